@@ -1,0 +1,1 @@
+"""Rampilo keeps the text of web sites up to date."""

@@ -1,0 +1,1 @@
+"""Readers that turn downloaded bytes into text, links and dates."""
