@@ -1,0 +1,97 @@
+"""The words that the frontier and the store share. Their values are part of the store's format."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+from xxhash import xxh3_64_intdigest
+
+
+class State(IntEnum):
+    """Where a URL stands."""
+
+    QUEUED = 0
+    DONE = 1  # answered with a document, a redirect, or a page that is not kept
+    MIRRORED = 2  # not requested, because another name of the site served the path
+    FAILED = 3  # says nothing about the document behind it
+    GONE = 4
+    SKIPPED = 5  # disallowed, or of a type that is not read
+    DEFERRED = 6  # passed over by the link strategy
+    CUT = 7  # part of an endless URL space
+    UNLINKED = 8  # known only from a media library
+    PARKED = 9  # left over from a full crawl while a quick one runs
+
+
+class Role(IntEnum):
+    """Why a URL is requested."""
+
+    PAGE = 0
+    SITEMAP = 1
+    GUESS = 2  # a usual place for a sitemap, where finding none is normal
+    API = 3
+    ROBOTS = 4
+    CANARY = 5  # tells whether a failing site is down
+
+
+class Revisit(StrEnum):
+    ALL = "all"
+    FAILED = "failed"
+    DUE = "due"
+
+
+class Outcome(StrEnum):
+    """How a crawl ended. One that was interrupted has no outcome yet."""
+
+    FINISHED = "finished"
+    BUDGET = "budget"
+    FAILED = "failed"
+    SUPERSEDED = "superseded"  # interrupted, and followed by a different command
+
+
+def digest(data: str | bytes, seed: int = 0) -> int:
+    """A hash that fits a signed 64-bit column."""
+    return xxh3_64_intdigest(data.encode() if isinstance(data, str) else data, seed) >> 1
+
+
+def url_id(url: str, role: Role = Role.PAGE) -> int:
+    """Ids are hashes, so that workers agree on them without asking the store.
+
+    A URL that is linked as a page may still have to be read as a sitemap, so the two differ.
+    """
+    return digest(url, role != Role.PAGE)
+
+
+def public_id(document: int) -> str:
+    return f"{document:016x}"
+
+
+@dataclass(slots=True)
+class Content:
+    """One version of a document's text."""
+
+    id: int  # of exactly this title and text
+    fingerprint: int  # the same wherever the page is served
+    shape: int  # also blind to numbers, host names and link targets
+    kind: str
+    url: str  # where it was read
+    title: str
+    text: str
+    language: str | None = None
+    pages: int | None = None
+    text_layer: int | None = None
+    file_hash: str | None = None
+
+
+@dataclass(slots=True)
+class Crawl:
+    """One pass, which may take several runs of the command and several workers."""
+
+    id: int
+    sweep: int  # the crawl that began this visit of every URL; an earlier one after a budget stop
+    mode: str
+    arguments: str
+    extractor: str
+    strategy: str | None
+    started: float
+    ended: float | None = None
+    outcome: str | None = None
+    reason: str | None = None

@@ -1,0 +1,56 @@
+"""Crawls, their counters and their strategy switches."""
+
+from dataclasses import astuple
+
+from crawler.core.model import Crawl, Outcome
+from crawler.store.database import Database
+
+
+def latest_crawls(db: Database, limit: int = 1, mode: str | None = None) -> list[Crawl]:
+    """Newest first."""
+    rows = db.rows(
+        """SELECT id, sweep, mode, arguments, extractor, strategy, started, ended, outcome, reason
+           FROM crawls WHERE mode = coalesce(?, mode) ORDER BY id DESC LIMIT ?""",
+        mode,
+        limit,
+    )
+    return [Crawl(*row) for row in rows]
+
+
+def add_crawl(db: Database, crawl: Crawl) -> None:
+    db.execute("INSERT INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *astuple(crawl))
+
+
+def crawl_state(db: Database, crawl: int) -> tuple[str | None, str | None, str | None, int]:
+    """What other workers may have changed: strategy, outcome, reason, and the pages fetched."""
+    return db.rows(
+        """SELECT strategy, outcome, reason,
+                  coalesce((SELECT value FROM counters WHERE crawl = crawls.id AND name = 'pages'), 0)
+           FROM crawls WHERE id = ?""",
+        crawl,
+    )[0]
+
+
+def end_crawl(db: Database, crawl: int, outcome: Outcome, reason: str | None = None) -> None:
+    db.execute("UPDATE crawls SET ended = {now}, outcome = ?, reason = ? WHERE id = ?", str(outcome), reason, crawl)
+
+
+def add_counts(db: Database, crawl: int, counts: dict[str, int]) -> None:
+    db.execute_many(
+        """INSERT INTO counters VALUES (?, ?, ?)
+           ON CONFLICT (crawl, name) DO UPDATE SET value = counters.value + excluded.value""",
+        [(crawl, name, value) for name, value in sorted(counts.items())],
+    )
+
+
+def add_progress(db: Database, crawl: int, requests: int, documents: int) -> None:
+    db.execute("INSERT INTO progress VALUES (?, {now}, ?, ?)", crawl, requests, documents)
+
+
+def switch_strategy(db: Database, crawl: int, old: str, new: str, recent_yield: float, reason: str) -> bool:
+    """False if another worker was first."""
+    if not db.execute("UPDATE crawls SET strategy = ? WHERE id = ? AND strategy = ?", new, crawl, old):
+        return False
+    requests = db.value("SELECT value FROM counters WHERE crawl = ? AND name = 'requests'", crawl) or 0
+    db.execute("INSERT INTO switches VALUES (?, {now}, ?, ?, ?, ?, ?)", crawl, requests, old, new, recent_yield, reason)
+    return True
