@@ -1,0 +1,114 @@
+"""One spelling for each URL, and cheap ways to take that spelling apart."""
+
+import re
+import string
+from urllib.parse import quote
+
+from ada_url import join_url, normalize_url
+
+MAX_URL_LENGTH = 8000  # common servers refuse a longer request line
+
+_PARTS = re.compile(r"(https?://)(?:[^/@]*@)?([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d+)?(/[^?#]*)\??([^#]*)")
+_ESCAPE = re.compile(r"%(?:([0-9A-Fa-f]{2})|(?!u[0-9A-Fa-f]{4}))")  # old IIS sites write %u0391, and expect it back
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_ESCAPE_SPELLING: dict[str | None, str] = {None: "%25"} | {
+    high + low: char if (char := chr(int(high + low, 16))) in _UNRESERVED else f"%{high}{low}".upper()
+    for high in string.hexdigits
+    for low in string.hexdigits
+}
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_VISITOR_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\((?:[A-Z]\([\w-]{20,}\))+\)(?=/)", re.IGNORECASE)
+_NOISE_PARAMETER = re.compile(
+    r"""(?:amp;)?(?:
+        (?: utm_\w+ | mtm_\w+ | pk_(?:campaign|kwd|source|medium|content|vid) | hsa_\w+ | __hs(?:tc|sc|fp) | _hsenc
+          | _hsmi | fbclid | gclid | gclsrc | gad_source | dclid | [gw]braid | msclkid | yclid | twclid | ttclid
+          | igshid | srsltid | mc_[ce]id | mkt_tok | _ga | _gl | fb_action_ids | fb_action_types
+          | replytocom | doing_wp_cron
+          | phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid | moodlesession
+        )(?:=|$)
+      | (?: sid | s | sess | sessid | session | session_?id )=[0-9a-f]{32}$
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNWANTED_EXTENSIONS = frozenset(
+    """
+    ai apng avif bmp cdr drw dwg dxf eps gif heic ico jfif jpe jpeg jpg png ps psd svg svgz tga tif tiff webp wmf xcf
+    3gp asf asx avi flv m2ts m3u8 m4v mkv mov mp4 mpeg mpg ogv qt rm rmvb srt swf vob vtt webm wmv
+    aac aif aiff au flac m3u m4a mid midi mp3 oga ogg opus pls ra ram wav wma
+    7z apk arj bin bz2 cab deb dll dmg exe gz img ipa iso jar lz lzma msi rar rpm tar tbz2 tgz torrent whl xz zip zst
+    accdb csv djvu doc docm docx dotx dvi epub ics mdb mobi odf odg odp ods odt potx pps ppsx ppt pptm pptx rtf vcf
+    xls xlsb xlsm xlsx
+    css eot js mjs otf ttf wasm webmanifest woff woff2
+    """.split()  # noqa: SIM905
+)
+
+
+def normalize(href: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
+    """The absolute http(s) URL that a browser would request, less what only tells visitors apart.
+
+    `encoding` is that of the page which holds the link.
+    """
+    if not href.isascii():
+        href = _encode_query(href, encoding)
+    try:
+        parts = _PARTS.match(join_url(base, href) if base else normalize_url(href))
+    except ValueError:
+        return None
+    if not parts:
+        return None
+    scheme, host, port, path, query = parts.groups("")
+    path, query = _respell_escapes(path), _without_noise(_respell_escapes(query))
+    plain_host = host.rstrip(".")
+    plain_path = _VISITOR_IN_PATH.sub("", path) if ";" in path or "(" in path else path
+    url = f"{scheme}{plain_host}{port}{plain_path}{'?' if query else ''}{query}"
+    if not plain_host or len(url) > MAX_URL_LENGTH:
+        return None
+    # What is left after a cut may read differently: as an IP address, or as a dot segment.
+    return url if plain_host == host and plain_path == path else normalize(url)
+
+
+def without_visitor_marks(href: str) -> str:
+    """A link as it is written, relative or not, less its fragment and its tracking and visitor parameters."""
+    path, _, query = href.partition("#")[0].partition("?")
+    if ";" in path or "(" in path:
+        path = _VISITOR_IN_PATH.sub("", path)
+    query = _without_noise(query)
+    return f"{path}?{query}" if query else path
+
+
+def origin_of(url: str) -> str:
+    """`https://host[:port]` of a normalized URL."""
+    return url[: url.index("/", 8)]
+
+
+def host_of(url: str) -> str:
+    """The host of a normalized URL, without port or brackets."""
+    authority = url.split("/", 3)[2]
+    return authority[1 : authority.index("]")] if authority[0] == "[" else authority.partition(":")[0]
+
+
+def path_of(url: str) -> str:
+    """The path of a normalized URL, with its query."""
+    return url[url.index("/", 8) :]
+
+
+def is_unwanted_file(url: str) -> bool:
+    """Whether the extension in a normalized URL's path names something that is neither a page nor a PDF."""
+    _, dot, extension = url.partition("?")[0].rpartition("/")[2].partition(";")[0].rpartition(".")
+    return bool(dot) and extension.lower() in _UNWANTED_EXTENSIONS
+
+
+def _encode_query(href: str, encoding: str) -> str:
+    """Browsers send a path in UTF-8, but a query in the encoding of the page."""
+    path, mark, query = href.partition("?")
+    if not query or encoding.lower().startswith("utf"):
+        return href
+    return path + mark + _NON_ASCII.sub(lambda run: quote(run[0].encode(encoding, "xmlcharrefreplace"), ""), query)
+
+
+def _respell_escapes(part: str) -> str:
+    return _ESCAPE.sub(lambda escape: _ESCAPE_SPELLING[escape[1]], part) if "%" in part else part
+
+
+def _without_noise(query: str) -> str:
+    return query and "&".join([pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.match(pair)])

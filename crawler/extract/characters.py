@@ -1,0 +1,15 @@
+"""Keeps invisible and unstorable characters out of text."""
+
+import re
+
+# Controls but tab and newline, soft hyphens, zero-width spaces, lone surrogates and noncharacters.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text).replace("\xa0", " ")
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text.split(None, limit)[:limit])[:limit]
+    return (line if line.isprintable() else " ".join(printable(line).split())).rstrip()

@@ -1,0 +1,71 @@
+"""The language of a text, judged on a few short samples."""
+
+import re
+
+from turbohtml.detect import detect_language
+
+_WINDOW, _WINDOWS = 130, 3
+_SURE = 0.5  # below this confidence, the page's own claim decides
+_FEW_LETTERS = 25
+
+_PAIRS = """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de ell:el
+    eng:en epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn
+    kat:ka khm:km kor:ko lat:la lav:lv lit:lt mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:nb ori:or pan:pa pes:fa
+    pol:pl por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
+    tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu"""
+_ISO_639_1 = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
+_DECLARED = re.compile(r"\s*([a-z]{2})(?:[-_,\s]|$)")
+_ADDRESS = re.compile(r"(?:://|@)\S+")
+_GREEK_RUN = re.compile("[Ά-ώ]{2,}")
+_WORD = re.compile(r"[^\W\d_]+")
+# Trigrams take short Esperanto for Italian or Spanish, and do not know its x- and h-spellings.
+_ESPERANTO_SIGN = re.compile(r"[ĉĝĥĵŝŭ]|[cgjs]x|kaj|estas|[ao]jn?\b")
+_ESPERANTO_WORD = re.compile(
+    r"\w*(?:[ĉĝĥĵŝ]|[ae]ŭ|[cgjs]x[aeiou])\w*|\w\w+(?:ojn|ajn)"
+    r"|kaj|estas|estis|estos|havas|povas|ankaux|hodiaux|morgaux|kiuj?n?|tiuj?n?|kiel|kiam|niaj|viaj|chiuj"
+)
+_ESPERANTO_ENDING = re.compile(r"\w+(?:oj?n?|aj?n?|[aio]s)|la|de|en|al|kun|por|pri|ne|mi|vi|ni|ili|el|ke")
+
+
+def language_of(text: str, declared: str | None = None) -> str | None:
+    """The ISO 639-1 code. `declared`, such as `<html lang>`, counts only where the text leaves doubt."""
+    sample = _sample(text)
+    claim = found[1] if declared and (found := _DECLARED.match(declared.lower())) else None
+    if not sample.isascii() and _is_greek(sample):
+        return "el"
+    if _is_esperanto(sample.lower()):
+        return "eo"
+    match = detect_language(sample)
+    detected = _ISO_639_1.get(match.language or "")
+    short = match.script == "Latin" and len(sample) < _FEW_LETTERS
+    if match.confidence >= _SURE and not short:
+        return detected or claim
+    return claim if claim and _may_be(claim, match.script) else None if short else detected
+
+
+def _may_be(claim: str, script: str | None) -> bool:
+    """Templates claim English, or the site's main language, whatever the script of the text."""
+    return not (script == "Latin" and claim == "el") and not (claim == "en" and script not in ("Latin", None))
+
+
+def _sample(text: str) -> str:
+    if len(text) > _WINDOW * _WINDOWS:
+        step = len(text) // _WINDOWS
+        starts = range((step - _WINDOW) // 2, step * _WINDOWS, step)
+        text = " ".join([text[start : start + _WINDOW] for start in starts])
+    return _ADDRESS.sub("", text).strip()
+
+
+def _is_greek(sample: str) -> bool:
+    """Greek technical writing is full of English terms, so a good share of Greek words is enough."""
+    greek = len(_GREEK_RUN.findall(sample))
+    return greek > 0 and greek * 3 >= len(_WORD.findall(sample))
+
+
+def _is_esperanto(sample: str) -> bool:
+    if not _ESPERANTO_SIGN.search(sample):
+        return False
+    words = _WORD.findall(sample)
+    telling = sum(1 for word in words if _ESPERANTO_WORD.fullmatch(word))
+    fitting = sum(1 for word in words if _ESPERANTO_WORD.fullmatch(word) or _ESPERANTO_ENDING.fullmatch(word))
+    return telling > 0 and telling * 25 >= len(words) and fitting * 2 >= len(words)
