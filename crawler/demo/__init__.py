@@ -1,0 +1,1 @@
+"""An invented web on loopback, for `scrapy demo` and the tests."""

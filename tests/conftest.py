@@ -1,0 +1,43 @@
+from contextlib import closing
+
+import pytest
+
+from crawler.demo.server import Web
+from crawler.store.connect import open_store
+from tests.postgresql_server import PostgresqlServer, find_programs
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    """Has `stop()`, `start()` and `restart()`; a test must leave it running."""
+    pytest.importorskip("psycopg", reason='the PostgreSQL driver is not installed: pip install ".[dev]"')
+    programs = find_programs()
+    if not programs:
+        pytest.skip("PostgreSQL's programs are not installed (on Debian: apt install postgresql)")
+    server = PostgresqlServer(programs)
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def postgresql_url(postgresql_server):
+    return postgresql_server.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store_url(request):
+    """The value of STORE_URL for each database."""
+    return request.getfixturevalue("postgresql_url") if request.param == "postgresql" else ""
+
+
+@pytest.fixture
+def db(tmp_path, store_url):
+    """The empty store of the `site` spider, with `tmp_path` as DATA_DIR."""
+    with closing(open_store(tmp_path / "site", store_url, crawling=True)) as store:
+        yield store
+
+
+@pytest.fixture
+def web():
+    with Web() as running:
+        yield running
