@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from crawler.core.model import State, public_id
+from crawler.core.since import ALWAYS, Since
 from crawler.store.database import Database
 
 Record = dict[str, Any]
@@ -27,16 +28,17 @@ def pdf_path(file_hash: str) -> str:
     return f"{PDF_FOLDER}/{file_hash}.pdf"
 
 
-def document_records(db: Database, kind: str, revised_since: float = 0) -> Iterator[Record]:
-    """Live documents of one kind, by URL."""
+def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator[Record]:
+    """Live documents of one kind that were revised since then, by URL."""
     rows = db.stream(
         """SELECT d.id, d.url, (SELECT {join}(a.url, ' ') FROM urls a WHERE a.document = d.id AND a.id <> d.url_id),
                   d.title, c.language, c.text, d.content, u.published, coalesce(u.modified, u.lastmod),
                   d.first_seen, d.last_changed, u.checked, c.pages, c.text_layer, c.file_hash
            FROM documents d LEFT JOIN contents c ON c.id = d.content LEFT JOIN urls u ON u.id = d.url_id
-           WHERE d.live = 1 AND d.kind = ? AND d.revised_at >= ? ORDER BY d.url, d.id""",
+           WHERE d.live = 1 AND d.kind = ? AND d.revised > ? AND d.revised_at >= ? ORDER BY d.url, d.id""",
         kind,
-        revised_since,
+        since.crawl,
+        since.time,
     )
     for id, url, aliases, title, language, text, content, *times, pages, text_layer, file_hash in rows:
         published, modified, first_seen, last_changed, last_checked = map(iso_time, times)
