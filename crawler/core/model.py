@@ -1,6 +1,6 @@
 """The words that the frontier and the store share. Their values are part of the store's format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 from xxhash import xxh3_64_intdigest
@@ -79,6 +79,7 @@ class Content:
     pages: int | None = None
     text_layer: int | None = None
     file_hash: str | None = None
+    outline: bytes = b""  # what `shape` is the hash of; not stored
 
 
 @dataclass(slots=True)
@@ -95,3 +96,66 @@ class Crawl:
     ended: float | None = None
     outcome: str | None = None
     reason: str | None = None
+
+
+@dataclass(slots=True)
+class Origin:
+    """A name (scheme, host and port) and what is known about it. The schema explains the fields."""
+
+    id: int
+    url: str
+    site: int | None = None
+    robots: str | None = None
+    robots_crawl: int | None = None
+    robots_checked: float | None = None
+    missing_shape: int | None = None
+    probes: int = 0
+    proven: int = 0
+    down: str | None = None
+    not_before: float = 0
+    noise: set[str] = field(default_factory=set)
+    shares_address: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    """A URL on its way from the queue to its answer. The first fields come from its row."""
+
+    id: int
+    url: str
+    role: int = Role.PAGE
+    depth: int = 0
+    hops: int = 0
+    suspect: int | None = None
+    vouched: int = 0
+    crawl: int = 0
+    document: int | None = None
+    content: int | None = None
+    fingerprint: int | None = None
+    shape: int | None = None
+    target: int | None = None
+    canonical: int = 0
+    barren: int = 0
+    announced: int | None = None
+    reason: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+
+    attempts: int = 0
+    location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot
+    first_reading: Content | None = None  # set while a second request checks it
+
+
+@dataclass(slots=True)
+class Offer:
+    """A URL that was found, with the state that it should be in."""
+
+    url: str
+    origin: str
+    state: int
+    depth: int
+    role: int = Role.PAGE
+    hops: int = 0
+    suspect: int | None = None
+    vouched: int = 0
+    again: bool = False  # queue it even if it was already answered

@@ -41,7 +41,9 @@ CREATE TABLE origins (
     noise TEXT NOT NULL DEFAULT '',       -- numbers that differ from one request to the next
     missing_shape BIGINT,                 -- what it answers with status 200 for a page that does not exist
     probes INTEGER NOT NULL DEFAULT 0,    -- pages read while looking for the wanted language
-    proven INTEGER NOT NULL DEFAULT 0     -- whether one was found
+    proven INTEGER NOT NULL DEFAULT 0,    -- 1 once one was found, 2 if it was the home page
+    down TEXT,                            -- why this crawl gave it up
+    not_before DOUBLE PRECISION NOT NULL DEFAULT 0
 );
 CREATE TABLE addresses (
     origin BIGINT, address TEXT, first_seen DOUBLE PRECISION NOT NULL, PRIMARY KEY (origin, address)
@@ -67,7 +69,8 @@ CREATE TABLE urls (
     dirty INTEGER NOT NULL DEFAULT 0,     -- its answer has not been applied to the documents yet
     document BIGINT, content BIGINT, fingerprint BIGINT, shape BIGINT,
     target BIGINT,                        -- the URL that it redirects to or mirrors
-    canonical INTEGER NOT NULL DEFAULT 0, barren INTEGER NOT NULL DEFAULT 0,
+    canonical INTEGER NOT NULL DEFAULT 0, -- it names itself as canonical
+    barren INTEGER NOT NULL DEFAULT 0,    -- see Yield in core/traps.py
     attempts INTEGER NOT NULL DEFAULT 0,
     checked DOUBLE PRECISION,             -- when it last gave a clear answer
     published DOUBLE PRECISION, modified DOUBLE PRECISION,

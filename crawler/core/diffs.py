@@ -1,0 +1,57 @@
+"""What differs between two versions of a document, and how it is shown."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from crawler.core.model import Content, digest
+from crawler.core.noise import lines_of, steady_lines
+from crawler.core.urls import host_of
+
+_MOST_LINES_TO_ALIGN = 3000  # aligning is quadratic; a longer stretch is shown as replaced
+_CONTEXT_WIDTH = 160
+
+
+@dataclass(slots=True)
+class Hunk:
+    removed: list[str]
+    added: list[str]
+    above: str  # the unchanged line before them
+
+
+def find_hunks(old: Content, new: Content, noise: Collection[str]) -> list[Hunk]:
+    hosts = {host_of(old.url), host_of(new.url)}
+    before, after = steady_lines(old, hosts, noise), steady_lines(new, hosts, noise)
+    if before == after:
+        return []
+    old_lines, new_lines = lines_of(old), lines_of(new)
+    return [
+        Hunk(old_lines[a:b], new_lines[c:d], new_lines[c - 1] if c else "") for a, b, c, d in _spans(before, after)
+    ]
+
+
+def is_rotation(hunk: Hunk, unsteady: Collection[int]) -> bool:
+    """Whether the old lines only gave way to lines that differ at every request."""
+    return len(hunk.removed) <= len(hunk.added) and all(digest(line) in unsteady for line in hunk.added)
+
+
+def render(hunks: list[Hunk]) -> str:
+    def lines(hunk: Hunk) -> list[str]:
+        above = hunk.above if len(hunk.above) <= _CONTEXT_WIDTH else "…" + hunk.above[-_CONTEXT_WIDTH:]
+        context = [f"  {above}"] if above else []
+        return [*context, *(f"- {line}" for line in hunk.removed), *(f"+ {line}" for line in hunk.added)]
+
+    return "\n@@\n".join("\n".join(lines(hunk)) for hunk in hunks)
+
+
+def _spans(before: list[str], after: list[str]) -> list[tuple[int, int, int, int]]:
+    shortest, head, tail = min(len(before), len(after)), 0, 0
+    while head < shortest and before[head] == after[head]:
+        head += 1
+    while head + tail < shortest and before[-1 - tail] == after[-1 - tail]:
+        tail += 1
+    before, after = before[head : len(before) - tail], after[head : len(after) - tail]
+    if min(len(before), len(after)) > _MOST_LINES_TO_ALIGN:
+        return [(head, head + len(before), head, head + len(after))]
+    steps = SequenceMatcher(None, before, after).get_opcodes()
+    return [(head + a, head + b, head + c, head + d) for tag, a, b, c, d in steps if tag != "equal"]

@@ -1,0 +1,46 @@
+"""The hashes by which pages are told apart."""
+
+import hashlib
+import re
+
+from crawler.core.model import Content, digest
+from crawler.core.urls import path_of
+
+LINK_TARGET = re.compile(r"\]\(([^)\s]*)\)")
+_DOMAIN_TAIL = re.compile(rb"\.[a-z][\w.:-]*")
+_DOMAIN_HEAD = re.compile(rb"\0[\w-]*")
+_HEX_DIGITS = b"0123456789abcdef"
+_SPARSE_PAGE = 100  # characters; a PDF page with fewer is mostly picture
+
+
+def html_content(url: str, title: str, text: str, language: str | None, written_links: str) -> Content:
+    """Links count as they were written, since the same relative link resolves differently at each URL."""
+    words = f"{title}\n{LINK_TARGET.sub(']', text)}".encode()
+    outline = _outline(words, url)
+    fingerprint = digest(words, digest(written_links))
+    return Content(
+        digest(text, digest(title)), fingerprint, digest(outline), "html", url, title, text, language, outline=outline
+    )
+
+
+def pdf_content(
+    url: str, title: str, text: str, language: str | None, pages: int, text_layer: bool, file: bytes
+) -> Content:
+    file_hash = hashlib.sha256(file).hexdigest()
+    words = " ".join(text.split())
+    pictures = digest(file_hash) if len(words) < _SPARSE_PAGE * pages else 0
+    fingerprint = digest(words, pictures)
+    id = digest(f"{title}\0{text}", pictures)
+    return Content(id, fingerprint, fingerprint, "pdf", url, title, text, language, pages, int(text_layer), file_hash)
+
+
+def _outline(words: bytes, url: str) -> bytes:
+    """The text without what servers fill in: numbers, nonces, host names, and the page's own path."""
+    path = path_of(url)
+    if len(path) > 1:
+        words = words.replace(path.encode(), b"")
+    # A pattern that starts with a fixed byte is many times faster, so names are cut from their first dot, both ways.
+    words, names = _DOMAIN_TAIL.subn(b"\0", words)
+    if names:
+        words = _DOMAIN_HEAD.sub(b"", words[::-1])[::-1]
+    return words.translate(None, _HEX_DIGITS)

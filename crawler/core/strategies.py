@@ -1,0 +1,90 @@
+"""Link strategies: which of the links in scope are followed."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from typing import Protocol
+from urllib.parse import unquote
+
+from ada_url import idna
+
+from crawler.core.scope import Scope
+from crawler.core.urls import host_of
+
+PROBES = 4  # pages read on a name before it is left as being in another language
+HINTED_PROBES = 6  # the same, for URLs that carry the language's code
+
+
+class Strategy(Protocol):
+    name: str
+
+    def admits(self, url: str, vouched: bool) -> bool:
+        """`vouched`: a page in the wanted language links to the URL."""
+
+
+class Hosts:
+    name = "hosts"
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def admits(self, url: str, vouched: bool) -> bool:
+        return self._scope.is_start_site(url)
+
+
+class Keyword:
+    name = "keyword"
+
+    def __init__(self, keyword: str) -> None:
+        self._keyword = keyword.casefold()
+
+    def admits(self, url: str, vouched: bool) -> bool:
+        host = idna.decode(host_of(url)) if "xn--" in url else ""
+        return self._keyword in f"{unquote(url)} {host}".casefold()
+
+
+class Language:
+    name = "language"
+
+    def admits(self, url: str, vouched: bool) -> bool:
+        return vouched
+
+
+def hints_at(language: str, url: str) -> bool:
+    return bool(re.search(rf"[/=._-]{language}(?![a-z0-9])", url.lower()))
+
+
+class Strategies:
+    """Strategies in the order that a crawl tries them. Each adds to those before it; with none, all is admitted."""
+
+    def __init__(self, order: Sequence[Strategy], window: int, least_yield: float) -> None:
+        self._order, self._least_yield = order, least_yield
+        self._active = order[:1]
+        self._window = deque[bool](maxlen=window)
+
+    @property
+    def current(self) -> str | None:
+        return self._active[-1].name if self._active else None
+
+    @property
+    def upcoming(self) -> str | None:
+        return self._order[len(self._active)].name if len(self._active) < len(self._order) else None
+
+    @property
+    def recent_yield(self) -> float:
+        return sum(self._window) / len(self._window) if self._window else 0
+
+    @property
+    def runs_dry(self) -> bool:
+        return len(self._window) == self._window.maxlen and self.recent_yield < self._least_yield
+
+    def admits(self, url: str, vouched: bool) -> bool:
+        return not self._active or any(strategy.admits(url, vouched) for strategy in self._active)
+
+    def note_first_visit(self, new_document: bool) -> None:
+        self._window.append(new_document)
+
+    def move_to(self, name: str | None) -> None:
+        if name != self.current:
+            self._active = self._order[: [strategy.name for strategy in self._order].index(name or "") + 1]
+            self._window.clear()

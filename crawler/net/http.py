@@ -1,0 +1,167 @@
+"""HTTP on libcurl: to a chosen address, within limits, and ended early when the body is not wanted."""
+
+import os
+import ssl
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import pycurl
+
+from crawler.net.errors import FetchError
+
+_CONNECT_SECONDS = 10
+_SILENT_SECONDS = 30
+_SNIFFED_BYTES = 1024
+_OPEN_CONNECTIONS = 400  # well below the usual limit of 1024 open files
+_CAUSES = {
+    pycurl.E_PEER_FAILED_VERIFICATION: ("bad TLS certificate", False),
+    pycurl.E_SSL_CACERT_BADFILE: ("cannot read the CA certificates", False),
+    pycurl.E_SSL_CONNECT_ERROR: ("TLS failed", True),
+    pycurl.E_PARTIAL_FILE: ("body cut off", True),
+    pycurl.E_URL_MALFORMAT: ("malformed URL", False),
+    pycurl.E_UNSUPPORTED_PROTOCOL: ("not an HTTP answer", False),
+    pycurl.E_COULDNT_RESOLVE_PROXY: ("proxy not found", False),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    size: int  # bytes; 0 for any
+    seconds: float  # for the body
+
+
+@dataclass(slots=True)
+class Reply:
+    status: int = 0
+    headers: dict[bytes, list[bytes]] = field(default_factory=dict)  # names in Title-Case
+    body: bytes = b""
+    latency: float = 0
+    limit: Limit | None = None  # None if the body was not wanted
+
+    def header(self, name: bytes) -> bytes:
+        values = self.headers.get(name)
+        return values[-1] if values else b""
+
+
+# Sees the headers and the first bytes. Returns the body's limit, or None to end the download.
+Screen = Callable[[Reply, bytes], Limit | None]
+
+
+class _Transfer:
+    def __init__(self, screen: Screen) -> None:
+        self.reply = Reply()
+        self.lines: list[bytes] = []
+        self.chunks: list[bytes] = []
+        self.error: FetchError | None = None
+        self.screened = False
+        self._screen, self._size, self._deadline = screen, 0, 0.0
+
+    def write(self, chunk: bytes) -> int | None:
+        """Any number but the chunk's length ends the transfer."""
+        self.chunks.append(chunk)
+        self._size += len(chunk)
+        if not self.screened:
+            if self._size < _SNIFFED_BYTES:
+                return None
+            self.screen()
+        limit = self.reply.limit
+        if limit is None or self.error:
+            return 0
+        if 0 < limit.size < self._size:
+            self.error = _too_large(limit)
+        elif time.monotonic() > self._deadline:
+            self.error = FetchError(f"too slow: not complete after {limit.seconds:g} seconds")
+        return 0 if self.error else None
+
+    def screen(self) -> None:
+        self.screened, reply = True, self.reply
+        for line in self.lines:
+            if line.startswith(b"HTTP/"):  # the last of them, after a proxy's answer or a 100
+                reply.status, reply.headers = int(line.split()[1][:3]), {}
+            else:
+                name, colon, value = line.partition(b":")
+                if colon:
+                    reply.headers.setdefault(name.strip().title(), []).append(value.strip())
+        reply.limit = limit = self._screen(reply, b"".join(self.chunks)[:_SNIFFED_BYTES])
+        if limit:
+            self._deadline = time.monotonic() + limit.seconds
+            length = reply.header(b"Content-Length")[:20]
+            if 0 < limit.size < max(self._size, int(length) if length.isdigit() and reply.status != 304 else 0):
+                self.error = _too_large(limit)
+
+
+class HttpClient:
+    def __init__(self, *, timeout: float, verify: bool = True, cookies: bool = True) -> None:
+        self._timeout = timeout
+        self._multi = pycurl.AsyncCurlMulti()
+        self._multi.setopt(pycurl.M_MAXCONNECTS, _OPEN_CONNECTIONS)
+        self._share = pycurl.CurlShare()
+        self._share.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_COOKIE)
+        self._idle: list[pycurl.Curl] = []
+        self._options: dict[int, object] = {
+            pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
+            pycurl.HTTP_VERSION: pycurl.CURL_HTTP_VERSION_1_1,
+            pycurl.PATH_AS_IS: True,
+            pycurl.NOSIGNAL: True,
+            pycurl.NOPROXY: "",  # the caller has read the environment already
+            pycurl.BUFFERSIZE: 2**16,
+            pycurl.CONNECTTIMEOUT: _CONNECT_SECONDS,
+            pycurl.TIMEOUT_MS: int(timeout * 1000),
+            pycurl.LOW_SPEED_LIMIT: 1,
+            pycurl.LOW_SPEED_TIME: _SILENT_SECONDS,
+            pycurl.SSL_VERIFYPEER: int(verify),
+            pycurl.SSL_VERIFYHOST: 2 * verify,
+        }
+        if authorities := os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile:
+            self._options[pycurl.CAINFO] = authorities
+        if cookies:
+            self._options |= {pycurl.SHARE: self._share, pycurl.COOKIEFILE: ""}
+
+    async def get(self, url: str, headers: Sequence[bytes], screen: Screen, address: str = "", proxy: str = "") -> Reply:
+        """Connects to `address`, or else to `proxy`. Redirects are the caller's. Raises FetchError."""
+        curl = self._idle.pop() if self._idle else self._new_handle()
+        transfer = _Transfer(screen)
+        curl.setopt(pycurl.URL, url)
+        curl.setopt(pycurl.HTTPHEADER, headers)
+        curl.setopt(pycurl.PROXY, proxy)
+        curl.setopt(pycurl.CONNECT_TO, [] if proxy else [f"::[{address}]:" if ":" in address else f"::{address}:"])
+        curl.setopt(pycurl.HEADERFUNCTION, transfer.lines.append)
+        curl.setopt(pycurl.WRITEFUNCTION, transfer.write)
+        try:
+            await self._multi.add_handle(curl)
+        except pycurl.error as error:
+            if error.args[0] != pycurl.E_WRITE_ERROR or not transfer.screened:
+                transfer.error = self._explain(curl, *error.args)
+        if not transfer.screened and not transfer.error:
+            transfer.screen()
+        reply = transfer.reply
+        reply.latency = curl.getinfo(pycurl.STARTTRANSFER_TIME) - curl.getinfo(pycurl.PRETRANSFER_TIME)
+        reply.body = b"".join(transfer.chunks) if reply.limit and not transfer.error else b""
+        curl.unsetopt(pycurl.WRITEFUNCTION)  # or the idle handle would keep the body in memory
+        self._idle.append(curl)
+        if transfer.error:
+            raise transfer.error
+        return reply
+
+    async def close(self) -> None:
+        await self._multi.aclose()
+
+    def _new_handle(self) -> pycurl.Curl:
+        curl = pycurl.Curl()
+        for option, value in self._options.items():
+            curl.setopt(option, value)
+        return curl
+
+    def _explain(self, curl: pycurl.Curl, code: int, message: str) -> FetchError:
+        timed_out = code == pycurl.E_OPERATION_TIMEDOUT
+        if code == pycurl.E_COULDNT_CONNECT or (timed_out and not curl.getinfo(pycurl.PRETRANSFER_TIME)):
+            return FetchError(f"cannot connect: {message}", unreachable=True)
+        if timed_out and curl.getinfo(pycurl.SIZE_DOWNLOAD_T) and curl.getinfo(pycurl.TOTAL_TIME) > self._timeout * 0.9:
+            return FetchError(f"too slow: not complete after {self._timeout:g} seconds")
+        cause, transient = _CAUSES.get(code, ("timeout" if timed_out else "connection failed", True))
+        return FetchError(f"{cause}: {message}", transient=transient)
+
+
+def _too_large(limit: Limit) -> FetchError:
+    return FetchError(f"too large: more than {limit.size} bytes")

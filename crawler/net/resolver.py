@@ -1,0 +1,135 @@
+"""Names to addresses: overrides, the hosts file, then DNS, cached for as long as its answers allow."""
+
+import asyncio
+import time
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from ipaddress import ip_address
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crawler.core.recent import Recent
+from crawler.net.errors import FetchError
+from crawler.net.guard import is_public
+
+if TYPE_CHECKING:
+    import dns.asyncresolver
+
+_SHORTEST_TTL = 5  # a TTL of 0 would mean a lookup for every page
+_FOR_EVER = float("inf")
+_SECOND_FAMILY_SECONDS = 0.5
+
+
+class Resolver:
+    def __init__(
+        self,
+        overrides: Mapping[str, Sequence[str]],
+        own_hosts: Collection[str] = (),
+        nameservers: Sequence[str] = (),
+        timeout: float = 10,
+        hosts_file: Path = Path("/etc/hosts"),
+    ) -> None:
+        """Private addresses are allowed where `overrides` or `own_hosts`, the user's start URLs, are."""
+        self._fixed = {"localhost": ["127.0.0.1", "::1"]} | _read_hosts(hosts_file) | dict(overrides)
+        self._allowed = {address for addresses in overrides.values() for address in addresses}
+        self._own_hosts = set(own_hosts)
+        self._own_hosts_resolved: asyncio.Future[object] | None = None
+        self._nameservers, self._timeout = nameservers, timeout
+        self._answers = Recent[str, tuple[float, list[str]]](10_000)
+        self._lookups: dict[str, asyncio.Task[tuple[float, list[str]]]] = {}
+
+    async def resolve(self, host: str) -> list[str]:
+        """The addresses that may be used, IPv4 first. Raises FetchError."""
+        answer = self._answers.get(host)
+        if answer is None or answer[0] < time.monotonic():
+            if host not in self._lookups:
+                self._lookups[host] = asyncio.create_task(self._checked(host))
+                self._lookups[host].add_done_callback(lambda _: self._lookups.pop(host))
+            answer = await asyncio.shield(self._lookups[host])
+            self._answers.put(host, answer)
+        return answer[1]
+
+    async def _checked(self, host: str) -> tuple[float, list[str]]:
+        ttl, found = await self._look_up(host)
+        if host in self._own_hosts:
+            self._allowed.update(found)
+        elif not all(is_public(address) or address in self._allowed for address in found):
+            if self._own_hosts_resolved is None:
+                self._own_hosts_resolved = asyncio.ensure_future(self._resolve_own_hosts())
+            await asyncio.shield(self._own_hosts_resolved)
+        usable = [address for address in found if is_public(address) or address in self._allowed]
+        if not usable:
+            raise FetchError(f"private address refused: {host} is at {found[0]}")
+        return time.monotonic() + max(ttl, _SHORTEST_TTL), sorted(usable, key=lambda address: (":" in address, address))
+
+    async def _resolve_own_hosts(self) -> None:
+        waiting = iter(self._own_hosts)
+
+        async def work() -> None:
+            for host in waiting:
+                with suppress(FetchError):
+                    await self.resolve(host)
+
+        await asyncio.gather(*(work() for _ in range(32)))
+
+    async def _look_up(self, host: str) -> tuple[float, Sequence[str]]:
+        with suppress(ValueError):
+            return _FOR_EVER, [str(ip_address(host))]
+        if fixed := self._fixed.get(host) or (host.endswith(".localhost") and self._fixed["localhost"]):
+            return _FOR_EVER, fixed
+        ipv6 = asyncio.create_task(self._ask(host, "AAAA"))
+        answers = [await self._ask(host, "A")]
+        # Some name servers never answer for IPv6, which must not hold up a name that has IPv4.
+        with suppress(TimeoutError):
+            found = not isinstance(answers[0], FetchError)
+            answers.append(await asyncio.wait_for(ipv6, _SECOND_FAMILY_SECONDS if found else None))
+        good = [answer for answer in answers if not isinstance(answer, FetchError)]
+        if not good:
+            raise next(answer for answer in answers if isinstance(answer, FetchError))
+        return min(ttl for ttl, _ in good), [address for _, addresses in good for address in addresses]
+
+    async def _ask(self, host: str, record_type: str) -> tuple[float, list[str]] | FetchError:
+        import dns.exception  # loading dnspython takes a tenth of a short crawl's time
+        import dns.resolver
+
+        try:
+            answer = await self._dns.resolve(f"{host}.", record_type, lifetime=self._timeout)
+        except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.exception.SyntaxError, dns.exception.FormError):
+            return NameNotFound(f"name not found: {host}")
+        except (dns.exception.DNSException, OSError):
+            return NameNotFound(f"no answer from DNS: {host}; is the network up?", transient=True)
+        return answer.expiration - time.time(), [record.to_text() for record in answer]
+
+    @cached_property
+    def _dns(self) -> "dns.asyncresolver.Resolver":
+        import dns.asyncresolver
+        import dns.nameserver
+
+        resolver = dns.asyncresolver.Resolver(configure=not self._nameservers)
+        if self._nameservers:
+            servers = [split_port(server) for server in self._nameservers]
+            resolver.nameservers = [dns.nameserver.Do53Nameserver(address, port or 53) for address, port in servers]
+        return resolver
+
+
+class NameNotFound(FetchError):
+    """DNS gave no address. A proxy may still know the name."""
+
+
+def split_port(server: str) -> tuple[str, int | None]:
+    """`1.2.3.4`, `1.2.3.4:53`, `::1` or `[::1]:53`. Raises ValueError for anything else."""
+    address, _, port = server.rpartition(":") if server.count(":") == 1 or "]:" in server else (server, "", "")
+    return str(ip_address(address.strip("[]"))), int(port) if port else None
+
+
+def _read_hosts(path: Path) -> dict[str, Sequence[str]]:
+    hosts: dict[str, list[str]] = {}
+    with suppress(OSError):
+        for line in path.read_text(errors="replace").splitlines():
+            with suppress(ValueError):
+                address, *names = line.partition("#")[0].lower().split()
+                address = str(ip_address(address))
+                for name in names:
+                    hosts.setdefault(name, []).append(address)
+    return dict(hosts)

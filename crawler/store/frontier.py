@@ -1,0 +1,170 @@
+"""The queue of URLs. A URL stays queued while it is being fetched, so a killed crawl loses none."""
+
+import struct
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from crawler.core.model import Offer, Role, State, Task, digest
+from crawler.core.revisits import announces_change
+from crawler.store.database import Database, chunks
+
+_SPREAD = 2**20
+# What was known stays. Validators stay only with content, since a 304 could not bring back an overwritten reason.
+UNANSWERED = """UPDATE urls SET state = ?, crawl = ?, attempts = attempts + ?, reason = ?,
+    dirty = CASE WHEN document IS NULL THEN dirty ELSE 1 END,
+    etag = CASE WHEN content IS NOT NULL THEN etag END,
+    last_modified = CASE WHEN content IS NOT NULL THEN last_modified END WHERE """
+
+
+class Listing(NamedTuple):
+    """The dates that a sitemap or API gives for a URL."""
+
+    modified: float | None
+    published: float | None
+
+
+def _shift(crawl: int) -> int:
+    """Within one depth, each crawl takes URLs in another order, and so compares names on other samples."""
+    return crawl * 7 % 43
+
+
+def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
+    """Queue the known URLs that meet an SQL condition. Returns how many."""
+    return db.execute(
+        f"""UPDATE urls SET state = 0, rank = CAST(depth AS BIGINT) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})
+            WHERE state <> 0 AND ({condition})""",
+        *parameters,
+    )
+
+
+def queue_ids(db: Database, crawl: int, ids: Iterable[int]) -> int:
+    return sum(queue(db, crawl, "id {in}", chunk) for chunk in chunks(sorted(ids)))
+
+
+def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
+    """A URL that was found twice gets the better of both claims."""
+    other = offers.setdefault(id, offer)
+    if other is not offer:
+        other.state, other.depth = min(other.state, offer.state), min(other.depth, offer.depth)
+        other.vouched |= offer.vouched
+        other.suspect = offer.suspect and other.suspect
+        if offer.again:
+            other.again, other.hops = True, offer.hops
+
+
+def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
+    """Returns the origins that have gained queued URLs."""
+    gained, shift = set(), _shift(crawl)
+    for ids in chunks(sorted(offers), 2000):
+        # Reading first keeps workers from locking each other's rows for links that are known anyway.
+        known, updates = set(), []
+        for id, origin, *old in db.rows("SELECT id, origin, state, suspect, vouched, hops FROM urls WHERE id {in}", ids):
+            known.add(id)
+            if (new := _revised(offers[id], *old)) != tuple(old):
+                updates.append((*new, id, old[0]))
+                if new[0] == State.QUEUED:
+                    gained.add(origin)
+        db.execute_many("UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ? WHERE id = ? AND state = ?", updates)
+        fresh = [(id, offers[id]) for id in ids if id not in known]
+        names = {name: digest(name) for name in {offer.origin for _, offer in fresh}}
+        db.execute_many(
+            "INSERT INTO origins (id, url, first_seen) VALUES (?, ?, {now}) ON CONFLICT DO NOTHING",
+            sorted((id, name) for name, id in names.items()),
+        )
+        db.execute_many(
+            f"""INSERT INTO urls (id, origin, role, state, rank, depth, hops, suspect, vouched, url)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+                SET state = excluded.state, vouched = urls.vouched | excluded.vouched
+                WHERE urls.state IN ({State.DEFERRED}, {State.UNLINKED}) AND excluded.state <= urls.state""",
+            [
+                (id, names[o.origin], int(o.role), int(o.state), o.depth * _SPREAD + (id >> shift) % _SPREAD)
+                + (o.depth, o.hops, o.suspect, o.vouched, o.url)
+                for id, o in fresh
+            ],
+        )
+        gained.update(names[offer.origin] for _, offer in fresh if offer.state == State.QUEUED)
+    return gained
+
+
+def _revised(offer: Offer, state: int, suspect: int | None, vouched: int, hops: int) -> tuple[int, int | None, int, int]:
+    """A known URL's row after it was found again."""
+    if offer.state == State.UNLINKED:
+        return state, suspect, vouched, hops
+    if offer.again and offer.state == State.QUEUED:
+        state, hops = State.QUEUED, offer.hops
+    elif state in (State.DEFERRED, State.UNLINKED) or (state == State.CUT and offer.suspect is None):
+        state = offer.state
+    return int(state), offer.suspect and suspect, vouched | offer.vouched, hops
+
+
+def add_listings(db: Database, listings: dict[int, Listing], crawl: int, sweep: int) -> set[int]:
+    """Store the announced dates, and queue what they say has changed. Returns the origins of those."""
+    gained, now = set(), time.time()
+    for ids in chunks(sorted(listings), 2000):
+        updates, changed = [], []
+        rows = db.rows("SELECT id, origin, state, crawl, checked, lastmod, listed FROM urls WHERE id {in}", ids)
+        for id, origin, state, last_crawl, checked, lastmod, listed in rows:
+            modified, published = listings[id]
+            back = (state == State.GONE and listed is None) or state == State.PARKED
+            announced = last_crawl < sweep and (back or announces_change(modified, lastmod, checked, now))
+            if announced and state in (State.DONE, State.MIRRORED, State.GONE, State.PARKED):
+                changed.append(id)
+                gained.add(origin)
+            # Of two sources the later date counts, but one far in the future must not hide those after it.
+            latest = max((date for date in (modified, lastmod) if date and date < now + 86400), default=None)
+            updates.append((crawl, crawl if announced else None, latest, published, id))
+        db.execute_many(
+            """UPDATE urls SET listed = ?, announced = coalesce(?, announced), lastmod = ?,
+               published = coalesce(?, published) WHERE id = ?""",
+            updates,
+        )
+        queue_ids(db, crawl, changed)
+    return gained
+
+
+def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:
+    """Id, name and server of each origin with queued URLs, at one index probe for each."""
+    return db.rows(
+        """WITH RECURSIVE waiting (origin) AS (
+               SELECT min(origin) FROM urls WHERE state = 0
+               UNION ALL
+               SELECT (SELECT min(origin) FROM urls WHERE state = 0 AND origin > waiting.origin)
+               FROM waiting WHERE origin IS NOT NULL)
+           SELECT o.id, o.url, o.server FROM waiting CROSS JOIN origins o WHERE o.id = waiting.origin"""
+    )
+
+
+def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
+    rows = db.rows(
+        """SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
+                  canonical, barren, announced, reason, etag, last_modified
+           FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
+        origin,
+        limit,
+    )
+    return [Task(*row) for row in rows]
+
+
+def count_queued(db: Database) -> int:
+    number: int = db.value("SELECT count(*) FROM urls WHERE state = 0")
+    return number
+
+
+def fail_origin(db: Database, origin: int, crawl: int, attempts: int, reason: str) -> None:
+    for state, roles in ((State.FAILED, [Role.PAGE, Role.SITEMAP]), (State.SKIPPED, [Role.GUESS, Role.API])):
+        condition = "state = 0 AND origin = ? AND role {in}"
+        db.execute(UNANSWERED + condition, int(state), crawl, attempts, reason, origin, [int(role) for role in roles])
+
+
+def park_origin(db: Database, origin: int) -> None:
+    db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND origin = ? AND role = {Role.PAGE}", origin)
+    db.execute(f"UPDATE urls SET state = {State.SKIPPED} WHERE state = 0 AND origin = ?", origin)
+
+
+def unpack_targets(packed: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(packed) // 8}q", packed)
+
+
+def link_targets(db: Database, source: int) -> tuple[int, ...]:
+    return unpack_targets(db.value("SELECT targets FROM links WHERE source = ?", source) or b"")
