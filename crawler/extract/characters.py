@@ -7,9 +7,11 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\u
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text).replace("\xa0", " ")
+    text = text.replace("\xa0", " ")
+    # Python's own test is quicker than the pattern, and nearly all text passes it.
+    return text if text.replace("\n", " ").isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str, limit: int) -> str:
-    line = " ".join(text.split(None, limit)[:limit])[:limit]
+    line = " ".join(text.split(None, limit))[:limit]
     return (line if line.isprintable() else " ".join(printable(line).split())).rstrip()

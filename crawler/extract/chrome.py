@@ -1,102 +1,158 @@
 """Removes what surrounds a page's content: menus, sidebars, footers, forms, comments and the like."""
 
 import re
-from enum import IntEnum
-from functools import lru_cache
 
-from turbohtml import Element
+from turbohtml import Axis, Element
 
-from crawler.extract.measures import length, link_share
+from crawler.extract.measures import affordable, length, link_share, links_to_files, unlinked_length
+from crawler.extract.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of
 
+POST_BODY = ".entry-content, .wp-block-post-content"
 
-class Kind(IntEnum):
-    """What an element's tag, role, class or id suggests. The highest wins."""
-
-    PLAIN = 0
-    ASIDE = 1  # beside the content, or a box within it
-    MARGIN = 2  # chrome, though layouts also give such names to wrappers of the content
-    FOREIGN = 3  # the text of others, which may be longer than the content
-
-
-_NEVER_TEXT = """script style noscript template svg canvas iframe object embed video audio map title noframes noembed
-    button select textarea datalist dialog rt rp annotation"""
-_NEVER_TEXT_TAGS = tuple(_NEVER_TEXT.split())
-_HIDDEN = '[hidden]:not([hidden=until-found]), [style*="none"], [style*="hidden"]'
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_BY_TAG = {"nav": Kind.MARGIN, "footer": Kind.MARGIN, "aside": Kind.ASIDE, "search": Kind.MARGIN}
-_BY_TAG |= {"figcaption": Kind.MARGIN}
-_BY_ROLE = dict.fromkeys(("navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
-_BY_ROLE |= {"complementary": Kind.ASIDE, "dialog": Kind.FOREIGN, "alertdialog": Kind.FOREIGN}
-_NAMED_TAGS = (*_BY_TAG, "div", "section", "header", "ul", "ol", "p", "table", "td", "article", "figure", "span", "a")
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_:.]+")
-# These say what an element has or is filed under, not what it is.
-_DESCRIBING = re.compile(r"(?:^|-)(?:has|no|with|without|is|not|and)-|^(?:tag|category|format|type|status|author)-")
-_NAMES = {
-    Kind.FOREIGN: r"""comments?(?:list|s?area|form)? | disqus | respond | related\w* | recommend\w* | outbrain | taboola
-        | yarpp | latest-posts | recent-posts | block-query | cookies?-(?:\w+-)?(?:bar|banner|notice|consent|popup|info)
-        | consent | gdpr | modal | popup""",
-    Kind.MARGIN: r"""\w*nav | navbar | navigation | nav(?:header|footer|links) | \w*menu | breadcrumbs? | pagination | pager
-        | page-links | \w*footer | masthead | (?:site|main|top|global)-?(?:header|bar) | ^header$ | ^banner$ | toolbar
-        | share\w* | sharing | social\w* | addthis | newsletter | subscribe | subscription | signup | promo\w*
-        | ads? | advert\w* | sponsor\w* | byline | bio | author-?(?:box|info) | ^(?:post|entry|article)-(?:meta|tags)
-        | tags | copyright | skip | sr-only | screen-reader-text | visually-?hidden | caption | credits?
-        | prev | previous | next | post-(?:terms|date|author) | post-views | hit-?counter | edit-?section""",
-    Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | ^widgets?$ | rail",
-}
-_PATTERNS = {kind: re.compile(rf"(?:^|-)(?:{names})(?:-|\d*$)", re.VERBOSE) for kind, names in _NAMES.items()}
-_CONTENT_MARKS = "main, [role=main], [itemprop~=articleBody], .entry-content, .wp-block-post-content"
+_CONTENT_MARKS = f"main, [role=main], [itemprop~=articleBody], {POST_BODY}"
+_OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
+_NEVER_TEXT = (
+    *("script", "style", "noscript", "template", "title", "noframes", "noembed", "annotation", "rt", "rp"),
+    *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNFOLDS = re.compile(r"tab(?!l)|accordion|collaps|toggle|spoiler|panel|answer|abstract|until-found", re.IGNORECASE)
+_PLAIN = Kind.PLAIN
+_BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
+_BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
+_BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
+_TELLING_TAGS = frozenset({*_BY_TAG, "header"})
+_BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
+_NOTE = "[class*=footnote], [role=note], aside.topic"
+_WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
+_FEW_SUSPECTS = 50  # a page with more is no bare list of links
+_LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
 
 
 def remove_invisible(body: Element) -> None:
-    for element in list(body.iter_elements(_NEVER_TEXT_TAGS)):
+    """Tabs and accordions stay, with the buttons that label them: a visitor can open those."""
+    for element in list(body.iter_elements(_NEVER_TEXT)):
         element.extract()
-    for element in body.select(_HIDDEN):
-        hidden = element.attr("hidden") is not None or _HIDING_STYLE.search(element.attr("style") or "")
-        if hidden and not element.select_one("h1, " + _CONTENT_MARKS):
-            element.extract()
+    for element in body.select("[hidden], [style], button"):
+        if element.tag == "button":
+            if not element.closest("h2, h3, h4, h5, dt"):
+                element.extract()
+        elif "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or ""):
+            names = " ".join([element.attr(name) or "" for name in ("class", "id", "role", "hidden")])
+            # Scripts may reveal a whole page.
+            if not _UNFOLDS.search(names) and element.closest("body") and not element.select_one("h1, main"):
+                element.extract()
 
 
-def remove_chrome(body: Element) -> None:
-    suspects: list[tuple[Element, Kind]] = []
-    for element in body.iter_elements(_NAMED_TAGS):
-        classes, id_ = element.attr("class"), element.attr("id")
-        kind = _BY_TAG.get(element.tag) or _BY_ROLE.get(element.attr("role") or "")
-        if not kind and (classes or id_):
-            kind = max(_kind_of_names(classes), _kind_of_names(id_))
-        if kind:
-            suspects.append((element, kind))
+def content_marks(body: Element) -> list[Element]:
+    """The elements that the page itself marks as its content."""
+    return [mark for mark in body.select(_CONTENT_MARKS) if not mark.closest(_OTHERS_POSTS)]
+
+
+def remove_chrome(body: Element, marks: list[Element], headline: Element | None, is_article: bool) -> None:
+    """A name is only a suspicion: what holds the marked content, or most of the prose, stays."""
+    body.remove(f"{INLINE_CHROME}, {INLINE_TRIMMINGS}" if is_article else INLINE_CHROME)
+    suspects = _suspects(body, Kind.TRIMMING if is_article else Kind.ASIDE)
     if not suspects:
         return
-    holders = {outer for mark in body.select(_CONTENT_MARKS) for outer in (mark, *mark.ancestors)}
-    for element, kind in suspects:
-        if kind is Kind.FOREIGN and element not in holders and not element.find("h1"):
+    for wrapper in _with_ancestors(marks):
+        suspects.pop(wrapper, None)
+    headed = _with_ancestors([headline] if headline else [])
+    for element, kind in suspects.items():
+        if kind is Kind.FOREIGN and element not in headed and not element.closest("pre"):
             element.extract()
-    prose = length(body) * (1 - link_share(body))
-    for element, kind in suspects:
-        if kind is Kind.FOREIGN or element in holders or not element.closest("body") or element.closest("pre"):
+    # Where the post's body is marked, no sidebar can be a wrapper of it, however long its text.
+    has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
+    prose = 0
+    flows: dict[Element, bool] = {}
+    for element in affordable(element for element in suspects if element.closest("body, pre") == body):
+        kind = suspects[element]
+        if _belongs_to_text(element, kind, flows):
             continue
-        if length(element) * (1 - link_share(element)) * 2 > prose and element.tag not in ("nav", "footer"):
-            continue
-        if kind is Kind.MARGIN or not _is_box_in_text(element):
+        may_wrap = element in headed or (element.tag in _WRAPPERS and not (has_post and kind is Kind.ASIDE))
+        if may_wrap and (own := unlinked_length(element)):
+            prose = prose or unlinked_length(body)
+            if own * 2 > prose:
+                continue
+        if not (marks and kind is Kind.MARGIN and len(suspects) < _FEW_SUSPECTS and _is_all_content(element)):
             element.extract()
 
 
 def remove_forms(scope: Element) -> None:
-    for form in scope.select("form"):
-        if not form.select_one("h1, [name=__VIEWSTATE], " + _CONTENT_MARKS) and length(form) * 2 <= max(
-            length(scope), 1000
-        ):
+    """Some frameworks put the whole page in one form, and that one stays."""
+    forms = list(scope.iter_elements("form"))
+    half = length(scope) / 2 if forms else 0
+    for form in affordable(forms):
+        own = length(form) - sum(map(length, affordable(form.iter_elements(("label", "legend")))))
+        wraps_page = own > half and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
+        if wraps_page or form.select_one("[name=__VIEWSTATE]"):
+            form.remove("label")
+        else:
             form.extract()
 
 
-def _is_box_in_text(element: Element) -> bool:
-    parent = element.parent
-    if not isinstance(parent, Element) or parent.tag == "body" or link_share(element) > 0.4:
+def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
+    """Blocks that look like chrome, in document order."""
+    suspects = {}
+    for block in body.iter_elements(_BLOCKS):
+        classes = block.attr("class")
+        kind = kind_of(classes[:MAX_NAMES_LENGTH]) if classes else _PLAIN
+        if block.tag in _TELLING_TAGS or block.attr("id") or block.attr("role"):
+            kind = max(kind, _kind_by_markup(block))
+        if kind >= least:
+            suspects[block] = kind
+    return suspects
+
+
+def _kind_by_markup(element: Element) -> Kind:
+    tag, id_ = element.tag, element.attr("id")
+    kind = max(_BY_TAG.get(tag, _PLAIN), _BY_ROLE.get(element.attr("role") or "", _PLAIN))
+    if tag in ("header", "footer") and not element.closest("article, section, main, blockquote, figure"):
+        kind = Kind.FOREIGN if tag == "footer" else Kind.MARGIN
+    if id_ and (named := kind_of(id_[:MAX_NAMES_LENGTH])) > kind and not _is_chapter(element, id_):
+        kind = named
+    return kind
+
+
+def _is_chapter(element: Element, id_: str) -> bool:
+    """In a manual, ids are made from headings, and "Comments" or "Menus" are subjects like any other."""
+    heading = element.find(["h1", "h2", "h3", "h4", "h5", "h6"], axis=Axis.CHILDREN)
+    return heading is not None and heading.find("a", href=f"#{id_}") is not None
+
+
+def _with_ancestors(elements: list[Element]) -> set[Element]:
+    found: set[Element] = set()
+    for element in elements:
+        while element not in found:
+            found.add(element)
+            if isinstance(parent := element.parent, Element):
+                element = parent
+    return found
+
+
+def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -> bool:
+    """`flows` remembers which parents hold running text."""
+    if kind is Kind.TRIMMING:  # attachments and quoted posts
+        return links_to_files(element) or element.find("blockquote") is not None
+    if kind is Kind.ASIDE and isinstance(parent := element.parent, Element):  # notes between paragraphs
+        if parent not in flows:
+            flows[parent] = _holds_running_text(parent)
+        return (flows[parent] and link_share(element) < 0.7) or element.matches(_NOTE)
+    # A quotation's source, and a chapter's table of contents.
+    return element.tag in ("footer", "nav") and element.matches("blockquote > footer, section > nav.contents")
+
+
+def _holds_running_text(parent: Element) -> bool:
+    children = (child for child in parent if isinstance(child, Element))
+    return parent.tag != "body" and any(
+        child.tag in ("p", "pre") or child.attr("class") in ("para", "titlepage")  # as DocBook writes paragraphs
+        for child in children
+    )
+
+
+def _is_all_content(menu: Element) -> bool:
+    """A menu is the content of a page that has nothing else but its heading."""
+    mark = menu.closest(_CONTENT_MARKS)
+    if not mark or not isinstance(parent := menu.parent, Element) or mark not in (parent, parent.parent):
         return False
-    return parent.matches("section, .section, .chapter, .appendix, .preface, :has(> p)")
-
-
-@lru_cache(maxsize=4096)
-def _kind_of_names(names: str | None) -> Kind:
-    words = [word for word in _WORD_BREAK.sub("-", names or "").lower().split() if not _DESCRIBING.search(word)]
-    return next((kind for kind, pattern in _PATTERNS.items() if any(map(pattern.search, words))), Kind.PLAIN)
+    return length(mark) == length(menu) + sum(map(length, mark.find_all("h1", limit=1)))

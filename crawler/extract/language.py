@@ -2,9 +2,11 @@
 
 import re
 
-from turbohtml.detect import detect_language
+from turbohtml.detect import LanguageDetection, detect_language
 
-_WINDOW, _WINDOWS = 130, 3
+_WINDOWS = 3
+_WIDTHS = (50, 300)  # characters in a window: a glance settles most texts, and the rest get a longer look
+_ADDRESS_ROOM = 600  # more characters to read for a window, since addresses are left out
 _SURE = 0.5  # below this confidence, the page's own claim decides
 _FEW_LETTERS = 25
 
@@ -14,33 +16,42 @@ _PAIRS = """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:c
     pol:pl por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu"""
 _ISO_639_1 = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
+_ISO_639_3 = {short: long for long, short in _ISO_639_1.items()}
 _DECLARED = re.compile(r"\s*([a-z]{2})(?:[-_,\s]|$)")
-_ADDRESS = re.compile(r"(?:://|@)\S+")
+_ADDRESS = re.compile(r"https?://\S*")
 _GREEK_RUN = re.compile("[Ά-ώ]{2,}")
 _WORD = re.compile(r"[^\W\d_]+")
 # Trigrams take short Esperanto for Italian or Spanish, and do not know its x- and h-spellings.
-_ESPERANTO_SIGN = re.compile(r"[ĉĝĥĵŝŭ]|[cgjs]x|kaj|estas|[ao]jn?\b")
+_ESPERANTO_SIGN = re.compile(r"[ĉĝĥĵŝŭ]|[cgjs]x|kaj|[ao]jn?\b|ki[uea]|est[io]s|[hp][ao]vas")
 _ESPERANTO_WORD = re.compile(
     r"\w*(?:[ĉĝĥĵŝ]|[ae]ŭ|[cgjs]x[aeiou])\w*|\w\w+(?:ojn|ajn)"
-    r"|kaj|estas|estis|estos|havas|povas|ankaux|hodiaux|morgaux|kiuj?n?|tiuj?n?|kiel|kiam|niaj|viaj|chiuj"
+    r"|kaj|estis|estos|havas|povas|ankaux|hodiaux|morgaux|kiuj?n?|tiuj?n?|kiel|kiam|niaj|viaj|chiuj"
 )
 _ESPERANTO_ENDING = re.compile(r"\w+(?:oj?n?|aj?n?|[aio]s)|la|de|en|al|kun|por|pri|ne|mi|vi|ni|ili|el|ke")
 
 
 def language_of(text: str, declared: str | None = None) -> str | None:
     """The ISO 639-1 code. `declared`, such as `<html lang>`, counts only where the text leaves doubt."""
-    sample = _sample(text)
     claim = found[1] if declared and (found := _DECLARED.match(declared.lower())) else None
-    if not sample.isascii() and _is_greek(sample):
-        return "el"
-    if _is_esperanto(sample.lower()):
-        return "eo"
-    match = detect_language(sample)
-    detected = _ISO_639_1.get(match.language or "")
-    short = match.script == "Latin" and len(sample) < _FEW_LETTERS
-    if match.confidence >= _SURE and not short:
-        return detected or claim
-    return claim if claim and _may_be(claim, match.script) else None if short else detected
+    for width in _WIDTHS:
+        sample = _sample(text, width)
+        if not sample.isascii() and _is_greek(sample):
+            return "el"
+        if _is_esperanto(sample.lower()):
+            return "eo"
+        match = detect_language(sample)
+        detected = _ISO_639_1.get(match.language or "")
+        settled = detected == claim if claim else match.confidence == 1 and len(sample) > 2 * width
+        if settled or len(text) <= width * _WINDOWS:
+            break
+    if match.script == "Latin" and len(sample) < _FEW_LETTERS:
+        return claim if claim and _may_be(claim, match.script) else None
+    if not claim or claim == detected or not _may_be(claim, match.script):
+        return detected
+    if match.language and claim in _ISO_639_3:
+        duel = detect_language(sample, LanguageDetection(allowed=frozenset({match.language, _ISO_639_3[claim]})))
+        return detected if duel.confidence >= _SURE else claim
+    return detected if match.confidence == 1 else claim  # the detector does not know the claimed language
 
 
 def _may_be(claim: str, script: str | None) -> bool:
@@ -48,12 +59,19 @@ def _may_be(claim: str, script: str | None) -> bool:
     return not (script == "Latin" and claim == "el") and not (claim == "en" and script not in ("Latin", None))
 
 
-def _sample(text: str) -> str:
-    if len(text) > _WINDOW * _WINDOWS:
-        step = len(text) // _WINDOWS
-        starts = range((step - _WINDOW) // 2, step * _WINDOWS, step)
-        text = " ".join([text[start : start + _WINDOW] for start in starts])
-    return _ADDRESS.sub("", text).strip()
+def _sample(text: str, width: int) -> str:
+    """Words from the beginnings of equal parts of the text."""
+    reach = width + _ADDRESS_ROOM
+    if len(text) <= 2 * reach * _WINDOWS:
+        text, reach = _ADDRESS.sub("", text).strip(), width
+    if len(text) <= width * _WINDOWS:
+        return text
+    step = len(text) // _WINDOWS
+    windows = []
+    for start in range(0, step * _WINDOWS, step):
+        word_start = start and (text.find(" ", start, start + reach) + 1 or start)
+        windows.append(_ADDRESS.sub("", text[word_start : word_start + reach])[:width])
+    return " ".join(dict.fromkeys("\n".join(windows).split("\n")))  # a repeated label counts once
 
 
 def _is_greek(sample: str) -> bool:

@@ -63,8 +63,9 @@ def links_to_follow(document: Document, related: list[str], resolver: Resolver) 
     for count, element in enumerate(document.iter_elements(_LINKING_TAGS)):
         if count == MAX_LINKS:
             raise Unreadable(f"the page has more than {MAX_LINKS} links")
-        href = element.attr(_SOURCES[element.tag])
-        if element.tag == "iframe":
+        tag = element.tag
+        href = element.attr(_SOURCES[tag])
+        if tag == "iframe":
             href = element.attr("data-src") or href  # lazy loading leaves a placeholder in src
         if href is None or not (target := resolver.resolve(href)) or links.get(target.url):
             continue

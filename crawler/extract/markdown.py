@@ -1,9 +1,10 @@
 """Writes the main content as Markdown that holds no HTML."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import quote
 
-from turbohtml import Element, Markdown
+from turbohtml import Element, Markdown, Text
 
 from crawler.extract.characters import printable
 from crawler.extract.links import Resolver
@@ -11,19 +12,12 @@ from crawler.extract.tables import square_tables
 
 _MAX_NESTING = 7  # of lists and quotations; the renderer writes HTML for much deeper ones
 
-
-def _struck(element: Element, text: str) -> str:
-    """A struck date must not read as a valid one."""
-    return f"~~{text}~~" if text.strip() and "\n" not in text else text
-
-
 _STYLE = Markdown(
     images=Markdown.Images(mode="ignore"),
     links=Markdown.Links(autolink=False),
     tables=Markdown.Tables(cell_blocks="text"),
     escaping=Markdown.Escaping(underscores=False),
     strip=("b", "strong", "i", "em"),
-    converters=dict.fromkeys(("s", "del", "strike"), _struck),
 )
 # Browsers show these as blocks, and the renderer would run them together.
 _RENAMED = dict.fromkeys(("center", "form", "fieldset", "legend", "hgroup", "marquee"), "div")
@@ -31,15 +25,22 @@ _RENAMED |= {"dir": "ul", "xmp": "pre", "listing": "pre", "plaintext": "pre"}
 _NESTING = ("ul", "ol", "menu", "blockquote")
 _RAW_NESTING = re.compile(r"</(?:ul|ol|menu|blockquote)>")
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↑"})
-_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +[ >]*)*(`{3,})[^`]*")
-_SPACE_ENTITY = re.compile(r"(?<!\\)&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);")
-_RAW_CODE_TAG = re.compile(r"\\.|`[^`]*`|(</?code>)")
-_EMPTY_MARKUP = " \t>-*+#\\"
-_LINK_TARGET = re.compile(r"\]\((?:https?|mailto):[^)\s]*\)")
+_FENCE = "```"
+_SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
+_EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
+_EMPTY_LINE = re.compile(rf"\n(?:\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
+_STRAY_SPACER = re.compile(rf"&(?<![\\`]&){_SPACER[1:]}")
+# Where Markdown's own marks would be ambiguous, the renderer writes tags. Escapes and code spans are passed over.
+_INLINE_TAG = re.compile(r"(\\.|`[^`\n]*+`)|</?(?:code|(s|del|strike))>")
 
 
-def write_markdown(root: Element, resolver: Resolver) -> tuple[str, str]:
-    """The text, and the targets of its links as they are written, one a line."""
+class Written(NamedTuple):
+    text: str
+    prose: str  # the text without its code blocks, which are in no language
+    links: str  # the targets of the links as the page writes them, one a line
+
+
+def write_markdown(root: Element, resolver: Resolver) -> Written:
     for element in list(root.iter_elements(_RENAMED, include_self=True)):
         element.tag = _RENAMED[element.tag]
     written = _resolve_links(root, resolver)
@@ -48,12 +49,14 @@ def write_markdown(root: Element, resolver: Resolver) -> tuple[str, str]:
     if _RAW_NESTING.search(text):
         _flatten_deep_nesting(root)
         text = root.to_markdown(_STYLE)
-    return _tidy(printable(text)), "\n".join(written)
+    parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
+    parts[::2] = prose = [_tidy(part) for part in parts[::2]]
+    text = _FENCE.join(parts).strip().removesuffix("\n---").rstrip()
+    return Written(text if text.strip("->\n ") else "", "".join(prose), "\n".join(written))
 
 
-def prose_of(markdown: str) -> str:
-    """Without code blocks and link targets, which are in no language."""
-    return _LINK_TARGET.sub("]", "".join(markdown.split("```")[::2]))
+def write_heading(line: str) -> str:
+    return Element("h1", None, [Text(line)]).to_markdown(_STYLE)
 
 
 def _resolve_links(root: Element, resolver: Resolver) -> list[str]:
@@ -92,24 +95,13 @@ def _flatten_deep_nesting(root: Element) -> None:
 
 
 def _tidy(text: str) -> str:
-    """Drops what empty elements and spacers leave behind. Code blocks stay as they are."""
-    lines: list[str] = []
-    fence = ""
-    for line in text.split("\n"):
-        if fence:
-            if fence in line and line.lstrip(" >") == fence:
-                fence = ""
-        elif "```" in line and (opening := _FENCE.fullmatch(line)):
-            fence = opening[1]
-        else:
-            if "&#" in line:
-                line = _SPACE_ENTITY.sub("", line)
-            if "</code>" in line:  # the renderer's way to write code that touches other code
-                line = _RAW_CODE_TAG.sub(lambda found: "" if found[1] else found[0], line)
-            if not line.strip(_EMPTY_MARKUP) and line != "---":
-                line = line.rstrip(" \\") if line.lstrip().startswith(">") else ""
-                if not lines or lines[-1] == line:
-                    continue
-        lines.append(line)
-    text = "\n".join(lines).strip()
-    return text if text.strip("->\n") else ""
+    """Drops what empty elements and spacers leave behind."""
+    text = _EMPTY_LINE.sub("", text)
+    if "&" in text:
+        text = _STRAY_SPACER.sub("", text)
+    return _INLINE_TAG.sub(_without_tag, text) if "<" in text and "</" in text else text
+
+
+def _without_tag(found: re.Match[str]) -> str:
+    """A struck date must still read as struck."""
+    return found[1] or ("~~" if found[2] else "")

@@ -1,14 +1,51 @@
-"""How much text an element holds, and of which kind."""
+"""How much text an element holds, and of which kind. White space never counts."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from turbohtml import Element
 
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|zip)(?:$|[?#])", re.IGNORECASE)
+_MEASURING_BUDGET = 5_000_000  # characters
+
 
 def length(element: Element) -> int:
-    """Characters, with a run of white space counted as one."""
-    return len(" ".join(element.text.split()))
+    return _visible(element.text)
+
+
+def is_longer(element: Element, size: int) -> bool:
+    """Reads no further than it must."""
+    return any(total > size for total in accumulate(map(_visible, element.strings)))
+
+
+def linked_length(element: Element) -> int:
+    return _visible("".join([link.text for link in element.select("a[href]")]))
+
+
+def unlinked_length(element: Element) -> int:
+    return length(element) - linked_length(element)
 
 
 def link_share(element: Element) -> float:
     """The part of the text that stands in links, from 0 to 1."""
-    linked = sum(len("".join(link.text.split())) for link in element.iter_elements("a") if link.attr("href"))
-    return min(linked / len("".join(element.text.split())), 1.0) if linked else 0.0
+    linked = linked_length(element)
+    return min(linked / length(element), 1.0) if linked else 0.0
+
+
+def links_to_files(element: Element) -> bool:
+    """Attachments are content, however much their box looks like a menu."""
+    return any(_DOCUMENT.search(link.attr("href") or "") for link in element.iter_elements("a"))
+
+
+def affordable(elements: Iterable[Element]) -> Iterator[Element]:
+    """Stops once a budget is spent, since elements that nest have the same text measured again at every level."""
+    budget = _MEASURING_BUDGET
+    for element in elements:
+        yield element
+        if (budget := budget - len(element.text)) < 0:
+            return
+
+
+def _visible(text: str) -> int:
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

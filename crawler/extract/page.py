@@ -1,26 +1,28 @@
 """Reads all that the crawl needs from a page, in one parse."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from turbohtml import Element, parse
 
 from crawler.extract import wordpress
 from crawler.extract.characters import one_line
-from crawler.extract.chrome import remove_chrome, remove_forms, remove_invisible
+from crawler.extract.chrome import content_marks, remove_chrome, remove_forms, remove_invisible
 from crawler.extract.content import content_scope, main_content
 from crawler.extract.language import language_of
 from crawler.extract.links import Resolver, links_to_follow
-from crawler.extract.markdown import prose_of, write_markdown
-from crawler.extract.measures import length, link_share
+from crawler.extract.markdown import Written, write_heading, write_markdown
+from crawler.extract.measures import unlinked_length
 from crawler.extract.metadata import Metadata, read_metadata
 from crawler.extract.notices import MAX_LENGTH, only_asks_to_sign_in, says_not_found
 from crawler.extract.tables import flatten_layout_tables
-from crawler.extract.titles import MAX_TITLE, own_title
+from crawler.extract.titles import MAX_TITLE, gist, own_title
 
 Role = Literal["document", "listing", "archive", "locked", "missing"]
 
 _FORWARDING_DELAY = 10  # seconds; a page that waits longer is meant to be read
+_SHORT_TEXT = 600  # characters; a notice this short needs its headline to be understood, and to be told from others
 _OWN_TEXT = 200  # characters of prose that make a blog's home page a document
 
 
@@ -49,26 +51,8 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
     links = links_to_follow(document, metadata.related, resolver)
 
     body = document.find("body") or Element("body")  # a frameset has none
-    classes = (body.attr("class") or "").split()
-    role: Role = wordpress.role_of(classes, url) if metadata.on_wordpress else "document"
-    remove_invisible(body)
-    headings = _headings(body)
-    title = own_title(one_line(metadata.title, MAX_TITLE), headings, metadata.values.get("og:site_name", ""))
-    remove_chrome(body)
-    scope = content_scope(body)
-    flatten_layout_tables(scope)
-    if role == "listing" and wordpress.is_blog_home(classes):
-        scope.remove(wordpress.POST_LOOP)
-        role = "document" if length(scope) * (1 - link_share(scope)) >= _OWN_TEXT else role
-    asks_password = any((field.attr("type") or "").lower() == "password" for field in scope.iter_elements("input"))
-    remove_forms(scope)
-    root = main_content(scope, metadata.is_article)
-    text, written_links = write_markdown(root, resolver)
-
-    if role == "document" and asks_password and only_asks_to_sign_in(title, text):
-        role = "locked"
-    elif role == "document" and says_not_found([title, *headings[:2]], text):
-        role = "missing"
+    title, role, written = _read_body(body, metadata, resolver)
+    text = written.text
     forward = _resolve(resolver, metadata.refresh[1]) if metadata.refresh and metadata.refresh[1] else None
     if forward == url:
         forward = None
@@ -78,8 +62,8 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
     return Page(
         title=title,
         text=text,
-        written_links=written_links,
-        language=language_of(prose_of(text) or title, document.root and document.root.attr("lang")),
+        written_links=written.links,
+        language=language_of(written.prose if text else title, document.root and document.root.attr("lang")),
         links=links,
         canonical=_resolve(resolver, metadata.canonical),
         refresh=forward,
@@ -92,9 +76,50 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
     )
 
 
-def _headings(body: Element) -> list[str]:
-    found = body.find_all("h1", limit=4) + body.find_all("h2", limit=2)
-    return [line for heading in found if (line := one_line(heading.text, MAX_TITLE).rstrip("¶ "))]
+def _read_body(body: Element, metadata: Metadata, resolver: Resolver) -> tuple[str, Role, Written]:
+    """The title, the role and the text. It takes the tree apart."""
+    classes = (body.attr("class") or "").split() if metadata.on_wordpress else []
+    role: Role = wordpress.role_of(classes, resolver.url) if metadata.on_wordpress else "document"
+    is_post = wordpress.is_post(classes)  # SEO plugins call every WordPress page an article
+    is_article = metadata.is_article if is_post is None else is_post
+
+    remove_invisible(body)
+    headings = _headings(body)
+    site_name = metadata.values.get("og:site_name", "")[:MAX_TITLE]
+    title = own_title(one_line(metadata.title, MAX_TITLE), list(headings), site_name, metadata.on_wordpress)
+    headline = _headline(headings, title)
+    marks = content_marks(body)
+    flatten_layout_tables(body, is_marked=bool(marks))
+    remove_chrome(body, marks, headline, is_article)
+    scope = content_scope(body, marks)
+    if role == "listing" and wordpress.is_blog_home(classes):
+        scope.remove(wordpress.POST_LOOP)
+        role = "document" if unlinked_length(scope) >= _OWN_TEXT else role
+    passwords = [field for field in scope.iter_elements("input") if (field.attr("type") or "").lower() == "password"]
+    protected = is_post is not None and any(field.closest(wordpress.PASSWORD_FORM) for field in passwords)
+    remove_forms(scope)
+    root = main_content(scope, marks, headline, is_article, bool(is_post))
+    lacks_headline = headline is not None and root not in headline.ancestors
+    written = write_markdown(root, resolver)
+
+    if role == "document" and (protected or (passwords and only_asks_to_sign_in(title, written.text))):
+        role = "locked"
+    elif role == "document" and not is_post and says_not_found([title, *list(headings)[:2]], written.text):
+        role = "missing"
+    if lacks_headline and len(written.prose) < _SHORT_TEXT and written.text:
+        written = written._replace(text=f"{write_heading(title)}\n\n{written.text}")
+    return title, role, written
+
+
+def _headings(body: Element) -> dict[str, Element]:
+    """The first few of the highest headings, by their text. Of two alike, the later is nearer to the content."""
+    found = [*islice(body.iter_elements("h1"), 4), *islice(body.iter_elements(("h2", "h3")), 3)]
+    return {line: heading for heading in found if (line := one_line(heading.text, MAX_TITLE).rstrip("¶ "))}
+
+
+def _headline(headings: dict[str, Element], title: str) -> Element | None:
+    wanted = gist(title)
+    return next((heading for line, heading in headings.items() if gist(line) == wanted), None)
 
 
 def _resolve(resolver: Resolver, href: str | None) -> str | None:

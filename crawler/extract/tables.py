@@ -2,7 +2,7 @@
 
 from turbohtml import Element
 
-from crawler.extract.measures import length, link_share
+from crawler.extract.measures import affordable, length, link_share
 
 _MAX_SPAN = 50
 _MAX_REPEATED_TEXT = 200
@@ -12,16 +12,15 @@ _HEADINGS = ("h1", "h2", "h3")
 _SMALL_PRINT = 'small, address, font:is([size="1"], [size^="-"]), [class*=small], [style*="small"]'
 
 
-def flatten_layout_tables(scope: Element) -> None:
-    """Turns them into plain blocks. Where they lay out the whole page, menu cells and the footer row go."""
-    tables = list(scope.iter_elements("table"))
-    page_length = length(scope) if tables and scope.tag == "body" else 0
+def flatten_layout_tables(body: Element, is_marked: bool) -> None:
+    """Turns them into plain blocks. Where they lay out a page whose content is not marked, menus and footer go."""
+    tables = [table for table in body.iter_elements("table") if _is_layout(table, _rows(table))]
+    page_length = length(body) if tables and not is_marked else 0
+    for table in affordable(tables if page_length else ()):
+        if length(table) * 2 > page_length:
+            _drop_margins(_rows(table))
     for table in tables:
-        rows = _rows(table)
-        if _is_layout(table, rows):
-            if page_length and length(table) * 2 > page_length:
-                _drop_margins(rows)
-            _flatten(table)
+        _flatten(table)
 
 
 def square_tables(root: Element) -> None:
@@ -68,7 +67,7 @@ def _drop_margins(rows: list[list[Element]]) -> None:
     if not cells:
         return
     footer = rows[-1] if len(rows) > 1 and _is_small_print(rows[-1]) else []
-    shares = {cell: link_share(cell) for cell in cells if cell not in footer}
+    shares = {cell: link_share(cell) for cell in cells[: len(cells) - len(footer)]}
     if not shares:
         return
     main = max(shares, key=lambda cell: length(cell) * (1 - shares[cell]))

@@ -58,29 +58,30 @@ def useful_metadata_title(title: str) -> bool:
     return not file_stem and not _PRINTER_PREFIX.match(title) and _says_more_than(title, _PLACEHOLDER_WORDS)
 
 
-def own_title(title: str, headings: Sequence[str], site_name: str = "") -> str:
+def own_title(title: str, headings: Sequence[str], site_name: str = "", ends_in_site: bool = False) -> str:
     """The <title> without the site's name, where a heading or the declared name shows which part that is."""
     cuts = list(_SEPARATOR.finditer(title))
     if not cuts:
         return title or next(iter(headings), "")
     splits = [(title[: cut.start()], title[cut.end() :]) for cut in cuts]
-    named = {_gist(heading) for heading in headings}
-    if _gist(title) in named:
+    named = {gist(heading) for heading in headings}
+    if gist(title) in named:
         return title
-    site = _gist(site_name)
+    site = gist(site_name)
     for front, _ in reversed(splits):
-        if _gist(front) in named - {site}:
+        if gist(front) in named - {site}:
             return front
     for front, back in splits:
-        if site and _gist(back) == site:
+        if site and gist(back) == site:
             return front
-        if site and _gist(front) == site:
-            return back if _gist(back) in named else title
+        if site and gist(front) == site:
+            return back if gist(back) in named else title  # on a home page, the rest is a slogan
     # A heading that repeats the shorter end of the title is more likely the site's logo.
-    return next((back for front, back in splits if _gist(back) in named and len(back) > len(front)), title)
+    otherwise = splits[-1][0] if ends_in_site else title
+    return next((back for front, back in splits if gist(back) in named and len(back) > len(front)), otherwise)
 
 
-def _gist(text: str) -> str:
+def gist(text: str) -> str:
     """Titles and headings often differ in quotes and dashes only."""
     return "".join(filter(str.isalnum, text.casefold()))
 

@@ -14,6 +14,7 @@ ApiKind = Literal["posts", "pages", "media"]
 
 API_RELATION = "https://api.w.org/"
 PER_PAGE = 100  # the most that the API gives
+PASSWORD_FORM = "form.post-password-form"
 POST_LOOP = ".hentry, article, .wp-block-query, .type-post, .post"
 
 _QUERIES: dict[ApiKind, str] = {
@@ -89,6 +90,11 @@ def role_of(body_classes: list[str], url: str) -> Literal["document", "listing",
         of_posts = classes & {"category", "tag", "author", "date"} and "post-type-archive" not in classes
         return "archive" if of_posts else "listing"
     return "listing" if classes & {"blog", "search"} else "document"
+
+
+def is_post(body_classes: list[str]) -> bool | None:
+    """Whether a single document is a blog post, or None where the classes do not tell."""
+    return "single-post" in body_classes if "single" in body_classes or "page" in body_classes else None
 
 
 def is_blog_home(body_classes: list[str]) -> bool:
