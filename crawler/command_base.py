@@ -1,0 +1,85 @@
+"""What the commands share. It stands outside `commands/`, where Scrapy takes every class for a command."""
+
+import sys
+from abc import abstractmethod
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+from scrapy.spiderloader import get_spider_loader
+
+from crawler.core.errors import CannotRun, WrongUsage
+from crawler.store.connect import open_store
+from crawler.store.database import Database
+from crawler.views.terminal import harmless
+
+
+class PlainCommand(ScrapyCommand):
+    """A command that starts no crawler in its own process, and ends with a message rather than a traceback."""
+
+    requires_project = True
+    requires_crawler_process = False
+
+    @abstractmethod
+    def perform(self, options: Namespace) -> None: ...
+
+    def run(self, args: list[str], opts: Namespace) -> None:
+        if args:
+            raise UsageError(f"unrecognized arguments: {' '.join(args)}")
+        try:
+            self.perform(opts)
+        except WrongUsage as error:
+            raise UsageError(str(error)) from None
+        except BrokenPipeError:  # as after `| head`
+            pass
+        except (CannotRun, OSError) as error:
+            print(f"Error: {harmless(_cause(error))}", file=sys.stderr)
+            self.exitcode = 1
+        except KeyboardInterrupt:
+            self.exitcode = 130
+
+
+class StoreCommand(PlainCommand):
+    """A command that reads one spider's store."""
+
+    folder: Path  # DATA_DIR/<spider>
+
+    @abstractmethod
+    def read(self, db: Database, options: Namespace) -> None: ...
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("spider", metavar="SPIDER", help="the spider whose store is read")
+
+    def complete_argument(self, args: list[str]) -> Iterable[str]:
+        return () if args else self._spider_names()
+
+    def perform(self, options: Namespace) -> None:
+        assert self.settings is not None
+        names = sorted(get_spider_loader(self.settings).list())
+        if options.spider not in names:
+            raise WrongUsage(f"there is no spider {options.spider!r}; choose from {', '.join(names)}")
+        self.folder = Path(self.settings["DATA_DIR"]) / options.spider
+        with closing(open_store(self.folder, self.settings["STORE_URL"])) as db:
+            self.read(db, options)
+
+
+def add_since(parser: ArgumentParser, effect: str) -> None:
+    parser.add_argument(
+        "--since", metavar="DATE|CRAWL", help=f"{effect} from this date or time (UTC) on, or after this crawl"
+    )
+
+
+def positive_number(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**31:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {2**31 - 1}")
+    return int(text)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"cannot write {error.filename or 'the output'}: {error.strerror}"
+    return str(error)
