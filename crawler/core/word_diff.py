@@ -29,13 +29,28 @@ def _pieces(lines: list[str]) -> Iterator[Piece]:
             yield " ", "".join(f"{line[2:]}\n" for line in stretch)
 
 
-def _compared(old: str, new: str) -> Iterator[Piece]:
+def _compared(old: str, new: str) -> list[Piece]:
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    if len(before) + len(after) <= _MOST_TOKENS:
-        steps = SequenceMatcher(str.isspace, before, after, autojunk=False).get_opcodes()
-        texts = [(step == "equal", "".join(before[a:b]), "".join(after[c:d])) for step, a, b, c, d in steps]
-        if sum(len(text) for same, text, _ in texts if same) >= _LEAST_LIKENESS * min(len(old), len(new)):
-            for same, removed, added in texts:
-                yield from [(" ", removed)] if same else [("-", removed), ("+", added)]
-            return
-    yield from [("-", old), ("+", new)]
+    head = _in_common(before, after)
+    tail = _in_common(before[head:][::-1], after[head:][::-1])
+    pieces = [
+        (" ", "".join(before[:head])),
+        *_aligned(before[head : len(before) - tail], after[head : len(after) - tail]),
+        (" ", "".join(before[len(before) - tail :])),
+    ]
+    shared = sum(len(text) for sign, text in pieces if sign == " ")
+    return pieces if shared >= _LEAST_LIKENESS * min(len(old), len(new)) else [("-", old), ("+", new)]
+
+
+def _in_common(before: list[str], after: list[str]) -> int:
+    differences = (at for at, (one, other) in enumerate(zip(before, after, strict=False)) if one != other)
+    return next(differences, min(len(before), len(after)))
+
+
+def _aligned(before: list[str], after: list[str]) -> Iterator[Piece]:
+    if len(before) + len(after) > _MOST_TOKENS:
+        yield from [("-", "".join(before)), ("+", "".join(after))]
+        return
+    for step, a, b, c, d in SequenceMatcher(str.isspace, before, after, autojunk=False).get_opcodes():
+        removed, added = "".join(before[a:b]), "".join(after[c:d])
+        yield from [(" ", removed)] if step == "equal" else [("-", removed), ("+", added)]

@@ -46,7 +46,6 @@ def read_report(db: Database, since: Since | None = None) -> Report:
     status = status_record(db, crawl_limit=10)
     latest = status["crawls"][0]["crawl"]
     since = since or Since(crawl=latest - 1)
-    richest = db.column("SELECT crawl FROM progress GROUP BY crawl ORDER BY sum(documents) DESC, crawl DESC LIMIT 1")
     counts: dict[str, int] = dict(
         db.rows(
             "SELECT change, count(*) FROM changes WHERE crawl > ? AND at >= ? GROUP BY change", since.crawl, since.time
@@ -54,13 +53,21 @@ def read_report(db: Database, since: Since | None = None) -> Report:
     )
     return Report(
         status=status,
-        curves=[_curve(db, crawl) for crawl in sorted({*richest, latest})],
+        curves=_curves(db, latest),
         hosts=host_records(db),
         change_counts=counts,
         changes={change: _changes(db, change, since) for change in ("changed", "gone", "new") if change in counts},
         volatile=volatile_records(db, ALWAYS, 20),
         broken=_broken_links(db),
     )
+
+
+def _curves(db: Database, latest: int) -> list[Curve]:
+    """Of the crawl that found the most documents, and of the latest one if it found any."""
+    fruitful = db.column(
+        "SELECT crawl FROM progress GROUP BY crawl HAVING sum(documents) > 0 ORDER BY sum(documents) DESC, crawl"
+    )
+    return [_curve(db, crawl) for crawl in fruitful if crawl in (fruitful[0], latest)]
 
 
 def _curve(db: Database, crawl: int) -> Curve:

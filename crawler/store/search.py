@@ -43,7 +43,8 @@ def search(db: Database, query: Query, limit: int) -> list[Hit]:
 
 
 def is_built(db: Database) -> bool:
-    return db.has_table("search_state") and db.value("SELECT version FROM search_state") == _VERSION
+    """False also while the first build is unfinished."""
+    return _is_begun(db) and db.value("SELECT stamp FROM search_state") is not None
 
 
 def refresh_if_built(db: Database) -> None:
@@ -62,7 +63,7 @@ def refresh(db: Database) -> None:
            AND NOT EXISTS (SELECT 1 FROM search_entries e WHERE e.document = d.id) ORDER BY kind, url"""
     )
     for documents in chunks(missing):
-        db.atomically(partial(_index, db, documents))
+        _index(db, documents)
     db.execute("UPDATE search_state SET stamp = ?", stamp)
 
 
@@ -75,6 +76,10 @@ def drop_index(db: Database) -> None:
     db.atomically(drop)
 
 
+def _is_begun(db: Database) -> bool:
+    return db.has_table("search_state") and db.value("SELECT version FROM search_state") == _VERSION
+
+
 def _stamp(db: Database) -> str:
     """Differs after any revision, even one that a slow worker commits with an earlier time than another's."""
     totals = db.rows("SELECT count(*), sum(live + CAST(revised_at * 1000 AS BIGINT) % 1000000007) FROM documents")
@@ -84,7 +89,7 @@ def _stamp(db: Database) -> str:
 def _prepare(db: Database) -> None:
     """Leaves an index that has no stale entries."""
     db.exclude_others()
-    if is_built(db):
+    if _is_begun(db):
         db.execute(
             """DELETE FROM search_entries WHERE NOT EXISTS (
                    SELECT 1 FROM documents d WHERE d.id = search_entries.document AND d.live = 1
@@ -103,18 +108,24 @@ def _prepare(db: Database) -> None:
 
 
 def _index(db: Database, documents: list[int]) -> None:
-    db.exclude_others()
     rows = db.rows(
         """SELECT d.id, d.content, d.title, d.kind, c.text FROM documents d JOIN contents c ON c.id = d.content
-           WHERE d.id {in} AND NOT EXISTS (SELECT 1 FROM search_entries e WHERE e.document = d.id) ORDER BY d.url""",
+           WHERE d.id {in} ORDER BY d.url""",
         documents,
     )
-    last = db.value("UPDATE search_state SET issued = issued + ? RETURNING issued", len(rows))
-    numbered = list(enumerate(rows, last - len(rows) + 1))
-    db.execute_many("INSERT INTO search_entries VALUES (?, ?, ?, ?)", [(number, *row[:3]) for number, row in numbered])
-    ENGINES[db.dialect].add(
-        db, [(number, folded(title), folded(_words_of(kind, text))) for number, (*_, title, kind, text) in numbered]
-    )
+    # Folded before the transaction, which leaves a running crawl its turn to write.
+    words = {id: (folded(title), folded(_words_of(kind, text))) for id, _, title, kind, text in rows}
+
+    def add() -> None:
+        db.exclude_others()
+        done = set(db.column("SELECT document FROM search_entries WHERE document {in}", documents))  # by another search
+        entries = [row[:3] for row in rows if row[0] not in done]
+        last = db.value("UPDATE search_state SET issued = issued + ? RETURNING issued", len(entries))
+        numbered = [(number, *entry) for number, entry in enumerate(entries, last - len(entries) + 1)]
+        db.execute_many("INSERT INTO search_entries VALUES (?, ?, ?, ?)", numbered)
+        ENGINES[db.dialect].add(db, [(number, *words[document]) for number, document, *_ in numbered])
+
+    db.atomically(add)
 
 
 def _words_of(kind: str, text: str) -> str:

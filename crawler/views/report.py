@@ -25,7 +25,7 @@ _HEAD = Html(
 def report_html(spider: str, report: Report) -> str:
     crawl = report.status["crawls"][0]
     sections = {
-        "Discovery": tag("div", map(_figure, report.curves), class_="columns"),
+        "Discovery": tag("div", list(map(_figure, report.curves)) or _note("No documents yet."), class_="columns"),
         "Changes": _changes(spider, report),
         "Names": _names(spider, report.hosts),
         "Most changeable": _volatile(report.volatile),

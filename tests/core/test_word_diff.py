@@ -12,9 +12,12 @@ def test_only_the_words_that_differ_are_marked():
     ]
 
 
-def test_unlike_or_very_long_lines_are_replaced_whole():
+def test_unlike_lines_are_replaced_whole():
     assert pieces("- The library is closed\n+ Three awards are open") == [
         [("-", "The library is closed\n"), ("+", "Three awards are open\n")]
     ]
+
+
+def test_one_word_is_found_in_a_very_long_line():
     long = "word " * 5000
-    assert pieces(f"- {long}a\n+ {long}b") == [[("-", f"{long}a\n"), ("+", f"{long}b\n")]]
+    assert pieces(f"- {long}a\n+ {long}b") == [[(" ", long), ("-", "a"), ("+", "b"), (" ", "\n")]]
