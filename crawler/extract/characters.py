@@ -1,6 +1,7 @@
 """Keeps invisible and unstorable characters out of text."""
 
 import re
+from unicodedata import normalize
 
 # Controls but tab and newline, soft hyphens, zero-width spaces, lone surrogates and noncharacters.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -9,9 +10,10 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\u
 def printable(text: str) -> str:
     text = text.replace("\xa0", " ")
     # Python's own test is quicker than the pattern, and nearly all text passes it.
-    return text if text.replace("\n", " ").isprintable() else _UNPRINTABLE.sub("", text)
+    return text if text.replace("\n", " ").replace("\t", " ").isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str, limit: int) -> str:
+    """With accents composed, so that titles and headings can be compared."""
     line = " ".join(text.split(None, limit))[:limit]
-    return (line if line.isprintable() else " ".join(printable(line).split())).rstrip()
+    return (normalize("NFC", line) if line.isprintable() else " ".join(printable(line).split())).rstrip()

@@ -7,7 +7,7 @@ from turbohtml import Axis, Element
 from crawler.extract.measures import affordable, length, link_share, links_to_files, unlinked_length
 from crawler.extract.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of
 
-POST_BODY = ".entry-content, .wp-block-post-content"
+POST_BODY = ".entry-content, .wp-block-post-content, .elementor-widget-theme-post-content"
 
 _CONTENT_MARKS = f"main, [role=main], [itemprop~=articleBody], {POST_BODY}"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
@@ -57,7 +57,7 @@ def remove_chrome(body: Element, marks: list[Element], headline: Element | None,
         return
     for wrapper in _with_ancestors(marks):
         suspects.pop(wrapper, None)
-    headed = _with_ancestors([headline] if headline else [])
+    headed = _with_ancestors([headline] if headline else body.find_all("h1", limit=1))
     for element, kind in suspects.items():
         if kind is Kind.FOREIGN and element not in headed and not element.closest("pre"):
             element.extract()
@@ -135,6 +135,8 @@ def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -
     if kind is Kind.TRIMMING:  # attachments and quoted posts
         return links_to_files(element) or element.find("blockquote") is not None
     if kind is Kind.ASIDE and isinstance(parent := element.parent, Element):  # notes between paragraphs
+        if element.closest(POST_BODY):  # page builders call their blocks widgets and sidebars
+            return link_share(element) < 0.7
         if parent not in flows:
             flows[parent] = _holds_running_text(parent)
         return (flows[parent] and link_share(element) < 0.7) or element.matches(_NOTE)

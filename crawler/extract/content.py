@@ -9,7 +9,7 @@ from collections import Counter
 from turbohtml import Element, Text, XPath
 
 from crawler.extract.chrome import POST_BODY
-from crawler.extract.measures import affordable, is_longer, length, link_share, links_to_files, unlinked_length
+from crawler.extract.measures import affordable, is_longer, length, link_share, linked_length, links_to_files
 
 _WITH_PROSE = XPath("descendant-or-self::*[text()[string-length(normalize-space()) > 25]]")
 _WITHIN_TEXT = frozenset(
@@ -67,15 +67,14 @@ def _around_headline(path: list[Element]) -> Element:
 
 
 def _can_shed(outer: Element, inner: Element) -> bool:
+    """Text outside links weighs ten times more."""
     needed = 0
     for part in outer:
         if isinstance(part, Text) and part.data.strip():
             return False
         if isinstance(part, Element) and part != inner and any(part.stripped_strings):
-            if part.tag in _WITHIN_TEXT or links_to_files(part):
-                return False
-            needed += length(part) + 10 * unlinked_length(part)
-            if needed > _MOST_SHED:
+            needed += 10 * length(part) - 9 * linked_length(part)
+            if needed > _MOST_SHED or part.tag in _WITHIN_TEXT or links_to_files(part):
                 return False
     return is_longer(inner, needed)
 

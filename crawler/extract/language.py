@@ -5,7 +5,7 @@ import re
 from turbohtml.detect import LanguageDetection, detect_language
 
 _WINDOWS = 3
-_WIDTHS = (50, 300)  # characters in a window: a glance settles most texts, and the rest get a longer look
+_WIDTHS = (45, 250)  # characters in a window: a glance settles most texts, and the rest get a longer look
 _ADDRESS_ROOM = 600  # more characters to read for a window, since addresses are left out
 _SURE = 0.5  # below this confidence, the page's own claim decides
 _FEW_LETTERS = 25

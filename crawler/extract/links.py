@@ -43,7 +43,7 @@ class Resolver:
         self._known: dict[str, Target | None] = {}
 
     def resolve(self, href: str) -> Target | None:
-        href = href.partition("#")[0]
+        href = href[: href.find("#") + 1] or href
         if href in self._known:
             return self._known[href]
         # The less of the base a link depends on, the more pages share its place in the cache.
@@ -51,7 +51,7 @@ class Resolver:
         if link.startswith(("/", "http://", "https://")):
             base = self._root
         else:
-            base = self._base if not link or link[0] == "?" or ":" in link else self._folder
+            base = self._base if not link or link[0] in "?#" or ":" in link else self._folder
         find = _cached_target if len(link) + len(base) <= _CACHED_LENGTH else _target
         target = self._known[href] = find(link, base, self._encoding, self._on_wordpress)
         return target

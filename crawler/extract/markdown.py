@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from turbohtml import Element, Markdown, Text
+from turbohtml import Axis, Element, Markdown
 
 from crawler.extract.characters import printable
 from crawler.extract.links import Resolver
@@ -28,10 +28,11 @@ _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↑"})
 _FENCE = "```"
 _SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
 _EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
-_EMPTY_LINE = re.compile(rf"\n(?:\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
-_STRAY_SPACER = re.compile(rf"&(?<![\\`]&){_SPACER[1:]}")
+_EMPTY_LINE = re.compile(rf"\n(?:(?=\n\n)|\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
+_STRAY_SPACER = re.compile(rf"&(?<!\\&)(?:(?<!`&){_SPACER[1:]}|{_SPACER[1:]}(?!`))")  # unless escaped or quoted
 # Where Markdown's own marks would be ambiguous, the renderer writes tags. Escapes and code spans are passed over.
-_INLINE_TAG = re.compile(r"(\\.|`[^`\n]*+`)|</?(?:code|(s|del|strike))>")
+_INLINE_TAG = re.compile(r"(\\.|`[^`\n]*+`)|</?(code|br|s|del|strike)>")
+_TAG_MARKS = {"code": "", "br": " "} | dict.fromkeys(("s", "del", "strike"), "~~")  # a struck date must read as struck
 
 
 class Written(NamedTuple):
@@ -46,7 +47,7 @@ def write_markdown(root: Element, resolver: Resolver) -> Written:
     written = _resolve_links(root, resolver)
     square_tables(root)
     text = root.to_markdown(_STYLE)
-    if _RAW_NESTING.search(text):
+    if "<" in text and _RAW_NESTING.search(text):
         _flatten_deep_nesting(root)
         text = root.to_markdown(_STYLE)
     parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
@@ -55,14 +56,12 @@ def write_markdown(root: Element, resolver: Resolver) -> Written:
     return Written(text if text.strip("->\n ") else "", "".join(prose), "\n".join(written))
 
 
-def write_heading(line: str) -> str:
-    return Element("h1", None, [Text(line)]).to_markdown(_STYLE)
-
-
 def _resolve_links(root: Element, resolver: Resolver) -> list[str]:
     written: list[str] = []
     for link in list(root.iter_elements("a")):
-        href, text = (link.attr("href") or "").strip(), link.text.strip()
+        if (href := link.attr("href")) is None:
+            continue
+        href, text = href.strip(), link.text.strip()
         url = None
         if href.startswith("#"):
             if text in _PERMALINK_SIGNS:
@@ -91,7 +90,8 @@ def _flatten_deep_nesting(root: Element) -> None:
         depths[element] = depths.get(outer, 0) + 1
     for nested, depth in depths.items():
         if nested and depth > _MAX_NESTING:
-            nested.tag = "div"
+            for part in (nested, *nested.find_all("li", axis=Axis.CHILDREN)):
+                part.tag = "div"
 
 
 def _tidy(text: str) -> str:
@@ -99,9 +99,6 @@ def _tidy(text: str) -> str:
     text = _EMPTY_LINE.sub("", text)
     if "&" in text:
         text = _STRAY_SPACER.sub("", text)
-    return _INLINE_TAG.sub(_without_tag, text) if "<" in text and "</" in text else text
-
-
-def _without_tag(found: re.Match[str]) -> str:
-    """A struck date must still read as struck."""
-    return found[1] or ("~~" if found[2] else "")
+    if "<" in text and ("</" in text or "<br>" in text):
+        text = _INLINE_TAG.sub(lambda found: found[1] or _TAG_MARKS[found[2]], text)
+    return text

@@ -26,20 +26,21 @@ INLINE_TRIMMINGS = """:is(span, a):is(
 
 _NAMES = {
     Kind.FOREIGN: r"""
-        comments?(?:list|s?area|form)? | disqus | respond | outbrain | taboola | yarpp | sharedaddy
-        | (?:related|latest|recent|popular|similar)-?posts | block-query
+        comments?(?:list|s?area|form)?(?!-(?:open|closed|[a-z]+abled)) | disqus | respond
+        | outbrain | taboola | yarpp | sharedaddy | (?:related|latest|recent|popular|similar|elementor)-?posts
+        | (?:wp-block|widget)-(?:query|archives?|categories|tag-cloud|calendar|rss|recent-entries|meta)
         | (?:post|posts|paging)-nav(?:igation)? | nav-(?:links|previous|next|below|above) | (?:prev|previous|next)-post
         | cookies?-(?:\w+-)?(?:bar|banner|notice|consent|popup|info) | ^footer$ | (?:site|page)-footer | ^colophon$
         """,
     Kind.MARGIN: r"""
         \w*nav | navbar | navigation | nav(?:header|footer|links) | \w*menu | breadcrumbs? | pagination | pager
         | ^page-links$ | ^(?:prev|previous|next)$ | toolbar | sr-only | screen-reader-text | skip-(?:links?|to|nav)
-        | \w*footer | ^copyright$ | masthead | (?:site|main|top|global)-?(?:header|bar) | ^header$ | ^banner$
+        | \w*footer | ^copyright$ | masthead | (?:site|main|top|location)-?(?:header|bar) | ^header$ | ^banner$
         | share(?:bar|this|box|buttons?|tools?)? | sharing | addthis | addtoany | social-?(?:links?|icons?|buttons?|bar)
         | ads? | advert\w* | (?:related|latest|recent|popular)-?(?:news|articles?|stories)
         | ^(?:post|entry)-(?:meta|tags) | post-(?:terms|date|author|views) | hit-?counter | ^hits$
         """,
-    Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | ^widget$ | rail",
+    Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | rail",
     Kind.TRIMMING: r"""
         related\w* | recommend\w* | recirc\w* | trending | popular | most-read | breaking-news | ticker
         | social\w* | newsletter | subscribe | subscription | signup | promo\w* | sponsor\w* | consent | gdpr

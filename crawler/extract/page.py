@@ -12,7 +12,7 @@ from crawler.extract.chrome import content_marks, remove_chrome, remove_forms, r
 from crawler.extract.content import content_scope, main_content
 from crawler.extract.language import language_of
 from crawler.extract.links import Resolver, links_to_follow
-from crawler.extract.markdown import Written, write_heading, write_markdown
+from crawler.extract.markdown import Written, write_markdown
 from crawler.extract.measures import unlinked_length
 from crawler.extract.metadata import Metadata, read_metadata
 from crawler.extract.notices import MAX_LENGTH, only_asks_to_sign_in, says_not_found
@@ -22,7 +22,6 @@ from crawler.extract.titles import MAX_TITLE, gist, own_title
 Role = Literal["document", "listing", "archive", "locked", "missing"]
 
 _FORWARDING_DELAY = 10  # seconds; a page that waits longer is meant to be read
-_SHORT_TEXT = 600  # characters; a notice this short needs its headline to be understood, and to be told from others
 _OWN_TEXT = 200  # characters of prose that make a blog's home page a document
 
 
@@ -63,7 +62,7 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
         title=title,
         text=text,
         written_links=written.links,
-        language=language_of(written.prose if text else title, document.root and document.root.attr("lang")),
+        language=language_of(written.prose if text else title, document.root.attr("lang") if document.root else None),
         links=links,
         canonical=_resolve(resolver, metadata.canonical),
         refresh=forward,
@@ -87,7 +86,7 @@ def _read_body(body: Element, metadata: Metadata, resolver: Resolver) -> tuple[s
     headings = _headings(body)
     site_name = metadata.values.get("og:site_name", "")[:MAX_TITLE]
     title = own_title(one_line(metadata.title, MAX_TITLE), list(headings), site_name, metadata.on_wordpress)
-    headline = _headline(headings, title)
+    headline = _headline(headings, title) if metadata.title else None
     marks = content_marks(body)
     flatten_layout_tables(body, is_marked=bool(marks))
     remove_chrome(body, marks, headline, is_article)
@@ -99,15 +98,12 @@ def _read_body(body: Element, metadata: Metadata, resolver: Resolver) -> tuple[s
     protected = is_post is not None and any(field.closest(wordpress.PASSWORD_FORM) for field in passwords)
     remove_forms(scope)
     root = main_content(scope, marks, headline, is_article, bool(is_post))
-    lacks_headline = headline is not None and root not in headline.ancestors
     written = write_markdown(root, resolver)
 
     if role == "document" and (protected or (passwords and only_asks_to_sign_in(title, written.text))):
         role = "locked"
     elif role == "document" and not is_post and says_not_found([title, *list(headings)[:2]], written.text):
         role = "missing"
-    if lacks_headline and len(written.prose) < _SHORT_TEXT and written.text:
-        written = written._replace(text=f"{write_heading(title)}\n\n{written.text}")
     return title, role, written
 
 
@@ -118,6 +114,8 @@ def _headings(body: Element) -> dict[str, Element]:
 
 
 def _headline(headings: dict[str, Element], title: str) -> Element | None:
+    if title in headings:
+        return headings[title]
     wanted = gist(title)
     return next((heading for line, heading in headings.items() if gist(line) == wanted), None)
 

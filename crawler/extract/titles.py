@@ -8,6 +8,7 @@ MAX_TITLE = 300
 
 _SEPARATOR = re.compile(r" (?:[-–—|·•»«/~]|::|--|>>?) ")
 _WORD = re.compile(r"[^\W\d_]+")
+_NOT_WORD = re.compile(r"\W+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_OR_FILE = re.compile(
     r"^(?:\w+://|www\.|[a-z]:\\|\\\\|/\w)|\.(?:pdf|docx?|odt|rtf|txt|xlsx?|pptx?|tex|dvi|e?ps|indd|qx[dp]|cdr|pub"
@@ -61,13 +62,15 @@ def useful_metadata_title(title: str) -> bool:
 def own_title(title: str, headings: Sequence[str], site_name: str = "", ends_in_site: bool = False) -> str:
     """The <title> without the site's name, where a heading or the declared name shows which part that is."""
     cuts = list(_SEPARATOR.finditer(title))
+    site = gist(site_name)
+    if gist(title) in ("", site):  # one title for the whole site
+        return next((heading for heading in headings if gist(heading) != site), title)
     if not cuts:
-        return title or next(iter(headings), "")
+        return title
     splits = [(title[: cut.start()], title[cut.end() :]) for cut in cuts]
     named = {gist(heading) for heading in headings}
     if gist(title) in named:
         return title
-    site = gist(site_name)
     for front, _ in reversed(splits):
         if gist(front) in named - {site}:
             return front
@@ -83,7 +86,7 @@ def own_title(title: str, headings: Sequence[str], site_name: str = "", ends_in_
 
 def gist(text: str) -> str:
     """Titles and headings often differ in quotes and dashes only."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    return _NOT_WORD.sub("", text.casefold())
 
 
 def _says_more_than(text: str, empty_words: frozenset[str]) -> bool:

@@ -23,7 +23,7 @@ _QUERIES: dict[ApiKind, str] = {
     "media": "_fields=source_url,mime_type,date_gmt,modified_gmt&mime_type=application/pdf",
 }
 _PAGE_NUMBER = re.compile(r"(?<=[?&]page=)\d{1,9}")
-_LIST_START = re.compile(rb'\[\s*(?:\{\s*"|\]\s*$)')
+_LIST_START = re.compile(rb'\[\s*\{\s*"|(?<![ -~])\[\s*\]\s*$')
 _MACHINERY = re.compile(
     r"""/(?: wp-(?:login|signup|register|activate|trackback|comments-post|cron)\.php | xmlrpc\.php
            | wp-(?:admin|json)(?:[/?]|$)

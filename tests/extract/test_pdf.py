@@ -1,0 +1,223 @@
+import asyncio
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import pypdfium2
+import pytest
+import uvloop
+
+import crawler
+from crawler.extract.errors import Unreadable
+from crawler.extract.pdf import Pdf, PdfReader, check_ocr, is_pdf
+from crawler.extract.pdf_text import tidy
+
+PASSWORD_PADDING = bytes.fromhex("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a")
+FONTS = b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G<</Type/Font/Subtype/Type1/BaseFont/Symbol>>>>"
+
+
+def stream(data: bytes, entries: bytes = b"") -> bytes:
+    return b"<<%s/Length %d>>stream\n%s\nendstream" % (entries, len(data), data)
+
+
+def lines(*texts: str, font: str = "F") -> bytes:
+    return (f"BT /{font} 18 Tf 30 TL 40 260 Td " + "".join(f"({text})' " for text in texts) + "ET").encode()
+
+
+def make_pdf(*contents: bytes, extra: tuple[bytes, ...] = (), trailer: bytes = b"") -> bytes:
+    """The extra objects are numbered from 3, and pages know the first of them as /X."""
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"", *extra]
+    kids = b""
+    for content in contents:
+        objects.append(stream(content))
+        page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 500 300]/Contents %d 0 R/Resources<<%s/XObject<</X 3 0 R>>>>>>"
+        objects.append(page % (len(objects), FONTS))
+        kids += b"%d 0 R " % len(objects)
+    objects[1] = b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(contents))
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%%PDF-1.4\n%strailer\n<</Root 1 0 R%s>>\n%%%%EOF" % (body, trailer)
+
+
+def make_scan(content: bytes, stamp: bytes = b"") -> bytes:
+    bitmap = pypdfium2.PdfDocument(make_pdf(content))[0].render(scale=4, grayscale=True)
+    entries = b"/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
+    image = stream(zlib.compress(bytes(bitmap.buffer)), entries % (bitmap.stride, bitmap.height))
+    return make_pdf(b"q 500 0 0 300 0 0 cm /X Do Q " + stamp, extra=(image,))
+
+
+def make_endless() -> bytes:
+    """Each form draws the next one ten times."""
+    entries = b"/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</X %d 0 R>>>>"
+    return make_pdf(b"/X Do", extra=tuple(stream(b"/X Do " * 10, entries % (n + 4)) for n in range(12)))
+
+
+def rc4(key: bytes, data: bytes) -> bytes:
+    box, j = list(range(256)), 0
+    for i in range(256):
+        j = (j + box[i] + key[i % len(key)]) % 256
+        box[i], box[j] = box[j], box[i]
+    out, j = bytearray(), 0
+    for i, byte in enumerate(data, 1):
+        j = (j + box[i]) % 256
+        box[i], box[j] = box[j], box[i]
+        out.append(byte ^ box[(box[i] + box[j]) % 256])
+    return bytes(out)
+
+
+def make_encrypted(password: bytes) -> bytes:
+    """The standard security handler at revision 2, with copying forbidden."""
+    owner, permissions = bytes(32), (-64).to_bytes(4, "little", signed=True)
+    key = hashlib.md5((password + PASSWORD_PADDING)[:32] + owner + permissions + b"id").digest()[:5]
+    content = rc4(hashlib.md5(key + b"\3\0\0\0\0").digest()[:10], lines("Grades"))
+    handler = f"/Filter/Standard/V 1/R 2/P -64/O<{owner.hex()}>/U<{rc4(key, PASSWORD_PADDING).hex()}>"
+    return make_pdf(content, trailer=f"/ID[(id)(id)]/Encrypt<<{handler}>>".encode())
+
+
+def read_all(*bodies: bytes, **options) -> list:
+    """A Pdf or a reason for each file, read one after the other by one reader."""
+
+    async def main() -> list[Pdf | str]:
+        reader, results = PdfReader(**options), []
+        try:
+            for body in bodies:
+                try:
+                    results.append(await reader.read(body))
+                except Unreadable as error:
+                    results.append(error.reason)
+        finally:
+            reader.close()
+        return results
+
+    return uvloop.run(main())
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid: str) -> bool:
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+@pytest.fixture
+def hung_tesseract(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """A Tesseract that never ends. The file will hold its process id and its parent's."""
+    script, pids = tmp_path / "tesseract", tmp_path / "pids"
+    script.write_text(f"#!/bin/sh\necho $$ $PPID > '{pids}.new'\nmv '{pids}.new' '{pids}'\nexec sleep 100\n")
+    script.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    return pids
+
+
+GOOD = make_pdf(lines("Study guide"))
+
+
+def test_is_pdf() -> None:
+    assert is_pdf(GOOD)
+    assert is_pdf(b"\xef\xbb\xbf\r\n<br><b>Warning</b>" + GOOD)
+    assert not is_pdf(b"<!DOCTYPE html><p>Files start with %PDF-1.4")
+    assert not is_pdf(b"")
+
+
+def test_text_pages_and_metadata() -> None:
+    info = b"<</Title(Guide for students)/CreationDate(D:20240501030000+03'00')/ModDate(D:20241399)>>"
+    first = lines("1", "The guide", "All of the students should read the regu-", "lations before they come.")
+    body = make_pdf(first, b"", lines("The end"), extra=(info,), trailer=b"/Info 3 0 R")
+    text = "1\nThe guide\nAll of the students should read the regulations before they come.\f\fThe end"
+    assert read_all(b"\r\n" + body) == [Pdf(text, 3, "Guide for students", "The guide", "en", 1714521600, None, True)]
+
+
+def test_a_title_that_a_program_wrote_is_dropped() -> None:
+    [pdf] = read_all(make_pdf(lines("Exams"), extra=(b"<</Title(Microsoft Word - a.doc)>>",), trailer=b"/Info 3 0 R"))
+    assert (pdf.title, pdf.first_line) == (None, "Exams")
+
+
+@pytest.mark.parametrize(
+    ("raw", "text"),
+    [
+        ("εξε\ufffeτάσεις και προ-\r\nγράμματα", "εξετάσεις και προγράμματα"),
+        ("Baden-\r\nWürttemberg, 10-\r\n12", "Baden-Württemberg, 10-\n12"),
+        ("µάθηµα 5 µm", "μάθημα 5 µm"),
+        ("o\ufb03ce\0\x02 α\u0301\fb", "office ά\nb"),
+    ],
+    ids=ascii,
+)
+def test_tidy(raw: str, text: str) -> None:
+    assert tidy(raw) == text
+
+
+def test_bad_files_fail_with_a_reason_and_the_next_is_read() -> None:
+    *reasons, restricted = read_all(
+        GOOD[:60], make_encrypted(b"secret"), make_pdf(b"", b"", b""), make_encrypted(b""), max_pages=2
+    )
+    assert reasons == ["the PDF is damaged", "the PDF is encrypted", "the PDF has 3 pages, more than the limit of 2"]
+    assert restricted.text == "Grades"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
+def test_a_file_that_eats_memory_is_stopped() -> None:
+    reason, pdf = read_all(make_endless(), GOOD, max_memory=300 * 2**20)
+    assert "memory" in reason
+    assert pdf.text == "Study guide"
+
+
+def test_a_scan_is_marked_even_with_a_stamp() -> None:
+    plain, stamped = read_all(make_scan(lines("Exams")), make_scan(lines("Exams"), stamp=lines("No. 1234")))
+    assert (plain.text, plain.text_layer, stamped.text, stamped.text_layer) == ("", False, "No. 1234", False)
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_ocr() -> None:
+    [pdf] = read_all(make_scan(lines("The office is closed tomorrow.")), ocr=True)
+    assert (pdf.text, pdf.text_layer) == ("The office is closed tomorrow.", False)
+
+
+def test_missing_tesseract_is_explained(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Unreadable, match="apt install tesseract-ocr"):
+        check_ocr()
+
+
+def test_a_hanging_file_holds_up_no_other_and_times_out(hung_tesseract: Path) -> None:
+    async def main() -> None:
+        reader = PdfReader(ocr=True, timeout=4)
+        try:
+            hanging = asyncio.create_task(reader.read(make_scan(lines("Exams"))))
+            await asyncio.to_thread(wait_until, hung_tesseract.exists)
+            assert (await reader.read(GOOD)).text == "Study guide"
+            with pytest.raises(Unreadable, match="more than 4 s"):
+                await hanging
+            wait_until(lambda: not any(map(is_running, hung_tesseract.read_text().split())))
+        finally:
+            reader.close()
+
+    uvloop.run(main())
+
+
+def test_children_start_from_an_egg_and_die_with_a_killed_parent(hung_tesseract: Path, tmp_path: Path) -> None:
+    package = Path(crawler.__file__).parent
+    with zipfile.ZipFile(tmp_path / "project.egg", "w") as egg:
+        for source in package.rglob("*.py"):
+            egg.write(source, source.relative_to(package.parent))
+    (tmp_path / "scan.pdf").write_bytes(make_scan(lines("Exams")))
+    program = """import asyncio, sys; sys.path.insert(0, "project.egg"); from crawler.extract import pdf
+assert "project.egg" in pdf.__file__ and "pypdfium2" not in sys.modules
+asyncio.run(pdf.PdfReader(ocr=True).read(open("scan.pdf", "rb").read()))"""
+    with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path) as parent:
+        try:
+            wait_until(hung_tesseract.exists)
+            assert all(map(is_running, hung_tesseract.read_text().split()))
+        finally:
+            parent.kill()
+    wait_until(lambda: not any(map(is_running, hung_tesseract.read_text().split())))
