@@ -25,9 +25,7 @@ def find_hunks(old: Content, new: Content, noise: Collection[str]) -> list[Hunk]
     if before == after:
         return []
     old_lines, new_lines = lines_of(old), lines_of(new)
-    return [
-        Hunk(old_lines[a:b], new_lines[c:d], new_lines[c - 1] if c else "") for a, b, c, d in _spans(before, after)
-    ]
+    return [Hunk(old_lines[a:b], new_lines[c:d], new_lines[c - 1] if c else "") for a, b, c, d in _spans(before, after)]
 
 
 def is_rotation(hunk: Hunk, unsteady: Collection[int]) -> bool:

@@ -32,6 +32,19 @@ class Role(IntEnum):
     CANARY = 5  # tells whether a failing site is down
 
 
+class Unkept(StrEnum):
+    """Why a URL that answered holds no document."""
+
+    LISTING = "archive or attachment page"
+    NOINDEX = "noindex"
+    LOCKED = "asks for a password"
+    EMPTY = "no text"
+    SUBDOMAIN = "page of a subdomain"
+    OTHER_LANGUAGE = "site in another language"
+    ELSEWHERE = "redirects out of scope"
+    DROPPED = "dropped by a pipeline"
+
+
 class Revisit(StrEnum):
     ALL = "all"
     FAILED = "failed"
@@ -136,6 +149,7 @@ class Task:
     target: int | None = None
     canonical: int = 0
     barren: int = 0
+    checked: float | None = None
     announced: int | None = None
     reason: str | None = None
     etag: str | None = None

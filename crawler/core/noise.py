@@ -50,7 +50,7 @@ def learn_noise(first: Content, second: Content) -> set[str]:
     earlier: dict[str, list[list[str]]] = {}
     for key, parts in reversed(list(_keyed(steady_lines(first, (), ())))):
         earlier.setdefault(key, []).append(parts)
-    moved, still = set(), set()
+    moved, still = set[str](), set[str]()
     for key, parts in _keyed(steady_lines(second, (), ())):
         if earlier.get(key):
             for n, (before, after) in enumerate(zip(earlier[key].pop(), parts, strict=False)):

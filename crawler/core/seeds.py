@@ -9,15 +9,19 @@ from crawler.core.urls import host_of, normalize
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _HAS_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:/|$))")
-_PASSWORD = re.compile(r"[^/\s]*:\S*@")
+_PASSWORD = re.compile(r"(?<=//)\S*@|^[^/\s]*:[^/\s]*@")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
 
 
 @dataclass(frozen=True, slots=True)
 class Seed:
     url: str
-    bare: bool = False  # no scheme was given, so HTTPS is tried if HTTP is closed
+    secure: str | None = None  # for a bare host name, what is tried if HTTP is closed
     login: tuple[str, str] | None = None
+
+
+def without_password(text: str) -> str:
+    return _PASSWORD.sub("…@", text)
 
 
 def parse_seed(text: str) -> Seed:
@@ -26,10 +30,10 @@ def parse_seed(text: str) -> Seed:
     written = f"http://{text.removeprefix('//')}" if bare else text
     url = normalize(written)
     if url is None or not _HOST.fullmatch(host_of(url)) or (bare and not _is_host_name(text, host_of(url))):
-        raise WrongUsage(f"{_PASSWORD.sub('…@', text)[:200]!r} is not an http or https URL or a host name")
+        raise WrongUsage(f"{without_password(text)[:200]!r} is not an http or https URL or a host name")
     parts = urlsplit(written) if "@" in written else None
     login = (unquote(parts.username), unquote(parts.password or "")) if parts and parts.username else None
-    return Seed(url, bare, login)
+    return Seed(url, normalize(f"https{written[4:]}") if bare else None, login)
 
 
 def parse_seed_list(text: str, name: str) -> list[Seed]:
@@ -48,4 +52,6 @@ def parse_seed_list(text: str, name: str) -> list[Seed]:
 
 def _is_host_name(text: str, host: str) -> bool:
     """A single word, such as a column's heading, or a mail address would parse as a URL too."""
-    return "@" not in text.partition("/")[0] and not text.isdecimal() and (host == "localhost" or bool({*host} & {*".:"}))
+    return (
+        "@" not in text.partition("/")[0] and not text.isdecimal() and (host == "localhost" or bool({*host} & {*".:"}))
+    )

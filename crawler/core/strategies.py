@@ -12,7 +12,7 @@ from crawler.core.scope import Scope
 from crawler.core.urls import host_of
 
 PROBES = 4  # pages read on a name before it is left as being in another language
-HINTED_PROBES = 6  # the same, for URLs that carry the language's code
+_HINTED_PROBES = 6  # the same, for URLs that carry the language's code
 
 
 class Strategy(Protocol):
@@ -48,6 +48,11 @@ class Language:
 
     def admits(self, url: str, vouched: bool) -> bool:
         return vouched
+
+
+def may_probe(language: str, url: str, probes: int) -> bool:
+    """Whether a name that has shown no page in the language after so many `probes` gets one more."""
+    return probes < PROBES or (probes < _HINTED_PROBES and hints_at(language, url))
 
 
 def hints_at(language: str, url: str) -> bool:

@@ -17,6 +17,7 @@ _PAIRS = """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:c
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu"""
 _ISO_639_1 = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
 _ISO_639_3 = {short: long for long, short in _ISO_639_1.items()}
+LANGUAGES = frozenset(_ISO_639_3)
 _DECLARED = re.compile(r"\s*([a-z]{2})(?:[-_,\s]|$)")
 _ADDRESS = re.compile(r"https?://\S*")
 _GREEK_RUN = re.compile("[Ά-ώ]{2,}")

@@ -13,6 +13,7 @@ from crawler.net.errors import FetchError
 _CONNECT_SECONDS = 10
 _SILENT_SECONDS = 30
 _SNIFFED_BYTES = 1024
+_SNIFFING_SECONDS = 3  # a trickle is judged by what has come
 _OPEN_CONNECTIONS = 400  # well below the usual limit of 1024 open files
 _CAUSES = {
     pycurl.E_PEER_FAILED_VERIFICATION: ("bad TLS certificate", False),
@@ -29,6 +30,7 @@ _CAUSES = {
 class Limit:
     size: int  # bytes; 0 for any
     seconds: float  # for the body
+    cuts: bool = False  # past it the body just ends, and the request does not fail
 
 
 @dataclass(slots=True)
@@ -55,24 +57,25 @@ class _Transfer:
         self.chunks: list[bytes] = []
         self.error: FetchError | None = None
         self.screened = False
-        self._screen, self._size, self._deadline = screen, 0, 0.0
+        self._screen, self._size, self._deadline = screen, 0, time.monotonic() + _SNIFFING_SECONDS
 
     def write(self, chunk: bytes) -> int | None:
         """Any number but the chunk's length ends the transfer."""
         self.chunks.append(chunk)
         self._size += len(chunk)
         if not self.screened:
-            if self._size < _SNIFFED_BYTES:
+            if self._size < _SNIFFED_BYTES and time.monotonic() < self._deadline:
                 return None
             self.screen()
         limit = self.reply.limit
         if limit is None or self.error:
             return 0
-        if 0 < limit.size < self._size:
-            self.error = _too_large(limit)
-        elif time.monotonic() > self._deadline:
-            self.error = FetchError(f"too slow: not complete after {limit.seconds:g} seconds")
-        return 0 if self.error else None
+        too_large = 0 < limit.size < self._size
+        if not too_large and time.monotonic() < self._deadline:
+            return None
+        if not limit.cuts:
+            self.error = _too_large(limit) if too_large else _too_slow(limit.seconds)
+        return 0
 
     def screen(self) -> None:
         self.screened, reply = True, self.reply
@@ -87,7 +90,7 @@ class _Transfer:
         if limit:
             self._deadline = time.monotonic() + limit.seconds
             length = reply.header(b"Content-Length")[:20]
-            if 0 < limit.size < max(self._size, int(length) if length.isdigit() and reply.status != 304 else 0):
+            if not limit.cuts and 0 < limit.size < max(self._size, int(length) if length.isdigit() else 0):
                 self.error = _too_large(limit)
 
 
@@ -118,13 +121,23 @@ class HttpClient:
         if cookies:
             self._options |= {pycurl.SHARE: self._share, pycurl.COOKIEFILE: ""}
 
-    async def get(self, url: str, headers: Sequence[bytes], screen: Screen, address: str = "", proxy: str = "") -> Reply:
+    async def get(
+        self,
+        url: str,
+        headers: Sequence[bytes],
+        screen: Screen,
+        address: str,
+        proxy: str = "",
+        proxy_headers: Sequence[bytes] = (),
+    ) -> Reply:
         """Connects to `address`, or else to `proxy`. Redirects are the caller's. Raises FetchError."""
         curl = self._idle.pop() if self._idle else self._new_handle()
         transfer = _Transfer(screen)
         curl.setopt(pycurl.URL, url)
         curl.setopt(pycurl.HTTPHEADER, headers)
         curl.setopt(pycurl.PROXY, proxy)
+        if proxy:
+            curl.setopt(pycurl.PROXYHEADER, proxy_headers)
         curl.setopt(pycurl.CONNECT_TO, [] if proxy else [f"::[{address}]:" if ":" in address else f"::{address}:"])
         curl.setopt(pycurl.HEADERFUNCTION, transfer.lines.append)
         curl.setopt(pycurl.WRITEFUNCTION, transfer.write)
@@ -158,9 +171,13 @@ class HttpClient:
         if code == pycurl.E_COULDNT_CONNECT or (timed_out and not curl.getinfo(pycurl.PRETRANSFER_TIME)):
             return FetchError(f"cannot connect: {message}", unreachable=True)
         if timed_out and curl.getinfo(pycurl.SIZE_DOWNLOAD_T) and curl.getinfo(pycurl.TOTAL_TIME) > self._timeout * 0.9:
-            return FetchError(f"too slow: not complete after {self._timeout:g} seconds")
+            return _too_slow(self._timeout)
         cause, transient = _CAUSES.get(code, ("timeout" if timed_out else "connection failed", True))
         return FetchError(f"{cause}: {message}", transient=transient)
+
+
+def _too_slow(seconds: float) -> FetchError:
+    return FetchError(f"too slow: not complete after {seconds:g} seconds")
 
 
 def _too_large(limit: Limit) -> FetchError:

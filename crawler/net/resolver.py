@@ -26,15 +26,15 @@ class Resolver:
         self,
         overrides: Mapping[str, Sequence[str]],
         own_hosts: Collection[str] = (),
-        nameservers: Sequence[str] = (),
-        timeout: float = 10,
+        nameservers: Sequence[tuple[str, int | None]] = (),
+        timeout: float = 5,
         hosts_file: Path = Path("/etc/hosts"),
     ) -> None:
         """Private addresses are allowed where `overrides` or `own_hosts`, the user's start URLs, are."""
         self._fixed = {"localhost": ["127.0.0.1", "::1"]} | _read_hosts(hosts_file) | dict(overrides)
         self._allowed = {address for addresses in overrides.values() for address in addresses}
         self._own_hosts = set(own_hosts)
-        self._own_hosts_resolved: asyncio.Future[object] | None = None
+        self._own_hosts_resolved: asyncio.Task[None] | None = None
         self._nameservers, self._timeout = nameservers, timeout
         self._answers = Recent[str, tuple[float, list[str]]](10_000)
         self._lookups: dict[str, asyncio.Task[tuple[float, list[str]]]] = {}
@@ -50,13 +50,21 @@ class Resolver:
             self._answers.put(host, answer)
         return answer[1]
 
+    async def resolve_for_proxy(self, host: str) -> list[str]:
+        """Behind a proxy there may be no DNS. A name that is not found then stands for its own server."""
+        try:
+            return await self.resolve(host)
+        except NameNotFound:
+            self._answers.put(host, (_FOR_EVER, [host]))
+            return [host]
+
     async def _checked(self, host: str) -> tuple[float, list[str]]:
         ttl, found = await self._look_up(host)
         if host in self._own_hosts:
             self._allowed.update(found)
         elif not all(is_public(address) or address in self._allowed for address in found):
             if self._own_hosts_resolved is None:
-                self._own_hosts_resolved = asyncio.ensure_future(self._resolve_own_hosts())
+                self._own_hosts_resolved = asyncio.create_task(self._resolve_own_hosts())
             await asyncio.shield(self._own_hosts_resolved)
         usable = [address for address in found if is_public(address) or address in self._allowed]
         if not usable:
@@ -98,7 +106,7 @@ class Resolver:
         except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.exception.SyntaxError, dns.exception.FormError):
             return NameNotFound(f"name not found: {host}")
         except (dns.exception.DNSException, OSError):
-            return NameNotFound(f"no answer from DNS: {host}; is the network up?", transient=True)
+            return NameNotFound(f"no answer from DNS: {host}; is the network up?", transient=True, most_retries=1)
         return answer.expiration - time.time(), [record.to_text() for record in answer]
 
     @cached_property
@@ -108,8 +116,7 @@ class Resolver:
 
         resolver = dns.asyncresolver.Resolver(configure=not self._nameservers)
         if self._nameservers:
-            servers = [split_port(server) for server in self._nameservers]
-            resolver.nameservers = [dns.nameserver.Do53Nameserver(address, port or 53) for address, port in servers]
+            resolver.nameservers = [dns.nameserver.Do53Nameserver(ip, port or 53) for ip, port in self._nameservers]
         return resolver
 
 

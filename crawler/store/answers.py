@@ -82,3 +82,10 @@ def load_content(db: Database, id: int | None) -> Content | None:
 def load_source(db: Database, content: int) -> tuple[bytes | None, str | None]:
     """The page as it was downloaded, compressed, and its encoding."""
     return db.rows("SELECT source, encoding FROM contents WHERE id = ?", content)[0]
+
+
+def with_own_text(db: Database, ids: list[int]) -> list[int]:
+    """Those whose page had text of its own, or that a sitemap lists."""
+    return db.column(
+        "SELECT id FROM urls WHERE id {in} AND (listed IS NOT NULL OR (content IS NOT NULL AND barren = 0))", ids
+    )

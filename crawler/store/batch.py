@@ -6,7 +6,7 @@ to a server, and is written only if the worker still holds that server's lease.
 
 import struct
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -59,7 +59,6 @@ class Batch:
     listings: dict[int, frontier.Listing] = field(default_factory=dict)
     origins: dict[int, Origin] = field(default_factory=dict)
     sections: dict[tuple[int, str], Section] = field(default_factory=dict)
-    counts: Counter[str] = field(default_factory=Counter)
     _rows: defaultdict[str, list[tuple[object, ...]]] = field(default_factory=lambda: defaultdict(list))
 
     def content(self, c: Content, source: bytes, encoding: str | None) -> None:
@@ -76,7 +75,17 @@ class Batch:
         before = (task.content, task.target, task.canonical, task.reason)
         dirty = before != (a.content, a.target, a.canonical, a.reason) or bool(a.content and not task.document)
         attempts = task.attempts if a.state == State.GONE else 0
-        what = (int(a.state), self.crawl, int(dirty), a.content, a.fingerprint, a.shape, a.target, a.canonical, a.barren)
+        what = (
+            int(a.state),
+            self.crawl,
+            int(dirty),
+            a.content,
+            a.fingerprint,
+            a.shape,
+            a.target,
+            a.canonical,
+            a.barren,
+        )
         when = (attempts, time.time(), a.published, a.modified)
         self._rows[_ANSWERED].append((*what, *when, a.reason, a.etag, a.last_modified, a.unsteady, task.id))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 
-from crawler.core.model import Crawl, Outcome
+from crawler.core.model import Crawl, Outcome, Role, State
 from crawler.store.database import Database
 
 
@@ -54,3 +54,14 @@ def switch_strategy(db: Database, crawl: int, old: str, new: str, recent_yield: 
     requests = db.value("SELECT value FROM counters WHERE crawl = ? AND name = 'requests'", crawl) or 0
     db.execute("INSERT INTO switches VALUES (?, {now}, ?, ?, ?, ?, ?)", crawl, requests, old, new, recent_yield, reason)
     return True
+
+
+def page_tally(db: Database, crawl: int) -> tuple[int, int, int]:
+    """Pages that this crawl read, pages that failed in it, and live documents."""
+    read, failed = db.rows(
+        f"""SELECT count(*) FILTER (WHERE state = {State.DONE} AND shape IS NOT NULL),
+                   count(*) FILTER (WHERE state = {State.FAILED})
+            FROM urls WHERE crawl = ? AND role = {Role.PAGE}""",
+        crawl,
+    )[0]
+    return read, failed, db.value("SELECT count(*) FROM documents WHERE live = 1")

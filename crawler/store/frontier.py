@@ -3,6 +3,7 @@
 import struct
 import time
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from crawler.core.model import Offer, Role, State, Task, digest
@@ -10,6 +11,7 @@ from crawler.core.revisits import announces_change
 from crawler.store.database import Database, chunks
 
 _SPREAD = 2**20
+_OFFER_FIELDS = attrgetter("role", "state", "depth", "hops", "suspect", "vouched", "url")
 # What was known stays. Validators stay only with content, since a 304 could not bring back an overwritten reason.
 UNANSWERED = """UPDATE urls SET state = ?, crawl = ?, attempts = attempts + ?, reason = ?,
     dirty = CASE WHEN document IS NULL THEN dirty ELSE 1 END,
@@ -31,11 +33,8 @@ def _shift(crawl: int) -> int:
 
 def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
     """Queue the known URLs that meet an SQL condition. Returns how many."""
-    return db.execute(
-        f"""UPDATE urls SET state = 0, rank = CAST(depth AS BIGINT) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})
-            WHERE state <> 0 AND ({condition})""",
-        *parameters,
-    )
+    rank = f"CAST(depth AS BIGINT) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})"
+    return db.execute(f"UPDATE urls SET state = 0, rank = {rank} WHERE state <> 0 AND ({condition})", *parameters)
 
 
 def queue_ids(db: Database, crawl: int, ids: Iterable[int]) -> int:
@@ -59,13 +58,17 @@ def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
     for ids in chunks(sorted(offers), 2000):
         # Reading first keeps workers from locking each other's rows for links that are known anyway.
         known, updates = set(), []
-        for id, origin, *old in db.rows("SELECT id, origin, state, suspect, vouched, hops FROM urls WHERE id {in}", ids):
+        for id, origin, *old in db.rows(
+            "SELECT id, origin, state, suspect, vouched, hops FROM urls WHERE id {in}", ids
+        ):
             known.add(id)
             if (new := _revised(offers[id], *old)) != tuple(old):
                 updates.append((*new, id, old[0]))
                 if new[0] == State.QUEUED:
                     gained.add(origin)
-        db.execute_many("UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ? WHERE id = ? AND state = ?", updates)
+        db.execute_many(
+            "UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ? WHERE id = ? AND state = ?", updates
+        )
         fresh = [(id, offers[id]) for id in ids if id not in known]
         names = {name: digest(name) for name in {offer.origin for _, offer in fresh}}
         db.execute_many(
@@ -73,21 +76,19 @@ def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
             sorted((id, name) for name, id in names.items()),
         )
         db.execute_many(
-            f"""INSERT INTO urls (id, origin, role, state, rank, depth, hops, suspect, vouched, url)
+            f"""INSERT INTO urls (id, origin, rank, role, state, depth, hops, suspect, vouched, url)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
                 SET state = excluded.state, vouched = urls.vouched | excluded.vouched
                 WHERE urls.state IN ({State.DEFERRED}, {State.UNLINKED}) AND excluded.state <= urls.state""",
-            [
-                (id, names[o.origin], int(o.role), int(o.state), o.depth * _SPREAD + (id >> shift) % _SPREAD)
-                + (o.depth, o.hops, o.suspect, o.vouched, o.url)
-                for id, o in fresh
-            ],
+            [(id, names[o.origin], o.depth * _SPREAD + (id >> shift) % _SPREAD, *_OFFER_FIELDS(o)) for id, o in fresh],
         )
         gained.update(names[offer.origin] for _, offer in fresh if offer.state == State.QUEUED)
     return gained
 
 
-def _revised(offer: Offer, state: int, suspect: int | None, vouched: int, hops: int) -> tuple[int, int | None, int, int]:
+def _revised(
+    offer: Offer, state: int, suspect: int | None, vouched: int, hops: int
+) -> tuple[int, int | None, int, int]:
     """A known URL's row after it was found again."""
     if offer.state == State.UNLINKED:
         return state, suspect, vouched, hops
@@ -106,7 +107,7 @@ def add_listings(db: Database, listings: dict[int, Listing], crawl: int, sweep: 
         rows = db.rows("SELECT id, origin, state, crawl, checked, lastmod, listed FROM urls WHERE id {in}", ids)
         for id, origin, state, last_crawl, checked, lastmod, listed in rows:
             modified, published = listings[id]
-            back = (state == State.GONE and listed is None) or state == State.PARKED
+            back = state == State.GONE and listed is None
             announced = last_crawl < sweep and (back or announces_change(modified, lastmod, checked, now))
             if announced and state in (State.DONE, State.MIRRORED, State.GONE, State.PARKED):
                 changed.append(id)
@@ -138,7 +139,7 @@ def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:
 def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
     rows = db.rows(
         """SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
-                  canonical, barren, announced, reason, etag, last_modified
+                  canonical, barren, checked, announced, reason, etag, last_modified
            FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
         origin,
         limit,
@@ -157,9 +158,8 @@ def fail_origin(db: Database, origin: int, crawl: int, attempts: int, reason: st
         db.execute(UNANSWERED + condition, int(state), crawl, attempts, reason, origin, [int(role) for role in roles])
 
 
-def park_origin(db: Database, origin: int) -> None:
+def park_pages(db: Database, origin: int) -> None:
     db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND origin = ? AND role = {Role.PAGE}", origin)
-    db.execute(f"UPDATE urls SET state = {State.SKIPPED} WHERE state = 0 AND origin = ?", origin)
 
 
 def unpack_targets(packed: bytes) -> tuple[int, ...]:

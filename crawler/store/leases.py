@@ -20,15 +20,14 @@ def forget_dead_workers(db: Database) -> None:
         db.execute("UPDATE servers SET worker = NULL WHERE worker IS NOT NULL")
 
 
-def renew(db: Database, worker: str) -> None:
+def heartbeat(db: Database, worker: str) -> None:
     db.execute(
         "INSERT INTO workers VALUES (?, {now}, {now}) ON CONFLICT (id) DO UPDATE SET seen = excluded.seen", worker
     )
-    db.execute("UPDATE servers SET leased_until = {now} + ? WHERE worker = ?", LEASE_SECONDS, worker)
 
 
 def still_held(db: Database, worker: str, addresses: Collection[str]) -> set[str]:
-    """The fence: no other worker can take these servers until the transaction ends."""
+    """Renews them, and is the fence: no other worker can take these servers until the transaction ends."""
     return set(
         db.column(
             "UPDATE servers SET leased_until = {now} + ? WHERE worker = ? AND address {in} RETURNING address",

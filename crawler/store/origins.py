@@ -1,19 +1,20 @@
 """Names, their addresses, and the evidence that they repeat each other."""
 
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from crawler.core.aliases import Section
 from crawler.core.model import Origin
 from crawler.store.database import Database
 
+_FIELDS = "site", "robots", "robots_crawl", "robots_checked", "missing_shape", "probes", "proven", "down", "not_before"
 _NEIGHBOURS = """SELECT other.origin FROM addresses own JOIN addresses other ON other.address = own.address
                  WHERE own.origin = {} AND other.origin <> own.origin"""
 
 
 def load_origins(db: Database, ids: Collection[int]) -> list[Origin]:
     rows = db.rows(
-        f"""SELECT noise, EXISTS ({_NEIGHBOURS.format("o.id")}), id, url, site, robots, robots_crawl, robots_checked,
-                   missing_shape, probes, proven, down, not_before
+        f"""SELECT noise, EXISTS ({_NEIGHBOURS.format("o.id")}), id, url, {", ".join(_FIELDS)}
             FROM origins o WHERE id {{in}}""",
         list(ids),
     )
@@ -26,13 +27,8 @@ def load_origins(db: Database, ids: Collection[int]) -> list[Origin]:
 
 def save_origins(db: Database, origins: Collection[Origin]) -> None:
     db.execute_many(
-        """UPDATE origins SET site = ?, robots = ?, robots_crawl = ?, robots_checked = ?, missing_shape = ?,
-           probes = ?, proven = ?, down = ?, not_before = ?, noise = ? WHERE id = ?""",
-        [
-            (o.site, o.robots, o.robots_crawl, o.robots_checked, o.missing_shape, o.probes, o.proven, o.down)
-            + (o.not_before, " ".join(sorted(o.noise)), o.id)
-            for o in origins
-        ],
+        f"UPDATE origins SET {' = ?, '.join(_FIELDS)} = ?, noise = ? WHERE id = ?",
+        [(*attrgetter(*_FIELDS)(origin), " ".join(sorted(origin.noise)), origin.id) for origin in origins],
     )
 
 

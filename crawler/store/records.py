@@ -58,7 +58,12 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator
         }
         if kind == "pdf":
             found_on = _found_on(db, "target IN (SELECT id FROM urls WHERE document = ?)", id)
-            record |= {"pages": pages, "text_layer": bool(text_layer), "file": pdf_path(file_hash), "found_on": found_on}
+            record |= {
+                "pages": pages,
+                "text_layer": bool(text_layer),
+                "file": pdf_path(file_hash),
+                "found_on": found_on,
+            }
         yield record
 
 

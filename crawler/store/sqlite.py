@@ -46,7 +46,12 @@ class Sqlite(Database):
             self._connection = sqlite3.connect(path, isolation_level=None, timeout=600)
         except sqlite3.Error as error:
             raise self._explained(error) from error
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "cache_size = -12000", "wal_autocheckpoint = 8000"):
+        for pragma in (
+            "journal_mode = WAL",
+            "synchronous = NORMAL",
+            "cache_size = -12000",
+            "wal_autocheckpoint = 8000",
+        ):
             self.rows(f"PRAGMA {pragma}")
 
     def execute(self, sql: str, *parameters: object) -> int:

@@ -38,9 +38,7 @@ def read_totals(db: Database, crawl: Crawl) -> Totals:
             skipped[_SET_ASIDE[state]] = number
         elif state == State.PARKED:
             parked = number
-    for reason, number in db.rows(
-        f"SELECT reason, count(*) FROM urls WHERE {FAILING} GROUP BY reason"
-    ):
+    for reason, number in db.rows(f"SELECT reason, count(*) FROM urls WHERE {FAILING} GROUP BY reason"):
         failures[reason.partition(": ")[0]] += number
     return Totals(
         documents=counted("SELECT kind, count(*) FROM documents WHERE live = 1 GROUP BY kind"),

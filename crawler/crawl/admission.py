@@ -1,0 +1,137 @@
+"""Which of the URLs that are found enter the queue, and which of the queued are still worth a request."""
+
+import re
+from collections.abc import Iterable
+
+from crawler.core.model import Offer, Revisit, Role, State, url_id
+from crawler.core.recent import Recent
+from crawler.core.strategies import PROBES, hints_at, may_probe
+from crawler.core.traps import Traps
+from crawler.core.urls import is_unwanted_file, normalize, origin_of, path_of
+from crawler.crawl.ledger import Ledger
+from crawler.crawl.plan import Plan
+from crawler.crawl.workbench import Job, Lane
+from crawler.store import answers, frontier, revisits
+
+USUAL_SITEMAPS = ("sitemap.xml", "wp-sitemap.xml", "sitemap_index.xml")
+SITEMAP_DEPTH = -1  # ahead of every page
+HOME_IN_LANGUAGE = 2
+_LATER_PART = re.compile(r"/?\d+/?|[?&]page=\d+")
+
+
+class Admission:
+    def __init__(self, plan: Plan, ledger: Ledger, traps: Traps) -> None:
+        self._plan, self._ledger, self._traps = plan, ledger, traps
+        self._queued = Recent[str, int](20_000)  # links that need no second thought; 0 if out of scope
+        ledger.on_loss = self._queued.clear
+
+    def add_links(
+        self, lane: Lane, links: dict[str, str], depth: int, suspect: int | None = None, vouched: bool = False
+    ) -> dict[int, str]:
+        """Returns the texts of those in scope, by URL id."""
+        texts, known = {}, self._queued.get
+        for url, text in links.items():
+            id = known(url)
+            if id is None:
+                id = self.add_page(
+                    lane, Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
+                )
+            if id:
+                texts[id] = text
+        return texts
+
+    def add_page(self, lane: Lane, offer: Offer) -> int:
+        """Returns the URL's id, or 0 if it is not one for this crawl."""
+        url = offer.url
+        if not self._plan.scope.follows(url) or is_unwanted_file(url) or len(url) > self._plan.most_url_length:
+            self._queued.put(url, 0)
+            return 0
+        id, offer.vouched = url_id(url), int(offer.vouched)
+        if offer.depth > 0 and not self._plan.strategies.admits(url, bool(offer.vouched)):
+            offer.state = State.DEFERRED
+        elif offer.state == State.QUEUED and offer.suspect is None:
+            self._queued.put(url, id)
+        frontier.merge_offer(self._ledger.batch(lane).offers, id, offer)
+        return id
+
+    def add_list(self, lane: Lane, url: str, role: Role, hops: int = 0) -> int:
+        """Queue a sitemap or a page of an API."""
+        if len(url) > self._plan.most_url_length:
+            return 0
+        offer = Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, role, hops)
+        self._ledger.batch(lane).offers.setdefault(id := url_id(url, role), offer)
+        return id
+
+    def wants_all_of(self, lane: Lane) -> bool:
+        return self._plan.strategies.admits(f"{lane.origin.url}/", lane.origin.proven == HOME_IN_LANGUAGE)
+
+    def greet(self, job: Job) -> None:
+        """Look for a name's sitemaps, once it is clear that the whole of it is wanted."""
+        lane, home = job.lane, f"{job.lane.origin.url}/"
+        if lane.greeted or not self.wants_all_of(lane):
+            return
+        lane.greeted = True
+        for written in lane.robots.sitemaps if lane.robots else ():
+            if url := normalize(written, home):
+                self.add_list(lane, url, Role.SITEMAP)
+        # A start URL may be the root of a site that lives in a folder.
+        folders = [seed.url for seed in self._plan.seeds if seed.url.startswith(home) and seed.url.endswith("/")]
+        for folder in {home, *folders[:1]}:
+            for name in USUAL_SITEMAPS:
+                self.add_list(lane, folder + name, Role.GUESS)
+
+    def lets_pass(self, job: Job) -> bool:
+        """The last word before a page is requested. If it is no, the reason is in the batch."""
+        task, origin = job.task, job.lane.origin
+        if not job.is_first_attempt:
+            return True
+        if task.suspect is not None and task.checked is None and self._traps.is_endless(task.url):
+            self._ledger.batch(job.lane).cut(task)
+            return False
+        if self.is_probe(job) and not task.hops:
+            if not may_probe(self._plan.language or "", task.url, origin.probes):
+                self._ledger.batch(job.lane).deferred(task)
+                return False
+            origin.probes += 1
+            self._ledger.save_origin(job.lane)
+        if task.announced == self._ledger.crawl.id and self._ledger.crawl.mode == Revisit.DUE:
+            self._add_later_parts(job)
+        return True
+
+    def is_probe(self, job: Job) -> bool:
+        """Whether only the hope of finding the wanted language leads to this page."""
+        return (
+            self._plan.language is not None
+            and not job.lane.origin.proven
+            and job.task.document is None
+            and not self._plan.strategies.admits(job.task.url, vouched=False)
+        )
+
+    def note_language(self, job: Job, language: str | None, links: Iterable[str]) -> bool:
+        """Returns whether the page's links are vouched for."""
+        wanted, lane, origin = self._plan.language, job.lane, job.lane.origin
+        if wanted is None:
+            return False
+        if language == wanted:
+            proven = HOME_IN_LANGUAGE if path_of(job.task.url) == "/" else 1
+            if proven > origin.proven:
+                if origin.probes:
+                    self._ledger.commit()
+                    revisits.queue_after_proof(self._ledger.db, self._ledger.crawl, origin.id)
+                    lane.drained = False
+                origin.proven = proven
+                self._ledger.save_origin(lane)
+            return True
+        if self.is_probe(job):
+            inner = [url for url in links if origin_of(url) == origin.url]
+            for url in [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1]:
+                self.add_links(lane, {url: ""}, job.task.depth + 1, vouched=True)
+        return False
+
+    def _add_later_parts(self, job: Job) -> None:
+        """A post of several pages is announced under its first."""
+        db, task = self._ledger.db, job.task
+        for row in answers.rows_by_id(db, frontier.link_targets(db, task.id)).values():
+            is_part = row.url.startswith(task.url) and _LATER_PART.fullmatch(row.url, len(task.url))
+            if is_part and row.document and row.crawl < self._ledger.crawl.sweep:
+                self.add_page(job.lane, Offer(row.url, job.lane.origin.url, State.QUEUED, row.depth, again=True))

@@ -1,0 +1,212 @@
+"""Finds out which names repeat each other, and which requests that saves.
+
+Names meet through their content: a page is looked up by its shape, so no pairs of names are tried.
+A dropped request passes its twin's links on to its own name. That is how a name's inner directories
+come to be sampled, even when every page that leads there was dropped.
+"""
+
+from crawler.core.aliases import AliasMode, Section, directory_of
+from crawler.core.model import Content, State, Unkept, digest, url_id
+from crawler.core.noise import same_text
+from crawler.core.recent import Recent
+from crawler.core.urls import origin_of, path_of
+from crawler.crawl.admission import Admission
+from crawler.crawl.ledger import Ledger
+from crawler.crawl.plan import Plan
+from crawler.crawl.workbench import Job, Lane, Workbench
+from crawler.store import answers, frontier, origins
+from crawler.store.answers import UrlRow
+from crawler.store.batch import Answer
+
+_MOST_CANDIDATES = 100
+
+
+class Mirrors:
+    def __init__(self, plan: Plan, ledger: Ledger, workbench: Workbench, admission: Admission) -> None:
+        self._plan, self._ledger, self._workbench, self._admission = plan, ledger, workbench, admission
+        self._db = ledger.db
+        self._names = Recent[int, str](5000)
+        self._passed_on = Recent[tuple[int, int], bool](20_000)
+
+    def twin_of(self, job: Job) -> UrlRow | None:
+        """The URL whose answer stands for this one, if the request may be dropped."""
+        lane, path = job.lane, path_of(job.task.url)
+        if job.task.first_reading or job.task.location or not self._has_neighbours(lane):
+            return None
+        if self._plan.alias_mode == AliasMode.ADDRESS:
+            self._ledger.commit()
+            ids = (url_id(name + path) for name in origins.neighbours(self._db, lane.origin.id).values())
+            return next((row for row in answers.rows_by_id(self._db, ids).values() if self._stands_in(row, job)), None)
+        section = self._section(lane, path)
+        twin = self._answer_at(section.mirrors, path, lane) if section.trusted else None
+        return twin if twin and self._stands_in(twin, job) and not section.spot_check_is_due() else None
+
+    def drop(self, job: Job, twin: UrlRow) -> None:
+        lane, section = job.lane, self._section(job.lane, path_of(job.task.url))
+        section.saved += 1
+        self._save(lane, section)
+        self._ledger.counts["saved"] += 1
+        if not section.only_redirects:
+            self._pass_links_on(twin, job)
+        self._ledger.batch(lane).answered(job.task, Answer(State.MIRRORED, target=twin.id))
+        self._ledger.done(job)
+
+    def sample(self, job: Job, content: Content | None, fingerprint: int, shape: int) -> bool:
+        """Weigh a page that was fetched. False if it differs from its twin only in numbers, which may be noise.
+
+        `content` is None after a 304.
+        """
+        lane, path = job.lane, path_of(job.task.url)
+        if not self._verifies(lane):
+            return True
+        section = self._section(lane, path)
+        if not section.wants_sample() and not lane.origin.site:
+            return True
+        self._ledger.commit()
+        lane.sampling = False
+        for name in self._candidates(lane, section, path, shape):
+            twin = self._answer_at(name, path, lane)
+            if twin is None or twin.shape is None:
+                continue
+            if twin.fingerprint == fingerprint or (twin.shape == shape and self._same_text(job, content, twin)):
+                if section.mirrors == name or self._earlier_pages_agree(lane, section, name):
+                    self._agree(lane, section, name, shape)
+                    return True
+            elif twin.shape == shape and content and not job.task.first_reading:
+                return False
+            self._disagree(lane, section, name)
+        section.note_unmatched(job.task.id)
+        return True
+
+    def sample_redirect(self, job: Job, target: str) -> None:
+        lane, path, name = job.lane, path_of(job.task.url), digest(origin_of(target))
+        if not self._verifies(lane):
+            return
+        section = self._section(lane, path)
+        if path_of(target) != path:
+            self.sample_absence(job)
+            return
+        possible = section.mirrors in (None, name) and name not in section.differs
+        if possible and origins.neighbours(self._db, lane.origin.id, [name]):
+            self._agree(lane, section, name, job.task.id, redirect=True)
+
+    def sample_absence(self, job: Job) -> None:
+        """No page is here. A twin that has one is no twin."""
+        if self._verifies(job.lane):
+            section = self._section(job.lane, path := path_of(job.task.url))
+            twin = self._answer_at(section.mirrors, path, job.lane)
+            if section.mirrors and twin and twin.serves:
+                self._disagree(job.lane, section, section.mirrors)
+
+    def _has_neighbours(self, lane: Lane) -> bool:
+        return self._plan.alias_mode != AliasMode.OFF and (lane.origin.shares_address or len(lane.server.lanes) > 1)
+
+    def _verifies(self, lane: Lane) -> bool:
+        return self._plan.alias_mode == AliasMode.VERIFIED and self._has_neighbours(lane)
+
+    def _section(self, lane: Lane, path: str) -> Section:
+        if lane.sections is None:
+            lane.sections = origins.load_sections(self._db, lane.origin.id)
+        directory, sweep = directory_of(path), self._ledger.crawl.sweep
+        if (section := lane.sections.get(directory)) is None:
+            section = lane.sections[directory] = Section(lane.origin.id, directory, sweep)
+        section.renew(sweep)
+        return section
+
+    def _save(self, lane: Lane, section: Section) -> None:
+        self._ledger.batch(lane).sections[section.origin, section.directory] = section
+
+    def _name(self, origin: int) -> str:
+        if (name := self._names.get(origin)) is None:
+            self._names.put(origin, name := origins.load_origins(self._db, [origin])[0].url)
+        return name
+
+    def _answer_at(self, origin: int | None, path: str, lane: Lane) -> UrlRow | None:
+        """What another name answered for the path in this crawl, itself or through its own twin."""
+        row = answers.url_row(self._db, url_id(self._name(origin) + path)) if origin else None
+        if row and row.state == State.MIRRORED and row.target and row.crawl >= self._ledger.crawl.sweep:
+            row = answers.url_row(self._db, row.target)
+        return row if row and row.origin != lane.origin.id and self._is_fresh(row) else None
+
+    def _is_fresh(self, row: UrlRow) -> bool:
+        return row.state == State.DONE and row.crawl >= self._ledger.crawl.sweep
+
+    def _stands_in(self, twin: UrlRow, job: Job) -> bool:
+        """Errors and redirects never do, nor does a page that was left out only because of its name."""
+        left_out = twin.reason == Unkept.OTHER_LANGUAGE or (
+            twin.reason == Unkept.SUBDOMAIN and self._plan.scope.keeps_pages(job.task.url)
+        )
+        return self._is_fresh(twin) and twin.shape is not None and not left_out
+
+    def _candidates(self, lane: Lane, section: Section, path: str, shape: int) -> list[int]:
+        if section.mirrors and section.matches:
+            return [section.mirrors]
+        rows = answers.url_rows(self._db, "shape = ? AND origin <> ? LIMIT ?", shape, lane.origin.id, _MOST_CANDIDATES)
+        alike = [row.origin for row in rows if path_of(row.url) == path]
+        near = origins.neighbours(self._db, lane.origin.id, alike) if alike else {}
+        names = dict.fromkeys([section.mirrors, lane.origin.site, *(name for name in alike if name in near)])
+        return [name for name in names if name and name not in section.differs][:5]
+
+    def _same_text(self, job: Job, content: Content | None, twin: UrlRow) -> bool:
+        if twin.content is None:  # a page that is only followed has no stored text
+            return True
+        own = content or answers.load_content(self._db, job.task.content)
+        other = answers.load_content(self._db, twin.content)
+        noise = job.lane.origin.noise | origins.load_origins(self._db, [twin.origin])[0].noise
+        return own is not None and other is not None and same_text(own, other, noise)
+
+    def _earlier_pages_agree(self, lane: Lane, section: Section, name: int) -> bool:
+        for own in answers.rows_by_id(self._db, section.unmatched).values():
+            twin = self._answer_at(name, path_of(own.url), lane)
+            if twin and twin.shape is not None and own.shape is not None and twin.shape != own.shape:
+                return False
+        return True
+
+    def _agree(self, lane: Lane, section: Section, name: int, page: int, *, redirect: bool = False) -> None:
+        section.agree(name, page, redirect=redirect)
+        lane.sampling = True
+        self._save(lane, section)
+        if lane.origin.site is None:
+            other = self._workbench.lanes.get(name)
+            site = (other.origin if other else origins.load_origins(self._db, [name])[0]).site or name
+            if site != lane.origin.id:
+                origins.merge_site(self._db, lane.origin.id, site)
+                for member in lane.server.lanes.values():
+                    if member is lane or member.origin.site == lane.origin.id:
+                        member.origin.site = site
+                self._ledger.save_origin(lane)
+
+    def _disagree(self, lane: Lane, section: Section, name: int) -> None:
+        """Split, in both directions, and queue what was dropped."""
+        self._split(lane, section, name)
+        other = self._workbench.lanes.get(name)
+        opposite = other and other.sections and other.sections.get(section.directory)
+        if other and opposite and opposite.mirrors == lane.origin.id:
+            self._split(other, opposite, lane.origin.id)
+
+    def _split(self, lane: Lane, section: Section, name: int) -> None:
+        was_twin = section.mirrors == name
+        section.disagree(name)
+        self._save(lane, section)
+        if not was_twin:
+            return
+        self._ledger.commit()
+        dropped = answers.url_rows(self._db, f"state > 1 AND state = {State.MIRRORED} AND origin = ?", lane.origin.id)
+        inside = [row.id for row in dropped if directory_of(path_of(row.url)) == section.directory]
+        section.saved = 0
+        self._save(lane, section)
+        frontier.queue_ids(self._db, self._ledger.crawl.id, inside)
+        self._workbench.refill(lane.origin.id)
+        if not any(other.mirrors for other in (lane.sections or {}).values()):
+            lane.origin.site = None
+            self._ledger.save_origin(lane)
+
+    def _pass_links_on(self, twin: UrlRow, job: Job) -> None:
+        origin = job.lane.origin
+        unseen = [id for id in frontier.link_targets(self._db, twin.id) if not self._passed_on.get((origin.id, id))]
+        for row in answers.rows_by_id(self._db, unseen).values():
+            self._passed_on.put((origin.id, row.id), True)
+            # What the twin's name could not serve is tried too, but a trap is not entered twice.
+            if row.origin == twin.origin and row.state not in (State.CUT, State.UNLINKED):
+                link = {origin.url + path_of(row.url): ""}
+                self._admission.add_links(job.lane, link, job.task.depth + 1, row.suspect, bool(row.vouched))

@@ -1,0 +1,37 @@
+"""What one run of a spider was asked to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from crawler.core.aliases import AliasMode
+from crawler.core.model import Revisit
+from crawler.core.scope import Scope
+from crawler.core.seeds import Seed
+from crawler.core.strategies import Strategies
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    folder: Path
+    arguments: str  # the same arguments continue an unfinished crawl
+    extractor: str  # when this differs from the last crawl's, a 304 would keep outdated text
+    seeds: list[Seed]
+    sitemaps: list[str]
+    scope: Scope
+    strategies: Strategies
+    language: str | None  # set if the language strategy may come into play
+    revisit: Revisit
+    all_media: bool
+    accept_loss: bool
+    alias_mode: AliasMode
+    budget: int
+    most_age: float
+
+    concurrency: int
+    interval: float
+    most_wait: float
+    retries: int
+    most_redirects: int
+    most_url_length: int
+    robots_agent: str
+    obey_robots: bool

@@ -1,0 +1,180 @@
+"""What an answer means for its URL."""
+
+import sys
+from dataclasses import dataclass, field
+
+from crawler.core.model import Content, Offer, Role, State, Unkept, url_id
+from crawler.core.traps import Traps, Yield, family_of
+from crawler.core.urls import origin_of
+from crawler.crawl.admission import Admission
+from crawler.crawl.ledger import Ledger
+from crawler.crawl.mirrors import Mirrors
+from crawler.crawl.plan import Plan
+from crawler.crawl.second_look import SecondLook
+from crawler.crawl.workbench import Job, Workbench
+from crawler.store import answers
+from crawler.store.batch import Answer
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_SELF_REDIRECTS = 3
+
+
+@dataclass(slots=True)
+class Visit:
+    """What came with a page or PDF besides its text."""
+
+    job: Job
+    body: bytes
+    etag: str | None
+    last_modified: str | None
+    encoding: str | None = None
+    links: dict[str, str] = field(default_factory=dict)
+    canonical: bool = False
+    published: float | None = None
+    modified: float | None = None
+
+
+class Recorder:
+    def __init__(
+        self, plan: Plan, ledger: Ledger, workbench: Workbench, admission: Admission, mirrors: Mirrors, traps: Traps
+    ) -> None:
+        self._plan, self._ledger, self._workbench = plan, ledger, workbench
+        self._admission, self._mirrors, self._traps = admission, mirrors, traps
+        self._second_look = SecondLook(ledger, workbench)
+        self._compressor = zstd.ZstdCompressor(level=1)
+
+    def read(self, visit: Visit, content: Content, unkept: Unkept | None = None) -> None:
+        """A page or PDF was read. `unkept` says why it is no document."""
+        job, task, lane = visit.job, visit.job.task, visit.job.lane
+        unsteady = self._second_look.learn(job, content)
+        doubtful = not unkept and self._second_look.is_needed(job, content)
+        if doubtful or not self._mirrors.sample(job, content, content.fingerprint, content.shape):
+            self._second_look.ask(job, content)
+            return
+        if not unkept and content.language not in (self._plan.language, None) and self._is_left_site(job):
+            unkept = Unkept.OTHER_LANGUAGE
+        vouched = self._admission.note_language(job, content.language, visit.links)
+        verdict, family = self._judge(job, content)
+        suspect = family if verdict == Yield.NOTHING else None
+        links = self._admission.add_links(lane, visit.links, task.depth + 1, suspect, vouched)
+
+        answer = Answer(State.DONE, unkept and unkept.value, None, content.fingerprint, content.shape)
+        answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(verdict), unsteady
+        answer.published, answer.modified = visit.published, visit.modified
+        if unkept != Unkept.OTHER_LANGUAGE:  # that one may be wanted later
+            answer.etag, answer.last_modified = visit.etag, visit.last_modified
+        if not unkept:
+            answer.content = self._keep(visit, content)
+        self._ledger.batch(lane).links(task, links)
+        new = not unkept and task.fingerprint is None and self._second_look.is_new(job, content)
+        self._finish(job, answer, new=new, fruitful=verdict != Yield.NOTHING)
+
+    def unmodified(self, job: Job) -> None:
+        task = job.task
+        if task.fingerprint is not None and task.shape is not None:
+            self._mirrors.sample(job, None, task.fingerprint, task.shape)
+        self._count_skipped(None if task.content else task.reason)
+        self._ledger.batch(job.lane).unmodified(task)
+        self._admission.greet(job)
+        self._ledger.done(job)
+
+    def gone(self, job: Job, reason: str) -> None:
+        job.task.attempts += 1
+        self._ledger.counts["failures"] += 1
+        self._mirrors.sample_absence(job)
+        self._traps.note_dead_end(job.task.url)
+        self._ledger.batch(job.lane).links(job.task, {})
+        self._finish(job, Answer(State.GONE, reason))
+
+    def unreadable(self, job: Job, reason: str) -> None:
+        job.task.attempts += 1
+        self.unanswered(job, State.FAILED, reason)
+
+    def unanswered(self, job: Job, state: State, reason: str) -> None:
+        """Nothing was learnt about the document, so what is known stays."""
+        self._ledger.counts["failures"] += state == State.FAILED
+        if job.task.role == Role.PAGE:
+            self._admission.greet(job)
+            if state == State.SKIPPED:
+                self._count_skipped(reason)
+        self._ledger.batch(job.lane).unanswered(job.task, state, reason)
+        self._ledger.done(job)
+
+    def redirected(self, job: Job, url: str, as_written: str) -> None:
+        """The target becomes a URL of its own, so that it is fetched once however many redirects lead to it."""
+        task, lane = job.task, job.lane
+        if task.hops >= self._plan.most_redirects or (url == task.url and task.attempts >= _SELF_REDIRECTS):
+            self.unreadable(job, "redirect loop")
+        elif url == task.url:  # it has set a cookie, or added a visitor id
+            task.attempts, task.location = task.attempts + 1, as_written
+            self._workbench.retry(job)
+        else:
+            self._mirrors.sample_redirect(job, url)
+            if task.depth == 0:
+                self._plan.scope.note_start_redirect(url)
+            offer = Offer(url, origin_of(url), State.QUEUED, task.depth, Role.PAGE, task.hops + 1, task.suspect)
+            offer.vouched, offer.again = task.vouched, self._needs_another_visit(job, url)
+            target = self._admission.add_page(lane, offer)
+            self._ledger.batch(lane).links(task, {target: ""} if target else {})
+            away = f"{Unkept.ELSEWHERE}: {url[:300]}"
+            self._finish(job, Answer(target=target) if target else Answer(reason=away), first_visit=False)
+
+    def _needs_another_visit(self, job: Job, url: str) -> bool:
+        """A stale target is checked. A chain that comes back to a redirect goes on, since a cookie may end it."""
+        if job.task.hops:
+            self._ledger.commit()
+        row = answers.url_row(self._ledger.db, url_id(url))
+        if row is None or row.state not in (State.DONE, State.MIRRORED, State.GONE, State.PARKED):
+            return False
+        return row.crawl < self._ledger.crawl.sweep or (row.state == State.DONE and row.leads_on and job.task.hops > 0)
+
+    def _is_left_site(self, job: Job) -> bool:
+        return self._admission.is_probe(job) and job.task.depth > 0
+
+    def _judge(self, job: Job, content: Content) -> tuple[Yield, int]:
+        task, family = job.task, family_of(job.task.url)
+        if content.kind == "html":
+            verdict = self._traps.judge(content, family, Yield(task.barren) if task.shape == content.shape else None)
+        else:
+            verdict = Yield.TEXT
+        if verdict == Yield.TEXT and task.suspect is not None and task.shape != content.shape:
+            self._traps.credit(task.suspect)
+        return verdict, family
+
+    def _keep(self, visit: Visit, content: Content) -> int:
+        task, rows = visit.job.task, self._ledger.batch(visit.job.lane)
+        unchanged = task.content is not None and task.fingerprint == content.fingerprint
+        if unchanged:
+            content.id = task.content or content.id
+        if content.kind == "pdf":  # even with the same text, the saved file follows the site
+            rows.content(content, visit.body, None)
+        elif not unchanged:
+            rows.content(
+                content, self._compressor.compress(visit.body, zstd.ZstdCompressor.FLUSH_FRAME), visit.encoding
+            )
+        return content.id
+
+    def _finish(
+        self, job: Job, answer: Answer, *, new: bool = False, fruitful: bool = False, first_visit: bool = True
+    ) -> None:
+        self._ledger.counts["documents"] += new
+        if first_visit and not job.task.crawl:
+            self._plan.strategies.note_first_visit(new and fruitful)
+        if answer.state == State.DONE:
+            self._count_skipped(answer.reason)
+        self._ledger.batch(job.lane).answered(job.task, answer)
+        if answer.target is None:
+            self._admission.greet(job)
+        self._ledger.done(job)
+
+    def _count_skipped(self, reason: str | None) -> None:
+        if reason:
+            self._ledger.counts[f"skipped: {reason.partition(': ')[0]}"] += 1
+
+
+def unpack_source(source: bytes) -> bytes:
+    return zstd.decompress(source)

@@ -1,0 +1,63 @@
+"""Decides when a page is requested twice in a row, which shows what its server changes by itself."""
+
+import time
+
+from crawler.core.diffs import find_hunks
+from crawler.core.model import Content
+from crawler.core.noise import learn_noise, unsteady_lines
+from crawler.core.recent import Recent
+from crawler.crawl.ledger import Ledger
+from crawler.crawl.workbench import Job, Workbench
+from crawler.store import answers
+
+_CLOCK_TICK = 1.1  # seconds; long enough for a clock on the page to move
+_MOST_IN_VAIN = 10  # in a row; after a redesign, not every page is fetched twice
+_MOST_FOR_LOOKALIKES = 3
+_MOST_PAUSES = 3
+
+
+class SecondLook:
+    def __init__(self, ledger: Ledger, workbench: Workbench) -> None:
+        self._ledger, self._workbench = ledger, workbench
+        self._recent = Recent[int, tuple[int, int]](10_000)  # origin and fingerprint, by shape
+
+    def is_new(self, job: Job, content: Content) -> bool:
+        """Whether this worker has not met the text lately."""
+        earlier = self._recent.get(content.shape)
+        self._recent.put(content.shape, (job.lane.origin.id, content.fingerprint))
+        return earlier is None or earlier[1] != content.fingerprint
+
+    def is_needed(self, job: Job, content: Content) -> bool:
+        task, lane = job.task, job.lane
+        if task.first_reading or content.kind != "html" or task.fingerprint == content.fingerprint:
+            return False
+        if task.content is None:
+            # Two URLs that differ only in numbers may be one page with a counter.
+            origin, fingerprint = self._recent.get(content.shape) or (None, None)
+            lookalike = origin == lane.origin.id and fingerprint != content.fingerprint
+            return lookalike and lane.second_looks < _MOST_FOR_LOOKALIKES
+        announced = task.announced == self._ledger.crawl.id and task.shape != content.shape
+        if announced or lane.vain_second_looks >= _MOST_IN_VAIN:
+            return False
+        stored = answers.load_content(self._ledger.db, task.content)
+        return stored is not None and bool(find_hunks(stored, content, lane.origin.noise))
+
+    def ask(self, job: Job, content: Content) -> None:
+        lane = job.lane
+        job.task.first_reading = content
+        lane.second_looks += 1
+        lane.vain_second_looks += 1
+        if lane.second_looks <= _MOST_PAUSES:
+            # What it shows will explain the next pages too, so they wait rather than all being asked twice.
+            lane.not_before = max(lane.not_before, time.monotonic() + _CLOCK_TICK)
+        self._workbench.retry(job, _CLOCK_TICK)
+
+    def learn(self, job: Job, content: Content) -> str | None:
+        """Returns the page's unsteady lines, for its row."""
+        first, lane = job.task.first_reading, job.lane
+        if first is None or first.id == content.id:
+            return None
+        lane.vain_second_looks = 0
+        lane.origin.noise |= learn_noise(first, content)
+        self._ledger.save_origin(lane)
+        return " ".join(map(str, unsteady_lines(first, content))) or None

@@ -1,0 +1,175 @@
+"""Gives names their servers, and takes and gives up leases so that servers and workers get fair shares."""
+
+import asyncio
+import math
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from urllib.request import getproxies, proxy_bypass
+
+from crawler.core.model import Origin
+from crawler.core.pacing import Pace, backoff
+from crawler.core.urls import host_of
+from crawler.crawl.ledger import Ledger
+from crawler.crawl.plan import Plan
+from crawler.crawl.troubles import Troubles, port_of
+from crawler.crawl.workbench import Job, Lane, Server, Workbench
+from crawler.net.errors import FetchError
+from crawler.net.resolver import Resolver
+from crawler.store import frontier, leases, origins
+
+_MOST_SERVERS = 400
+_MOST_LANES = 200  # at work on one server
+_MOST_LOOKUPS = 64
+_TURN_SECONDS = 60
+_RENEW_SECONDS = 2
+_SAFE_SECONDS = leases.LEASE_SECONDS - 5
+
+
+class Tenancy:
+    def __init__(
+        self, plan: Plan, ledger: Ledger, workbench: Workbench, troubles: Troubles, resolver: Resolver, proxies: bool
+    ) -> None:
+        self._plan, self._ledger, self._workbench, self._troubles = plan, ledger, workbench, troubles
+        self._db, self._resolver = ledger.db, resolver
+        self._proxied_schemes = set(getproxies()) if proxies else set()
+        self._renewed = time.monotonic()
+        self._lookups: dict[int, asyncio.Task[None]] = {}
+        self._unplaced: list[tuple[int, str]] = []
+        self._bad_addresses: set[tuple[str, int]] = set()
+        self.on_error: Callable[[BaseException], None] = lambda error: None
+
+    @property
+    def leases_are_safe(self) -> bool:
+        return time.monotonic() - self._renewed < _SAFE_SECONDS
+
+    def renew(self) -> None:
+        def write() -> set[str]:
+            leases.heartbeat(self._db, self._ledger.worker)
+            return leases.still_held(self._db, self._ledger.worker, self._workbench.servers)
+
+        if (now := time.monotonic()) - self._renewed > _RENEW_SECONDS:
+            for address in self._workbench.servers.keys() - self._db.atomically(write):
+                self._workbench.drop_server(self._workbench.servers[address])
+            self._renewed = now
+            for lane in self._workbench.lanes.values():
+                self._troubles.refresh_robots(lane)
+
+    def survey(self) -> bool:
+        """Take on the work that waits in the store. False if there is none, for any worker. Commit first."""
+        waiting = frontier.waiting_origins(self._db)
+        random.shuffle(waiting)
+        wanted: defaultdict[str, list[int]] = defaultdict(list)
+        self._unplaced = [(id, name) for id, name, address in waiting if address is None and id not in self._lookups]
+        for id, _, address in waiting:
+            if address is not None:
+                wanted[address].append(id)
+        self._start_lookups()
+        self._share_out(wanted)
+        for address, server in list(self._workbench.servers.items()):
+            if not server.leaving:
+                self._add_lanes(server, [id for id in wanted.get(address, ()) if not self._workbench.refill(id)])
+        return bool(waiting)
+
+    async def address_for(self, job: Job) -> str | None:
+        """Where the request must go. None if the name has moved to another server, and the job with it."""
+        lane = job.lane
+        addresses = await self._addresses(job.url)
+        if job.task.location and not job.url.startswith(f"{lane.origin.url}/"):  # robots.txt on another host
+            return addresses[0]
+        if self._bad_addresses:
+            port = port_of(lane.origin)
+            addresses = [address for address in addresses if (address, port) not in self._bad_addresses] or addresses
+        if lane.server.address in addresses and not lane.closed:
+            return lane.server.address
+        self._workbench.end(job)
+        self._ledger.commit()
+        if not lane.closed:
+            self._workbench.close_lane(lane)
+            self._db.atomically(lambda: origins.place(self._db, lane.origin.id, addresses, lane.server.address))
+            self._ledger.found_new_names = True
+        return None
+
+    def note_unreachable(self, lane: Lane) -> None:
+        """The next attempt goes to another of the name's addresses, if it has one."""
+        self._bad_addresses.add((lane.server.address, port_of(lane.origin)))
+
+    def leave(self) -> None:
+        for lookup in self._lookups.values():
+            lookup.cancel()
+        self._release(list(self._workbench.servers.values()))
+
+    def _share_out(self, wanted: dict[str, list[int]]) -> None:
+        servers, now = self._workbench.servers, time.monotonic()
+        workers = max(1, leases.live_workers(self._db)) if self._db.shared else 1
+        share = min(_MOST_SERVERS, math.ceil(len(wanted) / workers))
+        staying = 0
+        for server in servers.values():
+            names = wanted.get(server.address, ())
+            others_wait = len(wanted) > _MOST_SERVERS * workers or len(names) > _MOST_LANES
+            server.leaving |= not names or staying >= share or (others_wait and now - server.since > _TURN_SECONDS)
+            staying += not server.leaving
+        at_work = {job.lane.server for job in self._workbench.jobs}
+        self._release([server for server in servers.values() if server.leaving and server not in at_work])
+        if staying < share and (free := wanted.keys() - servers.keys()):
+            for address, rest in leases.claim(self._db, self._ledger.worker, free, share - staying).items():
+                servers[address] = Server(address, Pace(self._plan.interval, time.monotonic() + rest))
+
+    def _release(self, servers: list[Server]) -> None:
+        now, rests = time.monotonic(), {}
+        for server in servers:
+            ready_at = max([server.pace.ready_at, *(lane.not_before for lane in server.lanes.values())])
+            rests[server.address] = max(ready_at - now, 0)
+            self._workbench.drop_server(server)
+        if rests:
+            self._db.atomically(lambda: leases.release(self._db, self._ledger.worker, rests))
+
+    def _add_lanes(self, server: Server, ids: list[int]) -> None:
+        room = ids and _MOST_LANES - sum(lane.busy for lane in server.lanes.values())
+        for origin in origins.load_origins(self._db, ids[:room]) if room and room > 0 else ():
+            if server.address not in self._workbench.servers:
+                return
+            if self._plan.scope.follows(f"{origin.url}/") or self._holds_sitemap(origin):
+                self._workbench.add_lane(lane := Lane(origin, server))
+                self._troubles.prepare(lane)
+
+    def _holds_sitemap(self, origin: Origin) -> bool:
+        """An earlier command's pages wait until one is given that includes them again."""
+        frontier.park_pages(self._db, origin.id)
+        return bool(frontier.next_tasks(self._db, origin.id, 1))
+
+    def _start_lookups(self) -> None:
+        while self._unplaced and len(self._lookups) < _MOST_LOOKUPS:
+            id, name = self._unplaced.pop()
+            self._lookups[id] = asyncio.create_task(self._place(id, f"{name}/"))
+
+    async def _place(self, origin: int, home: str) -> None:
+        try:
+            try:
+                addresses = await self._addresses_patiently(home)
+            except FetchError as error:
+                frontier.fail_origin(self._db, origin, self._ledger.crawl.id, 1, str(error))
+            else:
+                self._db.atomically(lambda: origins.place(self._db, origin, addresses))
+        except Exception as error:
+            self.on_error(error)
+        del self._lookups[origin]
+        self._ledger.found_new_names = True
+        self._start_lookups()
+
+    async def _addresses_patiently(self, url: str) -> Sequence[str]:
+        try:
+            return await self._addresses(url)
+        except FetchError as error:
+            if not error.transient:
+                raise
+        await asyncio.sleep(backoff(1))
+        return await self._addresses(url)
+
+    async def _addresses(self, url: str) -> Sequence[str]:
+        host = host_of(url)
+        proxied = bool(self._proxied_schemes) and url.partition(":")[0] in self._proxied_schemes
+        if proxied and not proxy_bypass(host):
+            return await self._resolver.resolve_for_proxy(host)
+        return await self._resolver.resolve(host)

@@ -1,0 +1,32 @@
+"""What spiders hand to the pipelines, and what `-o` and `-O` get."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from crawler.core.model import Content, Unkept
+from crawler.crawl.recorder import Visit
+
+
+@dataclass(slots=True)
+class DocumentItem:
+    url: str
+    visit: Visit = field(repr=False)
+    title: str = ""
+    text: str = field(default="", repr=False)
+    language: str | None = None
+    unkept: Unkept | None = None  # set if only its links are wanted
+    content: Content | None = field(default=None, repr=False)  # set by the pipeline of its kind
+
+
+@dataclass(slots=True)
+class HtmlItem(DocumentItem):
+    written_links: str = field(default="", repr=False)
+
+
+@dataclass(slots=True)
+class PdfItem(DocumentItem):
+    pages: int = 0
+
+
+class RecordItem(dict[str, Any]):
+    """A line of html.jsonl or pdf.jsonl."""

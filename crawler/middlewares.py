@@ -1,0 +1,105 @@
+"""Downloader middlewares: thin adapters between a request and its job.
+
+One that has dealt with a job itself raises IgnoreRequest.
+"""
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from crawler.core.model import Role, State
+from crawler.core.pacing import retry_after
+from crawler.crawl.workbench import Job
+from crawler.net.errors import FetchError
+from crawler.responses import header_of
+from crawler.spiders.base import spider_of
+
+
+class _Middleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self.session = spider_of(crawler).session
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+
+class RobotsMiddleware(_Middleware):
+    """Holds each request to the robots.txt of its own name."""
+
+    def process_request(self, request: Request) -> None:
+        job: Job = request.meta["job"]
+        if job.lane.robots is None or job.task.role == Role.ROBOTS or job.lane.robots.allows(request.url):
+            return
+        self.session.not_sent(job)
+        if job.task.role == Role.CANARY:
+            self.session.troubles.errand_done(job)
+        else:
+            self.session.recorder.unanswered(job, State.SKIPPED, "forbidden by robots.txt")
+        raise IgnoreRequest("forbidden by robots.txt")
+
+
+class AliasMiddleware(_Middleware):
+    """Resolves the name, pins the download to that address, and drops what another name of the site has fetched."""
+
+    async def process_request(self, request: Request) -> None:
+        job: Job = request.meta["job"]
+        address = await self.session.tenancy.address_for(job)
+        if address is None:
+            self.session.not_sent(job)
+            raise IgnoreRequest("its name has moved to another address")
+        request.meta["address"] = request.meta["download_slot"] = address
+        if job.task.role == Role.PAGE and (twin := self.session.mirrors.twin_of(job)):
+            self.session.not_sent(job)
+            self.session.mirrors.drop(job, twin)
+            raise IgnoreRequest(f"already fetched as {twin.url}")
+
+
+class ConditionalMiddleware(_Middleware):
+    """Asks for a known page only if it has changed."""
+
+    def process_request(self, request: Request) -> None:
+        task = request.meta["job"].task
+        if task.etag:
+            request.headers[b"If-None-Match"] = task.etag.encode("latin-1")
+        if task.last_modified:
+            request.headers[b"If-Modified-Since"] = task.last_modified.encode("latin-1")
+
+
+class BackoffMiddleware(_Middleware):
+    """Tells each server's pace how it answers, and puts off what failed for a passing reason."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._transient = {int(code) for code in crawler.settings.getlist("RETRY_HTTP_CODES")}
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        job: Job = request.meta["job"]
+        status, troubles = response.status, self.session.troubles
+        self._landed(job)
+        if status < 400 or (status < 500 and status != 429 and status not in self._transient):
+            is_page = job.task.role == Role.PAGE and status < 400 and not job.url.endswith(".pdf")
+            troubles.answered(job, request.meta.get("download_latency", 0), page=is_page)
+            return response
+        wait = retry_after(header_of(response, b"Retry-After"))
+        if status == 429 or (status == 503 and wait is not None):
+            troubles.rate_limited(job, status, wait)
+        else:
+            troubles.failed(job, FetchError(f"HTTP {status}", transient=True))
+        raise IgnoreRequest(f"HTTP {status}")
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        job: Job = request.meta["job"]
+        if isinstance(exception, FetchError):
+            if "address" in request.meta:
+                self._landed(job)
+            if exception.unreachable:
+                self.session.tenancy.note_unreachable(job.lane)
+            self.session.troubles.failed(job, exception)
+
+    def _landed(self, job: Job) -> None:
+        self.session.ledger.counts["requests"] += 1
+        self.session.workbench.landed(job, sent=True)

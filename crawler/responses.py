@@ -1,0 +1,181 @@
+"""Reads each response according to why it was requested."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from ada_url import join_url
+from scrapy.http import HtmlResponse, Response, TextResponse
+
+from crawler.core.fingerprints import html_content
+from crawler.core.model import Role, State, Unkept
+from crawler.core.robots import robots_text
+from crawler.core.urls import normalize
+from crawler.crawl.recorder import Visit
+from crawler.crawl.session import Session
+from crawler.crawl.workbench import Job
+from crawler.extract import wordpress
+from crawler.extract.directives import robots_directives
+from crawler.extract.errors import Unreadable
+from crawler.extract.media import kind_of
+from crawler.extract.page import Page, read_page
+from crawler.extract.sitemaps import Sitemap, read_sitemap
+from crawler.items import DocumentItem, HtmlItem, PdfItem
+from crawler.net.errors import FetchError
+
+_SUCCESS = (200, 203)
+_REDIRECTS = (301, 302, 303, 307, 308)
+_GONE = (401, 404, 410)
+_UNKEPT_ROLES = {"listing": Unkept.LISTING, "archive": Unkept.LISTING, "locked": Unkept.LOCKED}
+_LATER_ARCHIVE_PAGE = re.compile(r"/page/\d+/?$|[?&]paged=\d")
+_LONGEST_NOTICE = 600  # characters
+_PRINTABLE = bytes(range(0x21, 0x7F))
+
+
+def header_of(response: Response, name: bytes) -> str | None:
+    """`name` is in Title-Case, as the download handler spells them all."""
+    values = dict.get(response.headers, name)
+    return values[-1].decode("latin-1").replace("\0", "")[:4000] if values else None
+
+
+class ResponseReader:
+    def __init__(
+        self,
+        session: Session,
+        apply_rules: Callable[[TextResponse, dict[str, str]], dict[str, str]],
+        filter_sitemap: Callable[[Sitemap], Sitemap],
+    ) -> None:
+        self._session, self._apply_rules, self._filter_sitemap = session, apply_rules, filter_sitemap
+        self._recorder, self._troubles = session.recorder, session.troubles
+
+    def read(self, response: Response) -> DocumentItem | None:
+        job: Job = response.meta["job"]
+        try:
+            if job.task.role == Role.PAGE:
+                return self._read_document(job, response)
+            if job.task.role == Role.ROBOTS:
+                self._read_robots(job, response)
+            elif job.task.role == Role.CANARY:
+                self._read_canary(job, response)
+            else:
+                self._read_list(job, response)
+        except Unreadable as error:
+            self._recorder.unreadable(job, str(error))
+        return None
+
+    def _read_robots(self, job: Job, response: Response) -> None:
+        if location := _location(response):
+            self._troubles.robots_redirected(job, location[0])
+        else:
+            self._troubles.robots_read(job, robots_text(response.body) if 200 <= response.status < 300 else "")
+
+    def _read_canary(self, job: Job, response: Response) -> None:
+        if response.status == 403:
+            self._troubles.failed(job, FetchError("HTTP 403"))
+        else:
+            self._troubles.errand_done(job)
+
+    def _read_list(self, job: Job, response: Response) -> None:
+        lists = self._session.lists
+        if location := _location(response):
+            lists.redirected(job, location[0])
+        elif response.status not in _SUCCESS:
+            lists.absent(job, f"HTTP {response.status}", gone=response.status in _GONE)
+        elif sitemap := self._entries(job, response):
+            lists.read(job, self._filter_sitemap(sitemap))
+        elif _kind(response) == "html":
+            page = _page(job, _as_html(response))
+            lists.absent(job, "not a sitemap", html_content(job.task.url, page.title, page.text, None, ""))
+        else:
+            lists.absent(job, "not a sitemap")
+
+    def _entries(self, job: Job, response: Response) -> Sitemap | None:
+        if job.task.role != Role.API:
+            return read_sitemap(response.body, job.url)
+        pages = (header_of(response, b"X-Wp-Totalpages") or "")[:9]
+        return wordpress.read_api(response.body, job.url, int(pages) if pages.isdecimal() else None)
+
+    def _read_document(self, job: Job, response: Response) -> DocumentItem | None:
+        status, task = response.status, job.task
+        if status in _SUCCESS:
+            return self._read_body(job, response)
+        if status == 304 and (task.etag or task.last_modified):
+            self._recorder.unmodified(job)
+        elif location := _location(response):
+            self._recorder.redirected(job, *location)
+        elif status in _GONE:
+            self._recorder.gone(job, f"HTTP {status}")
+        else:
+            detail = ": no usable Location" if status in _REDIRECTS else ""
+            self._troubles.failed(job, FetchError(f"HTTP {status}{detail}"), site_wide=status == 403)
+        return None
+
+    def _read_body(self, job: Job, response: Response) -> DocumentItem | None:
+        kind = None if "unwanted" in response.flags else _kind(response)
+        if kind is None:
+            media_type = (header_of(response, b"Content-Type") or "no type")[:100]
+            self._recorder.unanswered(job, State.SKIPPED, f"neither page nor PDF: {media_type}")
+            return None
+        visit = Visit(job, response.body, header_of(response, b"Etag"), header_of(response, b"Last-Modified"))
+        noindex = nofollow = False
+        for value in dict.get(response.headers, b"X-Robots-Tag") or ():
+            closed = robots_directives(value.decode("latin-1"))
+            noindex, nofollow = noindex or closed[0], nofollow or closed[1]
+        if kind == "pdf":
+            return PdfItem(job.task.url, visit, unkept=Unkept.NOINDEX if noindex else None)
+        page = _page(job, html := _as_html(response))
+        page.noindex, page.nofollow, visit.encoding = page.noindex or noindex, page.nofollow or nofollow, html.encoding
+        return self._page_item(visit, page, html)
+
+    def _page_item(self, visit: Visit, page: Page, response: TextResponse) -> HtmlItem | None:
+        job, url = visit.job, visit.job.task.url
+        in_place_of_pdf = url[-4:].lower() == ".pdf" and len(page.text) < _LONGEST_NOTICE
+        if page.refresh:
+            self._recorder.redirected(job, page.refresh, page.refresh)
+        elif page.role == "missing" or (in_place_of_pdf and page.role == "document" and not page.written_links):
+            self._recorder.gone(job, "soft 404")
+        elif job.task.content and not page.text and page.role == "document" and not page.noindex:
+            self._recorder.unreadable(job, "empty page")  # what a crashed script sends
+        else:
+            visit.links = {} if page.nofollow else self._links(job, page, response)
+            visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
+            if page.wordpress_api:
+                self._session.lists.found_api(job, page.wordpress_api)
+            unkept = Unkept.LISTING if in_place_of_pdf and page.role == "document" else self._unkept(page, url)
+            return HtmlItem(url, visit, page.title, page.text, page.language, unkept, None, page.written_links)
+        return None
+
+    def _links(self, job: Job, page: Page, response: TextResponse) -> dict[str, str]:
+        links = page.links
+        if page.canonical and page.canonical != job.task.url:
+            links.setdefault(page.canonical, "")
+        if page.role == "archive" and job.lane.lists_posts:  # its further pages can only repeat what the API lists
+            links = {url: text for url, text in links.items() if not _LATER_ARCHIVE_PAGE.search(url)}
+        return self._apply_rules(response, links)
+
+    def _unkept(self, page: Page, url: str) -> Unkept | None:
+        if not self._session.plan.scope.keeps_pages(url):
+            return Unkept.SUBDOMAIN
+        if page.noindex:
+            return Unkept.NOINDEX
+        return _UNKEPT_ROLES.get(page.role) or (None if page.text else Unkept.EMPTY)
+
+
+def _kind(response: Response) -> str | None:
+    return kind_of((header_of(response, b"Content-Type") or "").encode("latin-1"), response.body[:1024])
+
+
+def _as_html(response: Response) -> HtmlResponse:
+    return response if isinstance(response, HtmlResponse) else response.replace(cls=HtmlResponse)
+
+
+def _page(job: Job, response: HtmlResponse) -> Page:
+    return read_page(response.text, job.task.url, response.encoding)
+
+
+def _location(response: Response) -> tuple[str, str] | None:
+    """A redirect's target: normalized, and as it was written."""
+    header = header_of(response, b"Location") if response.status in _REDIRECTS else None
+    written = quote((header or "").encode("latin-1"), _PRINTABLE)  # servers send raw bytes in any encoding
+    url = normalize(written, response.url) if written else None
+    return (url, join_url(response.url, written).partition("#")[0]) if url else None

@@ -1,0 +1,91 @@
+"""Scrapy settings. docs/settings.md explains those that users change."""
+
+from typing import Any
+
+from scrapy.settings import default_settings
+
+BOT_NAME = "rampilo"
+SPIDER_MODULES = ["crawler.spiders"]
+NEWSPIDER_MODULE = "crawler.spiders"
+COMMANDS_MODULE = "crawler.commands"
+
+DATA_DIR = "data"
+STORE_URL = ""
+WARC = False
+
+USER_AGENT = "Rampilo/0.1 (a crawler that keeps a copy of a site's text up to date)"
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/pdf,application/xml;q=0.9,*/*;q=0.8"}
+ROBOTSTXT_OBEY = True
+SERVER_CONCURRENCY = 4
+SERVER_RATE = 10
+SERVER_MAX_WAIT = 300
+CONCURRENT_REQUESTS = 256
+RETRY_TIMES = 3
+REDIRECT_MAX_TIMES = 12
+
+ALIAS_MODE = "verified"
+DNS_OVERRIDES: dict[str, str] = {}
+DNS_SERVERS: list[str] = []
+DNS_TIMEOUT = 5
+
+PAGE_BUDGET = 0
+STRATEGY_WINDOW = 200
+STRATEGY_MIN_YIELD = 0.1
+REVISIT_MAX_DAYS = 30
+
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_MAXSIZE = 128 * 2**20
+DOWNLOAD_WARNSIZE = 0
+PAGE_MAXSIZE = 16 * 2**20
+PAGE_TIMEOUT = 30
+PDF_MAX_PAGES = 5000
+PDF_TIMEOUT = 60
+OCR = False
+URLLENGTH_LIMIT = 2083
+RESPONSE_MAX_ACTIVE_SIZE = 256 * 2**20  # or one large PDF would hold up every server
+RESPONSE_ROUGH_SIZE = 0
+
+TWISTED_REACTOR_ENABLED = False
+ASYNCIO_EVENT_LOOP = "uvloop.Loop"
+SCHEDULER = "crawler.scheduler.FrontierScheduler"
+DOWNLOAD_HANDLERS: dict[str, str | None] = {
+    **dict.fromkeys([*default_settings.DOWNLOAD_HANDLERS_BASE, "ftps"]),
+    **dict.fromkeys(["http", "https"], "crawler.handler.CurlHandler"),
+}
+# The frontier does the work of Scrapy's other middlewares, durably, and each would cost time at every request.
+DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {
+    **dict.fromkeys(default_settings.DOWNLOADER_MIDDLEWARES_BASE),
+    "crawler.middlewares.RobotsMiddleware": 100,
+    "crawler.middlewares.AliasMiddleware": 200,
+    "crawler.middlewares.ConditionalMiddleware": 300,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+    "crawler.middlewares.BackoffMiddleware": 800,
+    "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 850,
+    "crawler.warc.WarcMiddleware": 900,
+}
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
+SPIDER_MIDDLEWARES: dict[str, int | None] = dict.fromkeys(default_settings.SPIDER_MIDDLEWARES_BASE)
+ITEM_PIPELINES = {
+    "crawler.pipelines.HtmlPipeline": 100,
+    "crawler.pipelines.PdfPipeline": 200,
+    "crawler.pipelines.ChangePipeline": 900,
+    "crawler.pipelines.FeedPipeline": 950,
+}
+EXTENSIONS: dict[str, int | None] = {
+    "scrapy.extensions.telnet.TelnetConsole": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,
+    "scrapy.extensions.logstats.LogStats": None,
+    "scrapy.extensions.event_loop_lag.EventLoopLagMonitor": None,  # writing the feeds takes a while
+    "crawler.extensions.BugWatch": 0,
+    "crawler.extensions.Progress": 0,
+}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+WARN_ON_GENERATOR_RETURN_VALUE = False
+
+LOG_LEVEL = "INFO"
+LOG_FORMATTER = "crawler.extensions.QuietFormatter"
+LOG_VERSIONS: list[Any] = []
+LOGSTATS_INTERVAL = 30
+FEED_EXPORT_ENCODING = "utf-8"

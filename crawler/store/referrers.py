@@ -1,0 +1,60 @@
+"""The pages that lead to each PDF and each failing URL, derived from the stored links."""
+
+import time
+from collections.abc import Callable
+
+from crawler.core.model import Role, State
+from crawler.store.database import Database, chunks
+from crawler.store.frontier import unpack_targets
+from crawler.store.records import FAILING
+
+MOST_REFERRERS = 100  # of one URL; a link in a menu stands on every page
+
+
+def rebuild(db: Database) -> set[int]:
+    """Returns the failing URLs that nothing links to."""
+    failing = set(db.column(f"SELECT id FROM urls WHERE {FAILING}"))
+    pdfs = set(
+        db.column("SELECT u.id FROM documents d JOIN urls u ON u.document = d.id WHERE d.live = 1 AND d.kind = 'pdf'")
+    )
+    room = dict.fromkeys(failing | pdfs, MOST_REFERRERS)
+    wanted, found = set(room), dict[int, set[int]]()
+    for source, packed in db.stream("SELECT source, targets FROM links ORDER BY source") if wanted else ():
+        if targets := wanted.intersection(unpack_targets(packed)):
+            found[source] = targets
+            for target in targets:
+                room[target] -= 1
+                if not room[target]:
+                    wanted.remove(target)
+    db.execute("DELETE FROM referrers")
+    for sources in chunks(found):
+        rows = []
+        for source, url, is_page, packed, texts in db.rows(
+            f"""SELECT l.source, u.url, u.role = {Role.PAGE} AND u.target IS NULL, l.targets, l.texts
+                FROM links l JOIN urls u ON u.id = l.source WHERE l.source {{in}}""",
+            sources,
+        ):
+            text_of = dict(zip(unpack_targets(packed), texts.split("\n"), strict=False))
+            rows += [(target, url, text_of.get(target, "")) for target in found[source] if is_page or target in failing]
+        db.execute_many("INSERT INTO referrers VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
+    return {id for id in failing if room[id] == MOST_REFERRERS}
+
+
+def forget_dead_urls(db: Database, unlinked: set[int]) -> None:
+    """A URL that is gone and that no page links to is nobody's broken link any more."""
+    for ids in chunks(unlinked):
+        db.execute(f"DELETE FROM urls WHERE id {{in}} AND state = {State.GONE} AND document IS NULL", ids)
+
+
+def title_pdfs(db: Database, crawl: int, choose: Callable[[list[str], str], str]) -> None:
+    """PDFs without a useful title of their own get the one that `choose(link_texts, beginning)` picks."""
+    rows = db.stream(
+        """SELECT d.id, d.title, substr(c.text, 1, 2000), (
+               SELECT {join}(r.text, '\n') FROM urls u JOIN referrers r ON r.target = u.id WHERE u.document = d.id)
+           FROM documents d JOIN contents c ON c.id = d.content WHERE d.live = 1 AND d.kind = 'pdf' AND c.title = ''"""
+    )
+    titles = [(choose(sorted((texts or "").split("\n")), beginning), old, id) for id, old, beginning, texts in rows]
+    db.execute_many(
+        "UPDATE documents SET title = ?, revised = ?, revised_at = ? WHERE id = ?",
+        [(title, crawl, time.time(), id) for title, old, id in titles if title != old],
+    )

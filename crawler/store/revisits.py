@@ -1,0 +1,133 @@
+"""Which known URLs a crawl queues again."""
+
+import time
+from typing import NamedTuple
+
+from crawler.core.model import Crawl, Role, State, Unkept
+from crawler.core.revisits import is_due
+from crawler.core.strategies import Strategies, may_probe
+from crawler.store.database import Database
+from crawler.store.frontier import queue, queue_ids
+
+_ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
+_FAILED_LIST = f"state > 1 AND state = {State.FAILED} AND role <> {Role.PAGE}"
+
+
+def forget_validators(db: Database) -> None:
+    db.execute("UPDATE urls SET etag = NULL, last_modified = NULL WHERE etag IS NOT NULL OR last_modified IS NOT NULL")
+
+
+def forget_outages(db: Database) -> None:
+    db.execute("UPDATE origins SET down = NULL WHERE down IS NOT NULL")
+
+
+def queue_everything(db: Database, crawl: Crawl) -> None:
+    db.execute("UPDATE origins SET noise = '', probes = 0 WHERE noise <> '' OR probes > 0")
+    queue(db, crawl.id, f"state NOT IN ({State.DEFERRED}, {State.CUT}, {State.UNLINKED})")
+
+
+def queue_state(db: Database, crawl: Crawl, state: State) -> None:
+    queue(db, crawl.id, f"state > 1 AND state = {state}")
+
+
+def park_queue(db: Database) -> None:
+    db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND role = {Role.PAGE}")
+
+
+def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
+    """The lists that announce changes, and the pages whose time has come."""
+    queue(db, crawl.id, f"role <> {Role.PAGE} AND state = {State.DONE}")
+    now = time.time()
+    rows = db.stream(
+        f"""SELECT u.id, u.checked, d.first_seen, d.changes FROM urls u LEFT JOIN documents d ON d.id = u.document
+            WHERE u.checked IS NOT NULL AND u.state IN ({State.DONE}, {State.GONE}, {State.SKIPPED}, {State.PARKED})"""
+    )
+    due = [
+        id
+        for id, checked, first_seen, changes in rows
+        if is_due(id, now - checked, checked - (first_seen or checked), changes or 0, most_age)
+    ]
+    queue_ids(db, crawl.id, due)
+
+
+def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language: str | None) -> int:
+    """The links that were passed over and are admitted now, except on names that were probed in vain."""
+    rows = db.stream(
+        f"""SELECT u.id, u.url, u.vouched, o.proven, o.probes FROM urls u LEFT JOIN origins o ON o.id = u.origin
+            WHERE u.state > 1 AND u.state = {State.DEFERRED}"""
+    )
+    admitted = [
+        id
+        for id, url, vouched, proven, probes in rows
+        if strategies.admits(url, bool(language and vouched and (proven or may_probe(language, url, probes))))
+    ]
+    return queue_ids(db, crawl.id, admitted)
+
+
+def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
+    """A name has turned out to have pages in the wanted language."""
+    queue(db, crawl.id, f"state > 1 AND state = {State.DEFERRED} AND origin = ? AND vouched = 1", origin)
+    queue(db, crawl.id, "origin = ? AND reason = ?", origin, Unkept.OTHER_LANGUAGE.value)
+
+
+def queue_vanished(db: Database, crawl: Crawl) -> int:
+    """What the lists named before and no longer do, unless a list could not be read."""
+    vanished = f"listed < ? AND origin NOT IN (SELECT origin FROM urls WHERE {_FAILED_LIST})"
+    number = queue(db, crawl.id, f"{vanished} AND crawl < ? AND {_ANSWERED}", crawl.sweep, crawl.sweep)
+    db.execute(f"UPDATE urls SET listed = NULL, announced = ? WHERE {vanished}", crawl.id, crawl.sweep)
+    return number
+
+
+def queue_siblings(db: Database, crawl: Crawl) -> int:
+    """When one URL of a document answers differently, its other URLs decide what became of it."""
+    differing = "SELECT document FROM urls WHERE dirty = 1 AND document IS NOT NULL"
+    return queue(db, crawl.id, f"crawl < ? AND {_ANSWERED} AND document IN ({differing})", crawl.sweep)
+
+
+class Checked(NamedTuple):
+    """A document whose own URL was dealt with in this sweep."""
+
+    origin: int
+    is_html: bool
+    announced: bool
+    old_content: int
+    new_content: int | None
+    reworded: bool  # more than its numbers differ, or it was not served
+
+
+def checked_documents(db: Database, crawl: Crawl) -> list[Checked]:
+    rows = db.stream(
+        f"""SELECT u.origin, d.kind = 'html', coalesce(u.announced, 0) >= ?, d.content, u.content,
+                   u.state <> {State.DONE} OR u.content IS NULL OR u.shape <> d.shape
+            FROM documents d JOIN urls u ON u.id = d.url_id
+            WHERE d.live = 1 AND u.crawl >= ? AND u.state NOT IN (0, {State.MIRRORED})""",
+        crawl.sweep,
+        crawl.sweep,
+    )
+    return [Checked(*row) for row in rows]
+
+
+def origins_with_failed_lists(db: Database) -> set[int]:
+    return set(db.column(f"SELECT DISTINCT origin FROM urls WHERE {_FAILED_LIST}"))
+
+
+def queue_witnesses(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
+    """For each origin, so many of the pages that have gone unchecked the longest."""
+    rows = db.rows(
+        f"""SELECT id, origin, place FROM (
+                SELECT u.id, u.origin, row_number() OVER (PARTITION BY u.origin ORDER BY u.checked, u.id) AS place
+                FROM documents d JOIN urls u ON u.id = d.url_id
+                WHERE d.live = 1 AND d.kind = 'html' AND u.crawl < ? AND u.{_ANSWERED} AND u.origin {{in}}) ranked
+            WHERE place <= ?""",
+        crawl.sweep,
+        list(wanted),
+        max(wanted.values()),
+    )
+    return queue_ids(db, crawl.id, [id for id, origin, place in rows if place <= wanted[origin]])
+
+
+def count_unchecked(db: Database, crawl: Crawl) -> int:
+    number: int = db.value(
+        "SELECT count(*) FROM documents d JOIN urls u ON u.id = d.url_id WHERE d.live = 1 AND u.crawl < ?", crawl.sweep
+    )
+    return number
