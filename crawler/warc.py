@@ -1,6 +1,5 @@
 """With `-s WARC=1`, archives the requests and responses of a run in one file."""
 
-import asyncio
 import os
 import secrets
 import string
@@ -17,12 +16,13 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 
+from crawler.core.errors import CannotRun
 from crawler.core.extras import require_extra
 from crawler.core.urls import origin_of, path_of
+from crawler.spiders.base import spider_of
 
 _SECRETS = (b"authorization", b"proxy-authorization", b"cookie", b"set-cookie", b"set-cookie2")
 _LEFT_OUT = (*_SECRETS, b"transfer-encoding")  # the body is no longer in chunks
-_TRUNCATIONS = {"unwanted": "unspecified", "dataloss": "disconnect"}  # by the response's flag
 
 
 class WarcMiddleware:
@@ -32,7 +32,6 @@ class WarcMiddleware:
         self._crawler = crawler
         self._name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{secrets.token_hex(4)}.warc.gz"
         self._size = 0
-        self._closing: asyncio.Task[None] | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -42,6 +41,8 @@ class WarcMiddleware:
         return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
+        if "cached" in response.flags:  # no exchange took place
+            return response
         path = Path(self._crawler.settings["DATA_DIR"], self._crawler.spidercls.name, "warc", self._name)
         records = _records(request, response, opening=None if self._size else self._name)
         try:
@@ -52,15 +53,10 @@ class WarcMiddleware:
                 file.write(records)
             self._size += len(records)
         except OSError as error:
-            self._give_up(path, error)
+            with suppress(OSError):
+                os.truncate(path, self._size)
+            spider_of(self._crawler).session.abort(CannotRun(f"cannot write {path}: {error.strerror}"))
         return response
-
-    def _give_up(self, path: Path, error: OSError) -> None:
-        with suppress(OSError):
-            os.truncate(path, self._size)
-        reason = f"cannot write {path}: {error.strerror}"
-        if not self._closing:
-            self._closing = asyncio.create_task(self._crawler.engine.close_spider_async(reason=reason, error=True))
 
 
 def _records(request: Request, response: Response, opening: str | None) -> bytes:
@@ -79,10 +75,13 @@ def _records(request: Request, response: Response, opening: str | None) -> bytes
     if opening:
         writer.write_record(writer.create_warcinfo_record(opening, {"software": "Rampilo"}))
     fields = {}
-    for flag in _TRUNCATIONS.keys() & response.flags:
-        fields["WARC-Truncated"] = _TRUNCATIONS[flag]
-    if response.ip_address:
-        fields["WARC-IP-Address"] = str(response.ip_address)
+    announced = response.headers.get("Content-Length") or b""
+    if "unwanted" in response.flags:
+        fields["WARC-Truncated"] = "unspecified"
+    elif response.body and announced.isdigit() and announced.lstrip(b"0") != b"%d" % len(response.body):
+        fields["WARC-Truncated"] = "length"  # a long error page or robots.txt is read only in part
+    if not request.meta.get("proxy"):
+        fields["WARC-IP-Address"] = request.meta["address"]
     sent = Headers({"Host": origin_of(request.url).partition("://")[2]})
     sent.update(request.headers)
     # Readers know only this version, so an HTTP/2 exchange is written in it too.

@@ -10,7 +10,7 @@ from crawler.core.markup import PAGE_BREAK
 
 _WIDTH = 200  # characters, about
 _LEAD = 50  # of them before the first match
-_SPACE_AND_MARKUP = re.compile(r"(?:\s+(?:#+|\||-+|>)(?=\s))*\s+")
+_SPACE_AND_MARKUP = re.compile(r"(?:\s+(?:#+|-+|[|>*])(?=\s))*\s+")
 
 
 @dataclass(frozen=True, slots=True)

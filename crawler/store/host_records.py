@@ -87,5 +87,5 @@ def _evidence(db: Database) -> dict[int, _Evidence]:
 
 
 def _some(directories: list[str]) -> str:
-    shown = " ".join(sorted(directories)[:3])
+    shown = ", ".join(sorted(directories)[:3])
     return shown if len(directories) <= 3 else f"{shown} and {len(directories) - 3} more"

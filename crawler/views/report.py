@@ -113,11 +113,11 @@ def _names(spider: str, hosts: list[Record]) -> Iterator[Html]:
         largest = sorted(sites.items(), key=lambda item: -len(item[1]))[:_MOST_SITES_AT_ADDRESS]
         for site_number, (site, names) in enumerate(largest):
             for number, host in enumerate(names[:_MOST_NAMES_OF_SITE]):
-                group = [None if site_number or number else address, None if number else link(site)]
+                group = [None if site_number or number else address, None if number else site.partition("://")[2]]
                 rows.append([*group, host["authority"], host["requests_saved"], host["evidence"]])
         if len(rows) >= MOST_ROWS:
             break
-    yield table(["Address", "Site", "Name", "Requests saved", "Evidence"], rows)
+    yield table(["Address", "Site", "Name", "Saved", "Evidence"], rows)
     yield _rest(len(rows), len(hosts), f"scrapy hosts {spider}")
 
 

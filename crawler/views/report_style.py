@@ -36,13 +36,16 @@ svg text { fill: var(--quiet); font-size: 11px; }
 svg .grid { stroke: var(--line); }
 svg polyline { fill: none; stroke: var(--accent); stroke-width: 2.5; stroke-linejoin: round; }
 .switch line { stroke: var(--mark); stroke-width: 1.5; stroke-dasharray: 4 3; }
-.switch text { fill: var(--mark); }
+.switch text { fill: var(--mark); stroke: var(--page); stroke-width: 4; paint-order: stroke; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .25rem .8rem .25rem 0; border-bottom: 1px solid var(--line); }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 article { margin-bottom: .5rem; overflow-wrap: anywhere; }
 .hunk { white-space: pre-wrap; border-left: 3px solid var(--line); padding-left: .7rem; margin: .4rem 0; }
+#names td:not(:last-child) { white-space: nowrap; }
+#crawls .columns { margin-top: 1rem; }
+del + ins { margin-left: .2em; }
 del { background: var(--removed); }
 ins { background: var(--added); text-decoration: none; }
 """

@@ -42,9 +42,9 @@ def test_every_section_has_the_right_values(report, store):
     assert page.css(".switch line::attr(x1)").getall() == [middle]
     assert page.css(".hunk").get() == '<div class="hunk">The exam is on <del>12</del><ins>19</ins> June.\n</div>'
     assert [row[:3] for row in rows(page, "names")] == [
-        ["192.0.2.1", "https://a.test", "a.test"],
+        ["192.0.2.1", "a.test", "a.test"],
         ["", "", "www.a.test"],
-        ["", "https://other.test", "other.test"],
+        ["", "other.test", "other.test"],
     ]
     assert rows(page, "most-changeable") == [[f"Home{HOME}", "1", "7.0"]]
     assert rows(page, "broken-links") == [[HOME + "lost", "HTTP 404", f"{HOME} “Lost page”"]]

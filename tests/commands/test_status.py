@@ -38,7 +38,7 @@ def test_an_unfinished_crawl_runs_only_while_a_worker_lives(scrapy, store, db):
     assert (status(scrapy)["state"], status(scrapy)["workers"]) == ("interrupted", [])
 
     store.insert("servers", address="192.0.2.1", first_seen=0, worker="alive")
-    leases.renew(db, "alive")
+    leases.heartbeat(db, "alive")
     add_progress(db, 1, requests=120, documents=0)
     found = status(scrapy)
     assert (found["state"], found["queued"], found["requests_per_second"]) == ("running", 1, 2)

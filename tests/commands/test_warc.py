@@ -21,11 +21,12 @@ def crawl(rampilo, web, *settings):
 def test_an_archive_holds_the_bodies_as_sent_and_no_secrets(rampilo, web, tmp_path):
     zipped = gzip.compress(page("Zipped", "<p>Ελληνικά</p>").body.encode())
     routes = web.add_site("a.test")
-    routes["/"] = page("Home", links(["/zipped", "/chunked", "/old", "/film"]))
+    routes["/"] = page("Home", links(["/zipped", "/chunked", "/old", "/film", "/lost"]))
     routes["/zipped"] = Reply(zipped, headers={"Content-Encoding": "gzip", "Set-Cookie": "id=secret", "X-Note": "\xe9"})
     routes["/chunked"] = Reply([b"<p>in ", b"pieces</p>"])
     routes["/old"] = redirect("/zipped")
     routes["/film"] = Reply(b"x" * 2**20, content_type="video/mp4")
+    routes["/lost"] = Reply(b"x" * 2**20, status=404)
     headers = {"Authorization": "Bearer secret", "Cookie": "id=secret", "X-Kept": "yes"}
 
     log, status = crawl(rampilo, web, "WARC=1", f"DEFAULT_REQUEST_HEADERS={json.dumps(headers)}")
@@ -45,6 +46,9 @@ def test_an_archive_holds_the_bodies_as_sent_and_no_secrets(rampilo, web, tmp_pa
     assert answers["chunked"][0].http_headers["Transfer-Encoding"] is None
     assert answers["old"][0].http_headers.statusline == "301 Moved Permanently"
     assert (answers["film"][0].rec_headers["WARC-Truncated"], answers["film"][1]) == ("unspecified", b"")
+    assert answers["lost"][0].rec_headers["WARC-Truncated"] == "length"
+    assert answers["zipped"][0].rec_headers["WARC-Truncated"] is None
+    assert answers["zipped"][0].rec_headers["WARC-IP-Address"] == "127.0.0.1"
 
 
 def test_nothing_is_archived_unless_asked(rampilo, web, tmp_path):
