@@ -62,11 +62,11 @@ class ConditionalMiddleware(_Middleware):
     """Asks for a known page only if it has changed."""
 
     def process_request(self, request: Request) -> None:
-        task = request.meta["job"].task
-        if task.etag:
-            request.headers[b"If-None-Match"] = task.etag.encode("latin-1")
-        if task.last_modified:
-            request.headers[b"If-Modified-Since"] = task.last_modified.encode("latin-1")
+        job: Job = request.meta["job"]
+        if etag := job.task.etag or self.session.mirrors.twin_etag(job):
+            request.headers[b"If-None-Match"] = etag.encode("latin-1")
+        if job.task.last_modified:
+            request.headers[b"If-Modified-Since"] = job.task.last_modified.encode("latin-1")
 
 
 class BackoffMiddleware(_Middleware):

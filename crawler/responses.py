@@ -99,7 +99,9 @@ class ResponseReader:
         status, task = response.status, job.task
         if status in _SUCCESS:
             return self._read_body(job, response)
-        if status == 304 and (task.etag or task.last_modified):
+        if status == 304 and task.asked_as:
+            self._session.mirrors.has_twin_etag(job)
+        elif status == 304 and (task.etag or task.last_modified):
             self._recorder.unmodified(job)
         elif location := _location(response):
             self._recorder.redirected(job, *location)

@@ -157,6 +157,7 @@ class Task:
 
     attempts: int = 0
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot
+    asked_as: int | None = None  # the URL id of the twin whose ETag the request carries
     first_reading: Content | None = None  # set while a second request checks it
 
 

@@ -9,7 +9,7 @@ from crawler.crawl.workbench import Job
 from crawler.extract import wordpress
 from crawler.extract.sitemaps import Sitemap
 from crawler.store.batch import Answer
-from crawler.store.frontier import Listing
+from crawler.store.frontier import Listing, merge_listing
 
 _MOST_NESTING = 10  # indexes and redirects above a sitemap
 _LONGEST_ERROR_PAGE = 600  # characters; a longer page at every path is the site's default page
@@ -39,7 +39,7 @@ class Lists:
         for entry in sitemap.pages:
             if id := self._admission.add_page(lane, Offer(entry.url, origin_of(entry.url), state, 1, vouched=vouched)):
                 links[id] = ""
-                self._ledger.batch(lane).listings[id] = Listing(entry.modified, entry.published)
+                merge_listing(self._ledger.batch(lane).listings, id, Listing(entry.modified, entry.published))
         for entry in sitemap.sitemaps:
             if id := self._follow(job, entry.url, Role.API if kind else Role.SITEMAP, 0 if kind else task.hops + 1):
                 links[id] = ""

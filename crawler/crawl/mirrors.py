@@ -6,7 +6,7 @@ come to be sampled, even when every page that leads there was dropped.
 """
 
 from crawler.core.aliases import AliasMode, Section, directory_of
-from crawler.core.model import Content, State, Unkept, digest, url_id
+from crawler.core.model import Content, Role, State, Unkept, digest, url_id
 from crawler.core.noise import same_text
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
@@ -49,6 +49,25 @@ class Mirrors:
         if not section.only_redirects:
             self._pass_links_on(twin, job)
         self._ledger.batch(lane).answered(job.task, Answer(State.MIRRORED, target=twin.id))
+        self._ledger.done(job)
+
+    def twin_etag(self, job: Job) -> str | None:
+        """On a site's further name, a file is sampled by its twin's ETag, which spares the download."""
+        task, lane = job.task, job.lane
+        if lane.origin.site is None or task.role != Role.PAGE or not self._verifies(lane):
+            return None
+        section = self._section(lane, path := path_of(task.url))
+        name = section.mirrors or lane.origin.site
+        twin = None if name in section.differs else self._answer_at(name, path, lane)
+        is_file = twin is not None and twin.serves and twin.shape == twin.fingerprint
+        task.asked_as = twin.id if twin and is_file and twin.etag else None
+        return twin.etag if twin and task.asked_as else None
+
+    def has_twin_etag(self, job: Job) -> None:
+        section = self._section(job.lane, path_of(job.task.url))
+        if name := section.mirrors or job.lane.origin.site:
+            self._agree(job.lane, section, name, job.task.id)
+        self._ledger.batch(job.lane).answered(job.task, Answer(State.MIRRORED, target=job.task.asked_as))
         self._ledger.done(job)
 
     def sample(self, job: Job, content: Content | None, fingerprint: int, shape: int) -> bool:

@@ -28,6 +28,7 @@ class UrlRow:
     depth: int
     checked: float | None
     reason: str | None
+    etag: str | None
     unsteady: str | None
 
     @property

@@ -115,7 +115,8 @@ def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> s
             rows[statement] += values
         for id, offer in batch.offers.items():
             frontier.merge_offer(offers, id, offer)
-        listings |= batch.listings
+        for id, listing in batch.listings.items():
+            frontier.merge_listing(listings, id, listing)
     rows[_CONTENT].sort(key=lambda row: row[:1])  # workers that lock rows in one order cannot deadlock
     for statement in sorted(rows):
         db.execute_many(statement, rows[statement])

@@ -52,6 +52,14 @@ def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
             other.again, other.hops = True, offer.hops
 
 
+def merge_listing(listings: dict[int, Listing], id: int, listing: Listing) -> None:
+    """A sitemap without dates must not hide those of the API."""
+    other = listings.setdefault(id, listing)
+    if other is not listing:
+        modified = max(other.modified or 0, listing.modified or 0) or None
+        listings[id] = Listing(modified, listing.published or other.published)
+
+
 def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
     """Returns the origins that have gained queued URLs."""
     gained, shift = set(), _shift(crawl)
