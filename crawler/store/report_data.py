@@ -44,8 +44,8 @@ class Report:
 def read_report(db: Database, since: Since | None = None) -> Report:
     """Changes are those of the latest crawl, unless `since` is given."""
     status = status_record(db, crawl_limit=10)
-    latest = status["crawls"][0]["crawl"]
-    since = since or Since(crawl=latest - 1)
+    latest = status["crawls"][0]
+    since = since or Since(crawl=latest["crawl"] - 1)
     counts: dict[str, int] = dict(
         db.rows(
             "SELECT change, count(*) FROM changes WHERE crawl > ? AND at >= ? GROUP BY change", since.crawl, since.time
@@ -62,12 +62,13 @@ def read_report(db: Database, since: Since | None = None) -> Report:
     )
 
 
-def _curves(db: Database, latest: int) -> list[Curve]:
+def _curves(db: Database, latest: Record) -> list[Curve]:
     """Of the crawl that found the most documents, and of the latest one if it found any."""
     fruitful = db.column(
         "SELECT crawl FROM progress GROUP BY crawl HAVING sum(documents) > 0 ORDER BY sum(documents) DESC, crawl"
     )
-    return [_curve(db, crawl) for crawl in fruitful if crawl in (fruitful[0], latest)]
+    also = latest["crawl"] if latest["new"] or not latest["ended"] else None
+    return [_curve(db, crawl) for crawl in fruitful if crawl in (fruitful[0], also)]
 
 
 def _curve(db: Database, crawl: int) -> Curve:
