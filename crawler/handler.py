@@ -38,7 +38,7 @@ class CurlHandler(BaseDownloadHandler):
 
     async def download_request(self, request: Request) -> Response:
         meta, role = request.meta, request.meta["job"].task.role
-        headers = {name: b"%b: %b" % (name, values[-1]) for name, values in dict.items(request.headers)}
+        headers = {name: b"%b: %b" % (name, values[-1]) for name, values in dict.items(request.headers) if values}
         proxy_login = headers.pop(_PROXY_LOGIN, None)
         reply = await self._client.get(
             request.url,
@@ -53,7 +53,9 @@ class CurlHandler(BaseDownloadHandler):
             meta["download_maxsize"] = reply.limit.size  # holds for decompression too
         response_class = HtmlResponse if reply.limit is self._page else Response
         flags = None if reply.limit else ["unwanted"]
-        return response_class(request.url, reply.status, reply.headers, reply.body, flags, request, protocol="HTTP/1.1")
+        response = response_class(request.url, reply.status, None, reply.body, flags, request, protocol="HTTP/1.1")
+        dict.update(response.headers, reply.headers)  # they are in the form that Headers keeps already
+        return response
 
     async def close(self) -> None:
         await self._client.close()

@@ -1,9 +1,5 @@
 """Scrapy settings. docs/settings.md explains those that users change."""
 
-from typing import Any
-
-from scrapy.settings import default_settings
-
 BOT_NAME = "rampilo"
 SPIDER_MODULES = ["crawler.spiders"]
 NEWSPIDER_MODULE = "crawler.spiders"
@@ -48,35 +44,34 @@ RESPONSE_ROUGH_SIZE = 0
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = "uvloop.Loop"
 SCHEDULER = "crawler.scheduler.FrontierScheduler"
-DOWNLOAD_HANDLERS: dict[str, str | None] = {
-    **dict.fromkeys([*default_settings.DOWNLOAD_HANDLERS_BASE, "ftps"]),
-    **dict.fromkeys(["http", "https"], "crawler.handler.CurlHandler"),
+DOWNLOAD_HANDLERS = {
+    **dict.fromkeys(("http", "https"), "crawler.handler.CurlHandler"),
+    **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
 }
-# The frontier does the work of Scrapy's other middlewares, durably, and each would cost time at every request.
-DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {
-    **dict.fromkeys(default_settings.DOWNLOADER_MIDDLEWARES_BASE),
+# Scrapy imports even the components that are switched off, so these lists replace its own.
+# The frontier does the work of its other middlewares, and does it durably.
+DOWNLOADER_MIDDLEWARES_BASE = {
     "crawler.middlewares.RobotsMiddleware": 100,
     "crawler.middlewares.AliasMiddleware": 200,
     "crawler.middlewares.ConditionalMiddleware": 300,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
     "crawler.middlewares.BackoffMiddleware": 800,
-    "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 850,
     "crawler.warc.WarcMiddleware": 900,
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
-SPIDER_MIDDLEWARES: dict[str, int | None] = dict.fromkeys(default_settings.SPIDER_MIDDLEWARES_BASE)
-ITEM_PIPELINES = {
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+ITEM_PIPELINES_BASE = {
     "crawler.pipelines.HtmlPipeline": 100,
     "crawler.pipelines.PdfPipeline": 200,
     "crawler.pipelines.ChangePipeline": 900,
     "crawler.pipelines.FeedPipeline": 950,
 }
-EXTENSIONS: dict[str, int | None] = {
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "scrapy.extensions.logstats.LogStats": None,
-    "scrapy.extensions.event_loop_lag.EventLoopLagMonitor": None,  # writing the feeds takes a while
+EXTENSIONS_BASE = {
+    "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.closespider.CloseSpider": 0,
+    "scrapy.extensions.feedexport.FeedExporter": 0,
+    "scrapy.extensions.memusage.MemoryUsage": 0,
     "crawler.extensions.BugWatch": 0,
     "crawler.extensions.Progress": 0,
 }
@@ -86,6 +81,6 @@ WARN_ON_GENERATOR_RETURN_VALUE = False
 
 LOG_LEVEL = "INFO"
 LOG_FORMATTER = "crawler.extensions.QuietFormatter"
-LOG_VERSIONS: list[Any] = []
+LOG_VERSIONS: list[str] = []
 LOGSTATS_INTERVAL = 30
 FEED_EXPORT_ENCODING = "utf-8"

@@ -27,6 +27,7 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
+        gc.set_threshold(20_000)
         level = str(self.settings["LOG_LEVEL"]).upper()
         if level not in _LEVELS:
             raise UsageError(f"unknown log level {level}; choose from {', '.join(_LEVELS)}")
@@ -45,10 +46,9 @@ class Command(crawl.Command):
         crawler = self._create_crawler(args[0])
         run = self.crawler_process.crawl(crawler, **opts.spargs)
         assert isinstance(run, asyncio.Task)
-        # Collections would otherwise walk all that was imported, again and again.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # collections would otherwise walk all that was imported, again and again
         self.crawler_process.start()
+        gc.freeze()
         try:
             if run.cancelled():
                 raise CannotRun("stopped by force; the same command resumes")

@@ -7,8 +7,8 @@ from crawler.core.model import Content, digest
 from crawler.core.urls import path_of
 
 LINK_TARGET = re.compile(r"\]\(([^)\s]*)\)")
-_DOMAIN_TAIL = re.compile(rb"\.[a-z][\w.:-]*")
-_DOMAIN_HEAD = re.compile(rb"\0[\w-]*")
+_AFTER_FIRST_LABEL = re.compile(rb"\.[a-z][\w.:-]*")
+_LABEL = b"abcdefghijklmnopqrstuvwxyz0123456789-"
 _HEX_DIGITS = b"0123456789abcdef"
 _SPARSE_PAGE = 100  # characters; a PDF page with fewer is mostly picture
 
@@ -39,8 +39,6 @@ def _outline(words: bytes, url: str) -> bytes:
     path = path_of(url)
     if len(path) > 1:
         words = words.replace(path.encode(), b"")
-    # A pattern that starts with a fixed byte is many times faster, so names are cut from their first dot, both ways.
-    words, names = _DOMAIN_TAIL.subn(b"\0", words)
-    if names:
-        words = _DOMAIN_HEAD.sub(b"", words[::-1])[::-1]
+    # A pattern that starts with a fixed byte is many times faster, so host names are found by their first dot.
+    words = b"".join([part.rstrip(_LABEL) for part in _AFTER_FIRST_LABEL.split(words)])
     return words.translate(None, _HEX_DIGITS)

@@ -45,7 +45,7 @@ class Recorder:
         self._plan, self._ledger, self._workbench = plan, ledger, workbench
         self._admission, self._mirrors, self._traps = admission, mirrors, traps
         self._second_look = SecondLook(ledger, workbench)
-        self._compressor = zstd.ZstdCompressor(level=1)
+        self._compressor = zstd.ZstdCompressor(level=-3)
 
     def read(self, visit: Visit, content: Content, unkept: Unkept | None = None) -> None:
         """A page or PDF was read. `unkept` says why it is no document."""

@@ -23,6 +23,7 @@ _BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "
 _BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
 _TELLING_TAGS = frozenset({*_BY_TAG, "header"})
 _BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
+_TELLING = ", ".join(["[id]", "[role]", *_TELLING_TAGS])
 _NOTE = "[class*=footnote], [role=note], aside.topic"
 _WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
 _FEW_SUSPECTS = 50  # a page with more is no bare list of links
@@ -94,12 +95,15 @@ def remove_forms(scope: Element) -> None:
 def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
     """Blocks that look like chrome, in document order."""
     suspects = {}
+    by_class: dict[str | None, Kind] = {None: _PLAIN}
+    telling = set(body.select(_TELLING))
     for block in body.iter_elements(_BLOCKS):
         classes = block.attr("class")
-        kind = kind_of(classes[:MAX_NAMES_LENGTH]) if classes else _PLAIN
-        if block.tag in _TELLING_TAGS or block.attr("id") or block.attr("role"):
+        if (kind := by_class.get(classes)) is None:
+            kind = by_class[classes] = kind_of((classes or "")[:MAX_NAMES_LENGTH])
+        if block in telling:
             kind = max(kind, _kind_by_markup(block))
-        if kind >= least:
+        if kind and kind >= least:
             suspects[block] = kind
     return suspects
 

@@ -109,4 +109,4 @@ def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target |
     return Target(url, written, wanted, normalize(unquote(viewed[1]), url) if viewed and in_viewer else None)
 
 
-_cached_target = lru_cache(maxsize=4096)(_target)
+_cached_target = lru_cache(maxsize=8192)(_target)

@@ -37,6 +37,7 @@ class Resolver:
         self._own_hosts_resolved: asyncio.Task[None] | None = None
         self._nameservers, self._timeout = nameservers, timeout
         self._answers = Recent[str, tuple[float, list[str]]](10_000)
+        self._left_to_proxy = Recent[str, bool](10_000)
         self._lookups: dict[str, asyncio.Task[tuple[float, list[str]]]] = {}
 
     async def resolve(self, host: str) -> list[str]:
@@ -52,11 +53,12 @@ class Resolver:
 
     async def resolve_for_proxy(self, host: str) -> list[str]:
         """Behind a proxy there may be no DNS. A name that is not found then stands for its own server."""
-        try:
-            return await self.resolve(host)
-        except NameNotFound:
-            self._answers.put(host, (_FOR_EVER, [host]))
-            return [host]
+        if not self._left_to_proxy.get(host):
+            try:
+                return await self.resolve(host)
+            except NameNotFound:
+                self._left_to_proxy.put(host, True)
+        return [host]
 
     async def _checked(self, host: str) -> tuple[float, list[str]]:
         ttl, found = await self._look_up(host)
@@ -127,6 +129,8 @@ class NameNotFound(FetchError):
 def split_port(server: str) -> tuple[str, int | None]:
     """`1.2.3.4`, `1.2.3.4:53`, `::1` or `[::1]:53`. Raises ValueError for anything else."""
     address, _, port = server.rpartition(":") if server.count(":") == 1 or "]:" in server else (server, "", "")
+    if port and not 0 < int(port) < 2**16:
+        raise ValueError(f"{port} is not a port")
     return str(ip_address(address.strip("[]"))), int(port) if port else None
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DecompressionError, DownloadCancelledError, IgnoreRequest
-from scrapy.http import Response, TextResponse
+from scrapy.http import Headers, Response, TextResponse
 from scrapy.settings import BaseSettings
 from scrapy.spiders import Rule, SitemapSpider
 from twisted.python.failure import Failure
@@ -34,7 +34,7 @@ class TextSpider(SitemapSpider):
     session: Session
     bug: str | None = None
     _reader: ResponseReader
-    _headers: dict[str, str]
+    _headers: Headers
     _logins: dict[str, bytes]
 
     @classmethod
@@ -56,7 +56,7 @@ class TextSpider(SitemapSpider):
         db = open_store(plan.folder, settings["STORE_URL"], crawling=True)
         spider.session = Session(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
         spider._reader = ResponseReader(spider.session, spider._apply_rules, spider._filter_sitemap)
-        spider._headers = settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": settings["USER_AGENT"]}
+        spider._headers = Headers(settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": settings["USER_AGENT"]})
         spider._logins = {
             origin: b"Basic " + b64encode(":".join(seed.login).encode())
             for seed in plan.seeds
@@ -72,7 +72,8 @@ class TextSpider(SitemapSpider):
 
     def request_for(self, job: Job) -> Request:
         meta = {"job": job, "verbatim_url": True}
-        request = Request(job.url, self.parse, headers=self._headers, meta=meta, errback=self._on_failure)
+        request = Request(job.url, self.parse, meta=meta, errback=self._on_failure)
+        dict.update(request.headers, {name: values[:] for name, values in dict.items(self._headers)})
         if self._logins and (login := self._logins.get(origin_of(job.url))):
             request.headers[b"Authorization"] = login
         return request
