@@ -6,6 +6,7 @@ import dns.message
 import dns.rcode
 import pytest
 
+from crawler.demo.server import Web
 from tests.e2e.harness import HOST, Crawl
 
 
@@ -35,4 +36,11 @@ def site(web):
 @pytest.fixture
 def crawl(web, tmp_path, name_server):
     with closing(Crawl(web, tmp_path, name_server)) as runner:
+        yield runner
+
+
+@pytest.fixture(scope="module")
+def shared_crawl(tmp_path_factory, name_server):
+    """Like `crawl`, for one scenario that several tests of a module look at. Its web is `shared_crawl.web`."""
+    with Web() as web, closing(Crawl(web, tmp_path_factory.mktemp("shared"), name_server)) as runner:
         yield runner

@@ -1,0 +1,199 @@
+"""Endless URL spaces are cut by what they yield, and long real ones are not."""
+
+import calendar
+import re
+from datetime import date, timedelta
+from urllib.parse import parse_qsl, urlencode
+
+import pytest
+
+from crawler.demo.replies import links, page, pdf, sitemap
+from crawler.demo.server import NOT_FOUND
+from tests.e2e.harness import HOST, article, fill, prose
+
+GIVE_UP = 1500  # requests; ends a crawl that is caught
+FEW = 400
+
+
+def query_of(visit):
+    return dict(parse_qsl(visit.path.partition("?")[2]))
+
+
+def month_grid(visit):
+    if day := re.fullmatch(r"/trap/(\d+)/(\d+)/(\d+)/", visit.path):
+        shown = date(*map(int, day.groups()))
+        around = {f"/trap/{shown + timedelta(step):%Y/%m/%d}/": text for step, text in ((-1, "Back"), (1, "Next"))}
+        return page(f"Events on {shown:%A, %d %B %Y}", "<p>Nothing is planned for this day.</p>" + links(around))
+    year, month = map(int, re.findall(r"\d+", visit.path) or (2026, 5))
+    weeks = "".join(
+        "<tr>"
+        + "".join(f'<td><a href="/trap/{year}/{month:02}/{d:02}/">{d}</a></td>' if d else "<td></td>" for d in week)
+        + "</tr>"
+        for week in calendar.monthcalendar(year, month)
+    )
+    around = [date(year, month, 15) + timedelta(step) for step in (-30, 30)]
+    return page(
+        f"Events in {calendar.month_name[month]} {year}",
+        f"<table><tr><th>Mo<th>Tu<th>We<th>Th<th>Fr<th>Sa<th>Su</tr>{weeks}</table>"
+        + links({f"/trap/{other:%Y/%m}/": f"{other:%B}" for other in around}),
+    )
+
+
+def month_names_in_the_path(visit):
+    names = [name.lower() for name in calendar.month_name]
+    found = re.fullmatch(r"/trap/([a-z]+)-(\d+)", visit.path)
+    shown = date(int(found[2]), names.index(found[1]), 15) if found else date(2026, 5, 15)
+    around = [shown + timedelta(step) for step in (-30, 30)]
+    return page(
+        f"{shown:%B %Y}",
+        f"<p>There are no events in {shown:%B %Y}.</p>"
+        + links({f"/trap/{names[other.month]}-{other.year}": f"{other:%B}" for other in around}),
+    )
+
+
+def days_in_the_query(visit):
+    shown = date.fromisoformat(query_of(visit).get("date", "2026-05-15"))
+    steps = {f"/trap/?view={view}&date={shown + timedelta(n)}": view for view in ("day", "week") for n in (-7, -1, 1)}
+    return page("Room bookings", f"<h2>{shown:%A %d %B %Y}</h2><p>No bookings.</p>" + links(steps))
+
+
+def facets(visit):
+    chosen = query_of(visit)
+    choices = {
+        f"/trap/?{urlencode(chosen | {name: value})}": f"{name} {value}"
+        for name in ("colour", "level", "term", "teacher", "room", "sort")
+        for value in ("red", "green", "blue", "black")
+    }
+    hits = [number for number in range(5) if (len(visit.path) + number) % 3]
+    filters = ", ".join(f"{name}: {value}" for name, value in chosen.items())
+    return page("Catalogue", f"<p>Filters: {filters}</p>" + links(f"/post-{n}" for n in hits) + links(choices))
+
+
+def facets_in_the_path(visit):
+    tags = ("red", "green", "blue", "black", "large", "small", "old", "new")
+    hits = [number for number in range(5) if (len(visit.path) + number) % 3]
+    more = {f"{visit.path}{tag}/": tag for tag in tags if f"/{tag}/" not in visit.path}
+    return page("Catalogue", links(f"/post-{n}" for n in hits) + links(more))
+
+
+def relative_links(visit):
+    return page("Department", prose("same") + links(f"{name}/" for name in "abcdefghijkl"))
+
+
+def growing_path_that_names_itself(visit):
+    return page("Index", f"<p>You are at {visit.path}</p>" + prose("same") + links(["more/", "other/"]))
+
+
+def growing_query(visit):
+    return page("Sign up", prose("same") + links({f"/trap/?{urlencode({'back': visit.path})}": "Again"}))
+
+
+def empty_listing_pages(visit):
+    number = int(query_of(visit).get("page", 1))
+    return page(f"News, page {number}", "<p>No results.</p>" + links({f"?page={number + 1}": "Older"}))
+
+
+def random_tokens(visit):
+    tokens = {f"/trap/?token={hash((visit.path, n)) % 16**12:x}": "Reload" for n in range(3)}
+    return page("Notice board", prose("same") + links(tokens))
+
+
+TRAPS = [
+    month_grid,
+    month_names_in_the_path,
+    days_in_the_query,
+    facets,
+    facets_in_the_path,
+    relative_links,
+    growing_path_that_names_itself,
+    growing_query,
+    empty_listing_pages,
+    random_tokens,
+]
+
+
+def set_trap(site, trap):
+    site["*"] = lambda visit: trap(visit) if visit.path.startswith("/trap/") else NOT_FOUND
+    return fill(site, 5, "/trap/")
+
+
+@pytest.mark.parametrize("trap", TRAPS)
+def test_an_endless_space_is_cut_and_counted(crawl, site, trap):
+    posts = set_trap(site, trap)
+    result = crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP)
+    assert len(result.asked) < FEW
+    assert set(posts) <= set(result.pages)
+    assert re.search(r"\d+ .*endless", result.err)
+
+
+@pytest.mark.parametrize("trap", [month_grid, relative_links])
+def test_a_trap_that_was_cut_stays_cut(crawl, site, trap):
+    set_trap(site, trap)
+    first, second = crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP), crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP)
+    assert set(second.asked) <= set(first.asked)
+    assert second.changes == {}
+
+
+@pytest.fixture(scope="module")
+def long_chains(shared_crawl):
+    site = shared_crawl.web.add_site(HOST)
+
+    def chain(name, length, content):
+        for n in range(length):
+            onward = links({f"/{name}/{n + 1}": "Next"}) if n + 1 < length else ""
+            title, main = content(n)
+            site[f"/{name}/{n}"] = page(title, main + onward)
+        return f"/{name}/0"
+
+    site.update({f"/{kind}-{n}": article(f"{kind} {n}") for kind in ("story", "known") for n in range(60)})
+    site.update({f"/minutes-{n}.pdf": pdf(f"Minutes of meeting {n}") for n in range(60)})
+    site.update({f"/room/{n}": page(f"Room {n}", f"<p>Seats: {n + 10}. Phone: 2461{n:04}.</p>") for n in range(80)})
+    site.update({f"/copy/{n}": article("Copied") for n in range(60)})
+    site["/copy/60"] = site["/copy/61"] = article("The one that differs")
+    site["/behind-known"], site["/behind-bare"] = article("Behind known posts"), article("Behind bare listings")
+    site["/sitemap.xml"] = sitemap(shared_crawl.web.url(HOST, f"/known-{n}") for n in range(60))
+    site["/a/b/c/d/e/f/g/h/i/j/k/l/a/b/c/"] = article("Deep")
+    site["/"] = article(
+        "Home",
+        chain("news", 60, lambda n: (f"News {n}", links({f"/story-{n}": "Read more"}))),
+        chain("known", 60, lambda n: (f"Archive {n}", links([f"/known-{n}" if n < 59 else "/behind-known"]))),
+        chain("files", 60, lambda n: (f"Minutes {n}", links({f"/minutes-{n}.pdf": "Download"}))),
+        chain("bare", 20, lambda n: (f"Older {n}", links(["/behind-bare"]) if n == 19 else "")),
+        chain("book", 60, lambda n: (f"Chapter {n}", prose(f"chapter {n}"))),
+        *(f"/room/{n}" for n in range(80)),
+        *(f"/copy/{n}" for n in range(62)),
+        "/a/b/c/d/e/f/g/h/i/j/k/l/a/b/c/",
+    )
+    return shared_crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP)
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        pytest.param([f"/story-{n}" for n in range(60)], id="listings that lead to new posts"),
+        pytest.param(["/behind-known"], id="listings whose posts the sitemap gave"),
+        pytest.param([f"/minutes-{n}.pdf" for n in range(60)], id="listings that lead to PDFs"),
+        pytest.param(["/behind-bare"], id="a short run of bare listings"),
+        pytest.param([f"/book/{n}" for n in range(60)], id="chapters"),
+        pytest.param([f"/room/{n}" for n in range(80)], id="pages that differ only in numbers"),
+        pytest.param(["/copy/0", "/copy/60"], id="a page after many duplicates"),
+        pytest.param(["/a/b/c/d/e/f/g/h/i/j/k/l/a/b/c/"], id="a deep path"),
+    ],
+)
+def test_long_real_spaces_are_followed_to_their_end(long_chains, wanted):
+    assert set(wanted) <= {*long_chains.pages, *long_chains.pdfs}
+
+
+def test_real_pages_behind_look_alike_pages_are_reached(crawl, site):
+    for year in range(1980, 2026):
+        site[f"/year/{year}"] = page(f"Theses of {year}", links({f"/year/{year}/list": "The list"}))
+        site[f"/year/{year}/list"] = article(f"Theses written in {year}")
+    site["/"] = article("Home", *(f"/year/{year}" for year in range(1980, 2026)))
+    assert set(crawl().pages) == set(site)
+
+
+def test_dead_links_do_not_cut_their_living_neighbours(crawl, site):
+    site.update({f"/list/{n}": page("News", links({f"/item/{n}": "Item"})) for n in range(60)})
+    site.update({f"/item/{n}": article(f"Item {n}") for n in range(40, 60)})
+    site["/"] = article("Home", *(f"/list/{n}" for n in range(60)))
+    assert {f"/item/{n}" for n in range(40, 60)} <= set(crawl().pages)
