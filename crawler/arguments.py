@@ -62,7 +62,7 @@ def make_plan(
         sitemaps=[url for url in map(normalize, sitemap_urls) if url and not url.endswith("/robots.txt")],
         scope=scope,
         strategies=Strategies(order, settings.getint("STRATEGY_WINDOW"), settings.getfloat("STRATEGY_MIN_YIELD")),
-        language=language if any(strategy.name == Language.name for strategy in order) else None,
+        language=None if scope.bounded else language,
         revisit=Revisit(_choose("revisit", arguments.get("revisit", "all"), list(Revisit))),
         all_media=_choose("media", arguments.get("media", "linked"), ["linked", "all"]) == "all",
         accept_loss=bool(_choose("accept", arguments["accept"], ["loss"])) if "accept" in arguments else False,

@@ -45,6 +45,7 @@ class BugWatch(logging.Handler):
         logging.root.addHandler(self)
         crawler.signals.connect(self._on_spider_error, signals.spider_error)
         crawler.signals.connect(self._on_item_error, signals.item_error)
+        crawler.signals.connect(self._on_close, signals.spider_closed)
         crawler.signals.connect(self._on_stop, signals.engine_stopped)
 
     @classmethod
@@ -61,6 +62,10 @@ class BugWatch(logging.Handler):
 
     def _on_item_error(self, item: DocumentItem, failure: Failure) -> None:
         self._spider.abandon(item.visit.job, f"internal error: {failure.value!r}")
+
+    def _on_close(self, reason: str, error: bool) -> None:
+        if error:
+            self._spider.bug = self._spider.bug or reason
 
     def _on_stop(self) -> None:
         logging.root.removeHandler(self)

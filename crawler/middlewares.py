@@ -96,9 +96,8 @@ class BackoffMiddleware(_Middleware):
         if isinstance(exception, FetchError):
             if "address" in request.meta:
                 self._landed(job)
-            if exception.unreachable:
-                self.session.tenancy.note_unreachable(job.lane)
-            self.session.troubles.failed(job, exception)
+            if not (exception.unreachable and self.session.tenancy.try_another_address(job)):
+                self.session.troubles.failed(job, exception)
 
     def _landed(self, job: Job) -> None:
         self.session.ledger.counts["requests"] += 1

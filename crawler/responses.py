@@ -84,7 +84,7 @@ class ResponseReader:
         elif sitemap := self._entries(job, response):
             lists.read(job, self._filter_sitemap(sitemap))
         elif _kind(response) == "html":
-            page = _page(job, _as_html(response))
+            page = read_page(_as_html(response).text, job.task.url)
             lists.absent(job, "not a sitemap", html_content(job.task.url, page.title, page.text, None, ""))
         else:
             lists.absent(job, "not a sitemap")
@@ -125,8 +125,10 @@ class ResponseReader:
             noindex, nofollow = noindex or closed[0], nofollow or closed[1]
         if kind == "pdf":
             return PdfItem(job.task.url, visit, unkept=Unkept.NOINDEX if noindex else None)
-        page = _page(job, html := _as_html(response))
-        page.noindex, page.nofollow, visit.encoding = page.noindex or noindex, page.nofollow or nofollow, html.encoding
+        html = _as_html(response)
+        visit.encoding = html.encoding
+        page = read_page(html.text, job.task.url, visit.encoding)
+        page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return self._page_item(visit, page, html)
 
     def _page_item(self, visit: Visit, page: Page, response: TextResponse) -> HtmlItem | None:
@@ -149,7 +151,7 @@ class ResponseReader:
 
     def _links(self, job: Job, page: Page, response: TextResponse) -> dict[str, str]:
         links = page.links
-        if page.canonical and page.canonical != job.task.url:
+        if page.canonical and page.canonical != job.task.url and self._session.plan.scope.follows(page.canonical):
             links.setdefault(page.canonical, "")
         if page.role == "archive" and job.lane.lists_posts:  # its further pages can only repeat what the API lists
             links = {url: text for url, text in links.items() if not _LATER_ARCHIVE_PAGE.search(url)}
@@ -169,10 +171,6 @@ def _kind(response: Response) -> str | None:
 
 def _as_html(response: Response) -> HtmlResponse:
     return response if isinstance(response, HtmlResponse) else response.replace(cls=HtmlResponse)
-
-
-def _page(job: Job, response: HtmlResponse) -> Page:
-    return read_page(response.text, job.task.url, response.encoding)
 
 
 def _location(response: Response) -> tuple[str, str] | None:

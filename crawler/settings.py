@@ -1,5 +1,7 @@
 """Scrapy settings. docs/settings.md explains those that users change."""
 
+from urllib.request import getproxies
+
 BOT_NAME = "rampilo"
 SPIDER_MODULES = ["crawler.spiders"]
 NEWSPIDER_MODULE = "crawler.spiders"
@@ -60,6 +62,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "crawler.warc.WarcMiddleware": 900,
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
+HTTPPROXY_ENABLED = bool(getproxies())
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 ITEM_PIPELINES_BASE = {
     "crawler.pipelines.HtmlPipeline": 100,
@@ -68,7 +71,6 @@ ITEM_PIPELINES_BASE = {
     "crawler.pipelines.FeedPipeline": 950,
 }
 EXTENSIONS_BASE = {
-    "scrapy.extensions.corestats.CoreStats": 0,
     "scrapy.extensions.closespider.CloseSpider": 0,
     "scrapy.extensions.feedexport.FeedExporter": 0,
     "scrapy.extensions.memusage.MemoryUsage": 0,

@@ -6,7 +6,7 @@ import re
 from crawler.core.model import Content, digest
 from crawler.core.urls import path_of
 
-LINK_TARGET = re.compile(r"\]\(([^)\s]*)\)")
+LINK_TARGET = re.compile(rb"\]\(([^)\s]*)\)")
 _AFTER_FIRST_LABEL = re.compile(rb"\.[a-z][\w.:-]*")
 _LABEL = b"abcdefghijklmnopqrstuvwxyz0123456789-"
 _HEX_DIGITS = b"0123456789abcdef"
@@ -15,11 +15,12 @@ _SPARSE_PAGE = 100  # characters; a PDF page with fewer is mostly picture
 
 def html_content(url: str, title: str, text: str, language: str | None, written_links: str) -> Content:
     """Links count as they were written, since the same relative link resolves differently at each URL."""
-    words = f"{title}\n{LINK_TARGET.sub(']', text)}".encode()
+    whole = title.encode() + b"\n" + text.encode()
+    words = LINK_TARGET.sub(b"]", whole) if written_links else whole
     outline = _outline(words, url)
     fingerprint = digest(words, digest(written_links))
     return Content(
-        digest(text, digest(title)), fingerprint, digest(outline), "html", url, title, text, language, outline=outline
+        digest(whole), fingerprint, digest(outline), "html", url, title, text, language, outline=outline
     )
 
 

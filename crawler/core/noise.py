@@ -13,7 +13,7 @@ from crawler.core.urls import host_of
 _WORD_WITH_DIGIT = r"\b[^\W\d]*+\d\w*+"
 _NUMBER = re.compile(rf"({_WORD_WITH_DIGIT}(?:[ :/.,-]{{1,3}}{_WORD_WITH_DIGIT})*(?: [AaPp][Mm]\b)?)")
 _LETTER = re.compile(r"[^\W\d_]")
-_HOST = re.compile(r"(?:https?://)?(?<![\w.-])([\w-]++(?:\.[\w-]++)*+)(?::\d+)?")
+_HOST = re.compile(r"(?:https?://)?(?<![\w.-])([\w-]++(?:\.[\w-]++)*+|(?<=//)\[[0-9a-f:]+\])(?::\d+)?")
 
 
 def lines_of(content: Content) -> list[str]:
@@ -78,6 +78,6 @@ def _keyed(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 def _without_hosts(lines: list[str], hosts: Collection[str]) -> list[str]:
     def blank(match: re.Match[str]) -> str:
-        return "@" if match[1] in hosts else match[0]
+        return "@" if match[1].strip("[]") in hosts else match[0]
 
     return [_HOST.sub(blank, line) if "." in line or ":" in line else line for line in lines]

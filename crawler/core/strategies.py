@@ -65,6 +65,7 @@ class Strategies:
     def __init__(self, order: Sequence[Strategy], window: int, least_yield: float) -> None:
         self._order, self._least_yield = order, least_yield
         self._active = order[:1]
+        self.include_language = any(isinstance(strategy, Language) for strategy in order)
         self._window = deque[bool](maxlen=window)
 
     @property

@@ -86,7 +86,7 @@ class Traps:
             lines = set(map(hash, content.outline.split(b"\n", _REMEMBERED_LINES)))
             if self._shows_more(family, lines):
                 return Yield.TEXT
-        targets = [url_id(target) for target in LINK_TARGET.findall(content.text)]
+        targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
         unshown = [target for target in targets if target not in family.shown]
         if unshown and self._shows_more(family, set(self._with_new_text(unshown))):
             return Yield.LINKS

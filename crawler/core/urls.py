@@ -87,6 +87,12 @@ def host_of(url: str) -> str:
     return authority[1 : authority.index("]")] if authority[0] == "[" else authority.partition(":")[0]
 
 
+def port_of(url: str) -> int:
+    """The port of a normalized URL, or of its origin."""
+    _, colon, port = url.split("/", 3)[2].rpartition("]")[2].partition(":")
+    return int(port) if colon else 443 if url.startswith("https") else 80
+
+
 def path_of(url: str) -> str:
     """The path of a normalized URL, with its query."""
     return url[url.index("/", 8) :]

@@ -101,7 +101,7 @@ class Admission:
     def is_probe(self, job: Job) -> bool:
         """Whether only the hope of finding the wanted language leads to this page."""
         return (
-            self._plan.language is not None
+            self._plan.strategies.include_language
             and not job.lane.origin.proven
             and job.task.document is None
             and not self._plan.strategies.admits(job.task.url, vouched=False)

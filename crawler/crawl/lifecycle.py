@@ -35,8 +35,9 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     plan.strategies.move_to(crawl.strategy)
     for _, end in start_landings(db, plan):
         plan.scope.note_start_redirect(end.url)
-    if not under_way:
-        _queue_starts(db, plan, crawl)
+    _queue_starts(db, plan, crawl, again=not under_way and crawl.mode == Revisit.DUE)
+    if not under_way and plan.strategies.current:
+        _apply_strategy(db, plan, crawl)
     leases.heartbeat(db, worker)
     return crawl, under_way
 
@@ -69,12 +70,22 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     return crawl
 
 
-def _queue_starts(db: Database, plan: Plan, crawl: Crawl) -> None:
-    again = crawl.mode == Revisit.DUE  # a site without sitemaps announces its news on its home page
+def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> None:
+    """A quick crawl reads them `again`, since a site without sitemaps announces its news on its home page."""
     offers = [Offer(seed.url, origin_of(seed.url), State.QUEUED, 0, again=again) for seed in plan.seeds]
     offers += [Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, Role.SITEMAP) for url in plan.sitemaps]
     frontier.add_offers(db, {url_id(offer.url, Role(offer.role)): offer for offer in offers}, crawl.id)
-    if crawl.mode == Revisit.ALL and plan.strategies.current:
+
+
+def _apply_strategy(db: Database, plan: Plan, crawl: Crawl) -> None:
+    """To the URLs that earlier crawls found, perhaps under another one."""
+
+    def is_wanted(url: str, depth: int) -> bool:
+        return plan.strategies.admits(url, vouched=False) or (depth == 0 and plan.scope.is_start_site(url))
+
+    if not plan.strategies.include_language:
+        revisits.park_unless(db, is_wanted)
+    if crawl.mode == Revisit.ALL:
         revisits.queue_deferred(db, crawl, plan.strategies, plan.language)
 
 

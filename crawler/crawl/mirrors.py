@@ -9,7 +9,7 @@ from crawler.core.aliases import AliasMode, Section, directory_of
 from crawler.core.model import Content, Role, State, Unkept, digest, url_id
 from crawler.core.noise import same_text
 from crawler.core.recent import Recent
-from crawler.core.urls import origin_of, path_of
+from crawler.core.urls import origin_of, path_of, port_of
 from crawler.crawl.admission import Admission
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.plan import Plan
@@ -35,7 +35,8 @@ class Mirrors:
             return None
         if self._plan.alias_mode == AliasMode.ADDRESS:
             self._ledger.commit()
-            ids = (url_id(name + path) for name in origins.neighbours(self._db, lane.origin.id).values())
+            names = origins.neighbours(self._db, lane.origin.id).values()
+            ids = (url_id(name + path) for name in names if _service(name) == _service(lane.origin.url))
             return next((row for row in answers.rows_by_id(self._db, ids).values() if self._stands_in(row, job)), None)
         section = self._section(lane, path)
         twin = self._answer_at(section.mirrors, path, lane) if section.trusted else None
@@ -229,3 +230,8 @@ class Mirrors:
             if row.origin == twin.origin and row.state not in (State.CUT, State.UNLINKED):
                 link = {origin.url + path_of(row.url): ""}
                 self._admission.add_links(job.lane, link, job.task.depth + 1, row.suspect, bool(row.vouched))
+
+
+def _service(name: str) -> int:
+    """Another port is another server, but HTTP and HTTPS on their own ports count as one."""
+    return 80 if (port := port_of(name)) == 443 else port

@@ -19,7 +19,7 @@ class Plan:
     sitemaps: list[str]
     scope: Scope
     strategies: Strategies
-    language: str | None  # set if the language strategy may come into play
+    language: str | None  # the wanted one, on the open web
     revisit: Revisit
     all_media: bool
     accept_loss: bool

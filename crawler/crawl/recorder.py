@@ -70,7 +70,7 @@ class Recorder:
         if not unkept:
             answer.content = self._keep(visit, content)
         self._ledger.batch(lane).links(task, links)
-        new = not unkept and task.fingerprint is None and self._second_look.is_new(job, content)
+        new = not unkept and task.document is None and self._second_look.is_new(job, content) and not lane.sampling
         self._finish(job, answer, new=new, fruitful=verdict != Yield.NOTHING)
 
     def unmodified(self, job: Job) -> None:

@@ -10,10 +10,10 @@ from urllib.request import getproxies, proxy_bypass
 
 from crawler.core.model import Origin
 from crawler.core.pacing import Pace, backoff
-from crawler.core.urls import host_of
+from crawler.core.urls import host_of, port_of
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.plan import Plan
-from crawler.crawl.troubles import Troubles, port_of
+from crawler.crawl.troubles import Troubles
 from crawler.crawl.workbench import Job, Lane, Server, Workbench
 from crawler.net.errors import FetchError
 from crawler.net.resolver import Resolver
@@ -79,8 +79,13 @@ class Tenancy:
         if job.task.location and not job.url.startswith(f"{lane.origin.url}/"):  # robots.txt on another host
             return addresses[0]
         if self._bad_addresses:
-            port = port_of(lane.origin)
-            addresses = [address for address in addresses if (address, port) not in self._bad_addresses] or addresses
+            port = port_of(lane.origin.url)
+            untried = [address for address in addresses if (address, port) not in self._bad_addresses]
+            if not untried and (reason := self._troubles.closed_ports.get((lane.server.address, port))):
+                raise FetchError(reason, unreachable=True, most_retries=0)
+            addresses, job.has_spare_address = untried or addresses, len(untried) > 1
+        else:
+            job.has_spare_address = len(addresses) > 1
         if lane.server.address in addresses and not lane.closed:
             return lane.server.address
         self._workbench.end(job)
@@ -91,9 +96,13 @@ class Tenancy:
             self._ledger.found_new_names = True
         return None
 
-    def note_unreachable(self, lane: Lane) -> None:
-        """The next attempt goes to another of the name's addresses, if it has one."""
-        self._bad_addresses.add((lane.server.address, port_of(lane.origin)))
+    def try_another_address(self, job: Job) -> bool:
+        """Nothing answered at the job's address. False if its name has no other left."""
+        if job.url.startswith(f"{job.lane.origin.url}/"):
+            self._bad_addresses.add((job.lane.server.address, port_of(job.url)))
+        if job.has_spare_address:
+            self._workbench.retry(job)
+        return job.has_spare_address
 
     def leave(self) -> None:
         for lookup in self._lookups.values():

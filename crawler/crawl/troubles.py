@@ -2,12 +2,11 @@
 
 import logging
 import time
-from urllib.parse import urlsplit
 
 from crawler.core import robots
 from crawler.core.model import Offer, Origin, Role, State
 from crawler.core.pacing import backoff
-from crawler.core.urls import origin_of
+from crawler.core.urls import origin_of, port_of
 from crawler.crawl.admission import Admission
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.plan import Plan
@@ -33,8 +32,8 @@ class Troubles:
     def prepare(self, lane: Lane) -> None:
         """Before a new lane's first request."""
         origin, now = lane.origin, time.time()
-        if reason := origin.down or self.closed_ports.get((lane.server.address, port_of(origin))):
-            self.give_up(lane, reason)
+        if origin.down:
+            self.give_up(lane, origin.down)
         elif origin.not_before > now:
             self.give_up(lane, f"asked to wait: for {origin.not_before - now:.0f} more seconds", attempts=0)
         elif origin.robots_crawl == self._ledger.crawl.id and not _robots_expired(origin):
@@ -132,7 +131,7 @@ class Troubles:
         elif task.role == Role.ROBOTS and task.hops and not error.transient:
             self.robots_read(job, "")  # it redirects to where there is none
         elif error.unreachable and not task.hops:
-            self.closed_ports[lane.server.address, port_of(lane.origin)] = str(error)
+            self.closed_ports[lane.server.address, port_of(lane.origin.url)] = str(error)
             self._try_https(lane)
             self.give_up(lane, str(error), job)
         else:
@@ -151,10 +150,6 @@ class Troubles:
         lane.robots = robots.Robots(lane.origin.robots or "", self._plan.robots_agent, self._plan.obey_robots)
         if lane.robots.delay > self._plan.most_wait:
             self.give_up(lane, f"Crawl-delay above SERVER_MAX_WAIT: {lane.robots.delay:g} seconds", attempts=0)
-
-
-def port_of(origin: Origin) -> int:
-    return urlsplit(origin.url).port or (443 if origin.url.startswith("https") else 80)
 
 
 def _robots_expired(origin: Origin) -> bool:

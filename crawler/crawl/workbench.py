@@ -78,6 +78,7 @@ class Job:
     lane: Lane
     receipt: float
     in_flight: bool = True
+    has_spare_address: bool = False
 
     @property
     def url(self) -> str:

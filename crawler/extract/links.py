@@ -42,8 +42,13 @@ class Resolver:
         self._encoding, self._on_wordpress = encoding, on_wordpress
         self._known: dict[str, Target | None] = {}
 
+    def url_for(self, href: str | None) -> str | None:
+        """For what only this page names, and the cache would hold in vain."""
+        return normalize(href, self._base, self._encoding) if href else None
+
     def resolve(self, href: str) -> Target | None:
-        href = href[: href.find("#") + 1] or href
+        if (mark := href.find("#")) >= 0:  # a blank before the fragment is part of the path
+            href = href[: mark if href[mark - 1] > " " else mark + 1]
         if href in self._known:
             return self._known[href]
         # The less of the base a link depends on, the more pages share its place in the cache.
@@ -100,8 +105,8 @@ def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target |
     if url is None:
         return None
     written = without_visitor_marks(one_line(href, len(href)))
-    origin, own = _WRITTEN_ORIGIN.match(written), _WRITTEN_ORIGIN.match(base)
-    if origin and own and origin[1].lower() == own[1]:
+    origin = _WRITTEN_ORIGIN.match(written)
+    if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
         written = "/" + written[origin.end() :]
     wanted = not is_unwanted_file(url) and not (on_wordpress and wordpress.is_machinery(url))
     viewed = _VIEWED_PDF.search(url) if "?" in url else None

@@ -52,7 +52,7 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
     body = document.find("body") or Element("body")  # a frameset has none
     title, role, written = _read_body(body, metadata, resolver)
     text = written.text
-    forward = _resolve(resolver, metadata.refresh[1]) if metadata.refresh and metadata.refresh[1] else None
+    forward = resolver.url_for(metadata.refresh[1]) if metadata.refresh else None
     if forward == url:
         forward = None
     if forward and not _only_forwards(metadata, text):
@@ -64,14 +64,14 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
         written_links=written.links,
         language=language_of(written.prose if text else title, document.root.attr("lang") if document.root else None),
         links=links,
-        canonical=_resolve(resolver, metadata.canonical),
+        canonical=resolver.url_for(metadata.canonical),
         refresh=forward,
         noindex=metadata.noindex,
         nofollow=metadata.nofollow,
         role=role,
         published=metadata.published,
         modified=metadata.modified,
-        wordpress_api=_resolve(resolver, metadata.wordpress_api),
+        wordpress_api=resolver.url_for(metadata.wordpress_api),
     )
 
 
@@ -118,10 +118,6 @@ def _headline(headings: dict[str, Element], title: str) -> Element | None:
         return headings[title]
     wanted = gist(title)
     return next((heading for line, heading in headings.items() if gist(line) == wanted), None)
-
-
-def _resolve(resolver: Resolver, href: str | None) -> str | None:
-    return target.url if href and (target := resolver.resolve(href)) else None
 
 
 def _only_forwards(metadata: Metadata, text: str) -> bool:

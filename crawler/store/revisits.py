@@ -1,12 +1,13 @@
 """Which known URLs a crawl queues again."""
 
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from crawler.core.model import Crawl, Role, State, Unkept
 from crawler.core.revisits import is_due
 from crawler.core.strategies import Strategies, may_probe
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 from crawler.store.frontier import queue, queue_ids
 
 _ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
@@ -32,6 +33,13 @@ def queue_state(db: Database, crawl: Crawl, state: State) -> None:
 
 def park_queue(db: Database) -> None:
     db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND role = {Role.PAGE}")
+
+
+def park_unless(db: Database, is_wanted: Callable[[str, int], bool]) -> None:
+    """`is_wanted` gets each queued URL and its depth."""
+    rows = db.stream("SELECT id, url, depth FROM urls WHERE state = 0")
+    for ids in chunks([id for id, url, depth in rows if not is_wanted(url, depth)]):
+        db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE id {{in}}", ids)
 
 
 def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:

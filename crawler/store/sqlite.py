@@ -47,10 +47,11 @@ class Sqlite(Database):
         except sqlite3.Error as error:
             raise self._explained(error) from error
         for pragma in (
+            "page_size = 16384",
             "journal_mode = WAL",
             "synchronous = NORMAL",
             "cache_size = -12000",
-            "wal_autocheckpoint = 8000",
+            "wal_autocheckpoint = 4000",
         ):
             self.rows(f"PRAGMA {pragma}")
 
