@@ -51,7 +51,7 @@ class AliasMiddleware(_Middleware):
         if address is None:
             self.session.not_sent(job)
             raise IgnoreRequest("its name has moved to another address")
-        request.meta["address"] = request.meta["download_slot"] = address
+        request.meta["address"] = address
         if job.task.role == Role.PAGE and (twin := self.session.mirrors.twin_of(job)):
             self.session.not_sent(job)
             self.session.mirrors.drop(job, twin)

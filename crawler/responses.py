@@ -33,7 +33,7 @@ _PRINTABLE = bytes(range(0x21, 0x7F))
 
 
 def header_of(response: Response, name: bytes) -> str | None:
-    """`name` is in Title-Case, as the download handler spells them all."""
+    """`name` is in Title-Case, as the downloader spells them all."""
     values = dict.get(response.headers, name)
     return values[-1].decode("latin-1").replace("\0", "")[:4000] if values else None
 
@@ -102,7 +102,8 @@ class ResponseReader:
         if status == 304 and task.asked_as:
             self._session.mirrors.has_twin_etag(job)
         elif status == 304 and (task.etag or task.last_modified):
-            self._recorder.unmodified(job)
+            noindex, _ = _directives(response)
+            (self._recorder.ask_in_full if noindex else self._recorder.unmodified)(job)
         elif location := _location(response):
             self._recorder.redirected(job, *location)
         elif status in _GONE:
@@ -119,10 +120,7 @@ class ResponseReader:
             self._recorder.unanswered(job, State.SKIPPED, f"neither page nor PDF: {media_type}")
             return None
         visit = Visit(job, response.body, header_of(response, b"Etag"), header_of(response, b"Last-Modified"))
-        noindex = nofollow = False
-        for value in dict.get(response.headers, b"X-Robots-Tag") or ():
-            closed = robots_directives(value.decode("latin-1"))
-            noindex, nofollow = noindex or closed[0], nofollow or closed[1]
+        noindex, nofollow = _directives(response)
         if kind == "pdf":
             return PdfItem(job.task.url, visit, unkept=Unkept.NOINDEX if noindex else None)
         html = _as_html(response)
@@ -163,6 +161,15 @@ class ResponseReader:
         if page.noindex:
             return Unkept.NOINDEX
         return _UNKEPT_ROLES.get(page.role) or (None if page.text else Unkept.EMPTY)
+
+
+def _directives(response: Response) -> tuple[bool, bool]:
+    """Whether the headers say noindex, and nofollow."""
+    noindex = nofollow = False
+    for value in dict.get(response.headers, b"X-Robots-Tag") or ():
+        said = robots_directives(value.decode("latin-1"))
+        noindex, nofollow = noindex or said[0], nofollow or said[1]
+    return noindex, nofollow
 
 
 def _kind(response: Response) -> str | None:

@@ -41,15 +41,10 @@ PDF_TIMEOUT = 60
 OCR = False
 URLLENGTH_LIMIT = 2083
 RESPONSE_MAX_ACTIVE_SIZE = 256 * 2**20  # or one large PDF would hold up every server
-RESPONSE_ROUGH_SIZE = 0
 
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = "uvloop.Loop"
-SCHEDULER = "crawler.scheduler.FrontierScheduler"
-DOWNLOAD_HANDLERS = {
-    **dict.fromkeys(("http", "https"), "crawler.handler.CurlHandler"),
-    **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
-}
+DOWNLOAD_HANDLERS = dict.fromkeys(("data", "file", "ftp", "ftps", "s3"))
 # Scrapy imports even the components that are switched off, so these lists replace its own.
 # The frontier does the work of its other middlewares, and does it durably.
 DOWNLOADER_MIDDLEWARES_BASE = {
@@ -86,3 +81,4 @@ LOG_FORMATTER = "crawler.extensions.QuietFormatter"
 LOG_VERSIONS: list[str] = []
 LOGSTATS_INTERVAL = 30
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "crawler.exporters.SafeCsvExporter"}

@@ -75,10 +75,9 @@ def _records(request: Request, response: Response, opening: str | None) -> bytes
     if opening:
         writer.write_record(writer.create_warcinfo_record(opening, {"software": "Rampilo"}))
     fields = {}
-    announced = response.headers.get("Content-Length") or b""
     if "unwanted" in response.flags:
         fields["WARC-Truncated"] = "unspecified"
-    elif response.body and announced.isdigit() and announced.lstrip(b"0") != b"%d" % len(response.body):
+    elif "cut" in response.flags:
         fields["WARC-Truncated"] = "length"  # a long error page or robots.txt is read only in part
     if not request.meta.get("proxy"):
         fields["WARC-IP-Address"] = request.meta["address"]

@@ -1,11 +1,13 @@
 """When one directory of a name may be taken for a copy of another name's."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 SAMPLES = 3  # different pages that must agree
 _FIRST_SPOT_CHECK = 32
+_SIZEABLE = 4  # a numbered folder with so many pages gets a sample of its own
 _PAGES_TO_MATCH = 8  # after so many, a directory without a twin is compared only now and then
 _NUMBERED = re.compile(r"(?<=/)\d+(?=/)")
 
@@ -18,9 +20,13 @@ class AliasMode(StrEnum):
 
 def directory_of(path: str) -> str:
     """`/a/b/` is a page of `/a/`. Below the top, numbered folders such as months count as one."""
-    page = path.partition("?")[0].removesuffix("index.html").rstrip("/")
-    top, slash, rest = page[: page.rfind("/") + 1][1:].partition("/")
+    top, slash, rest = _folder_of(path)[1:].partition("/")
     return f"/{top}" + _NUMBERED.sub("#", slash + rest)
+
+
+def _folder_of(path: str) -> str:
+    page = path.partition("?")[0].removesuffix("index.html").rstrip("/")
+    return page[: page.rfind("/") + 1] or "/"
 
 
 @dataclass(slots=True)
@@ -40,6 +46,7 @@ class Section:
     _agreed: set[int] = field(default_factory=set)
     _fetched: int = 0
     _dropped: int = 0
+    _dropped_in: Counter[str] = field(default_factory=Counter)
     _next_spot_check: int = _FIRST_SPOT_CHECK
 
     @property
@@ -72,8 +79,12 @@ class Section:
         if self.mirrors == twin:
             self.mirrors, self.matches, self._agreed = None, 0, set()
 
-    def spot_check_is_due(self) -> bool:
+    def spot_check_is_due(self, path: str) -> bool:
         """Call once for each request that could be dropped. Ever rarer samples catch a partly different directory."""
+        if (folder := _folder_of(path)) != self.directory:
+            self._dropped_in[folder] += 1
+            if self._dropped_in[folder] == _SIZEABLE:
+                return True
         self._dropped += 1
         if self._dropped < self._next_spot_check:
             return False

@@ -2,13 +2,15 @@
 
 import hashlib
 import re
+import string
 
 from crawler.core.model import Content, digest
-from crawler.core.urls import path_of
 
 LINK_TARGET = re.compile(rb"\]\(([^)\s]*)\)")
-_AFTER_FIRST_LABEL = re.compile(rb"\.[a-z][\w.:-]*")
-_LABEL = b"abcdefghijklmnopqrstuvwxyz0123456789-"
+_AFTER_FIRST_LABEL = re.compile(rb"\.[a-zA-Z][\w.:-]*")
+_LABEL = f"{string.ascii_letters}{string.digits}-".encode()
+_PATH = re.compile(rb"/[\w.%/-]*")
+_LONGEST_ERROR_PAGE = 1500  # bytes
 _HEX_DIGITS = b"0123456789abcdef"
 _SPARSE_PAGE = 100  # characters; a PDF page with fewer is mostly picture
 
@@ -17,11 +19,8 @@ def html_content(url: str, title: str, text: str, language: str | None, written_
     """Links count as they were written, since the same relative link resolves differently at each URL."""
     whole = title.encode() + b"\n" + text.encode()
     words = LINK_TARGET.sub(b"]", whole) if written_links else whole
-    outline = _outline(words, url)
-    fingerprint = digest(words, digest(written_links))
-    return Content(
-        digest(whole), fingerprint, digest(outline), "html", url, title, text, language, outline=outline
-    )
+    fingerprint, shape = digest(words, digest(written_links)), digest(_outline(words))
+    return Content(digest(whole), fingerprint, shape, "html", url, title, text, language)
 
 
 def pdf_content(
@@ -35,11 +34,10 @@ def pdf_content(
     return Content(id, fingerprint, fingerprint, "pdf", url, title, text, language, pages, int(text_layer), file_hash)
 
 
-def _outline(words: bytes, url: str) -> bytes:
-    """The text without what servers fill in: numbers, nonces, host names, and the page's own path."""
-    path = path_of(url)
-    if len(path) > 1:
-        words = words.replace(path.encode(), b"")
+def _outline(words: bytes) -> bytes:
+    """The text without what servers fill in: numbers, nonces, host names, and in an error page the path."""
+    if len(words) < _LONGEST_ERROR_PAGE:
+        words = _PATH.sub(b"", words)
     # A pattern that starts with a fixed byte is many times faster, so host names are found by their first dot.
     words = b"".join([part.rstrip(_LABEL) for part in _AFTER_FIRST_LABEL.split(words)])
     return words.translate(None, _HEX_DIGITS)

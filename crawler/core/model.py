@@ -35,13 +35,13 @@ class Role(IntEnum):
 class Unkept(StrEnum):
     """Why a URL that answered holds no document."""
 
-    LISTING = "archive or attachment page"
-    NOINDEX = "noindex"
-    LOCKED = "asks for a password"
-    EMPTY = "no text"
-    SUBDOMAIN = "page of a subdomain"
-    OTHER_LANGUAGE = "site in another language"
-    ELSEWHERE = "redirects out of scope"
+    LISTING = "archives and attachment pages"
+    NOINDEX = "marked noindex"
+    LOCKED = "behind a password"
+    EMPTY = "without text"
+    SUBDOMAIN = "pages of subdomains"
+    OTHER_LANGUAGE = "on sites in another language"
+    ELSEWHERE = "redirected out of scope"
     DROPPED = "dropped by a pipeline"
 
 
@@ -92,7 +92,6 @@ class Content:
     pages: int | None = None
     text_layer: int | None = None
     file_hash: str | None = None
-    outline: bytes = b""  # what `shape` is the hash of; not stored
 
 
 @dataclass(slots=True)
@@ -159,6 +158,7 @@ class Task:
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot
     asked_as: int | None = None  # the URL id of the twin whose ETag the request carries
     first_reading: Content | None = None  # set while a second request checks it
+    looks: int = 0
 
 
 @dataclass(slots=True)

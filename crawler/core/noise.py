@@ -8,10 +8,10 @@ import re
 from collections.abc import Collection, Iterator
 
 from crawler.core.model import Content, digest
+from crawler.core.numbers import split_numbers, wording
 from crawler.core.urls import host_of
 
-_WORD_WITH_DIGIT = r"\b[^\W\d]*+\d\w*+"
-_NUMBER = re.compile(rf"({_WORD_WITH_DIGIT}(?:[ :/.,-]{{1,3}}{_WORD_WITH_DIGIT})*(?: [AaPp][Mm]\b)?)")
+BLANK = "\0"  # stands for a noisy number
 _LETTER = re.compile(r"[^\W\d_]")
 _HOST = re.compile(r"(?:https?://)?(?<![\w.-])([\w-]++(?:\.[\w-]++)*+|(?<=//)\[[0-9a-f:]+\])(?::\d+)?")
 
@@ -21,16 +21,12 @@ def lines_of(content: Content) -> list[str]:
     return [f"Title: {content.title}", *lines] if content.kind == "html" else lines
 
 
-def wording(line: str) -> str:
-    return _NUMBER.sub("#", line)
-
-
 def steady_lines(content: Content, hosts: Collection[str], noise: Collection[str]) -> list[str]:
     """`lines_of(content)`, with `hosts` and noisy numbers blanked."""
     lines = _without_hosts(lines_of(content), {host_of(content.url)})
     if noise:
         lines = [
-            "".join("#" if f"{key}:{n}" in noise else part for n, part in enumerate(parts))
+            "".join(BLANK if f"{key}:{n}" in noise else part for n, part in enumerate(parts))
             for key, parts in _keyed(lines)
         ]
     return _without_hosts(lines, hosts) if len(hosts) > 1 else lines
@@ -69,7 +65,7 @@ def _keyed(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Each line's key, and its parts: words and numbers in turn."""
     previous = ""
     for line in lines:
-        parts = _NUMBER.split(line)
+        parts = split_numbers(line)
         words = "#".join(parts[::2])
         # A bare number is known by the line above it.
         yield f"{digest(words if _LETTER.search(words) else previous + words):x}", parts
@@ -78,6 +74,6 @@ def _keyed(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 def _without_hosts(lines: list[str], hosts: Collection[str]) -> list[str]:
     def blank(match: re.Match[str]) -> str:
-        return "@" if match[1].strip("[]") in hosts else match[0]
+        return "@" if match[1].strip("[]").lower() in hosts else match[0]
 
     return [_HOST.sub(blank, line) if "." in line or ":" in line else line for line in lines]

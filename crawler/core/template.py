@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from crawler.core.diffs import Hunk
-from crawler.core.noise import wording
+from crawler.core.numbers import wording
 
 FEWEST_PAGES = 3
 _MOST = 0.6

@@ -1,23 +1,24 @@
 """Cuts endless URL spaces by what they yield.
 
-URLs that differ only in numbers and query values are a family. A page is barren if it has no line
+URLs that differ only in numbers, dates and their query are a family. A page is barren if it has no line
 and leads to no document that its family had not shown already, or if it repeats a page above it.
 A URL that only barren pages link to is suspect, and only suspects are ever cut.
 """
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import IntEnum
 from urllib.parse import unquote
 
 from crawler.core.fingerprints import LINK_TARGET
 from crawler.core.model import Content, digest, url_id
+from crawler.core.numbers import plain_words, wording
 from crawler.core.recent import Recent
+from crawler.core.urls import origin_of, path_of
 
-PATIENCE = 24  # barren pages in a row
-_REMEMBERED_LINES = 400
-_GENERATED = re.compile(r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*+")
+PATIENCE = 24  # barren pages of a family in a row
+AREA_PATIENCE = 48  # the same for a top directory, where each URL may be a family of its own
+_WORDS_TO_LEARN = 150  # from a page, once its family is known to have several
+_LINE_WIDTH = 300
 
 
 class Yield(IntEnum):
@@ -26,80 +27,91 @@ class Yield(IntEnum):
     LINKS = 2
 
 
-@dataclass(slots=True)
-class _Family:
-    barren_run: int = 0
-    shown: set[int] = field(default_factory=set)
-
-
-def family_of(url: str) -> int:
-    path, mark, query = url.partition("?")
-    root = path.index("/", len("https://"))
-    return digest(path[:root] + _GENERATED.sub("#", unquote(path[root:])) + mark + query.partition("=")[0][:40])
-
-
 class Traps:
-    def __init__(self, with_new_text: Callable[[list[int]], list[int]]) -> None:
-        """`with_new_text` picks, from URL ids, those whose page had text of its own."""
-        self._with_new_text = with_new_text
-        self._families = Recent[int, _Family](1000)
+    """A URL's `suspect` is the family of the page that led to it, negated if that page was suspect too."""
+
+    def __init__(self, with_own_text: Callable[[list[int]], list[int]]) -> None:
+        """`with_own_text` picks, from URL ids, those of documents."""
+        self._with_own_text = with_own_text
+        self._barren_runs = Recent[int, int](5000)  # by family and by area
+        self._shown = Recent[int, bool](20_000)
         self._shapes_by_folder = Recent[int, bool](10_000)
         self._endless_folders: set[str] = set()
 
-    def judge(self, content: Content, family: int, earlier: Yield | None) -> Yield:
-        """An unchanged page keeps its `earlier` verdict, so that a later crawl cuts at the same place."""
-        record = self._family(family)
-        verdict = self._yield_of(content, record)
+    def judge(self, content: Content, suspect: int | None, earlier: Yield | None) -> tuple[Yield, int | None]:
+        """The verdict, and the `suspect` of the page's links.
+
+        An unchanged page keeps its `earlier` verdict, so that a later crawl cuts at the same place.
+        """
+        family, area = _family_of(content.url), _area_of(content.url)
+        verdict = self._yield_of(content, family, area) if content.kind == "html" else Yield.TEXT
         verdict = verdict if earlier is None else earlier
-        record.barren_run = record.barren_run + 1 if verdict == Yield.NOTHING else 0
-        return verdict
+        if verdict == Yield.NOTHING:
+            self._count_barren(family, area, suspect)
+            return verdict, family if suspect is None else -family
+        self._barren_runs.put(family, 0)
+        self._barren_runs.put(area, 0)
+        if suspect is not None and earlier is None:  # the page before looked barren, and led somewhere after all
+            self._barren_runs.put(abs(suspect), 0)
+        return verdict, None
 
-    def credit(self, family: int) -> None:
-        """A page of this family looked barren, and led to something new after all."""
-        self._family(family).barren_run = 0
+    def note_dead_end(self, url: str, suspect: int | None) -> None:
+        if suspect is not None:
+            self._count_barren(_family_of(url), _area_of(url), suspect)
 
-    def note_dead_end(self, url: str) -> None:
-        self._family(family_of(url)).barren_run += 1
+    def is_endless(self, url: str, suspect: int) -> bool:
+        return (
+            (self._barren_runs.get(_family_of(url)) or 0) >= PATIENCE
+            or (suspect < 0 and (self._barren_runs.get(_area_of(url)) or 0) >= AREA_PATIENCE)
+            or not self._endless_folders.isdisjoint(_folders(url)[:-1])
+        )
 
-    def is_endless(self, url: str) -> bool:
-        record = self._families.get(family_of(url))
-        if record and record.barren_run >= PATIENCE:
-            return True
-        return not self._endless_folders.isdisjoint(_folders(url)[:-1])
+    def _count_barren(self, family: int, area: int, suspect: int | None) -> None:
+        for key in (family,) if suspect is None else (family, area):
+            self._barren_runs.put(key, (self._barren_runs.get(key) or 0) + 1)
 
-    def _family(self, family: int) -> _Family:
-        if (record := self._families.get(family)) is None:
-            self._families.put(family, record := _Family())
-        return record
-
-    def _yield_of(self, content: Content, family: _Family) -> Yield:
+    def _yield_of(self, content: Content, family: int, area: int) -> Yield:
         *above, own = _folders(content.url)
-        copies = [folder for folder in above if self._shapes_by_folder.get(digest(folder, content.shape))]
-        self._shapes_by_folder.put(digest(own, content.shape), True)
+        copies = [folder for folder in above if self._shapes_by_folder.get(hash((folder, content.shape)))]
+        self._shapes_by_folder.put(hash((own, content.shape)), True)
         if copies:
             self._endless_folders.update(copies[1:])  # one copy is an index that moved; two are a growing path
             return Yield.NOTHING
-        if not family.shown:
-            family.shown.add(content.shape)  # most families never get a second page, so lines wait until then
+        # The first page of a family can only be compared with its neighbours.
+        is_first = self._barren_runs.get(family) is None
+        memory = area if is_first else family
+        if self._has_new_lines(content, memory, 1 if is_first else _WORDS_TO_LEARN):
             return Yield.TEXT
-        if content.shape not in family.shown:
-            lines = set(map(hash, content.outline.split(b"\n", _REMEMBERED_LINES)))
-            if self._shows_more(family, lines):
-                return Yield.TEXT
         targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
-        unshown = [target for target in targets if target not in family.shown]
-        if unshown and self._shows_more(family, set(self._with_new_text(unshown))):
-            return Yield.LINKS
-        return Yield.NOTHING
+        unshown = [target for target in targets if not self._shown.get(hash((memory, target)))]
+        documents = self._with_own_text(unshown) if unshown else []
+        for target in documents:
+            self._shown.put(hash((memory, target)), True)
+        return Yield.LINKS if documents else Yield.NOTHING
 
-    @staticmethod
-    def _shows_more(family: _Family, marks: set[int]) -> bool:
-        if marks <= family.shown:
-            return False
-        if len(family.shown) > _REMEMBERED_LINES:
-            family.shown.clear()
-        family.shown |= marks
-        return True
+    def _has_new_lines(self, content: Content, memory: int, enough: int) -> bool:
+        """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""
+        echo, new_words = set(plain_words(unquote(path_of(content.url)).replace("_", " "))), 0
+        for line in (content.title, *content.text.splitlines()):
+            if "](" in line:
+                line = LINK_TARGET.sub(b"]", line.encode()).decode()
+            for start in range(0, len(line), _LINE_WIDTH):
+                words = [word for word in plain_words(line[start : start + _LINE_WIDTH]) if word not in echo]
+                if words and not self._shown.get(mark := hash((memory, *words))):
+                    self._shown.put(mark, True)
+                    new_words += len(words)
+                    if new_words >= enough:
+                        return True
+        return new_words > 0
+
+
+def _family_of(url: str) -> int:
+    path, mark, _ = path_of(url).partition("?")
+    return digest(origin_of(url) + wording(unquote(path)) + mark)
+
+
+def _area_of(url: str) -> int:
+    return digest(_folders(url)[:2][-1], 1)
 
 
 def _folders(url: str) -> list[str]:

@@ -85,7 +85,7 @@ class Admission:
         task, origin = job.task, job.lane.origin
         if not job.is_first_attempt:
             return True
-        if task.suspect is not None and task.checked is None and self._traps.is_endless(task.url):
+        if task.suspect is not None and task.checked is None and self._traps.is_endless(task.url, task.suspect):
             self._ledger.batch(job.lane).cut(task)
             return False
         if self.is_probe(job) and not task.hops:

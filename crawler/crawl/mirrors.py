@@ -40,7 +40,7 @@ class Mirrors:
             return next((row for row in answers.rows_by_id(self._db, ids).values() if self._stands_in(row, job)), None)
         section = self._section(lane, path)
         twin = self._answer_at(section.mirrors, path, lane) if section.trusted else None
-        return twin if twin and self._stands_in(twin, job) and not section.spot_check_is_due() else None
+        return twin if twin and self._stands_in(twin, job) and not section.spot_check_is_due(path) else None
 
     def drop(self, job: Job, twin: UrlRow) -> None:
         lane, section = job.lane, self._section(job.lane, path_of(job.task.url))

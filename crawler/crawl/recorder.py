@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass, field
 
 from crawler.core.model import Content, Offer, Role, State, Unkept, url_id
-from crawler.core.traps import Traps, Yield, family_of
+from crawler.core.traps import Traps, Yield
 from crawler.core.urls import origin_of
 from crawler.crawl.admission import Admission
 from crawler.crawl.ledger import Ledger
@@ -58,14 +58,14 @@ class Recorder:
         if not unkept and content.language not in (self._plan.language, None) and self._is_left_site(job):
             unkept = Unkept.OTHER_LANGUAGE
         vouched = self._admission.note_language(job, content.language, visit.links)
-        verdict, family = self._judge(job, content)
-        suspect = family if verdict == Yield.NOTHING else None
+        earlier = Yield(task.barren) if task.shape == content.shape else None
+        verdict, suspect = self._traps.judge(content, task.suspect, earlier)
         links = self._admission.add_links(lane, visit.links, task.depth + 1, suspect, vouched)
 
         answer = Answer(State.DONE, unkept and unkept.value, None, content.fingerprint, content.shape)
         answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(verdict), unsteady
         answer.published, answer.modified = visit.published, visit.modified
-        if unkept != Unkept.OTHER_LANGUAGE:  # that one may be wanted later
+        if unkept not in (Unkept.OTHER_LANGUAGE, Unkept.NOINDEX):  # these can end while the body stays the same
             answer.etag, answer.last_modified = visit.etag, visit.last_modified
         if not unkept:
             answer.content = self._keep(visit, content)
@@ -82,11 +82,16 @@ class Recorder:
         self._admission.greet(job)
         self._ledger.done(job)
 
+    def ask_in_full(self, job: Job) -> None:
+        job.task.etag = job.task.last_modified = None
+        job.task.attempts += 1
+        self._workbench.retry(job)
+
     def gone(self, job: Job, reason: str) -> None:
         job.task.attempts += 1
         self._ledger.counts["failures"] += 1
         self._mirrors.sample_absence(job)
-        self._traps.note_dead_end(job.task.url)
+        self._traps.note_dead_end(job.task.url, job.task.suspect)
         self._ledger.batch(job.lane).links(job.task, {})
         self._finish(job, Answer(State.GONE, reason))
 
@@ -134,16 +139,6 @@ class Recorder:
 
     def _is_left_site(self, job: Job) -> bool:
         return self._admission.is_probe(job) and job.task.depth > 0
-
-    def _judge(self, job: Job, content: Content) -> tuple[Yield, int]:
-        task, family = job.task, family_of(job.task.url)
-        if content.kind == "html":
-            verdict = self._traps.judge(content, family, Yield(task.barren) if task.shape == content.shape else None)
-        else:
-            verdict = Yield.TEXT
-        if verdict == Yield.TEXT and task.suspect is not None and task.shape != content.shape:
-            self._traps.credit(task.suspect)
-        return verdict, family
 
     def _keep(self, visit: Visit, content: Content) -> int:
         task, rows = visit.job.task, self._ledger.batch(visit.job.lane)

@@ -2,7 +2,7 @@
 
 import time
 
-from crawler.core.diffs import find_hunks
+from crawler.core.diffs import Hunk, find_hunks, is_swap
 from crawler.core.model import Content
 from crawler.core.noise import learn_noise, unsteady_lines
 from crawler.core.recent import Recent
@@ -14,6 +14,7 @@ _CLOCK_TICK = 1.1  # seconds; long enough for a clock on the page to move
 _MOST_IN_VAIN = 10  # in a row; after a redesign, not every page is fetched twice
 _MOST_FOR_LOOKALIKES = 3
 _MOST_PAUSES = 3
+_MOST_LOOKS = 4  # further requests for one page
 
 
 class SecondLook:
@@ -29,8 +30,11 @@ class SecondLook:
 
     def is_needed(self, job: Job, content: Content) -> bool:
         task, lane = job.task, job.lane
-        if task.first_reading or content.kind != "html" or task.fingerprint == content.fingerprint:
+        if content.kind != "html" or task.fingerprint == content.fingerprint:
             return False
+        if task.first_reading:  # a quotation picked at random may come up twice
+            is_same = task.first_reading.id == content.id and task.looks < _MOST_LOOKS
+            return is_same and any(map(is_swap, self._hunks(job, content)))
         if task.content is None:
             # Two URLs that differ only in numbers may be one page with a counter.
             origin, fingerprint = self._recent.get(content.shape) or (None, None)
@@ -39,12 +43,18 @@ class SecondLook:
         announced = task.announced == self._ledger.crawl.id and task.shape != content.shape
         if announced or lane.vain_second_looks >= _MOST_IN_VAIN:
             return False
-        stored = answers.load_content(self._ledger.db, task.content)
-        return stored is not None and bool(find_hunks(stored, content, lane.origin.noise))
+        return bool(self._hunks(job, content))
+
+    def _hunks(self, job: Job, content: Content) -> list[Hunk]:
+        stored = answers.load_content(self._ledger.db, job.task.content)
+        return find_hunks(stored, content, job.lane.origin.noise) if stored else []
 
     def ask(self, job: Job, content: Content) -> None:
-        lane = job.lane
-        job.task.first_reading = content
+        lane, task = job.lane, job.task
+        task.first_reading, task.looks = content, task.looks + 1
+        if task.looks > 1:
+            self._workbench.retry(job)
+            return
         lane.second_looks += 1
         lane.vain_second_looks += 1
         if lane.second_looks <= _MOST_PAUSES:

@@ -20,7 +20,7 @@ def start_landings(db: Database, plan: Plan) -> list[tuple[UrlRow, UrlRow]]:
 
 def failure_of(db: Database, crawl: Crawl, plan: Plan, outages: list[Outage]) -> str | None:
     """The sentence that says why it did not, or None."""
-    if plan.accept_loss:
+    if plan.accept_loss and crawls.removed_any(db, crawl.id):
         return None
     starts = start_landings(db, plan)
     answered, failed, documents = crawls.page_tally(db, crawl.id)
@@ -45,5 +45,5 @@ def _problem(end: UrlRow) -> str | None:
     if end.state in (State.FAILED, State.GONE, State.SKIPPED):
         return end.reason
     if end.reason and end.reason.startswith(Unkept.ELSEWHERE):
-        return f"it {end.reason} (start there with -a url=)"
+        return f"it is {end.reason} (start there with -a url=)"
     return "redirect loop" if end.leads_on else None

@@ -5,6 +5,7 @@ import re
 from crawler.extract.titles import fold
 
 MAX_LENGTH = 600  # of the text; a longer page has something of its own to say
+_LONGEST_APOLOGY = 200
 
 _SEPARATOR = re.compile(r" [-–—|·•»] |::|[:!.,()]")
 _NOT_FOUND = re.compile(
@@ -25,6 +26,7 @@ _NOT_FOUND = re.compile(
     ),
     re.VERBOSE,
 )
+_PAGE = re.compile(fold("page|σελίδα|paĝo|pagxo|seite|página|страница"))
 _SIGN_IN = re.compile(
     fold(
         r"\b(?:log\ ?in|log\ ?on|sign\ ?in|password|σύνδεση|συνδεθείτε|είσοδος|κωδικ|συνθηματικ|ensalut|pasvort"
@@ -42,7 +44,11 @@ def says_not_found(headlines: list[str], text: str) -> bool:
         # A bare number beside other words may be a room or a course.
         if parts == ["404"] or any(part != "404" and _NOT_FOUND.fullmatch(part) for part in parts):
             return True
-    return False
+    if len(text) > _LONGEST_APOLOGY:
+        return False
+    # In the text it must be said of the page, since a notice may well report that something else was not found.
+    clauses = [piece.strip() for line in fold(text).splitlines() for piece in _SEPARATOR.split(line)]
+    return any(_PAGE.search(clause) and _NOT_FOUND.fullmatch(clause) for clause in clauses)
 
 
 def only_asks_to_sign_in(title: str, text: str) -> bool:

@@ -1,5 +1,7 @@
 """HTTP on libcurl: to a chosen address, within limits, and ended early when the body is not wanted."""
 
+import asyncio
+import errno
 import os
 import ssl
 import time
@@ -26,6 +28,10 @@ _CAUSES = {
 }
 
 
+class Closed(Exception):
+    """The client was closed before the answer came."""
+
+
 @dataclass(frozen=True, slots=True)
 class Limit:
     size: int  # bytes; 0 for any
@@ -39,6 +45,7 @@ class Reply:
     headers: dict[bytes, list[bytes]] = field(default_factory=dict)  # names in Title-Case
     body: bytes = b""
     latency: float = 0
+    cut: bool = False  # the body was ended early
     limit: Limit | None = None  # None if the body was not wanted
 
     def header(self, name: bytes) -> bytes:
@@ -131,6 +138,8 @@ class HttpClient:
         proxy_headers: Sequence[bytes] = (),
     ) -> Reply:
         """Connects to `address`, or else to `proxy`. Redirects are the caller's. Raises FetchError."""
+        if self._multi.closed:
+            raise Closed
         curl = self._idle.pop() if self._idle else self._new_handle()
         transfer = _Transfer(screen)
         curl.setopt(pycurl.URL, url)
@@ -143,7 +152,12 @@ class HttpClient:
         curl.setopt(pycurl.WRITEFUNCTION, transfer.write)
         try:
             await self._multi.add_handle(curl)
+        except asyncio.CancelledError:
+            if self._multi.closed:
+                raise Closed from None
+            raise
         except pycurl.error as error:
+            transfer.reply.cut = True
             if error.args[0] != pycurl.E_WRITE_ERROR or not transfer.screened:
                 transfer.error = self._explain(curl, *error.args)
         if not transfer.screened and not transfer.error:
@@ -169,7 +183,9 @@ class HttpClient:
     def _explain(self, curl: pycurl.Curl, code: int, message: str) -> FetchError:
         timed_out = code == pycurl.E_OPERATION_TIMEDOUT
         if code == pycurl.E_COULDNT_CONNECT or (timed_out and not curl.getinfo(pycurl.PRETRANSFER_TIME)):
-            return FetchError(f"cannot connect: {message}", unreachable=True)
+            return FetchError(
+                f"cannot connect: {os.strerror(curl.getinfo(pycurl.OS_ERRNO) or errno.ETIMEDOUT)}", unreachable=True
+            )
         if timed_out and curl.getinfo(pycurl.SIZE_DOWNLOAD_T) and curl.getinfo(pycurl.TOTAL_TIME) > self._timeout * 0.9:
             return _too_slow(self._timeout)
         cause, transient = _CAUSES.get(code, ("timeout" if timed_out else "connection failed", True))

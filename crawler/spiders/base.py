@@ -3,11 +3,11 @@
 import re
 from base64 import b64encode
 from collections.abc import AsyncIterator, Sequence
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DecompressionError, DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import DecompressionError, DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Headers, Response, TextResponse
 from scrapy.settings import BaseSettings
 from scrapy.spiders import Rule, SitemapSpider
@@ -43,8 +43,9 @@ class TextSpider(SitemapSpider):
         # Feeds get the finished records, not each version of each URL on its way to the store.
         feeds = {uri: {"item_classes": [RecordItem]} | options for uri, options in settings.getdict("FEEDS").items()}
         settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
-        # The frontier sets the pace for each address; the downloader must not add its own.
-        settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", 10_000, "spider")
+        # Not in settings.py, so that `scrapy shell` and `scrapy fetch` keep Scrapy's own.
+        settings.set("SCHEDULER", "crawler.scheduler.FrontierScheduler", "spider")
+        settings.set("DOWNLOADER", "crawler.downloader.CurlDownloader", "spider")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -122,4 +123,7 @@ class TextSpider(SitemapSpider):
 
 
 def spider_of(crawler: Crawler) -> TextSpider:
-    return cast("TextSpider", crawler.spider)
+    """For the project's components, which serve no other kind of spider."""
+    if not isinstance(crawler.spider, TextSpider):
+        raise NotConfigured
+    return crawler.spider

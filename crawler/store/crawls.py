@@ -65,3 +65,7 @@ def page_tally(db: Database, crawl: int) -> tuple[int, int, int]:
         crawl,
     )[0]
     return read, failed, db.value("SELECT count(*) FROM documents WHERE live = 1")
+
+
+def removed_any(db: Database, crawl: int) -> bool:
+    return bool(db.rows("SELECT 1 FROM changes WHERE crawl = ? AND change = 'gone' LIMIT 1", crawl))

@@ -1,6 +1,6 @@
 """The table of addresses and names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -20,6 +20,7 @@ HOST_COLUMNS = (
     "evidence",
     "requests_saved",
 )
+_NO_MATCH = "no page in common with the other names"
 
 
 @dataclass(slots=True)
@@ -51,11 +52,17 @@ def host_records(db: Database) -> list[Record]:
     )
     evidence = _evidence(db)
     unassigned = {id: found.saved for id, found in evidence.items()}
+    names_at, sites = Counter(address for _, address in pairs), {origin[3] for origin in origins.values()}
     records = []
     for id, address in pairs:
         url, _, _, site = origins[id]
         scheme, _, authority = url.partition("://")
-        verdict = (origins[site or id][0], str(evidence.get(id, "")), unassigned.pop(id, 0))
+        verdict = (
+            origins[site or id][0],
+            str(evidence.get(id, ""))
+            or (_NO_MATCH if site is None and names_at[address] > 1 and id not in sites else ""),
+            unassigned.pop(id, 0),
+        )
         values = (*addresses[address], address, authority, *authorities[authority], scheme, *verdict)
         records.append(dict(zip(HOST_COLUMNS, values, strict=True)))
     return sorted(records, key=lambda record: (record["address_id"], record["authority_id"], record["scheme"]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from crawler.core.model import State, public_id
+from crawler.core.model import State, digest, public_id
 from crawler.core.since import ALWAYS, Since
 from crawler.store.database import Database
 
@@ -32,7 +32,7 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator
     """Live documents of one kind that were revised since then, by URL."""
     rows = db.stream(
         """SELECT d.id, d.url, (SELECT {join}(a.url, ' ') FROM urls a WHERE a.document = d.id AND a.id <> d.url_id),
-                  d.title, c.language, c.text, d.content, u.published, coalesce(u.modified, u.lastmod),
+                  d.title, c.language, c.text, u.published, coalesce(u.modified, u.lastmod),
                   d.first_seen, d.last_changed, u.checked, c.pages, c.text_layer, c.file_hash
            FROM documents d LEFT JOIN contents c ON c.id = d.content LEFT JOIN urls u ON u.id = d.url_id
            WHERE d.live = 1 AND d.kind = ? AND d.revised > ? AND d.revised_at >= ? ORDER BY d.url, d.id""",
@@ -40,7 +40,7 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator
         since.crawl,
         since.time,
     )
-    for id, url, aliases, title, language, text, content, *times, pages, text_layer, file_hash in rows:
+    for id, url, aliases, title, language, text, *times, pages, text_layer, file_hash in rows:
         published, modified, first_seen, last_changed, last_checked = map(iso_time, times)
         record = {
             "id": public_id(id),
@@ -49,7 +49,7 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator
             "title": title,
             "language": language,
             "text": text,
-            "content_hash": public_id(content),
+            "content_hash": public_id(digest(text, digest(title) if kind == "html" else 0)),
             "published": published,
             "modified": modified,
             "first_seen": first_seen,

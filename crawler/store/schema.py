@@ -63,7 +63,7 @@ CREATE TABLE sections (
 CREATE TABLE urls (
     id BIGINT PRIMARY KEY, origin BIGINT NOT NULL, role INTEGER NOT NULL, state INTEGER NOT NULL,
     rank BIGINT NOT NULL, depth INTEGER NOT NULL, hops INTEGER NOT NULL,
-    suspect BIGINT,                       -- the family of the page that led here, if that page had nothing new
+    suspect BIGINT,                       -- set if only pages with nothing new lead here, see core/traps.py
     vouched INTEGER NOT NULL,             -- linked from a page in the wanted language
     crawl INTEGER NOT NULL DEFAULT 0,     -- the last one that dealt with it
     dirty INTEGER NOT NULL DEFAULT 0,     -- its answer has not been applied to the documents yet

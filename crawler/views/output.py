@@ -38,14 +38,14 @@ def csv_lines(columns: Sequence[str], records: Iterable[Record]) -> Iterator[byt
     writer = csv.writer(_Echo())
     yield writer.writerow(columns)
     for record in records:
-        yield writer.writerow([_cell(record.get(column)) for column in columns])
+        yield writer.writerow([csv_cell(record.get(column)) for column in columns])
 
 
 def _escape_controls(json: bytes) -> bytes:
     return _C1_CONTROL.sub(lambda control: b"\\u%04x" % control[1][0], json) if b"\xc2" in json else json
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if isinstance(value, list):
         value = " ".join(value)
     if not isinstance(value, str):

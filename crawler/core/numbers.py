@@ -1,0 +1,55 @@
+"""Numbers in running text: words with a digit, and the names of days and months that make a date of them."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+_NAMES = """
+    january february march april may june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec
+    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+    ιανουάριος φεβρουάριος μάρτιος απρίλιος μάιος ιούνιος ιούλιος αύγουστος σεπτέμβριος οκτώβριος νοέμβριος δεκέμβριος
+    ιανουαρίου φεβρουαρίου μαρτίου απριλίου μαΐου ιουνίου ιουλίου αυγούστου σεπτεμβρίου οκτωβρίου νοεμβρίου δεκεμβρίου
+    ιανουάριο φεβρουάριο μάρτιο απρίλιο μάιο ιούνιο ιούλιο αύγουστο σεπτέμβριο οκτώβριο νοέμβριο δεκέμβριο
+    ιαν φεβ μαρ απρ μάι ιούν ιούλ αυγ σεπ οκτ νοέ δεκ δευτέρα τρίτη τετάρτη πέμπτη παρασκευή σάββατο κυριακή πμ μμ am pm
+    januaro februaro marto aprilo majo junio julio aŭgusto auxgusto septembro oktobro novembro decembro
+    lundo mardo merkredo ĵaŭdo jxauxdo vendredo sabato dimanĉo dimancxo
+    lundon mardon merkredon ĵaŭdon vendredon sabaton dimanĉon
+    januar februar märz mai juni juli oktober dezember montag dienstag mittwoch donnerstag freitag samstag sonntag
+    janvier février mars avril juin juillet août septembre octobre novembre décembre
+    lundi mardi mercredi jeudi vendredi samedi dimanche
+    enero febrero marzo abril mayo agosto septiembre octubre noviembre diciembre
+    lunes martes miércoles jueves viernes sábado domingo
+"""
+_WITHOUT_ACCENTS = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", _NAMES))  # as in Greek capitals and URLs
+DATE_NAMES = frozenset((_NAMES + _WITHOUT_ACCENTS).split())
+_JOINING_WORDS = frozenset(("at", "of", "the", "de", "la", "je", "um", "à", "στις", "ώρα", "a", "an"))
+_WORD = re.compile(r"\w+")
+_DIGIT = re.compile(r"\d")
+_JOINER = re.compile(r"[ :/.,-]{1,3}")
+
+
+def split_numbers(line: str) -> list[str]:
+    """The text around the numbers, and the numbers, in turn. "Monday, 4 May at 10:15" is one number."""
+    spans: list[list[int]] = []
+    reach = -1  # how far the last number and the joining words after it go
+    for word in _WORD.finditer(line):
+        joined = reach >= 0 and _JOINER.fullmatch(line, reach, word.start())
+        lower = word[0].lower()
+        if lower in DATE_NAMES or _DIGIT.search(lower):
+            if not joined:
+                spans.append([word.start(), 0])
+            spans[-1][1] = reach = word.end()
+        else:
+            reach = word.end() if joined and lower in _JOINING_WORDS else -1
+    cuts = [0, *(edge for span in spans for edge in span), len(line)]
+    return [line[start:end] for start, end in pairwise(cuts)]
+
+
+def wording(line: str) -> str:
+    return "#".join(split_numbers(line)[::2])
+
+
+def plain_words(text: str) -> list[str]:
+    """In lower case, without the numbers."""
+    return [word for word in _WORD.findall(text.lower()) if word.isalpha() and word not in DATE_NAMES]
