@@ -11,7 +11,7 @@ import dns.rrset
 
 
 class NameServer:
-    """`records` maps a name to its addresses, to another name (a CNAME), or to a function that returns either."""
+    """`records` maps a name, or "*", to its addresses, to another name (a CNAME), or to a function giving either."""
 
     def __init__(self):
         self.records = {}
@@ -62,5 +62,5 @@ class NameServer:
         return response
 
     def _record(self, name):
-        record = self.records.get(name)
+        record = self.records.get(name, self.records.get("*"))
         return record() if callable(record) else record

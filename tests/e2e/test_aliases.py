@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from crawler.demo.replies import page, pdf, plain, redirect, sitemap
+from crawler.demo.replies import links, page, pdf, plain, redirect, sitemap
 from crawler.demo.server import NOT_FOUND, Reply
 from tests.e2e.harness import article, path_of, prose
 from tests.e2e.mirror_web import build_random_web, counter_and_host, directory, kept_titles, routes_for
@@ -191,6 +191,71 @@ def test_a_change_and_a_loss_on_a_site_with_three_names_are_reported_once(web, c
     second = crawl_all(STORE_URL=store_url)
     assert changes(second) == [*(("changed", path) for path in edited), ("gone", "/news/page-3")]
     assert ids(second).items() < ids(first).items()
+
+
+def test_a_page_known_to_differ_on_a_mirror_is_not_dropped_by_a_later_crawl(web, crawl_all):
+    shared = directory("Club", "/news/", 100)
+    web.add_site(ONE, routes=routes_for(shared))
+    routes = web.add_site(TWO, routes=routes_for(shared | {"/news/page-7": "Own"}))
+    first = crawl_all(ALIAS_MODE="off")
+    for _ in range(2):
+        later = crawl_all()
+        assert (ids(later), changes(later)) == (ids(first), [])
+    routes["/news/page-7"] = article("Own", extra="<p>The meeting has moved to the town hall.</p>")
+    assert changes(crawl_all()) == [("changed", "/news/page-7")]
+
+
+def test_a_page_that_only_the_further_name_still_serves_is_not_gone(web, crawl_all):
+    web.add_site(*NAMES, routes=routes_for(NEWS))
+    first = crawl_all()
+    lost = set(first.urls["html"][5:8])
+    web.gate = lambda visit: NOT_FOUND if web.url(visit.host, visit.path) in lost else None
+    second = crawl_all()
+    assert (ids(second), changes(second)) == (ids(first), [])
+    assert not lost & set(second.urls["html"])
+
+
+def test_a_crawl_of_mirrors_in_several_runs_keeps_every_document_once(web, crawl_all):
+    own = directory("Own", "/local/", 10)
+    web.add_site(ONE, TWO, routes=routes_for(NEWS | directory("Club", "/local/", 10)))
+    web.add_site(THREE, routes=routes_for(NEWS | own))
+    results = [crawl_all(PAGE_BUDGET=20)]
+    while "budget" in results[-1].last_line and len(results) < 9:
+        results.append(crawl_all(PAGE_BUDGET=20))
+    assert_kept_once(results[-1], NEWS, own)
+    assert sum(map(requests_for, results)) <= 1.6 * len(NEWS)
+    assert sorted(change for result in results for change, _ in changes(result)) == ["new"] * len(ids(results[-1]))
+
+
+def test_a_name_that_redirects_most_paths_keeps_its_own_directory(web, crawl_all):
+    web.add_site(ONE, routes=routes_for(NEWS))
+    own = directory("Own", "/local/", 5)
+    routes = web.add_site(TWO, routes={path: article(title) for path, title in own.items()})
+    routes |= {"/": article("Old home", *NEWS, *own), "*": lambda visit: redirect(web.url(ONE, visit.path))}
+    result = crawl_all()
+    assert_kept_once(result, NEWS, own)
+    assert requests_for(result) <= 1.4 * len(NEWS)
+
+
+def test_a_part_that_differs_is_found_where_queries_take_the_place_of_directories(web, crawl_all):
+    shared = {f"/index.php?section=news&id={n}": f"Club news {n}" for n in range(200)}
+    own = {name: {f"/index.php?section=local&id={n}": f"{name[:3]} {n}" for n in range(15)} for name in (ONE, TWO)}
+    for name, titles in own.items():
+        web.add_site(name, routes=routes_for(shared | titles) | {"/": article("Home", *shared, *titles)})
+    assert_kept_once(crawl_all(), shared, *own.values())
+
+
+@pytest.mark.parametrize("other", ["www.esperanto-24.test", "ĉeĥio.test", "127.0.0.1"])
+def test_a_host_name_in_titles_is_tolerated(web, crawl_all, other):
+    names = {name.encode("idna").decode(): name for name in (ONE, other)}
+
+    def route(title, *targets):
+        return lambda visit: page(f"{title} on {names[visit.host]}", prose(title) + links(targets))
+
+    web.add_site(*names, routes={path: route(title) for path, title in NEWS.items()} | {"/": route("Home", *NEWS)})
+    result = crawl_all()
+    assert len(result.urls["html"]) == len(NEWS) + 1
+    assert requests_for(result) <= 1.6 * len(NEWS)
 
 
 def test_a_later_crawl_samples_other_pages(web, crawl_all):

@@ -84,3 +84,9 @@ def test_a_missing_extra_gives_the_install_command(rampilo, web, tmp_path, modul
     output = rampilo("crawl", "site", "-a", f"url={web.url('127.0.0.1')}", "-s", setting, status=1)
     assert "Traceback" not in output
     assert f'[{extra}]"' in output.splitlines()[-1].partition("pip install")[2]
+
+
+def test_scrapys_own_commands_for_one_url_work(rampilo, web):
+    fill(web.add_site("127.0.0.1"), 1)
+    assert "<title>Home</title>" in rampilo("fetch", "--nolog", url := web.url("127.0.0.1"))
+    assert rampilo("shell", "--nolog", "-c", "response.css('title::text').get()", url).strip() == "Home"

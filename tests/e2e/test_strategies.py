@@ -7,10 +7,12 @@ from random import Random
 import pytest
 
 from crawler.demo.replies import links, page, redirect, sitemap
+from crawler.demo.server import NOT_FOUND, Reply
 from crawler.spiders.esperanto import EsperantoSpider
 from crawler.store.connect import open_store
 from tests.e2e.harness import article, fill
 from tests.e2e.mirror_web import kept_titles
+from tests.name_server import NameServer
 
 START = "esperanto.test"
 _PARTS = (
@@ -126,6 +128,45 @@ def test_a_start_site_with_an_english_home_page_and_no_keyword_is_searched(web, 
     routes = web.add_site("lernu.test", routes=section("Kurso", "/eo/", 5) | section("Course", "/en/", 5, article))
     routes["/"] = article("Welcome", "/en/", "/eo/")
     assert {f"Kurso {number}" for number in range(5)} <= set(kept_titles(run(*arguments, url=web.url("lernu.test"))))
+
+
+def test_dead_links_do_not_use_up_the_probes_of_a_living_site(web, run):
+    web.add_site("verda.test", routes=section("Verda", "/", 5))
+    dead = [web.url("verda.test", f"/malnova-{number}.html") for number in range(8)]
+    web.add_site(START, routes={"/": eo("Hejmo", "/ligiloj", *dead), "/ligiloj": eo("Ligiloj", web.url("verda.test"))})
+    assert kept_by_host(run("strategy=language"))["verda.test"] == 6
+
+
+def test_a_site_that_was_down_or_foreign_is_probed_again_by_a_later_crawl(web, run):
+    web.add_site("down.test", routes={"*": Reply(status=500), "/robots.txt": NOT_FOUND})
+    web.add_site("foreign.test", routes=section("Foreign", "/", 8, article))
+    targets = [web.url(name, path) for name in ("down.test", "foreign.test") for path in section("", "/", 8)]
+    web.add_site(START, routes={"/": eo("Hejmo", *targets)})
+    assert kept_by_host(run("strategy=language")) == {START: 1}
+    for name in ("down.test", "foreign.test"):
+        web.add_site(name, routes=section(name[:4], "/", 8))
+    assert kept_by_host(run("strategy=language")) == {START: 1, "down.test": 9, "foreign.test": 9}
+
+
+def test_one_esperanto_page_does_not_open_a_whole_foreign_site(web, run):
+    shelves = section("Shop", "/shelf/", 40, article)
+    routes = web.add_site("shop.test", routes=shelves | {"/saluton": eo("Saluton", "/shelf/")})
+    routes["/sitemap.xml"] = sitemap(web.url("shop.test", path) for path in shelves)
+    web.add_site(START, routes={"/": eo("Hejmo", web.url("shop.test", "/saluton"))})
+    assert pages_asked(run(), "shop.test") == ["/saluton", "/shelf/"]
+
+
+def test_endless_names_on_one_address_do_not_starve_a_site_on_another(web, run):
+    def farm(visit):
+        names = [f"{letter}{visit.host}" for letter in "ghi"]
+        web.add_site(*names, address="127.0.0.2", routes=routes)
+        return article(visit.host.split(".")[0], *map(web.url, names))
+
+    routes = web.add_site("g.esperanto.test", address="127.0.0.2", routes={"/": farm})
+    web.add_site(START, routes=section("Ejo", "/a/", 20) | {"/": eo("Hejmo", web.url("g.esperanto.test"), "/a/")})
+    with NameServer() as dns:
+        dns.records["*"] = ["127.0.0.2"]
+        assert kept_by_host(run(PAGE_BUDGET=150, DNS_SERVERS=dns.setting))[START] == 22
 
 
 def test_another_language_can_be_followed(web, run):

@@ -4,11 +4,13 @@ import json
 import signal
 import threading
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from crawler.demo.replies import pdf, sitemap
-from tests.e2e.harness import FEEDS, PATIENCE, article, path_of, prose, wait_until
+from crawler.demo.replies import pdf, redirect, sitemap
+from crawler.demo.server import Reply
+from tests.e2e.harness import FEEDS, HOST, PATIENCE, article, path_of, prose, wait_until
 from tests.e2e.mirror_web import directory, kept_titles, routes_for
 
 NAMES = [f"esperanto-{letter}.test" for letter in "ghijkl"]
@@ -219,3 +221,26 @@ def test_the_stores_password_is_in_no_output(site, crawl, postgresql_url, tmp_pa
     crawl(LOG_LEVEL="DEBUG", **options)
     crawl.command("status", **options)
     assert [path.name for path in tmp_path.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()] == []
+
+
+def test_bytes_that_postgresql_cannot_hold_as_text_end_no_crawl(web, site, crawl, postgresql_url):
+    odd = {
+        "/text": article("Nul\0title", extra='<p>A \0 and &#0; and &#xD800; here.</p><a href="/a.pdf">link\0text</a>'),
+        "/a.pdf": pdf("Text with \0 in it, and more words.", title="Nul\0title"),
+        "/away": redirect("http://else\0where.test/\xff"),
+        "/type": Reply("data", content_type="appli\0cation/\xff"),
+        "/tag": replace(article("Tag"), headers={"ETag": '"\xff\x01"', "Last-Modified": "\xe9t\xe9"}),
+    }
+    site |= odd | {"/": article("Home", *odd), "/robots.txt": Reply("User-agent: *\nAllow: /\n".encode("utf-16-le"))}
+    site["/sitemap.xml"] = sitemap({web.url(HOST, "/text"): "9999-12-31", web.url(HOST, "/tag"): "0001-01-01"})
+    for _ in range(2):
+        result = crawl(STORE_URL=postgresql_url)
+        assert (set(result.pages), set(result.pdfs)) == ({"/", "/text", "/tag"}, {"/a.pdf"})
+
+
+def test_a_database_that_is_not_in_utf_8_is_refused_before_any_request(site, crawl, postgresql_url):
+    site["/"] = article("Ĉevalo")
+    with pytest.importorskip("psycopg").connect(postgresql_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {connection.info.dbname}_latin ENCODING 'LATIN1' TEMPLATE template0")
+    result = crawl(STORE_URL=f"{postgresql_url}_latin", status=1)
+    assert ("UTF" in result.last_line, result.visits) == (True, [])
