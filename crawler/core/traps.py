@@ -17,7 +17,7 @@ from crawler.core.urls import origin_of, path_of
 
 PATIENCE = 24  # barren pages of a family in a row
 AREA_PATIENCE = 48  # the same for a top directory, where each URL may be a family of its own
-_WORDS_TO_LEARN = 150  # from a page, once its family is known to have several
+_WORDS_TO_LEARN = (20, 150)  # from the first page of a family, and from later ones
 _LINE_WIDTH = 300
 
 
@@ -34,6 +34,7 @@ class Traps:
         """`with_own_text` picks, from URL ids, those of documents."""
         self._with_own_text = with_own_text
         self._barren_runs = Recent[int, int](5000)  # by family and by area
+        self._areas = Recent[int, int](5000)  # of barren families
         self._shown = Recent[int, bool](20_000)
         self._shapes_by_folder = Recent[int, bool](10_000)
         self._endless_folders: set[str] = set()
@@ -48,11 +49,13 @@ class Traps:
         verdict = verdict if earlier is None else earlier
         if verdict == Yield.NOTHING:
             self._count_barren(family, area, suspect)
+            self._areas.put(family, area)
             return verdict, family if suspect is None else -family
         self._barren_runs.put(family, 0)
         self._barren_runs.put(area, 0)
         if suspect is not None and earlier is None:  # the page before looked barren, and led somewhere after all
             self._barren_runs.put(abs(suspect), 0)
+            self._barren_runs.put(self._areas.get(abs(suspect)) or area, 0)
         return verdict, None
 
     def note_dead_end(self, url: str, suspect: int | None) -> None:
@@ -80,7 +83,7 @@ class Traps:
         # The first page of a family can only be compared with its neighbours.
         is_first = self._barren_runs.get(family) is None
         memory = area if is_first else family
-        if self._has_new_lines(content, memory, 1 if is_first else _WORDS_TO_LEARN):
+        if self._has_new_lines(content, memory, _WORDS_TO_LEARN[not is_first]):
             return Yield.TEXT
         targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
         unshown = [target for target in targets if not self._shown.get(hash((memory, target)))]

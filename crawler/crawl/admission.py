@@ -3,25 +3,26 @@
 import re
 from collections.abc import Iterable
 
-from crawler.core.model import Offer, Revisit, Role, State, url_id
+from crawler.core.model import Offer, Revisit, Role, State, Task, url_id
 from crawler.core.recent import Recent
 from crawler.core.strategies import PROBES, hints_at, may_probe
 from crawler.core.traps import Traps
 from crawler.core.urls import is_unwanted_file, normalize, origin_of, path_of
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.plan import Plan
-from crawler.crawl.workbench import Job, Lane
+from crawler.crawl.workbench import Job, Lane, Workbench
 from crawler.store import answers, frontier, revisits
 
 USUAL_SITEMAPS = ("sitemap.xml", "wp-sitemap.xml", "sitemap_index.xml")
 SITEMAP_DEPTH = -1  # ahead of every page
 HOME_IN_LANGUAGE = 2
+_VERDICT_SECONDS = 0.2
 _LATER_PART = re.compile(r"/?\d+/?|[?&]page=\d+")
 
 
 class Admission:
-    def __init__(self, plan: Plan, ledger: Ledger, traps: Traps) -> None:
-        self._plan, self._ledger, self._traps = plan, ledger, traps
+    def __init__(self, plan: Plan, ledger: Ledger, workbench: Workbench, traps: Traps) -> None:
+        self._plan, self._ledger, self._workbench, self._traps = plan, ledger, workbench, traps
         self._queued = Recent[str, int](20_000)  # links that need no second thought; 0 if out of scope
         ledger.on_loss = self._queued.clear
 
@@ -81,16 +82,17 @@ class Admission:
                 self.add_list(lane, folder + name, Role.GUESS)
 
     def lets_pass(self, job: Job) -> bool:
-        """The last word before a page is requested. If it is no, the reason is in the batch."""
+        """The last word before a page is requested. If it is no, the job has been dealt with."""
         task, origin = job.task, job.lane.origin
         if not job.is_first_attempt:
             return True
-        if task.suspect is not None and task.checked is None and self._traps.is_endless(task.url, task.suspect):
-            self._ledger.batch(job.lane).cut(task)
+        if self._is_in_trap(task):
+            self._cut(job)
             return False
         if self.is_probe(job) and not task.hops:
             if not may_probe(self._plan.language or "", task.url, origin.probes):
                 self._ledger.batch(job.lane).deferred(task)
+                self._ledger.done(job)
                 return False
             origin.probes += 1
             self._ledger.save_origin(job.lane)
@@ -127,6 +129,18 @@ class Admission:
             for url in [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1]:
                 self.add_links(lane, {url: ""}, job.task.depth + 1, vouched=True)
         return False
+
+    def _is_in_trap(self, task: Task) -> bool:
+        return task.suspect is not None and task.checked is None and self._traps.is_endless(task.url, task.suspect)
+
+    def _cut(self, job: Job) -> None:
+        """Not while something that a barren page led to, such as a PDF, is still being read."""
+        others = (other.task for other in self._workbench.jobs if other.lane is job.lane and other is not job)
+        if any(task.suspect is not None and not self._is_in_trap(task) for task in others):
+            self._workbench.retry(job, _VERDICT_SECONDS)
+        else:
+            self._ledger.batch(job.lane).cut(job.task)
+            self._ledger.done(job)
 
     def _add_later_parts(self, job: Job) -> None:
         """A post of several pages is announced under its first."""

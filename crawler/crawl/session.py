@@ -40,7 +40,7 @@ class Session:
         self.workbench = Workbench(plan.concurrency, partial(frontier.next_tasks, db), lambda: self.wake_engine())
         self.ledger = Ledger(db, self.crawl, worker, self.workbench)
         traps = Traps(partial(answers.with_own_text, db))
-        self.admission = Admission(plan, self.ledger, traps)
+        self.admission = Admission(plan, self.ledger, self.workbench, traps)
         self.mirrors = Mirrors(plan, self.ledger, self.workbench, self.admission)
         self.recorder = Recorder(plan, self.ledger, self.workbench, self.admission, self.mirrors, traps)
         self.lists = Lists(plan, self.ledger, self.admission)
@@ -70,7 +70,6 @@ class Session:
                 if self.admission.lets_pass(job):
                     self.ledger.counts["pages"] += job.is_first_attempt
                     return job
-                self.ledger.done(job)
         except Exception as error:
             self.abort(error)
         if not self.workbench.jobs and self.ledger.has_news and self._timer and not self._hurried:

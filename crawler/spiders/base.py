@@ -40,9 +40,6 @@ class TextSpider(SitemapSpider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        # Feeds get the finished records, not each version of each URL on its way to the store.
-        feeds = {uri: {"item_classes": [RecordItem]} | options for uri, options in settings.getdict("FEEDS").items()}
-        settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
         # Not in settings.py, so that `scrapy shell` and `scrapy fetch` keep Scrapy's own.
         settings.set("SCHEDULER", "crawler.scheduler.FrontierScheduler", "spider")
         settings.set("DOWNLOADER", "crawler.downloader.CurlDownloader", "spider")
@@ -50,6 +47,9 @@ class TextSpider(SitemapSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider, settings = super().from_crawler(crawler), crawler.settings
+        # Feeds get the finished records, not each version of each URL on its way to the store.
+        feeds = {uri: {"item_classes": [RecordItem]} | options for uri, options in settings.getdict("FEEDS").items()}
+        settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
         plan = make_plan(spider.name, kwargs, settings, spider.start_urls, spider.sitemap_urls, cls.scope)
         # A built-in name on the open web may have lapsed, and point anywhere now.
         own_seeds = plan.seeds if plan.scope.bounded or kwargs.keys() & {"url", "seeds"} else []
