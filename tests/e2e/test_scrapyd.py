@@ -17,14 +17,14 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from crawler.demo.replies import pdf
-from tests.e2e.harness import FEEDS, HOST, PATIENCE, Result, article, fill, prose, wait_until
+from tests.e2e.harness import CHECKOUT, FEEDS, HOST, PATIENCE, Result, article, fill, prose, wait_until
 from tests.e2e.packaging import clean_copy, clean_environment
 
 pytest.importorskip("scrapyd", reason='Scrapyd is not installed: pip install ".[dev]"')
 
 
 class Scrapyd:
-    def __init__(self, folder):
+    def __init__(self, folder, environment):
         self.folder, self.copy, self._versions = folder, clean_copy(folder / "copy"), count(1)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
@@ -34,7 +34,7 @@ class Scrapyd:
         config.write_text(config.read_text().replace("http://localhost:6800/", self._url))
         with (folder / "scrapyd.log").open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "scrapyd"], cwd=folder, env=clean_environment(), stdout=log, stderr=log
+                [sys.executable, "-m", "scrapyd"], cwd=folder, env=environment, stdout=log, stderr=log
             )
 
     def is_up(self):
@@ -60,8 +60,10 @@ class Scrapyd:
 
 
 @pytest.fixture(scope="module")
-def scrapyd(tmp_path_factory):
-    daemon = Scrapyd(tmp_path_factory.mktemp("scrapyd"))
+def scrapyd(request, tmp_path_factory):
+    """With a true parameter, Scrapyd can import Rampilo without the egg too, as after `pip install ".[scrapyd]"`."""
+    installed = {"PYTHONPATH": str(CHECKOUT)} if getattr(request, "param", False) else {}
+    daemon = Scrapyd(tmp_path_factory.mktemp("scrapyd"), clean_environment() | installed)
     try:
         wait_until(daemon.is_up, "Scrapyd")
         daemon.deploy()
@@ -130,6 +132,7 @@ def test_each_spider_runs_from_the_egg_with_its_arguments_and_reads_pdfs(site, s
     assert "4 pages and 1 PDF" in result.err
 
 
+@pytest.mark.parametrize("scrapyd", [True], ids=["beside an installed Rampilo"], indirect=True)
 def test_the_state_survives_a_new_deploy_whose_code_then_runs(scrapyd, site, schedule):
     fill(site, 3)
     first = schedule()[1]()
