@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -70,7 +70,7 @@ class Result:
 
     @property
     def pages(self):
-        """The records of html.jsonl by decoded path. With several hosts, use `records`."""
+        """The records of html.jsonl by decoded path. With several hosts, use `on` or `records`."""
         return self._by_path("html.jsonl")
 
     @property
@@ -99,6 +99,14 @@ class Result:
     @property
     def last_line(self):
         return self.err.strip().rpartition("\n")[2]
+
+    def on(self, host):
+        """The records and requests of one host."""
+        mark = f'"url":"http://{host}:'.encode()
+        files = {
+            name: b"\n".join(line for line in data.split(b"\n") if mark in line) for name, data in self.files.items()
+        }
+        return replace(self, files=files, visits=[visit for visit in self.visits if visit.host == host])
 
     def diff(self, path):
         return self._by_path("changes.jsonl")[path]["diff"]
@@ -159,6 +167,12 @@ class Crawl:
         url = self.web.url(HOST) if url == "" else url
         return self.launch("crawl", spider, *(["-a", f"url={url}"] if url else []), *arguments, **options)
 
+    def of_sites(self, hosts, *arguments, **options):
+        """One crawl that starts at each of these hosts."""
+        seeds = self._tmp_path / "seeds.txt"
+        seeds.write_text("\n".join(map(self.web.url, hosts)))
+        return self("-a", f"seeds={seeds}", *arguments, url=None, **options)
+
     def command(self, name, *arguments, spider="site", status=0, **options):
         """Another command on the same store, such as `changes`."""
         return self.launch(name, spider, *arguments, **options).finish(status)
@@ -166,11 +180,12 @@ class Crawl:
     def launch(self, name, spider, *arguments, prefix=(), stderr=None, **settings):
         """`prefix` is a command that runs the rest of the line."""
         line = [*prefix, sys.executable, "-m", "scrapy", name, spider, *map(str, arguments)]
-        for key, value in (self.settings | {"DNS_OVERRIDES": self.web.addresses} | settings).items():
+        settings = self.settings | {"DNS_OVERRIDES": self.web.addresses} | settings
+        for key, value in settings.items():
             if value is not None:
                 line += ["-s", f"{key}={json.dumps(value) if isinstance(value, dict) else value}"]
         streams = [self._tmp_path / f"{stream}-{len(self._processes)}.txt" for stream in ("stdout", "stderr")]
-        running = Running(None, streams, self.data_dir / spider, self.web)
+        running = Running(None, streams, Path(settings["DATA_DIR"] or self.data_dir) / spider, self.web)
         with streams[0].open("wb") as out, streams[1].open("wb") as err:
             running.process = subprocess.Popen(
                 line, cwd=CHECKOUT, env=self.environment, stdin=subprocess.DEVNULL, stdout=out, stderr=stderr or err

@@ -45,6 +45,16 @@ EDITS = {
         "form-a",
         "form-b",
     ),
+    "/month": (notice("Vote", "Vote on Monday 1 June."), notice("Vote", "Vote on Monday 1 March."), "June", "March"),
+    "/weekday": (notice("Hours", "Open on Monday."), notice("Hours", "Open on Friday."), "Monday", "Friday"),
+    "/address": (notice("Mail", "Write to a@old.gr."), notice("Mail", "Write to a@new.gr."), "old.gr", "new.gr"),
+    "/period": (notice("Due", "Due 3 days later."), notice("Due", "Due 3 weeks later."), "days", "weeks"),
+    "/order": (
+        article("Ranks", extra="<ol><li>Anna</li><li>Maria</li></ol>"),
+        article("Ranks", extra="<ol><li>Maria</li><li>Anna</li></ol>"),
+        "1. Anna",
+        "1. Maria",
+    ),
     "/rewritten": (notice("First", "Alpha."), notice("Second", "Omega."), "Alpha.", "Omega."),
     "/fees.pdf": (pdf("Fees", "The fee is 300 euros."), pdf("Fees", "The fee is 800 euros."), "300", "800"),
 }
@@ -57,6 +67,7 @@ LOSSES = {
     "/soft-in-text": page("Department", "<p>Sorry, the page you requested could not be found.</p>"),
     "/to-home": redirect("/", 302),
     "/to-404": redirect("/nowhere"),
+    "/to-soft": redirect("/error.html", 302),
     "/to-login": redirect("/login?next=/to-login", 302),
     "/noindex": article("/noindex", head='<meta name="robots" content="noindex">'),
     "/noindex-header": with_headers(article("/noindex-header"), X_Robots_Tag="noindex"),
@@ -94,6 +105,7 @@ def week(shared_crawl):
     first = shared_crawl()
 
     site.update({path: case[1] for path, case in (EDITS | NON_CHANGES).items()} | LOSSES | MISHAPS)
+    site["/error.html"] = page("404 Not Found", "<p>Sorry.</p>")
     site["/login"] = page("Log in", SIGN_IN)
     site["/moved"], site["/new/moved"] = redirect("/new/moved"), site["/moved"]
     site["/moved-and-edited"], site["/new/edited"] = redirect("/new/edited"), notice("Moving", "Room 6.")
@@ -106,7 +118,8 @@ def week(shared_crawl):
     site["/"] = article("Home", menu=" ".join(f'<a href="{path}">x</a>' for path in sorted(menu)))
     second, third = shared_crawl(), shared_crawl()
 
-    site.update({path: before[path] for path in (*LOSSES, *MISHAPS)})
+    site.update({path: before[path] for path in (*LOSSES, *MISHAPS, "/moved")})
+    site["/new/moved"] = redirect("/moved")
     return SimpleNamespace(first=first, second=second, third=third, restored=shared_crawl())
 
 
@@ -174,6 +187,11 @@ def test_a_move_to_another_name_of_the_site_keeps_the_id(week):
     assert "/to-www" not in week.second.changes
 
 
+def test_a_move_back_keeps_the_id(week):
+    assert week.restored.pages["/moved"]["id"] == week.first.pages["/moved"]["id"]
+    assert not {"/moved", "/new/moved"} & set(week.restored.changes)
+
+
 def test_only_the_new_page_is_new(week):
     assert [path for path, change in week.second.changes.items() if change == "new"] == ["/fresh"]
 
@@ -210,6 +228,17 @@ def test_the_same_edit_on_a_few_pages_of_a_small_site_is_reported(crawl, site):
     assert crawl().changes == {f"/course-{n}": "changed" for n in "abc"}
 
 
+def test_different_edits_to_the_hours_of_most_pages_are_all_reported(crawl, site):
+    def publish(*hours):
+        site.update({f"/{n}": notice(f"Course {n}", f"The class meets at {h}:15.") for n, h in enumerate(hours)})
+
+    fill(site, 0, "/0", "/1", "/2", "/3")
+    publish(9, 10, 11, 12)
+    crawl()
+    publish(14, 16, 18, 13)
+    assert crawl().changes == {f"/{n}": "changed" for n in range(4)}
+
+
 def test_two_pages_that_swap_their_text_lose_nothing(crawl, site):
     fill(site, 6)
     first = crawl()
@@ -229,3 +258,12 @@ def test_an_edit_to_one_of_two_copies_makes_two_documents(crawl, site):
     assert second.pages["/guide"]["id"] == first.pages["/guide"]["id"]
     assert "2026" in second.pages["/guide-copy"]["text"]
     assert second.changes == {"/guide-copy": "new"}
+
+
+def test_pages_of_a_healthy_site_that_give_way_to_one_notice_do_not_keep_their_old_text(crawl, site):
+    ended = fill(site, 20)[:3]
+    first = crawl()
+    site.update(dict.fromkeys(ended, page("Vacancies", "<p>This position has been filled.</p>")))
+    crawl()
+    texts = {record["text"] for record in crawl().pages.values()}
+    assert not texts & {first.pages[path]["text"] for path in ended}

@@ -1,6 +1,8 @@
 """The same command goes on after any interruption."""
 
+import os
 import signal
+import sys
 import threading
 from collections import Counter
 
@@ -55,6 +57,21 @@ def test_a_signal_loses_nothing_and_repeats_little(crawl, site, web, barrier, nu
     assert repeats(web) <= (45 if number == signal.SIGKILL else 10)
 
 
+def test_ctrl_c_on_a_terminal_fails_no_pdf_that_is_being_read(crawl, site, web):
+    """A terminal signals the whole process group."""
+    files = {f"/{n}.pdf": pdf(*(f"File {n}, page {m}" for m in range(100))) for n in range(30)}
+    fill(site, 0, *files)
+    site.update(files)
+    own_group = [sys.executable, "-c", "import os, sys; os.setsid(); os.execv(sys.argv[1], sys.argv[1:])"]
+    running = crawl.start(prefix=own_group, SERVER_RATE=20)
+    running.wait_for(lambda: any(visit.path in files for visit in web.log))
+    os.killpg(running.process.pid, signal.SIGINT)
+    stopped = running.finish(None)
+    assert "Traceback" not in stopped.err
+    resumed = crawl()
+    assert (set(resumed.pdfs), resumed.failed) == (set(files), {})
+
+
 def test_close_limits_cut_a_crawl_into_parts(crawl, site, web):
     paths = grow(site)
     first = crawl(CLOSESPIDER_PAGECOUNT=40)
@@ -76,6 +93,26 @@ def test_an_interrupted_revisit_keeps_every_document_and_every_change(crawl, sit
     partly = crawl(CLOSESPIDER_PAGECOUNT=20)
     assert set(partly.pages) >= set(site)
     assert crawl().changes == dict.fromkeys(edited, "changed") | {"/post-1": "gone"}
+
+
+def test_a_killed_revisit_leaves_the_earlier_feeds_and_reports_its_changes_later(crawl, site, web, barrier):
+    paths = fill(site, 20)
+    first = crawl()
+    site.update({path: article(f"Post {path[6:]}", extra=f"<p>Edited in {path}.</p>") for path in paths[:3]})
+    barrier.after = len(web.log) + 20
+    running = crawl.start()
+    running.wait_for(lambda: len(web.log) > barrier.after)
+    assert running.stop(signal.SIGKILL).files == first.files
+    barrier.set()
+    assert crawl().changes == dict.fromkeys(paths[:3], "changed")
+
+
+def test_another_kind_of_crawl_in_between_loses_nothing(crawl, site):
+    paths = grow(site)
+    crawl(CLOSESPIDER_PAGECOUNT=30)
+    crawl("-a", "revisit=failed")
+    last = crawl()
+    assert {*last.pages, *last.pdfs} == paths
 
 
 def test_an_interruption_in_an_outage_removes_nothing(crawl, site):

@@ -1,15 +1,17 @@
 """What a server changes by itself, inside the main text, is no change; an edit beside it is."""
 
 import itertools
-import random
 import time
+from collections import Counter
+from random import Random
 
 import pytest
 
-from crawler.demo.replies import links
+from crawler.demo.replies import links, sitemap
 from crawler.demo.server import Reply
-from tests.e2e.harness import prose
+from tests.e2e.harness import HOST, prose
 
+LETTERS = "abcdefghijkmnpqrstuvwxyzABCDEFGH23456789"
 QUOTES = [
     "Knowledge is a treasure, but practice is the key to it.",
     "The roots of education are bitter, but the fruit is sweet.",
@@ -30,89 +32,91 @@ def old_page(title, text, noise):
     )
 
 
-def counter(tick, week):
-    return f"You are visitor number {9_990 + tick:,} of this site."
+def weeks_later(week, tick=0):
+    return time.gmtime(1_780_000_000 + week * 2_800_000 + tick)
 
 
-def clock(tick, week):
-    return time.strftime("Page made on %A, %d %B %Y at %H:%M:%S", time.gmtime(1_780_000_000 + week * 2_800_000 + tick))
-
-
-def date_of_the_day(tick, week):
-    return time.strftime("Today is %A, %d %B %Y", time.gmtime(1_780_000_000 + week * 2_800_000))
-
-
-def timing(tick, week):
-    return f"Generated in 0.{tick * 37 % 1000:03} seconds with {20 + tick % 3} queries."
-
-
-def nonce(tick, week):
-    return f"Request id: {random.Random(tick).randbytes(8).hex()}"
-
-
-def nonce_of_letters(tick, week):
-    return "Request id: " + "".join(random.Random(tick).choices("abcdefghijkmnpqrstuvwxyzABCDEFGH23456789", k=10))
-
-
-def nonce_in_a_link(tick, week):
-    return f'Please <a href="/print.doc?_wpnonce={random.Random(tick).randbytes(5).hex()}">print this page</a> first.'
-
-
-def quote(tick, week):
-    return random.Random(tick).choice(QUOTES)
-
-
-def quote_of_the_week(tick, week):
-    return QUOTES[week]
+NOISES = {
+    "counter": lambda tick, week, page: f"You are visitor number {9_990 + tick:,} of this site.",
+    "cached-counter": lambda tick, week, page: f"This page was read {100 + page * 17 + week * (page + 3)} times.",
+    "clock": lambda tick, week, page: time.strftime("Made on %A, %d %B %Y at %H:%M:%S", weeks_later(week, tick)),
+    "date": lambda tick, week, page: time.strftime("Today is %A, %d %B %Y", weeks_later(week)),
+    "age": lambda tick, week, page: f"Posted {page + 2} {('days', 'weeks', 'months')[week]} ago",
+    "timing": lambda tick, week, page: f"Generated in 0.{tick * 37 % 1000:03} seconds with {20 + tick % 3} queries.",
+    "nonce": lambda tick, week, page: f"Request id: {Random(tick).randbytes(8).hex()}",
+    "nonce-of-letters": lambda tick, week, page: "Request id: " + "".join(Random(tick).choices(LETTERS, k=10)),
+    "nonce-in-a-link": lambda tick, week, page: (
+        f'Do <a href="/a.doc?n={Random(tick).randbytes(5).hex()}">print</a> it.'
+    ),
+    "quote": lambda tick, week, page: Random(tick).choice(QUOTES),
+    "quote-of-the-week": lambda tick, week, page: QUOTES[week],
+    "shuffled-list": lambda tick, week, page: "</p><p>".join(Random(tick).sample(QUOTES[:4], 4)),
+    "latest-news": lambda tick, week, page: "</p><p>".join(QUOTES[week : week + 3]),
+}
+PATHS = ["/", *(f"/{name}" for name in "ghijklmnopqr")]
+# The name of the noise, and how many of the pages after the home page have it.
+CASES = [(name, 12) for name in NOISES] + [(name, 2) for name in ("counter", "clock", "quote", "shuffled-list")]
 
 
 class NoisySite:
-    def __init__(self, routes, noise, noisy_pages=12):
-        self.week, self.deadline, ticks = 0, "12 June", itertools.count()
-        names = [f"/{name}" for name in "abcdefghijkl"]
+    def __init__(self, routes, name, noise, noisy_pages):
+        self.week, self.deadline, ticks = 0, "12 June", Counter()
 
         def serve(visit):
-            text = f"<p>Applications close on {self.deadline}.</p>" if visit.path == "/a" else ""
-            text += links(names) if visit.path == "/" else ""
-            noisy = visit.path in names[:noisy_pages] or noisy_pages == len(names)
-            return old_page(f"Page {visit.path}", text, noise(next(ticks), self.week) if noisy else "")
+            ticks[visit.path] += 1
+            page = PATHS.index(visit.path)
+            text = {"/": links(PATHS[1:]), "/g": f"<p>Applications close on {self.deadline}.</p>"}.get(visit.path, "")
+            tail = noise(ticks[visit.path] + 20 * page, self.week, page) if 0 < page <= noisy_pages else ""
+            return old_page(f"Page {page} of {name}", text, tail)
 
-        routes.update(dict.fromkeys(["/", *names], serve))
-
-
-@pytest.mark.parametrize(
-    "noise",
-    [counter, clock, date_of_the_day, timing, nonce, nonce_of_letters, nonce_in_a_link, quote, quote_of_the_week],
-)
-def test_noise_on_every_page_hides_no_edit_and_makes_none(crawl, site, noise):
-    noisy = NoisySite(site, noise)
-    assert len(crawl().pages) == 13
-    noisy.week, noisy.deadline = 1, "13 June"
-    second = crawl()
-    assert second.changes == {"/a": "changed"}
-    changed = [line for line in second.diff("/a").splitlines() if line.startswith(("-", "+"))]
-    assert "+ Applications close on 13 June." in changed
+        routes.update(dict.fromkeys(PATHS, serve))
 
 
-@pytest.mark.parametrize("noise", [counter, clock, quote])
-def test_noise_on_two_pages_hides_no_edit_and_makes_none(crawl, site, noise):
-    noisy = NoisySite(site, noise, noisy_pages=2)
-    crawl()
-    noisy.week = 1
-    assert crawl().changes == {}
-    noisy.week, noisy.deadline = 2, "13 June"
-    assert crawl().changes == {"/a": "changed"}
+def host_of(case):
+    return "{}-{}.test".format(*case)
+
+
+@pytest.fixture(scope="module")
+def weeks(shared_crawl):
+    """Three crawls of a site for each case. One line of each site is edited before the last."""
+    sites, results = [], []
+    for number, (name, pages) in enumerate(CASES, 2):
+        routes = shared_crawl.web.add_site(host_of((name, pages)), address=f"127.0.0.{number}")
+        sites.append(NoisySite(routes, f"{name} {'all' if pages > 2 else 'few'}", NOISES[name], pages))
+    for week, deadline in enumerate(["12 June", "12 June", "13 June"]):
+        for site in sites:
+            site.week, site.deadline = week, deadline
+        results.append(shared_crawl.of_sites(map(host_of, CASES)))
+    return results
+
+
+@pytest.mark.parametrize("case", CASES, ids=host_of)
+def test_noise_is_no_change_and_hides_no_edit(weeks, case):
+    first, quiet, edited = (result.on(host_of(case)) for result in weeks)
+    assert set(first.pages) == set(PATHS)
+    assert quiet.changes == {}
+    assert edited.changes == {"/g": "changed"}
+    assert "+ Applications close on 13 June." in edited.diff("/g").splitlines()
 
 
 def test_an_edit_in_the_line_of_a_counter_is_a_change(crawl, site):
-    seats = 30
-    NoisySite(site, lambda tick, week: f"Seats left: {seats}. Views: {tick}.", noisy_pages=1)
+    noisy = NoisySite(site, "seats", lambda tick, week, page: f"Seats left: {30 - week}. Views: {tick}.", 1)
     crawl()
-    seats = 20
-    assert crawl().changes == {"/a": "changed"}
+    noisy.week = 1
+    assert crawl().changes == {"/g": "changed"}
+
+
+def test_a_page_that_is_announced_without_an_edit_is_not_changed_by_its_footer(crawl, site, web):
+    noisy = NoisySite(site, "due", NOISES["date"], 12)
+    dates = {web.url(HOST, path): "2020-01-01" for path in PATHS}
+    site["/sitemap.xml"] = sitemap(dates)
+    crawl()
+    noisy.week, noisy.deadline = 1, "13 June"
+    site["/sitemap.xml"] = sitemap(dates | {web.url(HOST, path): "2021-01-01" for path in ("/g", "/h")})
+    assert crawl("-a", "revisit=due").changes == {"/g": "changed"}
 
 
 def test_one_page_with_a_counter_under_two_urls_is_one_record(crawl, site):
     ticks = itertools.count()
-    site["/"] = site["/index.php"] = lambda visit: old_page("Home", links(["/index.php"]), counter(next(ticks), 0))
+    site["/"] = site["/index.php"] = lambda visit: old_page("Home", links(["/index.php"]), f"Visits: {next(ticks)}")
     assert set(crawl().pages) == {"/"}

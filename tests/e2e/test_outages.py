@@ -1,6 +1,7 @@
 """When most of a site fails at once, everything is kept and the crawl says why."""
 
 import itertools
+import shutil
 import socket
 
 import pytest
@@ -20,6 +21,8 @@ OUTAGES = {
     "redirect to another host": lambda visit: redirect("http://parked.test/", 302),
     "404 but the home page": lambda visit: None if visit.path == "/" else NOT_FOUND,
     "500": lambda visit: Reply(status=500),
+    "503 for an hour": lambda visit: Reply(status=503, headers={"Retry-After": "3600"}),
+    "soft 404": lambda visit: page("Page not found", "<p>Sorry.</p>"),
     "403": lambda visit: Reply(status=403),
     "401": lambda visit: Reply(status=401),
     "blank pages": lambda visit: Reply(""),
@@ -35,11 +38,33 @@ def spare_robots(outage):
     return lambda visit: None if visit.path == "/robots.txt" else outage(visit)
 
 
-@pytest.fixture
-def healthy(crawl, site, web):
-    site["/guide.pdf"] = pdf("The guide")
+def build(web):
+    web.gate, site = None, web.add_site(HOST, routes={"/guide.pdf": pdf("The guide")})
     site["/sitemap.xml"] = sitemap({web.url(HOST, path): "2020-01-01" for path in fill(site, 8, "/guide.pdf")})
-    return crawl()
+    return site
+
+
+@pytest.fixture
+def web(shared_crawl):
+    return shared_crawl.web
+
+
+@pytest.fixture
+def site(web):
+    return build(web)
+
+
+@pytest.fixture(scope="module")
+def first_crawl(shared_crawl):
+    build(shared_crawl.web)
+    return shared_crawl()
+
+
+@pytest.fixture
+def healthy(first_crawl, crawl, site):
+    """The site has been crawled once."""
+    shutil.copytree(first_crawl.folder, crawl.data_dir / "site")
+    return first_crawl
 
 
 @pytest.mark.parametrize("kind", OUTAGES)
@@ -82,8 +107,8 @@ def test_a_real_loss_can_be_accepted(crawl, site, healthy):
     assert crawl().changes == {}
 
 
-def test_accepting_a_loss_does_not_make_a_dead_server_a_success(crawl, web):
-    web.add_site(HOST)["*"] = HANG_UP
+def test_accepting_a_loss_does_not_make_a_dead_server_a_success(crawl, site, web):
+    web.gate = lambda visit: HANG_UP
     crawl("-a", "accept=loss", status=1)
 
 
@@ -95,9 +120,33 @@ def test_a_redesign_that_moves_every_page_is_no_outage(crawl, site, healthy):
     assert moved.pages["/news/post-3"]["id"] == healthy.pages["/post-3"]["id"]
 
 
+def test_a_site_that_moves_to_www_with_a_new_theme_keeps_its_ids(crawl, site, web, healthy):
+    www = web.add_site(f"www.{HOST}", routes=dict(site))
+    for path in healthy.pages:
+        body = site[path].body.replace("<main>", '<div class="content">').replace("</main>", "</div>")
+        www[path] = Reply(body.replace("</title>", " | Example</title>").replace("<footer>", "<footer>A new theme"))
+    web.add_site(HOST)["*"] = lambda visit: redirect(web.url(f"www.{HOST}", visit.path))
+    moved = crawl()
+    assert {r["id"] for r in moved.records("html.jsonl")} == {r["id"] for r in healthy.records("html.jsonl")}
+    assert all("//www." in url for url in moved.urls["html"])
+    assert moved.changes == {}
+
+
+def test_a_broken_subdomain_loses_nothing_and_does_not_fail_the_crawl(crawl, site, web):
+    papers = {f"/{n}.pdf": pdf(f"Paper {n}") for n in range(4)}
+    web.add_site(f"lab.{HOST}", routes=papers)
+    fill(site, 8, *(web.url(f"lab.{HOST}", path) for path in papers))
+    first = crawl(spider="ece")
+    web.add_site(f"lab.{HOST}")
+    second = crawl(spider="ece")
+    assert essence(second) == essence(first)
+    assert set(papers) <= set(second.failed)
+
+
 def test_a_server_that_dies_in_mid_crawl_is_left_alone_and_the_rest_comes_later(crawl, site, web):
     paths = fill(site, 200)
-    web.gate = lambda visit: HANG_UP if len(web.log) > 30 else None
+    answers = itertools.count()
+    web.gate = lambda visit: HANG_UP if next(answers) > 30 else None
     broken = crawl(status=1)
     assert len(broken.asked) < 100
     assert set(broken.pages) | set(broken.failed) >= set(paths)
@@ -118,7 +167,9 @@ def test_a_closed_port_exits_1_with_the_reason_and_empty_feeds(crawl):
 def test_silent_dns_is_called_a_missing_network(crawl):
     with socket.socket(type=socket.SOCK_DGRAM) as silent:
         silent.bind(("127.0.0.1", 0))
-        result = crawl(DNS_SERVERS=f"127.0.0.1:{silent.getsockname()[1]}", DNS_TIMEOUT=0.3, status=1)
+        result = crawl(
+            DNS_SERVERS=f"127.0.0.1:{silent.getsockname()[1]}", DNS_TIMEOUT=0.3, DNS_OVERRIDES=None, status=1
+        )
     assert "is the network up?" in result.last_line
 
 

@@ -84,3 +84,18 @@ def test_a_transient_error_is_retried_with_growing_delays_while_other_work_goes_
     assert result.asked[-1] in ("/post-0", "/post-1")
     assert set(result.pages) == {"/", *paths} - {"/post-1"}
     assert [(r["reason"], r["attempts"]) for r in result.records("failed.jsonl")] == [("HTTP 500", 3)]
+
+
+def test_a_rate_limit_without_retry_after_costs_no_page(crawl, site, web):
+    paths, refusals = fill(site, 12), iter(range(5))
+    web.gate = lambda visit: Reply(status=429) if len(web.log) > 8 and next(refusals, None) is not None else None
+    result = crawl()
+    assert (set(result.pages), result.failed) == ({"/", *paths}, {})
+
+
+def test_a_part_of_the_site_that_is_broken_does_not_stop_the_rest(crawl, site):
+    broken = [f"/old/{n}" for n in range(30)]
+    paths = fill(site, 20)
+    site.update(dict.fromkeys(broken, Reply(status=500)) | {"/": article("Home", *broken, *paths)})
+    result = crawl()
+    assert (set(result.pages), set(result.failed)) == ({"/", *paths}, set(broken))

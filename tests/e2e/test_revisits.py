@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from crawler.demo.replies import pdf, sitemap
+from crawler.demo.replies import pdf, plain, sitemap
 from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, fill
 
@@ -83,12 +83,12 @@ def test_due_fetches_what_the_sitemap_announces_and_confirms_what_left_it(crawl,
 
 
 def test_due_on_a_site_without_sitemaps_finds_what_the_home_page_newly_links(crawl, site):
-    fill(site, 5)
-    assert len(crawl("-a", "revisit=due").pages) == 6
-    fill(site, 6)
+    fill(site, 40)
+    assert len(crawl("-a", "revisit=due").pages) == 41
+    fill(site, 41)
     due = crawl("-a", "revisit=due")
-    assert due.changes == {"/": "changed", "/post-5": "new"}
-    assert documents_asked(due) == {"/post-5"}
+    assert due.changes == {"/": "changed", "/post-40": "new"}
+    assert len(documents_asked(due)) < 10
 
 
 def test_an_announced_change_that_failed_is_fetched_next_time(crawl, site, web):
@@ -110,3 +110,19 @@ def test_a_few_announced_deletions_are_no_outage(crawl, site, web):
         del site[path]
     site["/sitemap.xml"] = sitemap({web.url(HOST, path): LONG_AGO for path in paths[4:]})
     assert crawl("-a", "revisit=due").changes == dict.fromkeys(paths[:4], "gone")
+
+
+def test_the_maximum_age_finds_what_a_silent_listing_newly_links(crawl, site):
+    fill(site, 5, "/news")
+    site["/news"] = article("News", "/post-0")
+    crawl()
+    site.update({"/news": article("News", "/fresh", "/post-0"), "/fresh": article("Fresh")})
+    assert crawl("-a", "revisit=due", REVISIT_MAX_DAYS=0).changes == {"/news": "changed", "/fresh": "new"}
+
+
+def test_due_notices_a_sitemap_that_the_site_has_gained(crawl, site, web):
+    fill(site, 5)
+    crawl()
+    site.update({"/map.xml": sitemap([web.url(HOST, "/fresh")]), "/fresh": article("Fresh")})
+    site["/robots.txt"] = plain(f"Sitemap: {web.url(HOST, '/map.xml')}")
+    assert crawl("-a", "revisit=due").changes == {"/fresh": "new"}

@@ -11,6 +11,11 @@ from tests.e2e.harness import HOST, article
 FORMS = ["index", "gzip", "text", "rss", "atom", "warning", "broken", "redirect", "other-host", "core", "yoast", "a&b"]
 
 
+def packed(data):
+    """In two members, as a generator that appends to its file writes it."""
+    return gzip.compress(data[:50]) + gzip.compress(data[50:])
+
+
 def xml(text):
     return Reply(text, content_type="text/xml")
 
@@ -27,7 +32,7 @@ def result(shared_crawl):
 
     maps = {
         "/outer.xml": index("/missing.xml", "/outer.xml", "/inner.xml"),
-        "/map.xml.gz": Reply(gzip.compress(sitemap([url["gzip"]]).body.encode()), content_type="application/gzip"),
+        "/map.xml.gz": Reply(packed(sitemap([url["gzip"]]).body.encode()), content_type="application/gzip"),
         "/map.txt": plain(f"\ufeffnot a URL\r\n{url['text']}\r\n"),
         "/map.rss": xml(f"<rss><channel><item><link>{url['rss']}</link></item></channel></rss>"),
         "/map.atom": xml(

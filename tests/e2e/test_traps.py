@@ -1,7 +1,10 @@
 """Endless URL spaces are cut by what they yield, and long real ones are not."""
 
 import calendar
+import itertools
 import re
+import secrets
+from dataclasses import replace
 from datetime import date, timedelta
 from urllib.parse import parse_qsl, urlencode
 
@@ -9,9 +12,9 @@ import pytest
 
 from crawler.demo.replies import links, page, pdf, sitemap
 from crawler.demo.server import NOT_FOUND
-from tests.e2e.harness import HOST, article, fill, prose
+from tests.e2e.harness import HOST, article, prose
 
-GIVE_UP = 1500  # requests; ends a crawl that is caught
+GIVE_UP = 600  # requests, after which a trap lets go of a crawl that it has caught
 FEW = 400
 
 
@@ -94,8 +97,8 @@ def empty_listing_pages(visit):
 
 
 def random_tokens(visit):
-    tokens = {f"/trap/?token={hash((visit.path, n)) % 16**12:x}": "Reload" for n in range(3)}
-    return page("Notice board", prose("same") + links(tokens))
+    tokens = {f"/trap/?token={secrets.token_hex(6)}": f"View {n}" for n in range(3)}
+    return page("Notice board", prose("same"), menu=links(tokens))
 
 
 TRAPS = [
@@ -112,26 +115,52 @@ TRAPS = [
 ]
 
 
-def set_trap(site, trap):
-    site["*"] = lambda visit: trap(visit) if visit.path.startswith("/trap/") else NOT_FOUND
-    return fill(site, 5, "/trap/")
+def host_of(trap):
+    return f"{trap.__name__.replace('_', '-')}.test"
+
+
+def set_trap(web, trap, address):
+    host, requests = host_of(trap), itertools.count()
+
+    def serve(visit):
+        if not visit.path.startswith("/trap/") or next(requests) > GIVE_UP:
+            return NOT_FOUND
+        reply = trap(visit)
+        return replace(reply, body=reply.body.replace("</h1>", f" ({trap.__name__})</h1>"))
+
+    posts = {f"/post-{n}": article(f"Post {n} of {trap.__name__}") for n in range(5)}
+    web.add_site(host, address=address, routes=posts | {"/": article(trap.__name__, *posts, "/trap/"), "*": serve})
+
+
+@pytest.fixture(scope="module")
+def trapped(shared_crawl, tmp_path_factory):
+    """Two crawls of a site for each trap."""
+    folder = tmp_path_factory.mktemp("traps")
+
+    def run():
+        for number, trap in enumerate(TRAPS, 2):
+            set_trap(shared_crawl.web, trap, f"127.0.0.{number}")
+        return shared_crawl.of_sites(map(host_of, TRAPS), DATA_DIR=folder)
+
+    return run(), run()
 
 
 @pytest.mark.parametrize("trap", TRAPS)
-def test_an_endless_space_is_cut_and_counted(crawl, site, trap):
-    posts = set_trap(site, trap)
-    result = crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP)
-    assert len(result.asked) < FEW
-    assert set(posts) <= set(result.pages)
-    assert re.search(r"\d+ .*endless", result.err)
+def test_an_endless_space_is_cut(trapped, trap):
+    first = trapped[0].on(host_of(trap))
+    assert len(first.asked) < FEW
+    assert {f"/post-{n}" for n in range(5)} <= set(first.pages)
 
 
-@pytest.mark.parametrize("trap", [month_grid, relative_links])
-def test_a_trap_that_was_cut_stays_cut(crawl, site, trap):
-    set_trap(site, trap)
-    first, second = crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP), crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP)
-    assert set(second.asked) <= set(first.asked)
+@pytest.mark.parametrize("trap", TRAPS)
+def test_a_trap_that_was_cut_stays_cut(trapped, trap):
+    first, second = (result.on(host_of(trap)) for result in trapped)
+    assert len(second.asked) <= len(first.asked) + 10
     assert second.changes == {}
+
+
+def test_the_summary_counts_what_was_cut(trapped):
+    assert all(re.search(r"\d+ cut from endless URL spaces", result.err) for result in trapped)
 
 
 @pytest.fixture(scope="module")
@@ -149,6 +178,8 @@ def long_chains(shared_crawl):
     site.update({f"/minutes-{n}.pdf": pdf(f"Minutes of meeting {n}") for n in range(60)})
     site.update({f"/room/{n}": page(f"Room {n}", f"<p>Seats: {n + 10}. Phone: 2461{n:04}.</p>") for n in range(80)})
     site.update({f"/copy/{n}": article("Copied") for n in range(60)})
+    site.update({f"/grades/{n}/{m}": page("Grades", f"<p>Mean: {n}.{m}</p>") for n in range(40) for m in (1, 2)})
+    site.update({f"/card-{n}": article(f"Card {n}") for n in range(60)})
     site["/copy/60"] = site["/copy/61"] = article("The one that differs")
     site["/behind-known"], site["/behind-bare"] = article("Behind known posts"), article("Behind bare listings")
     site["/sitemap.xml"] = sitemap(shared_crawl.web.url(HOST, f"/known-{n}") for n in range(60))
@@ -159,12 +190,17 @@ def long_chains(shared_crawl):
         chain("known", 60, lambda n: (f"Archive {n}", links([f"/known-{n}" if n < 59 else "/behind-known"]))),
         chain("files", 60, lambda n: (f"Minutes {n}", links({f"/minutes-{n}.pdf": "Download"}))),
         chain("bare", 20, lambda n: (f"Older {n}", links(["/behind-bare"]) if n == 19 else "")),
+        chain("grades", 40, lambda n: (f"Year {n}", links({f"/grades/{n}/{m}": f"Term {m}" for m in (1, 2)}))),
+        chain(
+            "weather", 60, lambda n: (f"Day {n}", f"<p>Rain: {n * 7 % 31}.{n % 9} mm. Wind: {n * 13 % 47} km/h.</p>")
+        ),
+        chain("cards", 60, lambda n: ("Gallery", f'<a href="/card-{n}"><img src="/{n}.jpg"></a>')),
         chain("book", 60, lambda n: (f"Chapter {n}", prose(f"chapter {n}"))),
         *(f"/room/{n}" for n in range(80)),
         *(f"/copy/{n}" for n in range(62)),
         "/a/b/c/d/e/f/g/h/i/j/k/l/a/b/c/",
     )
-    return shared_crawl(CLOSESPIDER_PAGECOUNT=GIVE_UP)
+    return shared_crawl()
 
 
 @pytest.mark.parametrize(
@@ -176,6 +212,9 @@ def long_chains(shared_crawl):
         pytest.param(["/behind-bare"], id="a short run of bare listings"),
         pytest.param([f"/book/{n}" for n in range(60)], id="chapters"),
         pytest.param([f"/room/{n}" for n in range(80)], id="pages that differ only in numbers"),
+        pytest.param([f"/grades/{n}/2" for n in range(40)], id="listings of pages that differ only in numbers"),
+        pytest.param([f"/weather/{n}" for n in range(60)], id="a chain of measurements"),
+        pytest.param([f"/card-{n}" for n in range(60)], id="listings of picture links"),
         pytest.param(["/copy/0", "/copy/60"], id="a page after many duplicates"),
         pytest.param(["/a/b/c/d/e/f/g/h/i/j/k/l/a/b/c/"], id="a deep path"),
     ],

@@ -1,0 +1,124 @@
+"""Cookies, visitor ids, redirect chains, catch-all pages and packed bodies."""
+
+import gzip
+import itertools
+import zlib
+
+import pytest
+
+from crawler.demo.replies import page, pdf, redirect
+from crawler.demo.server import Reply
+from tests.e2e.harness import HOST, article, fill
+
+
+def needs_cookie(name, reply, detour):
+    return lambda visit: reply if f"{name}=1" in visit.headers.get("Cookie", "") else detour
+
+
+def sets_cookie(name, location):
+    return Reply(status=302, headers={"Location": location, "Set-Cookie": f"{name}=1; Path=/"})
+
+
+def packed(reply, encoding, pack):
+    body = reply.body if isinstance(reply.body, bytes) else reply.body.encode()
+    return Reply(pack(body), content_type=reply.content_type, headers={"Content-Encoding": encoding})
+
+
+def cut_off():
+    yield article("Cut").body.encode()[:300]
+    raise OSError
+
+
+@pytest.fixture(scope="module")
+def result(shared_crawl):
+    site, numbers = shared_crawl.web.add_site(HOST), itertools.count()
+    site.update(
+        {
+            "/self": needs_cookie("self", article("Self"), sets_cookie("self", "/self")),
+            "/round": needs_cookie("round", article("Round"), redirect("/consent?back=round", 302)),
+            "/chain/0": redirect("1"),
+            "/loop/a": redirect("/loop/b"),
+            "/endless": lambda visit: redirect(f"/endless?hop={next(numbers)}", 302),
+            "/nowhere": Reply(status=302),
+            "/raw-bytes": redirect("/στόχος".encode().decode("latin-1")),
+            "/visitor": lambda visit: article(
+                "Visitor", f"/visitor?PHPSESSID={next(numbers):032x}", f"/visitor;jsessionid={next(numbers):032X}"
+            ),
+            "/gzip": packed(article("Gzip"), "gzip", gzip.compress),
+            "/deflate": packed(article("Deflate"), "deflate", zlib.compress),
+            "/gzip.pdf": packed(pdf("Packed"), "gzip", gzip.compress),
+            "/not-gzip": packed(article("Not packed"), "UTF-8", bytes),
+            "/half-gzip": packed(article("Half"), "gzip", lambda body: gzip.compress(body)[:-60]),
+            "/cut": lambda visit: Reply(cut_off()),
+            "/utf-16": Reply(page("Ĉeĥio", "<p>Eĥoŝanĝo.</p>").body.encode("utf-16"), content_type="text/html"),
+            "/xhtml": Reply(article("Xhtml").body, content_type="application/xhtml+xml"),
+            "/no-type": Reply(article("No type").body, content_type=None),
+        }
+    )
+    site["/"] = article("Home", *site)
+    site.update({f"/chain/{n}": redirect(f"/chain/{n + 1}", 307) for n in range(1, 8)})
+    site.update({"/chain/8": article("End"), "/loop/b": redirect("/loop/a"), "/στόχος": article("Target")})
+    site["/consent"] = sets_cookie("round", "/round")
+    return shared_crawl()
+
+
+@pytest.mark.parametrize(
+    "path", ["/self", "/round", "/chain/8", "/στόχος", "/gzip", "/deflate", "/not-gzip", "/xhtml", "/no-type"]
+)
+def test_what_a_browser_would_show_is_kept(result, path):
+    assert path in result.pages
+
+
+def test_a_byte_order_mark_and_a_packed_pdf_are_understood(result):
+    assert result.pages["/utf-16"]["title"] == "Ĉeĥio"
+    assert result.pdfs["/gzip.pdf"]["text"] == "Packed"
+
+
+def test_visitor_ids_make_no_further_requests(result):
+    assert [path for path in result.asked if path.startswith("/visitor")] == ["/visitor"]
+
+
+@pytest.mark.parametrize(
+    ("start", "reason"),
+    [
+        ("/loop/", "redirect loop"),
+        ("/endless", "redirect loop"),
+        ("/nowhere", "no usable Location"),
+        ("/cut", "cut off"),
+        ("/half-gzip", "decompress"),
+    ],
+)
+def test_what_cannot_be_read_whole_fails_with_its_reason(result, start, reason):
+    assert any(path.startswith(start) and reason in given for path, given in result.failed.items())
+    assert not any(path.startswith(start) for path in result.pages)
+
+
+def test_a_site_wide_cookie_check_is_passed_on_every_crawl(crawl, site, web):
+    def check(visit):
+        if visit.path.startswith("/check"):
+            return sets_cookie("seen", visit.path.partition("=")[2])
+        return needs_cookie("seen", None, redirect(f"/check?to={visit.path}", 302))(visit)
+
+    paths = fill(site, 6)
+    web.gate = lambda visit: None if visit.path == "/robots.txt" else check(visit)
+    first, second = crawl(), crawl()
+    assert (set(first.pages), first.failed) == ({"/", *paths}, {})
+    assert (second.urls, second.changes, second.failed) == (first.urls, {}, {})
+
+
+def test_a_site_s_own_way_to_say_not_found_is_learnt(crawl, site):
+    paths = fill(site, 6, "/typo", "/other-typo.pdf")
+    site["*"] = lambda visit: page("Department", f"<p>Oops! We looked everywhere for {visit.path} in vain.</p>")
+    first = crawl()
+    assert set(first.pages) == {"/", *paths}
+    assert first.failed == {"/typo": "soft 404", "/other-typo.pdf": "soft 404"}
+    del site["/post-0"]
+    assert crawl().changes == {"/post-0": "gone"}
+
+
+def test_a_page_is_gone_when_the_home_page_answers_for_it(crawl, site):
+    fill(site, 6, "/typo")
+    site["*"] = site["/"]
+    assert len(crawl().pages) == 7
+    del site["/post-0"]
+    assert crawl().changes == {"/post-0": "gone"}
