@@ -82,9 +82,7 @@ class CurlDownloader:
             meta.get("proxy") or "",
             [proxy_login] if proxy_login else [],
         )
-        meta["download_latency"] = reply.latency
-        if reply.limit and not reply.limit.cuts:
-            meta["download_maxsize"] = reply.limit.size  # holds for decompression too
+        meta["download_latency"], meta["limit"] = reply.latency, reply.limit
         response_class = HtmlResponse if reply.limit is self._page else Response
         flags = ["unwanted"] if not reply.limit else ["cut"] if reply.cut else None
         response = response_class(request.url, reply.status, None, reply.body, flags, request, protocol="HTTP/1.1")

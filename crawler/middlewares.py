@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from crawler.core.compression import ENCODINGS, Damaged, unpack
 from crawler.core.model import Role, State
 from crawler.core.pacing import retry_after
 from crawler.crawl.workbench import Job
@@ -67,6 +68,28 @@ class ConditionalMiddleware(_Middleware):
             request.headers[b"If-None-Match"] = etag.encode("latin-1")
         if job.task.last_modified:
             request.headers[b"If-Modified-Since"] = job.task.last_modified.encode("latin-1")
+
+
+class CompressionMiddleware(_Middleware):
+    """Scrapy's own takes a stream that breaks off for a whole page."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        names = (header_of(response, b"Content-Encoding") or "").lower().replace("x-gzip", "gzip").encode("latin-1")
+        # Servers also put character sets, "none" and the like in this header.
+        encodings = [name for name in names.replace(b",", b" ").split() if name in ENCODINGS] if names else []
+        if not encodings or not response.body or response.status >= 300:
+            return response
+        body, limit = response.body, request.meta["limit"]
+        for encoding in reversed(encodings[-2:]):
+            try:
+                body, whole = unpack(body, encoding, limit.size)
+            except Damaged as error:
+                raise FetchError(f"cannot decompress: {error}", transient=True) from error
+            if 0 < limit.size < len(body) and not limit.cuts:
+                raise FetchError(f"too large: more than {limit.size} bytes when decompressed")
+            if not whole and not limit.cuts:
+                raise FetchError("cannot decompress: the stream breaks off", transient=True)
+        return response.replace(body=body)
 
 
 class BackoffMiddleware(_Middleware):

@@ -109,8 +109,8 @@ class ResponseReader:
         elif status in _GONE:
             self._recorder.gone(job, f"HTTP {status}")
         else:
-            detail = ": no usable Location" if status in _REDIRECTS else ""
-            self._troubles.failed(job, FetchError(f"HTTP {status}{detail}"), site_wide=status == 403)
+            reason = f"bad redirect: HTTP {status} to no http(s) URL" if status in _REDIRECTS else f"HTTP {status}"
+            self._troubles.failed(job, FetchError(reason), site_wide=status == 403)
         return None
 
     def _read_body(self, job: Job, response: Response) -> DocumentItem | None:

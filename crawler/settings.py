@@ -33,7 +33,6 @@ REVISIT_MAX_DAYS = 30
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = 128 * 2**20
-DOWNLOAD_WARNSIZE = 0
 PAGE_MAXSIZE = 16 * 2**20
 PAGE_TIMEOUT = 30
 PDF_MAX_PAGES = 5000
@@ -51,7 +50,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "crawler.middlewares.RobotsMiddleware": 100,
     "crawler.middlewares.AliasMiddleware": 200,
     "crawler.middlewares.ConditionalMiddleware": 300,
-    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+    "crawler.middlewares.CompressionMiddleware": 590,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
     "crawler.middlewares.BackoffMiddleware": 800,
     "crawler.warc.WarcMiddleware": 900,

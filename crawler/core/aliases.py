@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from crawler.core.numbers import wording
+
 SAMPLES = 3  # different pages that must agree
 _FIRST_SPOT_CHECK = 32
-_SIZEABLE = 4  # a numbered folder with so many pages gets a sample of its own
+_SIZEABLE = 4  # a numbered folder or a kind of query with so many pages gets a sample of its own
 _PAGES_TO_MATCH = 8  # after so many, a directory without a twin is compared only now and then
 _NUMBERED = re.compile(r"(?<=/)\d+(?=/)")
 
@@ -81,9 +83,11 @@ class Section:
 
     def spot_check_is_due(self, path: str) -> bool:
         """Call once for each request that could be dropped. Ever rarer samples catch a partly different directory."""
-        if (folder := _folder_of(path)) != self.directory:
-            self._dropped_in[folder] += 1
-            if self._dropped_in[folder] == _SIZEABLE:
+        # Scripts have their directories in the query.
+        part = wording(path) if "?" in path else _folder_of(path)
+        if part != self.directory:
+            self._dropped_in[part] += 1
+            if self._dropped_in[part] == _SIZEABLE:
                 return True
         self._dropped += 1
         if self._dropped < self._next_spot_check:

@@ -31,9 +31,18 @@ def find_hunks(old: Content, new: Content, noise: Collection[str]) -> list[Hunk]
     return [Hunk(old_lines[a:b], new_lines[c:d], new_lines[c - 1] if c else "") for a, b, c, d in _spans(before, after)]
 
 
-def is_rotation(hunk: Hunk, unsteady: Collection[int]) -> bool:
-    """Whether the old lines only gave way to lines that differ at every request."""
-    return len(hunk.removed) <= len(hunk.added) and all(digest(line) in unsteady for line in hunk.added)
+def without_rotation(hunks: list[Hunk], unsteady: Collection[int]) -> list[Hunk]:
+    """Leaves out lines that were shuffled, and those that gave way to lines that differ at every request."""
+    if not unsteady:
+        return hunks
+    moved = {line for hunk in hunks for line in hunk.removed} & {line for hunk in hunks for line in hunk.added}
+    kept = []
+    for hunk in hunks:
+        removed, added = ([line for line in lines if line not in moved] for lines in (hunk.removed, hunk.added))
+        steady = [line for line in added if digest(line) not in unsteady]
+        if steady or len(removed) > len(added):
+            kept.append(Hunk(removed, steady, hunk.above))
+    return kept
 
 
 def is_swap(hunk: Hunk) -> bool:

@@ -7,11 +7,11 @@ import string
 from crawler.core.model import Content, digest
 
 LINK_TARGET = re.compile(rb"\]\(([^)\s]*)\)")
-_AFTER_FIRST_LABEL = re.compile(rb"\.[a-zA-Z][\w.:-]*")
-_LABEL = f"{string.ascii_letters}{string.digits}-".encode()
+_AFTER_FIRST_LABEL = re.compile(rb"\.[a-zA-Z][\w.:\x80-\xff-]*")
+_LABEL = f"{string.ascii_letters}{string.digits}.-".encode() + bytes(range(0x80, 0x100))
 _PATH = re.compile(rb"/[\w.%/-]*")
 _LONGEST_ERROR_PAGE = 1500  # bytes
-_HEX_DIGITS = b"0123456789abcdef"
+_IN_NUMBERS = b"0123456789abcdef.:"
 _SPARSE_PAGE = 100  # characters; a PDF page with fewer is mostly picture
 
 
@@ -40,4 +40,4 @@ def _outline(words: bytes) -> bytes:
         words = _PATH.sub(b"", words)
     # A pattern that starts with a fixed byte is many times faster, so host names are found by their first dot.
     words = b"".join([part.rstrip(_LABEL) for part in _AFTER_FIRST_LABEL.split(words)])
-    return words.translate(None, _HEX_DIGITS)
+    return words.translate(None, _IN_NUMBERS)

@@ -7,6 +7,8 @@ Rules are learnt only from two requests for the same URL, so an edited date neve
 import re
 from collections.abc import Collection, Iterator
 
+from ada_url import idna
+
 from crawler.core.model import Content, digest
 from crawler.core.numbers import split_numbers, wording
 from crawler.core.urls import host_of
@@ -56,9 +58,12 @@ def learn_noise(first: Content, second: Content) -> set[str]:
 
 
 def unsteady_lines(first: Content, second: Content) -> set[int]:
-    """Hashes of the lines that only the second reading has, such as a quotation picked at random."""
-    earlier = set(map(wording, lines_of(first)))
-    return {digest(line) for line in lines_of(second) if wording(line) not in earlier}
+    """Hashes of the lines that only the second reading has, or has in another order."""
+    earlier, lines = list(map(wording, lines_of(first))), lines_of(second)
+    later, known = list(map(wording, lines)), set(earlier)
+    if sorted(earlier) == sorted(later):
+        return {digest(line) for line, one, other in zip(lines, earlier, later, strict=True) if one != other}
+    return {digest(line) for line, words in zip(lines, later, strict=True) if words not in known}
 
 
 def _keyed(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -74,6 +79,9 @@ def _keyed(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 def _without_hosts(lines: list[str], hosts: Collection[str]) -> list[str]:
     def blank(match: re.Match[str]) -> str:
-        return "@" if match[1].strip("[]").lower() in hosts else match[0]
+        host = match[1].strip("[]").lower()
+        if not host.isascii() and "." in host:
+            host = idna.encode(host).decode()
+        return "@" if host in hosts else match[0]
 
     return [_HOST.sub(blank, line) if "." in line or ":" in line else line for line in lines]

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 from ada_url import idna
 
 from crawler.core.scope import Scope
-from crawler.core.urls import host_of
+from crawler.core.urls import host_of, path_of
 
 PROBES = 4  # pages read on a name before it is left as being in another language
-_HINTED_PROBES = 6  # the same, for URLs that carry the language's code
+_HINTED_PROBES = 6  # the same, for the home page and URLs that carry the language's code
 
 
 class Strategy(Protocol):
@@ -52,7 +52,7 @@ class Language:
 
 def may_probe(language: str, url: str, probes: int) -> bool:
     """Whether a name that has shown no page in the language after so many `probes` gets one more."""
-    return probes < PROBES or (probes < _HINTED_PROBES and hints_at(language, url))
+    return probes < PROBES or (probes < _HINTED_PROBES and (path_of(url) == "/" or hints_at(language, url)))
 
 
 def hints_at(language: str, url: str) -> bool:

@@ -5,26 +5,30 @@ and leads to no document that its family had not shown already, or if it repeats
 A URL that only barren pages link to is suspect, and only suspects are ever cut.
 """
 
+import re
 from collections.abc import Callable
 from enum import IntEnum
 from urllib.parse import unquote
 
 from crawler.core.fingerprints import LINK_TARGET
 from crawler.core.model import Content, digest, url_id
-from crawler.core.numbers import plain_words, wording
+from crawler.core.numbers import figures_in, plain_words, wording
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 
 PATIENCE = 24  # barren pages of a family in a row
 AREA_PATIENCE = 48  # the same for a top directory, where each URL may be a family of its own
+_FIGURES_WEIGHT = 1 / 20  # of a barren page
 _WORDS_TO_LEARN = (20, 150)  # from the first page of a family, and from later ones
 _LINE_WIDTH = 300
+_LINK = re.compile(r"\[[^][]*\]\([^)\s]*\)")
 
 
 class Yield(IntEnum):
     TEXT = 0
     NOTHING = 1
     LINKS = 2
+    FIGURES = 3  # only new measurements, which a visitor counter also gives
 
 
 class Traps:
@@ -33,7 +37,7 @@ class Traps:
     def __init__(self, with_own_text: Callable[[list[int]], list[int]]) -> None:
         """`with_own_text` picks, from URL ids, those of documents."""
         self._with_own_text = with_own_text
-        self._barren_runs = Recent[int, int](5000)  # by family and by area
+        self._barren_runs = Recent[int, float](5000)  # by family and by area
         self._areas = Recent[int, int](5000)  # of barren families
         self._shown = Recent[int, bool](20_000)
         self._shapes_by_folder = Recent[int, bool](10_000)
@@ -47,15 +51,17 @@ class Traps:
         family, area = _family_of(content.url), _area_of(content.url)
         verdict = self._yield_of(content, family, area) if content.kind == "html" else Yield.TEXT
         verdict = verdict if earlier is None else earlier
-        if verdict == Yield.NOTHING:
-            self._count_barren(family, area, suspect)
+        if verdict != Yield.NOTHING and earlier is None and suspect is not None and abs(suspect) != family:
+            # The page before looked barren, and led somewhere after all.
+            self._barren_runs.put(abs(suspect), 0)
+            if (finder_area := self._areas.get(abs(suspect))) and finder_area != area:
+                self._barren_runs.put(finder_area, 0)
+        if verdict in (Yield.NOTHING, Yield.FIGURES):
+            self._count_barren(family, area, suspect, 1 if verdict == Yield.NOTHING else _FIGURES_WEIGHT)
             self._areas.put(family, area)
             return verdict, family if suspect is None else -family
         self._barren_runs.put(family, 0)
         self._barren_runs.put(area, 0)
-        if suspect is not None and earlier is None:  # the page before looked barren, and led somewhere after all
-            self._barren_runs.put(abs(suspect), 0)
-            self._barren_runs.put(self._areas.get(abs(suspect)) or area, 0)
         return verdict, None
 
     def note_dead_end(self, url: str, suspect: int | None) -> None:
@@ -69,9 +75,9 @@ class Traps:
             or not self._endless_folders.isdisjoint(_folders(url)[:-1])
         )
 
-    def _count_barren(self, family: int, area: int, suspect: int | None) -> None:
+    def _count_barren(self, family: int, area: int, suspect: int | None, weight: float = 1) -> None:
         for key in (family,) if suspect is None else (family, area):
-            self._barren_runs.put(key, (self._barren_runs.get(key) or 0) + 1)
+            self._barren_runs.put(key, (self._barren_runs.get(key) or 0) + weight)
 
     def _yield_of(self, content: Content, family: int, area: int) -> Yield:
         *above, own = _folders(content.url)
@@ -90,7 +96,13 @@ class Traps:
         documents = self._with_own_text(unshown) if unshown else []
         for target in documents:
             self._shown.put(hash((memory, target)), True)
-        return Yield.LINKS if documents else Yield.NOTHING
+        if documents:
+            return Yield.LINKS
+        figures = figures_in(_LINK.sub("", content.text), unquote(path_of(content.url)))
+        if not figures or self._shown.get(mark := hash((memory, *figures))):
+            return Yield.NOTHING
+        self._shown.put(mark, True)
+        return Yield.FIGURES
 
     def _has_new_lines(self, content: Content, memory: int, enough: int) -> bool:
         """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""

@@ -44,7 +44,10 @@ class Admission:
     def add_page(self, lane: Lane, offer: Offer) -> int:
         """Returns the URL's id, or 0 if it is not one for this crawl."""
         url = offer.url
-        if not self._plan.scope.follows(url) or is_unwanted_file(url) or len(url) > self._plan.most_url_length:
+        wanted = self._plan.scope.follows(url) and not is_unwanted_file(url)
+        if not wanted or len(url) > self._plan.most_url_length:
+            if wanted:
+                self._ledger.counts["skipped: longer than URLLENGTH_LIMIT"] += 1
             self._queued.put(url, 0)
             return 0
         id, offer.vouched = url_id(url), int(offer.vouched)
@@ -89,13 +92,11 @@ class Admission:
         if self._is_in_trap(task):
             self._cut(job)
             return False
-        if self.is_probe(job) and not task.hops:
-            if not may_probe(self._plan.language or "", task.url, origin.probes):
-                self._ledger.batch(job.lane).deferred(task)
-                self._ledger.done(job)
-                return False
-            origin.probes += 1
-            self._ledger.save_origin(job.lane)
+        job.lane.probing = self.is_probe(job)
+        if job.lane.probing and not task.hops and not may_probe(self._plan.language or "", task.url, origin.probes):
+            self._ledger.batch(job.lane).deferred(task)
+            self._ledger.done(job)
+            return False
         if task.announced == self._ledger.crawl.id and self._ledger.crawl.mode == Revisit.DUE:
             self._add_later_parts(job)
         return True
@@ -108,6 +109,12 @@ class Admission:
             and job.task.document is None
             and not self._plan.strategies.admits(job.task.url, vouched=False)
         )
+
+    def count_probe(self, job: Job) -> None:
+        """For an answer. Dead links are common, and say nothing about a site's language."""
+        if self.is_probe(job):
+            job.lane.origin.probes += 1
+            self._ledger.save_origin(job.lane)
 
     def note_language(self, job: Job, language: str | None, links: Iterable[str]) -> bool:
         """Returns whether the page's links are vouched for."""
@@ -125,6 +132,7 @@ class Admission:
                 self._ledger.save_origin(lane)
             return True
         if self.is_probe(job):
+            self.count_probe(job)
             inner = [url for url in links if origin_of(url) == origin.url]
             for url in [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1]:
                 self.add_links(lane, {url: ""}, job.task.depth + 1, vouched=True)

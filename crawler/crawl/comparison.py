@@ -1,16 +1,17 @@
 """Whether a document's new content is a change that its site made."""
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 from w3lib.encoding import html_to_unicode
 
-from crawler.core.diffs import Hunk, find_hunks, is_rotation, render
+from crawler.core.compression import unpack_source
+from crawler.core.diffs import Hunk, find_hunks, render, without_rotation
 from crawler.core.fingerprints import html_content
 from crawler.core.model import Content, Crawl
 from crawler.core.template import Template
-from crawler.crawl.recorder import unpack_source
 from crawler.extract.errors import Unreadable
 from crawler.extract.page import read_page
 from crawler.store import answers, origins, revisits
@@ -31,6 +32,7 @@ class Difference:
 class Comparison:
     def __init__(self, db: Database, crawl: Crawl) -> None:
         self._db, self._crawl = db, crawl
+        self._duration = time.time() - crawl.started
         self._noise: dict[int, set[str]] = {}
         self._templates: dict[int, Template] = {}
 
@@ -58,7 +60,7 @@ class Comparison:
         def hunks_from(earlier: Content) -> list[Hunk]:
             if earlier.fingerprint == new.fingerprint:
                 return []
-            return [hunk for hunk in find_hunks(earlier, new, noise) if not is_rotation(hunk, unsteady)]
+            return without_rotation(find_hunks(earlier, new, noise), unsteady)
 
         if not (hunks := hunks_from(old)):
             return Difference()
@@ -92,7 +94,9 @@ class Comparison:
             for page in differing[:_TEMPLATE_SAMPLES]:
                 old, new = self._content(page.old_content), self._content(page.new_content)
                 samples.append(find_hunks(self._reread(old), new, self.noise(origin)))
-            self._templates[origin] = Template(samples, len(pages) * len(samples) / max(len(differing), 1))
+            self._templates[origin] = Template(
+                samples, len(pages) * len(samples) / max(len(differing), 1), self._duration
+            )
         return self._templates[origin]
 
 

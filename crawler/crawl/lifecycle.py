@@ -4,7 +4,7 @@ import logging
 import time
 from collections import Counter
 
-from crawler.core.errors import CannotRun
+from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
 from crawler.core.template import FEWEST_PAGES
 from crawler.core.urls import origin_of
@@ -14,7 +14,7 @@ from crawler.crawl.plan import Plan
 from crawler.crawl.settlement import Settlement
 from crawler.crawl.verdict import failure_of, start_landings
 from crawler.extract.pdf_titles import pdf_title
-from crawler.store import crawls, frontier, leases, referrers, revisits
+from crawler.store import crawls, documents, frontier, leases, origins, referrers, revisits
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     """Returns the crawl, and whether it was under way already. Call it in a transaction."""
     db.exclude_others()
     leases.forget_dead_workers(db)
+    _refuse_another_site(db, plan)
     last = next(iter(crawls.latest_crawls(db)), None)
     under_way = last is not None and last.ended is None
     if last and under_way and last.arguments != plan.arguments:
@@ -40,6 +41,16 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
         _apply_strategy(db, plan, crawl)
     leases.heartbeat(db, worker)
     return crawl, under_way
+
+
+def _refuse_another_site(db: Database, plan: Plan) -> None:
+    """Its documents would stand in the same files, never to be checked again."""
+    names = origins.names_with_answers(db) if plan.scope.bounded and documents.exist(db) else []
+    if names and not any(plan.scope.follows(f"{name}/") for name in names):
+        raise WrongUsage(
+            f"this store holds another site, {names[0]}: give each site its own DATA_DIR (and STORE_URL), "
+            "or list both with -a seeds="
+        )
 
 
 def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
@@ -154,7 +165,7 @@ class Lifecycle:
             checked[page.origin] += 1
             unannounced[page.origin] += not page.announced
             troubled[page.origin] += page.reworded and not (page.announced and page.new_content)
-            if page.new_content != page.old_content and not (page.announced and page.reworded):
+            if page.new_content not in (None, page.old_content):
                 doubtful.add(page.origin)
         doubtful |= revisits.origins_with_failed_lists(self._db)
         wanted = {origin: FEWEST_PAGES - unannounced[origin] for origin in doubtful}

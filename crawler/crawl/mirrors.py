@@ -60,7 +60,7 @@ class Mirrors:
         section = self._section(lane, path := path_of(task.url))
         name = section.mirrors or lane.origin.site
         twin = None if name in section.differs else self._answer_at(name, path, lane)
-        is_file = twin is not None and twin.serves and twin.shape == twin.fingerprint
+        is_file = twin is not None and twin.shape == twin.fingerprint and self._stands_in(twin, job)
         task.asked_as = twin.id if twin and is_file and twin.etag else None
         return twin.etag if twin and task.asked_as else None
 
@@ -152,11 +152,12 @@ class Mirrors:
         return row.state == State.DONE and row.crawl >= self._ledger.crawl.sweep
 
     def _stands_in(self, twin: UrlRow, job: Job) -> bool:
-        """Errors and redirects never do, nor does a page that was left out only because of its name."""
+        """Never an error or redirect, a page left out only because of its name, or one for another document."""
         left_out = twin.reason == Unkept.OTHER_LANGUAGE or (
             twin.reason == Unkept.SUBDOMAIN and self._plan.scope.keeps_pages(job.task.url)
         )
-        return self._is_fresh(twin) and twin.shape is not None and not left_out
+        is_known_to_differ = job.task.content is not None and job.task.document not in (None, twin.document)
+        return self._is_fresh(twin) and twin.shape is not None and not left_out and not is_known_to_differ
 
     def _candidates(self, lane: Lane, section: Section, path: str, shape: int) -> list[int]:
         if section.mirrors and section.matches:

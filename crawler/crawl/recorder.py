@@ -1,8 +1,8 @@
 """What an answer means for its URL."""
 
-import sys
 from dataclasses import dataclass, field
 
+from crawler.core.compression import pack_source
 from crawler.core.model import Content, Offer, Role, State, Unkept, url_id
 from crawler.core.traps import Traps, Yield
 from crawler.core.urls import origin_of
@@ -14,11 +14,6 @@ from crawler.crawl.second_look import SecondLook
 from crawler.crawl.workbench import Job, Workbench
 from crawler.store import answers
 from crawler.store.batch import Answer
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _SELF_REDIRECTS = 3
 
@@ -45,7 +40,6 @@ class Recorder:
         self._plan, self._ledger, self._workbench = plan, ledger, workbench
         self._admission, self._mirrors, self._traps = admission, mirrors, traps
         self._second_look = SecondLook(ledger, workbench)
-        self._compressor = zstd.ZstdCompressor(level=-3)
 
     def read(self, visit: Visit, content: Content, unkept: Unkept | None = None) -> None:
         """A page or PDF was read. `unkept` says why it is no document."""
@@ -71,13 +65,14 @@ class Recorder:
             answer.content = self._keep(visit, content)
         self._ledger.batch(lane).links(task, links)
         new = not unkept and task.document is None and self._second_look.is_new(job, content) and not lane.sampling
-        self._finish(job, answer, new=new, fruitful=verdict != Yield.NOTHING)
+        self._finish(job, answer, new=new, fruitful=suspect is None)
 
     def unmodified(self, job: Job) -> None:
         task = job.task
         if task.fingerprint is not None and task.shape is not None:
             self._mirrors.sample(job, None, task.fingerprint, task.shape)
         self._count_skipped(None if task.content else task.reason)
+        self._admission.count_probe(job)
         self._ledger.batch(job.lane).unmodified(task)
         self._admission.greet(job)
         self._ledger.done(job)
@@ -106,6 +101,7 @@ class Recorder:
             self._admission.greet(job)
             if state == State.SKIPPED:
                 self._count_skipped(reason)
+                self._admission.count_probe(job)
         self._ledger.batch(job.lane).unanswered(job.task, state, reason)
         self._ledger.done(job)
 
@@ -119,6 +115,7 @@ class Recorder:
             self._workbench.retry(job)
         else:
             self._mirrors.sample_redirect(job, url)
+            self._admission.count_probe(job)
             if task.depth == 0:
                 self._plan.scope.note_start_redirect(url)
             offer = Offer(url, origin_of(url), State.QUEUED, task.depth, Role.PAGE, task.hops + 1, task.suspect)
@@ -148,9 +145,7 @@ class Recorder:
         if content.kind == "pdf":  # even with the same text, the saved file follows the site
             rows.content(content, visit.body, None)
         elif not unchanged:
-            rows.content(
-                content, self._compressor.compress(visit.body, zstd.ZstdCompressor.FLUSH_FRAME), visit.encoding
-            )
+            rows.content(content, pack_source(visit.body), visit.encoding)
         return content.id
 
     def _finish(
@@ -169,7 +164,3 @@ class Recorder:
     def _count_skipped(self, reason: str | None) -> None:
         if reason:
             self._ledger.counts[f"skipped: {reason.partition(': ')[0]}"] += 1
-
-
-def unpack_source(source: bytes) -> bytes:
-    return zstd.decompress(source)

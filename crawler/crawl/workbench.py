@@ -57,6 +57,7 @@ class Lane:
 
     sections: dict[str, Section] | None = None
     sampling: bool = False  # one request at a time, so that no more samples are taken than needed
+    probing: bool = False  # the same, while its language is in doubt
     failures: int = 0
     refusals: int = 0
     last_good: str | None = None
@@ -214,7 +215,7 @@ class Workbench:
         if lane.not_before > now:
             self._wake_at(lane.server, lane.not_before, now)
             return None
-        if lane.active and (lane.sampling or (lane.robots and lane.robots.delay)):
+        if lane.active and (lane.sampling or lane.probing or (lane.robots and lane.robots.delay)):
             return None
         if lane.errand:
             due, lane.errand_is_due = lane.errand_is_due, False

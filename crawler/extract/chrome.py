@@ -70,6 +70,8 @@ def remove_chrome(body: Element, marks: list[Element], headline: Element | None,
         kind = suspects[element]
         if _belongs_to_text(element, kind, flows):
             continue
+        if element in headed and not marks and not is_article and _is_title_block(element):
+            continue
         may_wrap = element in headed or (element.tag in _WRAPPERS and not (has_post and kind is Kind.ASIDE))
         if may_wrap and (own := unlinked_length(element)):
             prose = prose or unlinked_length(body)
@@ -146,6 +148,11 @@ def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -
         return (flows[parent] and link_share(element) < 0.7) or element.matches(_NOTE)
     # A quotation's source, and a chapter's table of contents.
     return element.tag in ("footer", "nav") and element.matches("blockquote > footer, section > nav.contents")
+
+
+def _is_title_block(header: Element) -> bool:
+    """A manual's header holds its summary under its title, where a site's holds a menu."""
+    return header.select_one("h1 ~ h2, h1 ~ * h2") is not None and header.select_one("ul, nav") is None
 
 
 def _holds_running_text(parent: Element) -> bool:

@@ -32,7 +32,6 @@ class Pdf:
     text: str  # pages are joined by form feeds
     pages: int
     title: str | None
-    first_line: str
     language: str | None
     published: float | None
     modified: float | None
@@ -50,6 +49,10 @@ def check_ocr() -> None:
         raise Unreadable("OCR needs Tesseract: apt install tesseract-ocr tesseract-ocr-ell tesseract-ocr-epo")
 
 
+class _DidNotStart(RuntimeError):
+    """No fault of the file."""
+
+
 class PdfReader:
     """`timeout` holds for a file, and starts anew with each page that needs OCR."""
 
@@ -64,6 +67,12 @@ class PdfReader:
         self._workers: set[_Worker] = set()
 
     async def read(self, body: bytes) -> Pdf:
+        try:
+            return await self._read(body)
+        except _DidNotStart:  # Ctrl-C reaches a child that has not left the terminal's process group yet
+            return await self._read(body)
+
+    async def _read(self, body: bytes) -> Pdf:
         async with self._turns:
             worker = self._take_worker()
             try:
@@ -123,7 +132,7 @@ class _Worker:
 
     def ask(self, body: bytes) -> dict[str, Any]:
         if not self._greeted and not self._replies.readline():
-            raise RuntimeError("the process that reads PDFs did not start")  # no fault of the file
+            raise _DidNotStart("the process that reads PDFs did not start")
         self._greeted = True
         with contextlib.suppress(BrokenPipeError):  # the missing reply tells of it
             self._requests.write(len(body).to_bytes(8))

@@ -21,7 +21,6 @@ _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:([+-])(
 _BROKEN_WORD = re.compile(r"[-\u2010\xad](?<=[^\W\d_].)\n(?=([^\W\d_]))")
 _LOOKALIKE_IN_GREEK = re.compile("[µ∆](?:(?<=[Ά-ώ].)|(?=[µ∆]?[Ά-ώ]))")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_LINE_WITH_WORD = re.compile(r"^.*?[^\W\d_]{2}.*", re.MULTILINE)
 
 
 def read_pdf(body: bytes, max_pages: int, ocr: bool, before_ocr: Callable[[], None]) -> dict[str, object]:
@@ -29,19 +28,19 @@ def read_pdf(body: bytes, max_pages: int, ocr: bool, before_ocr: Callable[[], No
     try:
         with closing(pdfium.PdfDocument(body)) as document:
             if len(document) > max_pages:
-                raise Unreadable(f"the PDF has {len(document)} pages, more than the limit of {max_pages}")
+                raise Unreadable(
+                    f"the PDF has too many pages: {len(document)} pages, more than the limit of {max_pages}"
+                )
             pages, text_layer = _read_pages(document, ocr, before_ocr)
             title = one_line(_metadata(document, "Title"), MAX_TITLE)
             published, modified = (_date(_metadata(document, key)) for key in ("CreationDate", "ModDate"))
     except pdfium.PdfiumError as error:
         locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise Unreadable("the PDF is encrypted" if locked else "the PDF is damaged") from error
-    first_line = next((line[0] for page in pages if (line := _LINE_WITH_WORD.search(page))), "")
     return {
         "text": "\f".join(pages),
         "pages": len(pages),
         "title": title if useful_metadata_title(title) else None,
-        "first_line": one_line(first_line, MAX_TITLE),
         "published": published,
         "modified": modified,
         "text_layer": text_layer,

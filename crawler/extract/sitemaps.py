@@ -4,7 +4,6 @@ They are scanned, not parsed as XML: a fault then costs one entry, and no entity
 """
 
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape, unescape
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
+from crawler.core.compression import GZIP_MAGIC, Damaged, unpack
 from crawler.core.urls import normalize
 from crawler.extract.dates import parse_date
 from crawler.extract.errors import Unreadable
@@ -80,11 +80,11 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
 
 def _unzip(body: bytes) -> bytes:
     """Stops one byte past the limit. A cut stream gives what it holds."""
-    if not body.startswith(b"\x1f\x8b"):
+    if not body.startswith(GZIP_MAGIC):
         return body
     try:
-        return zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
-    except zlib.error as error:
+        return unpack(body, b"gzip", MAX_BYTES).data
+    except Damaged as error:
         raise Unreadable("the sitemap's gzip stream is damaged") from error
 
 

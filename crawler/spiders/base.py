@@ -7,13 +7,14 @@ from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DecompressionError, DownloadCancelledError, IgnoreRequest, NotConfigured
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Headers, Response, TextResponse
 from scrapy.settings import BaseSettings
 from scrapy.spiders import Rule, SitemapSpider
 from twisted.python.failure import Failure
 
 from crawler.arguments import make_plan, make_resolver
+from crawler.core.compression import ENCODINGS
 from crawler.core.scope import Scope, StartSites
 from crawler.core.urls import normalize, origin_of
 from crawler.crawl.session import Session
@@ -58,6 +59,8 @@ class TextSpider(SitemapSpider):
         spider.session = Session(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
         spider._reader = ResponseReader(spider.session, spider._apply_rules, spider._filter_sitemap)
         spider._headers = Headers(settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": settings["USER_AGENT"]})
+        if settings.getbool("COMPRESSION_ENABLED"):
+            spider._headers[b"Accept-Encoding"] = b", ".join(ENCODINGS)
         spider._logins = {
             origin: b"Basic " + b64encode(":".join(seed.login).encode())
             for seed in plan.seeds
@@ -79,9 +82,10 @@ class TextSpider(SitemapSpider):
             request.headers[b"Authorization"] = login
         return request
 
-    def abandon(self, job: Job, reason: str) -> None:
+    def abandon(self, job: Job, why: FetchError | str) -> None:
+        """Unless the job has been dealt with already."""
         if job in self.session.workbench.jobs:
-            self.session.troubles.failed(job, FetchError(reason))
+            self.session.troubles.failed(job, FetchError(why) if isinstance(why, str) else why)
 
     def parse(self, response: Response, **kwargs: Any) -> DocumentItem | None:
         return self._reader.read(response)
@@ -111,11 +115,10 @@ class TextSpider(SitemapSpider):
         job, error = failure.request.meta["job"], failure.value  # type: ignore[attr-defined]
         if isinstance(error, DownloadCancelledError):  # the crawl is stopping, and the URL stays queued
             return None
-        if isinstance(error, DecompressionError):
-            self.session.troubles.failed(job, FetchError("cannot decompress", transient=True))
-        elif isinstance(error, IgnoreRequest | FetchError):
-            too_large = "exceeded DOWNLOAD_MAXSIZE" in str(error)
-            self.abandon(job, "too large: when decompressed" if too_large else f"ignored: {error}")
+        if isinstance(error, FetchError):
+            self.abandon(job, error)
+        elif isinstance(error, IgnoreRequest):
+            self.abandon(job, f"ignored by a middleware: {error}")
         else:
             self.abandon(job, f"internal error: {error!r}")
             return failure

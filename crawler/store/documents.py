@@ -29,6 +29,10 @@ def live_documents(db: Database, condition: str, *parameters: object) -> list[Do
     return [Document(*row) for row in db.rows(query, *parameters)]
 
 
+def exist(db: Database) -> bool:
+    return bool(db.rows("SELECT 1 FROM documents WHERE live = 1 LIMIT 1"))
+
+
 def with_shapes(db: Database, shapes: Collection[int]) -> list[Document]:
     """Those that a URL last showed in one of these shapes."""
     return live_documents(

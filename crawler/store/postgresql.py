@@ -95,6 +95,9 @@ class Postgresql(Database):
         connection = psycopg.connect(
             self._url, autocommit=True, connect_timeout=10, client_encoding="utf8", tcp_user_timeout=30_000
         )
+        if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            connection.close()
+            raise CannotRun(f"the database at STORE_URL is in {encoding}; create one in UTF-8: createdb -E UTF8")
         connection.execute(SQL("SET search_path = {}").format(Identifier(self._schema)))
         # The frontier's statistics are always stale, and each of its queries has an index.
         connection.execute("SET enable_seqscan = off; SET jit = off")

@@ -8,7 +8,7 @@ from crawler.core.model import Crawl, Role, State, Unkept
 from crawler.core.revisits import is_due
 from crawler.core.strategies import Strategies, may_probe
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import queue, queue_ids
+from crawler.store.frontier import link_targets, queue, queue_ids
 
 _ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
 _FAILED_LIST = f"state > 1 AND state = {State.FAILED} AND role <> {Role.PAGE}"
@@ -44,7 +44,8 @@ def park_unless(db: Database, is_wanted: Callable[[str, int], bool]) -> None:
 
 def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
     """The lists that announce changes, and the pages whose time has come."""
-    queue(db, crawl.id, f"role <> {Role.PAGE} AND state = {State.DONE}")
+    lists = db.column(f"SELECT id FROM urls WHERE role <> {Role.PAGE} AND state = {State.DONE}")
+    queue_ids(db, crawl.id, [id for id in lists if not _lists_only_archives(db, id)])
     now = time.time()
     rows = db.stream(
         f"""SELECT u.id, u.checked, d.first_seen, d.changes FROM urls u LEFT JOIN documents d ON d.id = u.document
@@ -56,6 +57,13 @@ def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
         if is_due(id, now - checked, checked - (first_seen or checked), changes or 0, most_age)
     ]
     queue_ids(db, crawl.id, due)
+
+
+def _lists_only_archives(db: Database, sitemap: int) -> bool:
+    """As do a site's sitemaps of tags and authors, which never announce a document."""
+    targets = list(link_targets(db, sitemap)[:1000])
+    archives = db.value("SELECT count(*) FROM urls WHERE id {in} AND reason = ?", targets, Unkept.LISTING.value)
+    return bool(targets) and archives == len(targets)
 
 
 def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language: str | None) -> int:
@@ -80,7 +88,7 @@ def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
 
 def queue_vanished(db: Database, crawl: Crawl) -> int:
     """What the lists named before and no longer do, unless a list could not be read."""
-    vanished = f"listed < ? AND origin NOT IN (SELECT origin FROM urls WHERE {_FAILED_LIST})"
+    vanished = f"listed < ? AND coalesce(reason, '') <> '{Unkept.LISTING}' AND origin NOT IN (SELECT origin FROM urls WHERE {_FAILED_LIST})"
     number = queue(db, crawl.id, f"{vanished} AND crawl < ? AND {_ANSWERED}", crawl.sweep, crawl.sweep)
     db.execute(f"UPDATE urls SET listed = NULL, announced = ? WHERE {vanished}", crawl.id, crawl.sweep)
     return number

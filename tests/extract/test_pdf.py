@@ -18,6 +18,7 @@ import crawler
 from crawler.extract.errors import Unreadable
 from crawler.extract.pdf import Pdf, PdfReader, check_ocr, is_pdf
 from crawler.extract.pdf_text import tidy
+from crawler.extract.pdf_titles import pdf_title
 
 PASSWORD_PADDING = bytes.fromhex("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a")
 FONTS = b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G<</Type/Font/Subtype/Type1/BaseFont/Symbol>>>>"
@@ -140,7 +141,7 @@ def test_text_pages_and_metadata() -> None:
 
 def test_a_title_that_a_program_wrote_is_dropped() -> None:
     [pdf] = read_all(make_pdf(lines("Exams"), extra=(b"<</Title(Microsoft Word - a.doc)>>",), trailer=b"/Info 3 0 R"))
-    assert (pdf.title, pdf.first_line) == (None, "Exams")
+    assert (pdf.title, pdf_title([], pdf.text)) == (None, "Exams")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,19 @@
+"""Stands in for Scrapy's `parse`, which would start a whole crawl and feed it a request that it cannot take."""
+
+from argparse import Namespace
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def short_desc(self) -> str:
+        return "Does not apply to Rampilo's spiders"
+
+    def run(self, args: list[str], opts: Namespace) -> None:
+        raise UsageError(
+            "Rampilo's spiders take their requests from the frontier. To see what one makes of a page, run: "
+            "scrapy crawl site -a url=URL -s PAGE_BUDGET=1 -s DATA_DIR=trial"
+        )

@@ -1,0 +1,66 @@
+"""Compressed bodies, unpacked within a limit, and with a word on whether they were whole."""
+
+import sys
+import zlib
+from typing import NamedTuple
+
+import brotli
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ENCODINGS = (b"gzip", b"deflate", b"br", b"zstd")
+GZIP_MAGIC = b"\x1f\x8b"
+_NO_LIMIT = 2**40
+_MOST_MEMBERS = 1000
+_fast = zstd.ZstdCompressor(level=-3)
+
+
+class Damaged(Exception):
+    pass
+
+
+class Unpacked(NamedTuple):
+    data: bytes  # a little longer than the limit if there was more
+    whole: bool
+
+
+def unpack(body: bytes, encoding: bytes, limit: int = 0) -> Unpacked:
+    """`encoding` is one of ENCODINGS. Raises Damaged."""
+    room = (limit or _NO_LIMIT) + 1
+    try:
+        if encoding == b"gzip":
+            return _gunzip(body, room)
+        if encoding == b"br":
+            stream = brotli.Decompressor()
+            return Unpacked(stream.process(body, output_buffer_limit=room), stream.is_finished())
+        if encoding == b"zstd":
+            frame = zstd.ZstdDecompressor()
+            return Unpacked(frame.decompress(body, room), frame.eof)
+        has_header = body[:1] and body[0] & 0x0F == 8 and int.from_bytes(body[:2]) % 31 == 0  # many servers omit it
+        inflater = zlib.decompressobj(15 if has_header else -15)
+        return Unpacked(inflater.decompress(body, room), inflater.eof)
+    except (zlib.error, brotli.error, zstd.ZstdError) as error:
+        raise Damaged(str(error)) from error
+
+
+def pack_source(body: bytes) -> bytes:
+    return _fast.compress(body, zstd.ZstdCompressor.FLUSH_FRAME)
+
+
+def unpack_source(source: bytes) -> bytes:
+    return unpack(source, b"zstd").data
+
+
+def _gunzip(body: bytes, room: int) -> Unpacked:
+    """A file may have several members, and scripts print things after the last."""
+    parts = []
+    for _ in range(_MOST_MEMBERS):
+        member = zlib.decompressobj(31)
+        parts.append(member.decompress(body, room))
+        room, body = room - len(parts[-1]), member.unused_data
+        if not room or not body.startswith(GZIP_MAGIC):
+            return Unpacked(b"".join(parts), member.eof)
+    return Unpacked(b"".join(parts), False)
