@@ -5,11 +5,16 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter
 
+from crawler.store.records import PAGE_FIELDS, PDF_FIELDS
 from crawler.views.output import csv_cell
 
 
 class SafeCsvExporter(CsvItemExporter):
     """Crawled text must not run as a formula."""
+
+    def start_exporting(self) -> None:
+        # Columns would otherwise be those of the first record, and a page has fewer than a PDF.
+        self.fields_to_export = self.fields_to_export or (*PAGE_FIELDS, *PDF_FIELDS)
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         return csv_cell([link["url"] for link in value] if name == "found_on" else value)

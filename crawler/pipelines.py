@@ -105,8 +105,7 @@ class FeedPipeline(_Pipeline):
             session.abort(error)
 
     async def _export(self) -> None:
-        # PDFs have more fields, and a CSV file takes its columns from the first record.
-        for kind in ("pdf", "html") if self.crawler.settings.getdict("FEEDS") else ():
+        for kind in ("html", "pdf") if self.crawler.settings.getdict("FEEDS") else ():
             for record in document_records(self.session.db, kind):
                 await self.crawler.signals.send_catch_log_async(
                     signals.item_scraped, item=RecordItem(record), response=None, spider=self.crawler.spider

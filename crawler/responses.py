@@ -109,7 +109,7 @@ class ResponseReader:
         elif status in _GONE:
             self._recorder.gone(job, f"HTTP {status}")
         else:
-            reason = f"bad redirect: HTTP {status} to no http(s) URL" if status in _REDIRECTS else f"HTTP {status}"
+            reason = f"bad redirect: no usable Location in HTTP {status}" if status in _REDIRECTS else f"HTTP {status}"
             self._troubles.failed(job, FetchError(reason), site_wide=status == 403)
         return None
 

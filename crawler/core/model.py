@@ -36,7 +36,7 @@ class Unkept(StrEnum):
     """Why a URL that answered holds no document."""
 
     LISTING = "archives and attachment pages"
-    NOINDEX = "marked noindex"
+    NOINDEX = "noindex"
     LOCKED = "behind a password"
     EMPTY = "without text"
     SUBDOMAIN = "pages of subdomains"

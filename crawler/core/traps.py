@@ -54,11 +54,12 @@ class Traps:
         if verdict != Yield.NOTHING and earlier is None and suspect is not None and abs(suspect) != family:
             # The page before looked barren, and led somewhere after all.
             self._barren_runs.put(abs(suspect), 0)
-            if (finder_area := self._areas.get(abs(suspect))) and finder_area != area:
+            if finder_area := self._areas.get(abs(suspect)):
                 self._barren_runs.put(finder_area, 0)
         if verdict in (Yield.NOTHING, Yield.FIGURES):
             self._count_barren(family, area, suspect, 1 if verdict == Yield.NOTHING else _FIGURES_WEIGHT)
-            self._areas.put(family, area)
+            if verdict == Yield.NOTHING:
+                self._areas.put(family, area)
             return verdict, family if suspect is None else -family
         self._barren_runs.put(family, 0)
         self._barren_runs.put(area, 0)
@@ -122,7 +123,7 @@ class Traps:
 
 def _family_of(url: str) -> int:
     path, mark, _ = path_of(url).partition("?")
-    return digest(origin_of(url) + wording(unquote(path)) + mark)
+    return digest(origin_of(url) + "/".join(map(wording, unquote(path).split("/"))) + mark)
 
 
 def _area_of(url: str) -> int:

@@ -19,6 +19,8 @@ from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
 
+_WITNESSES = FEWEST_PAGES + 1  # one of them may lack the template
+
 
 def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     """Returns the crawl, and whether it was under way already. Call it in a transaction."""
@@ -168,7 +170,7 @@ class Lifecycle:
             if page.new_content not in (None, page.old_content):
                 doubtful.add(page.origin)
         doubtful |= revisits.origins_with_failed_lists(self._db)
-        wanted = {origin: FEWEST_PAGES - unannounced[origin] for origin in doubtful}
+        wanted = {origin: _WITNESSES - unannounced[origin] for origin in doubtful}
         for origin, number in troubled.items():
             if 2 * number > checked[origin] and (
                 number >= FEWEST_DOCUMENTS or unannounced[origin] or number == checked[origin]

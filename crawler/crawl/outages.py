@@ -29,7 +29,8 @@ class Outage:
 @dataclass(slots=True)
 class Findings:
     outages: list[Outage]
-    collapsed: list[int]  # documents that now show, without a redirect, the same new page as several others
+    # The shape, by document, of a new page that several show at their own URLs. It is believed at the second sight.
+    collapsed: dict[int, int]
 
 
 def find_outages(
@@ -47,20 +48,21 @@ def find_outages(
         )
         if serving:
             row = own if own and own.serves else serving[0]
-            moved_to[row.shape or 0].append((site, document.id, document.shape, row.document == document.id))
+            is_sudden = row.document == document.id and row.shape != document.doubted_shape
+            moved_to[row.shape or 0].append((site, document.id, document.shape, is_sudden))
         elif own is None or own.state != State.SKIPPED:
             site.documents.append(document.id)
             site.causes[((own and own.reason) or "no answer").partition(": ")[0]] += 1
-    collapsed = []
+    collapsed = {}
     for shape, arrivals in moved_to.items():
         # Pages that differed only in numbers may be reworded alike.
         if (different := len({old_shape for _, _, old_shape, _ in arrivals})) > 1:
             doubtful = different >= FEWEST_DOCUMENTS and not is_known(shape)
-            for site, document_id, _, direct in arrivals:
+            for site, document_id, _, is_sudden in arrivals:
                 site.documents.append(document_id)
                 site.causes[SAME_PAGE] += 1
-                if direct and doubtful:
-                    collapsed.append(document_id)
+                if is_sudden and doubtful:
+                    collapsed[document_id] = shape
     return Findings([site for site in suspects.values() if _is_outage(site, scope)], collapsed)
 
 

@@ -66,6 +66,7 @@ class Settlement:
             cause = outage.causes.most_common(1)[0][0]
             documents.hold_back(self._db, f"outage: most of the site shows {cause}", outage.documents, outage.origin)
         documents.hold_back(self._db, f"{SAME_PAGE}: several documents now show it", findings.collapsed)
+        documents.doubt(self._db, findings.collapsed)
         return findings.outages, set()
 
     def _is_known_shape(self, shape: int) -> bool:

@@ -28,9 +28,7 @@ def read_pdf(body: bytes, max_pages: int, ocr: bool, before_ocr: Callable[[], No
     try:
         with closing(pdfium.PdfDocument(body)) as document:
             if len(document) > max_pages:
-                raise Unreadable(
-                    f"the PDF has too many pages: {len(document)} pages, more than the limit of {max_pages}"
-                )
+                raise Unreadable(f"the PDF has too many pages: {len(document)}, more than the limit of {max_pages}")
             pages, text_layer = _read_pages(document, ocr, before_ocr)
             title = one_line(_metadata(document, "Title"), MAX_TITLE)
             published, modified = (_date(_metadata(document, key)) for key in ("CreationDate", "ModDate"))

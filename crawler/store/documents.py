@@ -22,10 +22,11 @@ class Document:
     fingerprint: int
     shape: int
     url: str
+    doubted_shape: int | None
 
 
 def live_documents(db: Database, condition: str, *parameters: object) -> list[Document]:
-    query = f"SELECT id, url_id, content, fingerprint, shape, url FROM documents WHERE live = 1 AND {condition}"
+    query = f"SELECT {', '.join(Document.__dataclass_fields__)} FROM documents WHERE live = 1 AND {condition}"
     return [Document(*row) for row in db.rows(query, *parameters)]
 
 
@@ -79,7 +80,8 @@ def create(db: Database, crawl: int, new: Sequence[tuple[int, UrlRow]]) -> None:
     """Add documents, or bring gone ones back, each with its id and best URL."""
     now = time.time()
     db.execute_many(
-        """INSERT INTO documents
+        """INSERT INTO documents (id, live, kind, url_id, content, fingerprint, shape, first_seen, last_changed,
+                                  changes, revised, revised_at, url, title)
            SELECT ?, 1, kind, ?, id, fingerprint, shape, ?, ?, 0, ?, ?, ?, title FROM contents WHERE id = ?
            ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
                content = excluded.content, fingerprint = excluded.fingerprint, shape = excluded.shape,
@@ -175,6 +177,11 @@ def hold_back(db: Database, reason: str, documents: Collection[int], origin: int
             parameter,
         )
         db.execute(f"UPDATE urls SET dirty = 0 WHERE {unsettled}", parameter)
+
+
+def doubt(db: Database, shapes: dict[int, int]) -> None:
+    """`shapes` is by document."""
+    db.execute_many("UPDATE documents SET doubted_shape = ? WHERE id = ?", [pair[::-1] for pair in shapes.items()])
 
 
 def collect_garbage(db: Database) -> None:

@@ -10,6 +10,9 @@ from crawler.core.since import ALWAYS, Since
 from crawler.store.database import Database
 
 Record = dict[str, Any]
+_TIMES = ("published", "modified", "first_seen", "last_changed", "last_checked")
+PAGE_FIELDS = ("id", "url", "aliases", "title", "language", "text", "content_hash", *_TIMES)
+PDF_FIELDS = ("pages", "text_layer", "file", "found_on")  # besides those of a page
 PDF_FOLDER = "pdf"
 FAILING = f"state > 1 AND state IN ({State.FAILED}, {State.GONE})"  # the first half lets SQLite use its index
 
@@ -41,29 +44,12 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator
         since.time,
     )
     for id, url, aliases, title, language, text, *times, pages, text_layer, file_hash in rows:
-        published, modified, first_seen, last_changed, last_checked = map(iso_time, times)
-        record = {
-            "id": public_id(id),
-            "url": url,
-            "aliases": sorted(aliases.split()) if aliases else [],
-            "title": title,
-            "language": language,
-            "text": text,
-            "content_hash": public_id(digest(text, digest(title) if kind == "html" else 0)),
-            "published": published,
-            "modified": modified,
-            "first_seen": first_seen,
-            "last_changed": last_changed,
-            "last_checked": last_checked,
-        }
+        content_hash = public_id(digest(text, digest(title) if kind == "html" else 0))
+        values = (public_id(id), url, sorted((aliases or "").split()), title, language, text, content_hash)
+        record: Record = dict(zip(PAGE_FIELDS, (*values, *map(iso_time, times)), strict=True))
         if kind == "pdf":
             found_on = _found_on(db, "target IN (SELECT id FROM urls WHERE document = ?)", id)
-            record |= {
-                "pages": pages,
-                "text_layer": bool(text_layer),
-                "file": pdf_path(file_hash),
-                "found_on": found_on,
-            }
+            record.update(zip(PDF_FIELDS, (pages, bool(text_layer), pdf_path(file_hash), found_on), strict=True))
         yield record
 
 

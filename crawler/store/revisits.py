@@ -88,7 +88,8 @@ def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
 
 def queue_vanished(db: Database, crawl: Crawl) -> int:
     """What the lists named before and no longer do, unless a list could not be read."""
-    vanished = f"listed < ? AND coalesce(reason, '') <> '{Unkept.LISTING}' AND origin NOT IN (SELECT origin FROM urls WHERE {_FAILED_LIST})"
+    vanished = f"""listed < ? AND coalesce(reason, '') <> '{Unkept.LISTING}'
+                   AND origin NOT IN (SELECT origin FROM urls WHERE {_FAILED_LIST})"""
     number = queue(db, crawl.id, f"{vanished} AND crawl < ? AND {_ANSWERED}", crawl.sweep, crawl.sweep)
     db.execute(f"UPDATE urls SET listed = NULL, announced = ? WHERE {vanished}", crawl.id, crawl.sweep)
     return number

@@ -104,7 +104,8 @@ CREATE TABLE documents (
     changes INTEGER NOT NULL,             -- how often it was found changed
     revised INTEGER NOT NULL,             -- the last crawl that altered its record or removed it, reported or not
     revised_at DOUBLE PRECISION NOT NULL,
-    url TEXT {bytewise} NOT NULL, title TEXT NOT NULL
+    url TEXT {bytewise} NOT NULL, title TEXT NOT NULL,
+    doubted_shape BIGINT                  -- a page that it showed together with several others, and was not believed
 );
 CREATE INDEX documents_in_order ON documents (kind, url, id) WHERE live = 1;
 CREATE TABLE changes (

@@ -136,7 +136,7 @@ def test_text_pages_and_metadata() -> None:
     first = lines("1", "The guide", "All of the students should read the regu-", "lations before they come.")
     body = make_pdf(first, b"", lines("The end"), extra=(info,), trailer=b"/Info 3 0 R")
     text = "1\nThe guide\nAll of the students should read the regulations before they come.\f\fThe end"
-    assert read_all(b"\r\n" + body) == [Pdf(text, 3, "Guide for students", "The guide", "en", 1714521600, None, True)]
+    assert read_all(b"\r\n" + body) == [Pdf(text, 3, "Guide for students", "en", 1714521600, None, True)]
 
 
 def test_a_title_that_a_program_wrote_is_dropped() -> None:
@@ -162,7 +162,7 @@ def test_bad_files_fail_with_a_reason_and_the_next_is_read() -> None:
     *reasons, restricted = read_all(
         GOOD[:60], make_encrypted(b"secret"), make_pdf(b"", b"", b""), make_encrypted(b""), max_pages=2
     )
-    assert reasons == ["the PDF is damaged", "the PDF is encrypted", "the PDF has 3 pages, more than the limit of 2"]
+    assert reasons == ["the PDF is damaged", "the PDF is encrypted", "the PDF has too many pages: 3, more than the limit of 2"]
     assert restricted.text == "Grades"
 
 
