@@ -13,7 +13,7 @@ from crawler.extract.errors import Unreadable
 from crawler.extract.pdf import PdfReader
 from crawler.items import DocumentItem, HtmlItem, PdfItem, RecordItem
 from crawler.spiders.base import spider_of
-from crawler.store import search
+from crawler.store import crawls, search
 from crawler.store.feeds import write_feeds
 from crawler.store.records import document_records
 
@@ -98,7 +98,10 @@ class FeedPipeline(_Pipeline):
         try:
             session.leave()
             if session.error is None:
+                _, outcome, _, _ = crawls.crawl_state(session.db, session.crawl.id)
                 write_feeds(session.db, session.plan.folder)
+                if outcome:
+                    crawls.mark_delivered(session.db, session.crawl.id)
                 search.refresh_if_built(session.db)
                 await self._export()
         except Exception as error:

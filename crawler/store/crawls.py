@@ -18,7 +18,13 @@ def latest_crawls(db: Database, limit: int = 1, mode: str | None = None) -> list
 
 
 def add_crawl(db: Database, crawl: Crawl) -> None:
-    db.execute("INSERT INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *astuple(crawl))
+    """If the last crawl's files were never written, as on a full disk, this one reports its changes too."""
+    owed = db.value("SELECT reports_from FROM crawls WHERE id = ? AND delivered = 0", crawl.id - 1)
+    db.execute("INSERT INTO crawls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)", *astuple(crawl), owed or crawl.id)
+
+
+def mark_delivered(db: Database, crawl: int) -> None:
+    db.execute("UPDATE crawls SET delivered = 1 WHERE id = ?", crawl)
 
 
 def crawl_state(db: Database, crawl: int) -> tuple[str | None, str | None, str | None, int]:

@@ -14,6 +14,7 @@ from crawler.store.database import Database
 from crawler.store.records import PDF_FOLDER, Record, change_records, document_records, failure_records, pdf_path
 
 _SAVED_PDF = re.compile(r"[0-9a-f]{64}\.pdf")
+_FIRST_REPORTED = "SELECT coalesce(reports_from, id) FROM crawls ORDER BY id DESC LIMIT 1"
 _ABANDONED_SECONDS = 3600
 
 
@@ -46,7 +47,7 @@ def write_feeds(db: Database, folder: Path) -> None:
         for kind in ("html", "pdf"):
             draft(f"{kind}.jsonl", _lines(document_records(db, kind)))
         draft("urls.json", _url_lists(db))
-        draft("changes.jsonl", _lines(change_records(db, "ch.crawl = (SELECT max(id) FROM crawls)")))
+        draft("changes.jsonl", _lines(change_records(db, f"ch.crawl >= ({_FIRST_REPORTED})")))
         draft("failed.jsonl", _lines(failure_records(db)))
         for path, final in drafts.items():
             path.replace(final)

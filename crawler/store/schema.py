@@ -10,7 +10,9 @@ FIRST_FORMAT = """
 CREATE TABLE crawls (
     id INTEGER PRIMARY KEY, sweep INTEGER NOT NULL, mode TEXT NOT NULL, arguments TEXT NOT NULL,
     extractor TEXT NOT NULL, strategy TEXT, started DOUBLE PRECISION NOT NULL, ended DOUBLE PRECISION,
-    outcome TEXT, reason TEXT
+    outcome TEXT, reason TEXT,
+    delivered INTEGER NOT NULL DEFAULT 0, -- the output files were written after it ended
+    reports_from INTEGER                  -- the first crawl in its changes.jsonl
 );
 -- Totals of a crawl: requests, pages, saved, unchecked, and "skipped: " with each reason.
 CREATE TABLE counters (crawl INTEGER, name TEXT, value BIGINT NOT NULL, PRIMARY KEY (crawl, name));
