@@ -228,9 +228,10 @@ def test_the_same_edit_on_a_few_pages_of_a_small_site_is_reported(crawl, site):
     assert crawl().changes == {f"/course-{n}": "changed" for n in "abc"}
 
 
-def test_different_edits_to_the_hours_of_most_pages_are_all_reported(crawl, site):
-    def publish(*hours):
-        site.update({f"/{n}": notice(f"Course {n}", f"The class meets at {h}:15.") for n, h in enumerate(hours)})
+@pytest.mark.parametrize("sentence", ["The class meets at {}:15.", "The fee is {}0 euros.", "There are {} places."])
+def test_different_edits_to_one_line_of_most_pages_are_all_reported(crawl, site, sentence):
+    def publish(*numbers):
+        site.update({f"/{n}": notice(f"Course {n}", sentence.format(number)) for n, number in enumerate(numbers)})
 
     fill(site, 0, "/0", "/1", "/2", "/3")
     publish(9, 10, 11, 12)

@@ -46,7 +46,6 @@ def result(shared_crawl, tmp_path_factory):
             "/large": Reply(article("Large").body + " " * 17 * MIB),
             "/stream": lambda _: Reply(endless(b"<html>", b"<p>More</p>" * 5000)),
             "/stream.pdf": lambda _: Reply(endless(b"%PDF-1.4", bytes(2**16)), content_type="application/pdf"),
-            "/trickle": lambda _: Reply(endless(b"<html>" + b" " * 2000, b"a", 0.1)),
             "/radio": lambda _: Reply(endless(b"ID3", bytes(2000), 0.1), content_type="audio/mpeg"),
             "/bomb": Reply(bomb(b"<html>"), headers=GZIP),
             "/bomb.pdf": Reply(bomb(b"%PDF-1.4"), content_type="application/pdf", headers=GZIP),
@@ -69,21 +68,20 @@ def result(shared_crawl, tmp_path_factory):
         content_type="text/plain",
     )
     site["/bomb.xml.gz"] = Reply(gzip.compress(b"<urlset>" + b" " * 100 * MIB, 1), content_type="application/gzip")
-    return shared_crawl(prefix=capped("RLIMIT_DATA", 1024 * MIB), PAGE_TIMEOUT=5, PDF_MAX_PAGES=10)
+    return shared_crawl(prefix=capped("RLIMIT_DATA", 1024 * MIB), PDF_MAX_PAGES=10)
 
 
 @pytest.mark.parametrize(
     ("path", "reason"),
     [
         ("/large", "too large"),
-        ("/stream", "too "),
+        ("/stream", "too large"),
         ("/stream.pdf", "too large"),
-        ("/trickle", "too slow"),
         ("/bomb", "too large"),
         ("/bomb.pdf", "too large"),
         ("/bomb.xml.gz", "larger than"),
         ("/links", "links"),
-        ("/long.pdf", "11 pages"),
+        ("/long.pdf", "too many pages"),
         ("/damaged.pdf", "damaged"),
     ],
 )
@@ -111,14 +109,16 @@ def test_local_files_are_not_read_and_saved_files_stay_in_their_folder(result):
     assert ".." not in record["file"]
 
 
-def test_scrapy_s_size_and_time_settings_work(crawl, site):
-    fill(site, 2, "/large.pdf", "/silent")
+def test_settings_lower_the_limits_of_size_and_time(crawl, site):
+    fill(site, 2, "/large.pdf", "/silent", "/trickle")
+    site["/trickle"] = lambda _: Reply(endless(b"<html>" + b" " * 2000, b"a", 0.1))
     site["/large.pdf"] = Reply(pdf("Large").body + bytes(20_000), content_type="application/pdf")
     site["/silent"], site["/robots.txt"] = Reply(delay=30), plain("")
-    failed = crawl(DOWNLOAD_MAXSIZE=10_000, DOWNLOAD_TIMEOUT=3).failed
+    failed = crawl(DOWNLOAD_MAXSIZE=10_000, DOWNLOAD_TIMEOUT=3, PAGE_TIMEOUT=1).failed
     assert {path: reason.partition(":")[0] for path, reason in failed.items()} == {
         "/large.pdf": "too large",
         "/silent": "timeout",
+        "/trickle": "too slow",
     }
 
 

@@ -83,7 +83,7 @@ def test_visitor_ids_make_no_further_requests(result):
     [
         ("/loop/", "redirect loop"),
         ("/endless", "redirect loop"),
-        ("/nowhere", "no usable Location"),
+        ("/nowhere", "bad redirect"),
         ("/cut", "cut off"),
         ("/half-gzip", "decompress"),
     ],

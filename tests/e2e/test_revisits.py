@@ -63,7 +63,7 @@ def test_due_fetches_what_the_sitemap_announces_and_confirms_what_left_it(crawl,
     dates = dict.fromkeys(fill(site, 20), LONG_AGO)
     announce()
     crawl()
-    for number in (0, 1, 2):
+    for number in (0, 1):
         edit(site, number, *(["/attached.pdf"] if number == 0 else []))
     site.update({"/fresh": article("Fresh"), "/attached.pdf": pdf("Attached")})
     now = datetime.now(UTC)
@@ -74,11 +74,14 @@ def test_due_fetches_what_the_sitemap_announces_and_confirms_what_left_it(crawl,
     due = crawl("-a", "revisit=due")
     news = {"/post-0": "changed", "/post-1": "changed", "/post-3": "gone", "/fresh": "new", "/attached.pdf": "new"}
     assert due.changes == news
-    assert documents_asked(due) == {*news, "/post-4"}
+    assert documents_asked(due) >= {*news, "/post-4"}
     assert len(due.pages) == 21
-    assert "16 documents not checked" in due.err
+    unchecked = due.pages.keys() - set(due.asked)
+    assert len(unchecked) >= 11  # a few others show whether the template changed
+    assert f"{len(unchecked)} documents not checked" in due.err
 
     assert documents_asked(crawl("-a", "revisit=due")) <= {"/post-1"}
+    edit(site, 2)
     assert crawl("-a", "revisit=due", REVISIT_MAX_DAYS=0).changes == {"/post-2": "changed"}
 
 

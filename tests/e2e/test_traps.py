@@ -60,6 +60,19 @@ def days_in_the_query(visit):
     return page("Room bookings", f"<h2>{shown:%A %d %B %Y}</h2><p>No bookings.</p>" + links(steps))
 
 
+def days_as_timestamps(visit):
+    second = int(query_of(visit).get("time", 1_780_000_000))
+    shown = date(1970, 1, 1) + timedelta(seconds=second)
+    steps = {f"/trap/?time={second + step * 86400}": text for step, text in ((-1, "Back"), (1, "Next"))}
+    return page("Calendar", f"<h2>{shown:%d/%m/%Y}, week {shown:%V}</h2><p>No events.</p>" + links(steps))
+
+
+def numbered_hits(visit):
+    start = int(query_of(visit).get("start", 0))
+    onward = links({f"?start={start + 20}": "Next"})
+    return page("Search", f"<p>Results {start + 1} to {start + 20} of 0, in 0.0{start * 7 % 97} seconds.</p>{onward}")
+
+
 def facets(visit):
     chosen = query_of(visit)
     choices = {
@@ -105,6 +118,8 @@ TRAPS = [
     month_grid,
     month_names_in_the_path,
     days_in_the_query,
+    days_as_timestamps,
+    numbered_hits,
     facets,
     facets_in_the_path,
     relative_links,
