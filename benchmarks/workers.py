@@ -1,6 +1,6 @@
 """Throughput of 1, 2 and 4 workers on a latency-bound loopback web, and what each page costs PostgreSQL.
 
-    python -m benchmarks.workers [--workers 1 2 4] [--sites 32] [--pages 150] [--latency 0.25] [--concurrent 16]
+    python -m benchmarks.workers [--workers 1 2 4] [--sites 32] [--pages 100] [--latency 0.25] [--concurrent 16]
 
 It needs Linux, for the database's CPU time, and PostgreSQL's programs.
 """
@@ -88,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2, 4])
     parser.add_argument("--sites", type=int, default=32, help="each on an address of its own")
-    parser.add_argument("--pages", type=int, default=150, help="of each site")
+    parser.add_argument("--pages", type=int, default=100, help="of each site")
     parser.add_argument("--latency", type=float, default=0.25, help="seconds before each answer")
     parser.add_argument("--concurrent", type=int, default=16, help="CONCURRENT_REQUESTS of each worker")
     options = parser.parse_args()
