@@ -18,7 +18,7 @@ from crawler.core.urls import origin_of, path_of
 
 PATIENCE = 24  # barren pages of a family in a row
 AREA_PATIENCE = 48  # the same for a top directory, where each URL may be a family of its own
-_FIGURES_WEIGHT = 1 / 20  # of a barren page
+_FIGURES_WEIGHT = 1 / 10  # of a barren page
 _WORDS_TO_LEARN = (20, 150)  # from the first page of a family, and from later ones
 _LINE_WIDTH = 300
 _LINK = re.compile(r"\[[^][]*\]\([^)\s]*\)")

@@ -108,7 +108,7 @@ class Resolver:
         except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.exception.SyntaxError, dns.exception.FormError):
             return NameNotFound(f"name not found: {host}")
         except (dns.exception.DNSException, OSError):
-            return NameNotFound(f"no answer from DNS: {host}; is the network up?", transient=True, most_retries=1)
+            return NameNotFound(f"no answer from DNS: {host} (is the network up?)", transient=True, most_retries=1)
         return answer.expiration - time.time(), [record.to_text() for record in answer]
 
     @cached_property

@@ -28,7 +28,7 @@ def test_a_listing_that_shows_further_documents_is_not_cut():
 
 def test_a_visitor_counter_only_delays_the_cut():
     pages = ((f"/events?month={n}", f"Visits: {50_000 + 7 * n}") for n in range(2000))
-    assert 400 < len(walk(Traps(lambda ids: []), pages)) < 500
+    assert 200 < len(walk(Traps(lambda ids: []), pages)) < 250
 
 
 def test_a_growing_path_is_cut_at_its_second_copy():
