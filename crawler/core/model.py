@@ -18,7 +18,7 @@ class State(IntEnum):
     DEFERRED = 6  # passed over by the link strategy
     CUT = 7  # part of an endless URL space
     UNLINKED = 8  # known only from a media library
-    PARKED = 9  # left over from a full crawl while a quick one runs
+    PARKED = 9  # queued, but not for this crawl's mode, scope or strategy
 
 
 class Role(IntEnum):

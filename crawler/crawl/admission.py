@@ -97,7 +97,7 @@ class Admission:
             self._ledger.batch(job.lane).deferred(task)
             self._ledger.done(job)
             return False
-        if task.announced == self._ledger.crawl.id and self._ledger.crawl.mode == Revisit.DUE:
+        if (task.announced or 0) >= self._ledger.crawl.sweep and self._ledger.crawl.mode == Revisit.DUE:
             self._add_later_parts(job)
         return True
 

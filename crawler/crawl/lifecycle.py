@@ -1,15 +1,13 @@
-"""How a crawl begins, what it still checks when its queue runs empty, and how it ends."""
+"""How a crawl begins, changes its strategy, and ends."""
 
 import logging
 import time
-from collections import Counter
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
-from crawler.core.template import FEWEST_PAGES
 from crawler.core.urls import origin_of
 from crawler.crawl.admission import SITEMAP_DEPTH
-from crawler.crawl.outages import FEWEST_DOCUMENTS
+from crawler.crawl.follow_ups import FollowUps, park_unwanted
 from crawler.crawl.plan import Plan
 from crawler.crawl.settlement import Settlement
 from crawler.crawl.verdict import failure_of, start_landings
@@ -18,8 +16,6 @@ from crawler.store import crawls, documents, frontier, leases, origins, referrer
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
-
-_WITNESSES = FEWEST_PAGES + 1  # one of them may lack the template
 
 
 def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
@@ -39,8 +35,10 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     for _, end in start_landings(db, plan):
         plan.scope.note_start_redirect(end.url)
     _queue_starts(db, plan, crawl, again=not under_way and crawl.mode == Revisit.DUE)
-    if not under_way and plan.strategies.current:
-        _apply_strategy(db, plan, crawl)
+    if not leases.live_workers(db):
+        park_unwanted(db, plan)
+    if not under_way and crawl.mode == Revisit.ALL:
+        revisits.queue_deferred(db, crawl, plan.strategies, plan.language)
     leases.heartbeat(db, worker)
     return crawl, under_way
 
@@ -65,7 +63,9 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     if last and last.extractor != plan.extractor:
         revisits.forget_validators(db)
     revisits.forget_outages(db)
-    if mode != Revisit.ALL:
+    if mode != Revisit.ALL and last and last.outcome == Outcome.BUDGET and last.arguments == plan.arguments:
+        crawl.sweep, crawl.strategy = last.sweep, last.strategy
+    elif mode != Revisit.ALL:
         revisits.park_queue(db)
         revisits.queue_state(db, crawl, State.FAILED)
         if mode == Revisit.DUE:
@@ -90,24 +90,12 @@ def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> Non
     frontier.add_offers(db, {url_id(offer.url, Role(offer.role)): offer for offer in offers}, crawl.id)
 
 
-def _apply_strategy(db: Database, plan: Plan, crawl: Crawl) -> None:
-    """To the URLs that earlier crawls found, perhaps under another one."""
-
-    def is_wanted(url: str, depth: int) -> bool:
-        return plan.strategies.admits(url, vouched=False) or (depth == 0 and plan.scope.is_start_site(url))
-
-    if not plan.strategies.include_language:
-        revisits.park_unless(db, is_wanted)
-    if crawl.mode == Revisit.ALL:
-        revisits.queue_deferred(db, crawl, plan.strategies, plan.language)
-
-
 class Lifecycle:
     """Call each method in a transaction."""
 
     def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
         self._db, self._crawl, self._plan = db, crawl, plan
-        self._witnessed: set[int] = set()
+        self._follow_ups = FollowUps(db, crawl, plan)
 
     def switch_strategy(self, reason: str) -> None:
         strategies, crawl = self._plan.strategies, self._crawl
@@ -127,7 +115,7 @@ class Lifecycle:
         self._plan.strategies.move_to(strategy)
         if self._plan.strategies.upcoming:
             self.switch_strategy("its queue is empty")
-        elif not self._queue_follow_ups():
+        elif not self._follow_ups.queue():
             self.settle(Outcome.FINISHED)
 
     def settle(self, outcome: Outcome | None) -> None:
@@ -146,36 +134,3 @@ class Lifecycle:
             failure = failure_of(db, crawl, self._plan, outages)
             if failure or outcome:
                 crawls.end_crawl(db, crawl.id, Outcome.FAILED if failure else outcome or Outcome.FINISHED, failure)
-
-    def _queue_follow_ups(self) -> int:
-        db, crawl = self._db, self._crawl
-        # Other workers may have passed links over before they heard of the last switch.
-        late = db.shared and crawl.mode == Revisit.ALL
-        queued = revisits.queue_deferred(db, crawl, self._plan.strategies, self._plan.language) if late else 0
-        if crawl.sweep == 1:
-            return queued
-        if crawl.mode != Revisit.FAILED:
-            queued += revisits.queue_vanished(db, crawl)
-        return queued or revisits.queue_siblings(db, crawl) or self._queue_witnesses()
-
-    def _queue_witnesses(self) -> int:
-        """A quick crawl sees mostly pages that differ. A few others tell an outage, or a new footer, from edits."""
-        if self._crawl.mode == Revisit.ALL:
-            return 0
-        checked, troubled, unannounced, doubtful = Counter[int](), Counter[int](), Counter[int](), set[int]()
-        for page in revisits.checked_documents(self._db, self._crawl):
-            checked[page.origin] += 1
-            unannounced[page.origin] += not page.announced
-            troubled[page.origin] += page.reworded and not (page.announced and page.new_content)
-            if page.new_content not in (None, page.old_content):
-                doubtful.add(page.origin)
-        doubtful |= revisits.origins_with_failed_lists(self._db)
-        wanted = {origin: _WITNESSES - unannounced[origin] for origin in doubtful}
-        for origin, number in troubled.items():
-            if 2 * number > checked[origin] and (
-                number >= FEWEST_DOCUMENTS or unannounced[origin] or number == checked[origin]
-            ):
-                wanted[origin] = number + FEWEST_DOCUMENTS
-        wanted = {origin: number for origin, number in wanted.items() if number > 0 and origin not in self._witnessed}
-        self._witnessed.update(wanted)
-        return revisits.queue_witnesses(self._db, self._crawl, wanted) if wanted else 0

@@ -153,7 +153,7 @@ class Mirrors:
 
     def _stands_in(self, twin: UrlRow, job: Job) -> bool:
         """Never an error or redirect, a page left out only because of its name, or one for another document."""
-        left_out = twin.reason == Unkept.OTHER_LANGUAGE or (
+        left_out = twin.reason in (Unkept.OTHER_LANGUAGE, Unkept.NOINDEX, Unkept.DROPPED) or (
             twin.reason == Unkept.SUBDOMAIN and self._plan.scope.keeps_pages(job.task.url)
         )
         is_known_to_differ = job.task.content is not None and job.task.document not in (None, twin.document)

@@ -40,7 +40,7 @@ class SecondLook:
             origin, fingerprint = self._recent.get(content.shape) or (None, None)
             lookalike = origin == lane.origin.id and fingerprint != content.fingerprint
             return lookalike and lane.second_looks < _MOST_FOR_LOOKALIKES
-        announced = task.announced == self._ledger.crawl.id and task.shape != content.shape
+        announced = (task.announced or 0) >= self._ledger.crawl.sweep and task.shape != content.shape
         if announced or lane.vain_second_looks >= _MOST_IN_VAIN:
             return False
         return bool(self._hunks(job, content))

@@ -95,6 +95,8 @@ class Settlement:
         if not homes:
             staying.add(document.url_id)
         leaving = fate.ends.keys() - staying
+        # A redirect to what has not answered yet stays unsettled, since it will look no different once that does.
+        staying -= {id for id, end in fate.ends.items() if end.id != id and not (end.serves or end.is_empty)}
         documents.assign(self._db, [(document.id, id) for id in staying] + [(None, id) for id in leaving])
 
     def _rehome(self, document: Document, best: UrlRow, difference: Difference) -> None:

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from urllib.request import getproxies, proxy_bypass
 
-from crawler.core.model import Origin
 from crawler.core.pacing import Pace, backoff
 from crawler.core.urls import host_of, port_of
 from crawler.crawl.ledger import Ledger
@@ -135,18 +134,12 @@ class Tenancy:
             self._db.atomically(lambda: leases.release(self._db, self._ledger.worker, rests))
 
     def _add_lanes(self, server: Server, ids: list[int]) -> None:
-        room = ids and _MOST_LANES - sum(lane.busy for lane in server.lanes.values())
-        for origin in origins.load_origins(self._db, ids[:room]) if room and room > 0 else ():
+        room = _MOST_LANES - sum(lane.busy for lane in server.lanes.values()) if ids else 0
+        for origin in origins.load_origins(self._db, ids[:room]) if room > 0 else ():
             if server.address not in self._workbench.servers:
                 return
-            if self._plan.scope.follows(f"{origin.url}/") or self._holds_sitemap(origin):
-                self._workbench.add_lane(lane := Lane(origin, server))
-                self._troubles.prepare(lane)
-
-    def _holds_sitemap(self, origin: Origin) -> bool:
-        """An earlier command's pages wait until one is given that includes them again."""
-        frontier.park_pages(self._db, origin.id)
-        return bool(frontier.next_tasks(self._db, origin.id, 1))
+            self._workbench.add_lane(lane := Lane(origin, server))
+            self._troubles.prepare(lane)
 
     def _start_lookups(self) -> None:
         while self._unplaced and len(self._lookups) < _MOST_LOOKUPS:

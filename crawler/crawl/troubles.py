@@ -6,6 +6,7 @@ import time
 from crawler.core import robots
 from crawler.core.model import Offer, Origin, Role, State
 from crawler.core.pacing import backoff
+from crawler.core.revisits import DAY
 from crawler.core.urls import origin_of, port_of
 from crawler.crawl.admission import Admission
 from crawler.crawl.ledger import Ledger
@@ -78,7 +79,7 @@ class Troubles:
         job.task.attempts += 1
         if seconds is not None and seconds > self._plan.most_wait:
             if status == 429:
-                lane.origin.not_before = time.time() + seconds
+                lane.origin.not_before = time.time() + min(seconds, DAY)
             self.give_up(lane, f"HTTP {status}: asked to wait {seconds:.0f} seconds", job)
             return
         pause = backoff(lane.refusals + 1) if seconds is None else seconds

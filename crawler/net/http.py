@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import os
+import re
 import ssl
 import time
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ _SILENT_SECONDS = 30
 _SNIFFED_BYTES = 1024
 _SNIFFING_SECONDS = 3  # a trickle is judged by what has come
 _OPEN_CONNECTIONS = 400  # well below the usual limit of 1024 open files
+_STATUS_LINE = re.compile(rb"HTTP/\S+\s+(\d{3})")
 _CAUSES = {
     pycurl.E_PEER_FAILED_VERIFICATION: ("bad TLS certificate", False),
     pycurl.E_SSL_CACERT_BADFILE: ("cannot read the CA certificates", False),
@@ -86,13 +88,14 @@ class _Transfer:
 
     def screen(self) -> None:
         self.screened, reply = True, self.reply
+        is_first = True
         for line in self.lines:
-            if line.startswith(b"HTTP/"):  # the last of them, after a proxy's answer or a 100
-                reply.status, reply.headers = int(line.split()[1][:3]), {}
-            else:
-                name, colon, value = line.partition(b":")
-                if colon:
-                    reply.headers.setdefault(name.strip().title(), []).append(value.strip())
+            name, colon, value = line.partition(b":")
+            if is_first and (status := _STATUS_LINE.match(line)):  # a proxy's answer or a 100 may come before
+                reply.status, reply.headers = int(status[1]), {}
+            elif colon:
+                reply.headers.setdefault(name.strip().title(), []).append(value.strip())
+            is_first = line.isspace()
         reply.limit = limit = self._screen(reply, b"".join(self.chunks)[:_SNIFFED_BYTES])
         if limit:
             self._deadline = time.monotonic() + limit.seconds

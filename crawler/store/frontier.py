@@ -34,7 +34,9 @@ def _shift(crawl: int) -> int:
 def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
     """Queue the known URLs that meet an SQL condition. Returns how many."""
     rank = f"CAST(depth AS BIGINT) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})"
-    return db.execute(f"UPDATE urls SET state = 0, rank = {rank} WHERE state <> 0 AND ({condition})", *parameters)
+    hops = f"CASE WHEN role = {Role.PAGE} THEN 0 ELSE hops END"  # a redirect loop may have been mended
+    update = f"UPDATE urls SET state = 0, rank = {rank}, hops = {hops}"
+    return db.execute(f"{update} WHERE state <> 0 AND ({condition})", *parameters)
 
 
 def queue_ids(db: Database, crawl: int, ids: Iterable[int]) -> int:
@@ -104,6 +106,8 @@ def _revised(
         state, hops = State.QUEUED, offer.hops
     elif state in (State.DEFERRED, State.UNLINKED) or (state == State.CUT and offer.suspect is None):
         state = offer.state
+    elif state == State.PARKED and offer.role != Role.PAGE:  # a sitemap on another host is named again
+        state = State.QUEUED
     return int(state), offer.suspect and suspect, vouched | offer.vouched, hops
 
 
@@ -164,10 +168,6 @@ def fail_origin(db: Database, origin: int, crawl: int, attempts: int, reason: st
     for state, roles in ((State.FAILED, [Role.PAGE, Role.SITEMAP]), (State.SKIPPED, [Role.GUESS, Role.API])):
         condition = "state = 0 AND origin = ? AND role {in}"
         db.execute(UNANSWERED + condition, int(state), crawl, attempts, reason, origin, [int(role) for role in roles])
-
-
-def park_pages(db: Database, origin: int) -> None:
-    db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND origin = ? AND role = {Role.PAGE}", origin)
 
 
 def unpack_targets(packed: bytes) -> tuple[int, ...]:

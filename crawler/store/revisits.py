@@ -11,6 +11,7 @@ from crawler.store.database import Database, chunks
 from crawler.store.frontier import link_targets, queue, queue_ids
 
 _ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
+_UNREAD_LIST = f"state > 1 AND state IN ({State.FAILED}, {State.PARKED}) AND role <> {Role.PAGE}"
 _FAILED_LIST = f"state > 1 AND state = {State.FAILED} AND role <> {Role.PAGE}"
 
 
@@ -35,6 +36,10 @@ def park_queue(db: Database) -> None:
     db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND role = {Role.PAGE}")
 
 
+def park_origin(db: Database, origin: int) -> None:
+    db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE state = 0 AND origin = ?", origin)
+
+
 def park_unless(db: Database, is_wanted: Callable[[str, int], bool]) -> None:
     """`is_wanted` gets each queued URL and its depth."""
     rows = db.stream("SELECT id, url, depth FROM urls WHERE state = 0")
@@ -46,6 +51,7 @@ def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
     """The lists that announce changes, and the pages whose time has come."""
     lists = db.column(f"SELECT id FROM urls WHERE role <> {Role.PAGE} AND state = {State.DONE}")
     queue_ids(db, crawl.id, [id for id in lists if not _lists_only_archives(db, id)])
+    queue(db, crawl.id, f"state > 1 AND state = {State.PARKED} AND announced > crawl")
     now = time.time()
     rows = db.stream(
         f"""SELECT u.id, u.checked, d.first_seen, d.changes FROM urls u LEFT JOIN documents d ON d.id = u.document
@@ -89,7 +95,7 @@ def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
 def queue_vanished(db: Database, crawl: Crawl) -> int:
     """What the lists named before and no longer do, unless a list could not be read."""
     vanished = f"""listed < ? AND coalesce(reason, '') <> '{Unkept.LISTING}'
-                   AND origin NOT IN (SELECT origin FROM urls WHERE {_FAILED_LIST})"""
+                   AND origin NOT IN (SELECT origin FROM urls WHERE {_UNREAD_LIST})"""
     number = queue(db, crawl.id, f"{vanished} AND crawl < ? AND {_ANSWERED}", crawl.sweep, crawl.sweep)
     db.execute(f"UPDATE urls SET listed = NULL, announced = ? WHERE {vanished}", crawl.id, crawl.sweep)
     return number
