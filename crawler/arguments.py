@@ -1,5 +1,6 @@
 """Checks a spider's arguments and settings, and makes a plan of them."""
 
+import logging
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -21,6 +22,8 @@ from crawler.extract.pdf import check_ocr
 from crawler.extract.version import extractor_version
 from crawler.net.resolver import Resolver, split_port
 
+logger = logging.getLogger(__name__)
+
 _COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept")
 _STRATEGY_ARGUMENTS = ("strategy", "keyword", "language")
 _MOST_SEED_BYTES = 16 * 2**20
@@ -30,8 +33,14 @@ _LEAST = {  # each number that Rampilo reads, with its type and lowest value
     "REDIRECT_MAX_TIMES": 0, "DNS_TIMEOUT": 0.1, "PAGE_BUDGET": 0, "STRATEGY_WINDOW": 1, "STRATEGY_MIN_YIELD": 0.0,
     "REVISIT_MAX_DAYS": 0.0, "DOWNLOAD_MAXSIZE": 0, "DOWNLOAD_TIMEOUT": 0.1, "PAGE_MAXSIZE": 0, "PAGE_TIMEOUT": 0.1,
     "PDF_MAX_PAGES": 1, "PDF_TIMEOUT": 0.01, "URLLENGTH_LIMIT": 0, "CONCURRENT_REQUESTS": 0,
+    "DEPTH_LIMIT": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
     "CLOSESPIDER_PAGECOUNT": 0, "CLOSESPIDER_ITEMCOUNT": 0, "CLOSESPIDER_TIMEOUT": 0.0,
 }  # fmt: skip
+_WITHOUT_EFFECT = {
+    "JOBDIR": "the store resumes every crawl",
+    "AUTOTHROTTLE_ENABLED": "the pace always follows the server, up to SERVER_RATE",
+    "HTTPCACHE_ENABLED": "known pages are requested conditionally",
+}
 _SWITCHES = ("OCR", "WARC", "ROBOTSTXT_OBEY", "RETRY_ENABLED", "COOKIES_ENABLED", "DOWNLOAD_VERIFY_CERTIFICATES")
 
 
@@ -69,12 +78,13 @@ def make_plan(
         alias_mode=AliasMode(_choose("ALIAS_MODE", settings["ALIAS_MODE"], list(AliasMode))),
         budget=settings.getint("PAGE_BUDGET"),
         most_age=settings.getfloat("REVISIT_MAX_DAYS") * DAY,
-        concurrency=settings.getint("SERVER_CONCURRENCY"),
+        concurrency=_concurrency(settings),
         interval=max(1 / rate if rate else 0, settings.getfloat("DOWNLOAD_DELAY")),
         most_wait=settings.getfloat("SERVER_MAX_WAIT"),
         retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
         most_redirects=settings.getint("REDIRECT_MAX_TIMES"),
         most_url_length=min(settings.getint("URLLENGTH_LIMIT") or _MOST_URL_LENGTH, _MOST_URL_LENGTH),
+        most_depth=settings.getint("DEPTH_LIMIT"),
         robots_agent=settings["ROBOTSTXT_USER_AGENT"] or re.split(r"[/ ]", settings["USER_AGENT"] or "")[0],
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
     )
@@ -97,6 +107,12 @@ def make_resolver(settings: BaseSettings, own_seeds: Sequence[Seed]) -> Resolver
     return Resolver(overrides, [host_of(seed.url) for seed in own_seeds], servers, settings.getfloat("DNS_TIMEOUT"))
 
 
+def _concurrency(settings: BaseSettings) -> int:
+    """Scrapy's own limit holds too, if the user has set it."""
+    most, scrapys = settings.getint("SERVER_CONCURRENCY"), "CONCURRENT_REQUESTS_PER_DOMAIN"
+    return min(most, settings.getint(scrapys)) if settings.getpriority(scrapys) else most
+
+
 def _choose(what: str, value: str, choices: Collection[str]) -> str:
     if value not in choices:
         raise WrongUsage(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
@@ -117,6 +133,9 @@ def _check_settings(settings: BaseSettings) -> None:
             settings.getbool(name)
         except ValueError:
             raise WrongUsage(f"{name} must be 0 or 1, not {settings[name]!r}") from None
+    for name, instead in _WITHOUT_EFFECT.items():
+        if settings.getpriority(name):
+            logger.warning("%s has no effect: %s", name, instead)
     try:
         if settings.getbool("OCR"):
             check_ocr()

@@ -117,7 +117,7 @@ class BackoffMiddleware(_Middleware):
     def process_exception(self, request: Request, exception: Exception) -> None:
         job: Job = request.meta["job"]
         if isinstance(exception, FetchError):
-            if "address" in request.meta:
+            if "address" in request.meta and job.in_flight:
                 self._landed(job)
             if not (exception.unreachable and self.session.tenancy.try_another_address(job)):
                 self.session.troubles.failed(job, exception)

@@ -99,7 +99,7 @@ class FeedPipeline(_Pipeline):
             session.leave()
             if session.error is None:
                 _, outcome, _, _ = crawls.crawl_state(session.db, session.crawl.id)
-                write_feeds(session.db, session.plan.folder)
+                session.db.patiently(lambda: write_feeds(session.db, session.plan.folder))
                 if outcome:
                     crawls.mark_delivered(session.db, session.crawl.id)
                 search.refresh_if_built(session.db)

@@ -105,7 +105,7 @@ class ResponseReader:
             noindex, _ = _directives(response)
             (self._recorder.ask_in_full if noindex else self._recorder.unmodified)(job)
         elif location := _location(response):
-            self._recorder.redirected(job, *location)
+            self._recorder.redirected(job, *location, temporary=status not in (301, 308))
         elif status in _GONE:
             self._recorder.gone(job, f"HTTP {status}")
         else:

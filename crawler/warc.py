@@ -41,8 +41,6 @@ class WarcMiddleware:
         return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if "cached" in response.flags:  # no exchange took place
-            return response
         path = Path(self._crawler.settings["DATA_DIR"], self._crawler.spidercls.name, "warc", self._name)
         records = _records(request, response, opening=None if self._size else self._name)
         try:

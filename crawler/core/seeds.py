@@ -9,7 +9,7 @@ from crawler.core.urls import host_of, normalize
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _HAS_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:/|$))")
-_PASSWORD = re.compile(r"(?<=//)\S*@|^[^/\s]*:[^/\s]*@")
+_PASSWORD = re.compile(r"(?<=//)[^/\s]*:(?!\d+/)\S*@|(?<=//)[^/\s]*@|^[^/\s]*:[^/\s]*@")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
 
 

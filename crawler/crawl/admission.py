@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from crawler.core.model import Offer, Revisit, Role, State, Task, url_id
 from crawler.core.recent import Recent
+from crawler.core.seeds import Seed
 from crawler.core.strategies import PROBES, hints_at, may_probe
 from crawler.core.traps import Traps
 from crawler.core.urls import is_unwanted_file, normalize, origin_of, path_of
@@ -24,12 +25,17 @@ class Admission:
     def __init__(self, plan: Plan, ledger: Ledger, workbench: Workbench, traps: Traps) -> None:
         self._plan, self._ledger, self._workbench, self._traps = plan, ledger, workbench, traps
         self._queued = Recent[str, int](20_000)  # links that need no second thought; 0 if out of scope
+        self.seeds_at: dict[str, list[Seed]] = {}
+        for seed in plan.seeds:
+            self.seeds_at.setdefault(origin_of(seed.url), []).append(seed)
         ledger.on_loss = self._queued.clear
 
     def add_links(
         self, lane: Lane, links: dict[str, str], depth: int, suspect: int | None = None, vouched: bool = False
     ) -> dict[int, str]:
         """Returns the texts of those in scope, by URL id."""
+        if 0 < self._plan.most_depth < depth:
+            return {}
         texts, known = {}, self._queued.get
         for url, text in links.items():
             id = known(url)
@@ -79,7 +85,7 @@ class Admission:
             if url := normalize(written, home):
                 self.add_list(lane, url, Role.SITEMAP)
         # A start URL may be the root of a site that lives in a folder.
-        folders = [seed.url for seed in self._plan.seeds if seed.url.startswith(home) and seed.url.endswith("/")]
+        folders = [seed.url for seed in self.seeds_at.get(lane.origin.url, ()) if seed.url.endswith("/")]
         for folder in {home, *folders[:1]}:
             for name in USUAL_SITEMAPS:
                 self.add_list(lane, folder + name, Role.GUESS)

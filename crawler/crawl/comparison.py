@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +11,8 @@ from w3lib.encoding import html_to_unicode
 from crawler.core.compression import unpack_source
 from crawler.core.diffs import Hunk, find_hunks, render, without_rotation
 from crawler.core.fingerprints import html_content
-from crawler.core.model import Content, Crawl
-from crawler.core.template import Template
+from crawler.core.model import Content, Crawl, Revisit
+from crawler.core.template import FEWEST_PAGES, Template
 from crawler.extract.errors import Unreadable
 from crawler.extract.page import read_page
 from crawler.store import answers, origins, revisits
@@ -33,7 +34,7 @@ class Comparison:
     def __init__(self, db: Database, crawl: Crawl) -> None:
         self._db, self._crawl = db, crawl
         self._duration = time.time() - crawl.started
-        self._noise: dict[int, set[str]] = {}
+        self._noise: dict[frozenset[int], set[str]] = {}
         self._templates: dict[int, Template] = {}
 
     @cached_property
@@ -44,10 +45,11 @@ class Comparison:
             by_origin[document.origin].append(document)
         return by_origin
 
-    def noise(self, origin: int) -> set[str]:
-        if origin not in self._noise:
-            self._noise[origin] = origins.load_origins(self._db, [origin])[0].noise
-        return self._noise[origin]
+    def noise(self, names: Iterable[int]) -> set[str]:
+        """What was learnt on any of these origins."""
+        if (key := frozenset(names)) not in self._noise:
+            self._noise[key] = {rule for origin in origins.load_origins(self._db, key) for rule in origin.noise}
+        return self._noise[key]
 
     def between(self, document: Document, row: UrlRow, noise: set[str]) -> Difference:
         if row.fingerprint == document.fingerprint:
@@ -87,13 +89,16 @@ class Comparison:
 
     def _template(self, origin: int) -> Template:
         if origin not in self._templates:
-            # What the site announced was picked for having changed, and says nothing about most pages.
-            pages = [page for page in self.checked[origin] if page.is_html and page.new_content and not page.announced]
+            pages = [page for page in self.checked[origin] if page.is_html and page.new_content]
+            # A quick crawl picks the announced pages for having changed, so they say nothing about most pages.
+            unannounced = [page for page in pages if not page.announced]
+            if self._crawl.mode != Revisit.ALL and len(unannounced) >= FEWEST_PAGES:
+                pages = unannounced
             differing = [page for page in pages if page.new_content != page.old_content]
             samples = []
             for page in differing[:_TEMPLATE_SAMPLES]:
                 old, new = self._content(page.old_content), self._content(page.new_content)
-                samples.append(find_hunks(self._reread(old), new, self.noise(origin)))
+                samples.append(find_hunks(self._reread(old), new, self.noise([origin])))
             self._templates[origin] = Template(
                 samples, len(pages) * len(samples) / max(len(differing), 1), self._duration
             )

@@ -1,6 +1,7 @@
 """What the answer for a sitemap or a page of WordPress's API means."""
 
 from crawler.core.model import Content, Offer, Role, State
+from crawler.core.recent import Recent
 from crawler.core.urls import origin_of
 from crawler.crawl.admission import HOME_IN_LANGUAGE, USUAL_SITEMAPS, Admission
 from crawler.crawl.ledger import Ledger
@@ -18,6 +19,7 @@ _LONGEST_ERROR_PAGE = 600  # characters; a longer page at every path is the site
 class Lists:
     def __init__(self, plan: Plan, ledger: Ledger, admission: Admission) -> None:
         self._plan, self._ledger, self._admission = plan, ledger, admission
+        self._api_pages = Recent[int, bool](10_000)
         self._api_roots: set[str] = set()
 
     def found_api(self, job: Job, root: str) -> None:
@@ -40,7 +42,7 @@ class Lists:
             if id := self._admission.add_page(lane, Offer(entry.url, origin_of(entry.url), state, 1, vouched=vouched)):
                 links[id] = ""
                 merge_listing(self._ledger.batch(lane).listings, id, Listing(entry.modified, entry.published))
-        for entry in sitemap.sitemaps:
+        for entry in sitemap.sitemaps if not kind or self._is_progress(lane.origin.id, links) else ():
             if id := self._follow(job, entry.url, Role.API if kind else Role.SITEMAP, 0 if kind else task.hops + 1):
                 links[id] = ""
         self._ledger.batch(lane).links(task, links)
@@ -68,6 +70,12 @@ class Lists:
             self._ledger.done(job)
         else:
             self._finish(job, Answer(State.SKIPPED, reason))
+
+    def _is_progress(self, origin: int, links: dict[int, str]) -> bool:
+        """An API may promise pages without end, or a cache in front of it ignore their numbers."""
+        is_new = not self._api_pages.get(mark := hash((origin, *links)))
+        self._api_pages.put(mark, True)
+        return is_new and bool(links)
 
     def _follow(self, job: Job, url: str, role: Role, hops: int) -> int:
         """robots.txt may name a sitemap on any host, and that one may name others on its own."""

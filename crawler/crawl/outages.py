@@ -21,15 +21,18 @@ class Outage:
     documents: list[int] = field(default_factory=list)
     causes: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def cause(self) -> str:
+        return self.causes.most_common(1)[0][0]
+
     def __str__(self) -> str:
-        cause = self.causes.most_common(1)[0][0]
-        return f"{len(self.documents)} of {self.checked} documents of {self.name} suddenly fail ({cause})"
+        return f"{len(self.documents)} of {self.checked} documents of {self.name} suddenly fail ({self.cause})"
 
 
 @dataclass(slots=True)
 class Findings:
     outages: list[Outage]
-    # The shape, by document, of a new page that several show at their own URLs. It is believed at the second sight.
+    # The shape, by document, of a new page that several now lead to. It is believed at the second sight.
     collapsed: dict[int, int]
 
 
@@ -48,7 +51,7 @@ def find_outages(
         )
         if serving:
             row = own if own and own.serves else serving[0]
-            is_sudden = row.document == document.id and row.shape != document.doubted_shape
+            is_sudden = row.shape != document.doubted_shape
             moved_to[row.shape or 0].append((site, document.id, document.shape, is_sudden))
         elif own is None or own.state != State.SKIPPED:
             site.documents.append(document.id)

@@ -33,5 +33,6 @@ class Plan:
     retries: int
     most_redirects: int
     most_url_length: int
+    most_depth: int
     robots_agent: str
     obey_robots: bool

@@ -16,6 +16,7 @@ from crawler.store import answers
 from crawler.store.batch import Answer
 
 _SELF_REDIRECTS = 3
+_AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed the second time
 
 
 @dataclass(slots=True)
@@ -105,7 +106,7 @@ class Recorder:
         self._ledger.batch(job.lane).unanswered(job.task, state, reason)
         self._ledger.done(job)
 
-    def redirected(self, job: Job, url: str, as_written: str) -> None:
+    def redirected(self, job: Job, url: str, as_written: str, *, temporary: bool = False) -> None:
         """The target becomes a URL of its own, so that it is fetched once however many redirects lead to it."""
         task, lane = job.task, job.lane
         if task.hops >= self._plan.most_redirects or (url == task.url and task.attempts >= _SELF_REDIRECTS):
@@ -113,6 +114,8 @@ class Recorder:
         elif url == task.url:  # it has set a cookie, or added a visitor id
             task.attempts, task.location = task.attempts + 1, as_written
             self._workbench.retry(job)
+        elif temporary and task.content and task.reason != _AWAY_FOR_NOW and not self._plan.scope.follows(url):
+            self.unreadable(job, _AWAY_FOR_NOW)
         else:
             self._mirrors.sample_redirect(job, url)
             self._admission.count_probe(job)

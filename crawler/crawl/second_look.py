@@ -3,8 +3,8 @@
 import time
 
 from crawler.core.diffs import Hunk, find_hunks, is_swap
-from crawler.core.model import Content
-from crawler.core.noise import learn_noise, unsteady_lines
+from crawler.core.model import Content, Revisit, digest
+from crawler.core.noise import learn_noise, lines_of, unsteady_lines
 from crawler.core.recent import Recent
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.workbench import Job, Workbench
@@ -14,6 +14,7 @@ _CLOCK_TICK = 1.1  # seconds; long enough for a clock on the page to move
 _MOST_IN_VAIN = 10  # in a row; after a redesign, not every page is fetched twice
 _MOST_FOR_LOOKALIKES = 3
 _MOST_PAUSES = 3
+_MOST_RULES = 2000  # for one name
 _MOST_LOOKS = 4  # further requests for one page
 
 
@@ -40,10 +41,12 @@ class SecondLook:
             origin, fingerprint = self._recent.get(content.shape) or (None, None)
             lookalike = origin == lane.origin.id and fingerprint != content.fingerprint
             return lookalike and lane.second_looks < _MOST_FOR_LOOKALIKES
-        announced = (task.announced or 0) >= self._ledger.crawl.sweep and task.shape != content.shape
-        if announced or lane.vain_second_looks >= _MOST_IN_VAIN:
+        if lane.vain_second_looks >= _MOST_IN_VAIN:
             return False
-        return bool(self._hunks(job, content))
+        crawl, hunks = self._ledger.crawl, self._hunks(job, content)
+        # A quick crawl takes the site's word for what reads like an edit.
+        announced = crawl.mode == Revisit.DUE and (task.announced or 0) >= crawl.sweep and task.shape != content.shape
+        return any(map(is_swap, hunks)) if announced else bool(hunks)
 
     def _hunks(self, job: Job, content: Content) -> list[Hunk]:
         stored = answers.load_content(self._ledger.db, job.task.content)
@@ -56,7 +59,6 @@ class SecondLook:
             self._workbench.retry(job)
             return
         lane.second_looks += 1
-        lane.vain_second_looks += 1
         if lane.second_looks <= _MOST_PAUSES:
             # What it shows will explain the next pages too, so they wait rather than all being asked twice.
             lane.not_before = max(lane.not_before, time.monotonic() + _CLOCK_TICK)
@@ -65,9 +67,16 @@ class SecondLook:
     def learn(self, job: Job, content: Content) -> str | None:
         """Returns the page's unsteady lines, for its row."""
         first, lane = job.task.first_reading, job.lane
-        if first is None or first.id == content.id:
+        if first is None:
             return None
-        lane.vain_second_looks = 0
-        lane.origin.noise |= learn_noise(first, content)
-        self._ledger.save_origin(lane)
+        if first.id == content.id:
+            lane.vain_second_looks += job.task.looks == 1
+            return None
+        lane.vain_second_looks, noise = 0, lane.origin.noise
+        if learnt := learn_noise(first, content) - noise:
+            if len(noise) < _MOST_RULES:
+                noise |= learnt
+                self._ledger.save_origin(lane)
+            else:  # the counter's line is worded differently on each page
+                return " ".join(str(digest(line)) for line in set(lines_of(content)).difference(lines_of(first)))
         return " ".join(map(str, unsteady_lines(first, content))) or None

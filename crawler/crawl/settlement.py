@@ -15,7 +15,7 @@ from crawler.crawl.comparison import Comparison, Difference
 from crawler.crawl.fates import Fate, load_fates
 from crawler.crawl.outages import SAME_PAGE, Outage, find_outages
 from crawler.crawl.plan import Plan
-from crawler.store import answers, documents, origins
+from crawler.store import answers, documents, frontier, origins
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
 from crawler.store.documents import Document
@@ -26,6 +26,8 @@ class Settlement:
         self._db, self._crawl, self._plan = db, crawl, plan
         self._comparison = Comparison(db, crawl)
         self._start_origins = {origin_of(seed.url) for seed in plan.seeds}
+        # A site of the open web may never be finished.
+        self._still_searched = {id for id, _, _ in frontier.waiting_origins(db)} if plan.scope.bounded else set()
         self._is_further_name = cache(lambda origin: origins.load_origins(db, [origin])[0].site is not None)
 
     def run(self) -> list[Outage]:
@@ -62,9 +64,12 @@ class Settlement:
         findings = find_outages(fates, checked, self._plan.scope, self._is_known_shape)
         if self._plan.accept_loss:
             return [], {*findings.collapsed, *(id for outage in findings.outages for id in outage.documents)}
+        by_cause: defaultdict[str, list[Outage]] = defaultdict(list)
         for outage in findings.outages:
-            cause = outage.causes.most_common(1)[0][0]
-            documents.hold_back(self._db, f"outage: most of the site shows {cause}", outage.documents, outage.origin)
+            by_cause[outage.cause].append(outage)
+        for cause, alike in by_cause.items():
+            held, sites = [id for outage in alike for id in outage.documents], [outage.origin for outage in alike]
+            documents.hold_back(self._db, f"outage: most of the site shows {cause}", held, sites)
         documents.hold_back(self._db, f"{SAME_PAGE}: several documents now show it", findings.collapsed)
         documents.doubt(self._db, findings.collapsed)
         return findings.outages, set()
@@ -74,7 +79,7 @@ class Settlement:
 
     def _settle(self, fate: Fate, *, is_lost: bool) -> None:
         document, own = fate.document, fate.own_end
-        noise = set[str]().union(*(self._comparison.noise(row.origin) for row in fate.rows))
+        noise = self._comparison.noise(row.origin for row in fate.rows)
         serving = [] if is_lost else [row for row in fate.serving if not self._belongs_to_another(row, document)]
         differences = {row.id: self._comparison.between(document, row, noise) for row in serving}
         homes = [row for row in serving if differences[row.id].diff is None]
@@ -87,6 +92,8 @@ class Settlement:
             best = self._best(homes, document)
             self._rehome(document, best, differences[best.id])
         elif is_lost or self._is_gone(fate):
+            if fate.origin in self._still_searched:  # it may yet turn up under another URL
+                return
             documents.remove(self._db, self._crawl.id, document)
             documents.assign(self._db, [(None, row.id) for row in fate.rows])
             return
@@ -163,7 +170,7 @@ class Settlement:
         for row in rows:
             groups[row.fingerprint].append(row)
         hosts = {host_of(row.url) for row in rows}
-        noise = set[str]().union(*map(self._comparison.noise, {row.origin for row in rows}))
+        noise = self._comparison.noise(row.origin for row in rows)
         if len(groups) == 1 or not (noise or len({row.origin for row in rows}) > 1):
             return list(groups.values())
         merged: defaultdict[int | None, list[UrlRow]] = defaultdict(list)

@@ -151,7 +151,8 @@ class Tenancy:
             try:
                 addresses = await self._addresses_patiently(home)
             except FetchError as error:
-                frontier.fail_origin(self._db, origin, self._ledger.crawl.id, 1, str(error))
+                if not origins.is_placed(self._db, origin):  # another worker's DNS may know it
+                    frontier.fail_origin(self._db, origin, self._ledger.crawl.id, 1, str(error))
             else:
                 self._db.atomically(lambda: origins.place(self._db, origin, addresses))
         except Exception as error:

@@ -6,6 +6,7 @@ import time
 from crawler.core import robots
 from crawler.core.model import Offer, Origin, Role, State
 from crawler.core.pacing import backoff
+from crawler.core.recent import Recent
 from crawler.core.revisits import DAY
 from crawler.core.urls import origin_of, port_of
 from crawler.crawl.admission import Admission
@@ -28,6 +29,7 @@ class Troubles:
     ) -> None:
         self._plan, self._ledger, self._workbench = plan, ledger, workbench
         self._admission, self._recorder = admission, recorder
+        self._attempts = Recent[str, int](50_000)
         self.closed_ports: dict[tuple[str, int], str] = {}  # with the reason
 
     def prepare(self, lane: Lane) -> None:
@@ -76,7 +78,7 @@ class Troubles:
     def rate_limited(self, job: Job, status: int, seconds: float | None) -> None:
         """The whole address pauses, but a long wait is only this name's."""
         lane, server = job.lane, job.lane.server
-        job.task.attempts += 1
+        self._count_attempt(job)
         if seconds is not None and seconds > self._plan.most_wait:
             if status == 429:
                 lane.origin.not_before = time.time() + min(seconds, DAY)
@@ -97,7 +99,7 @@ class Troubles:
     def failed(self, job: Job, error: FetchError, *, site_wide: bool = False) -> None:
         """`site_wide`: not worth a retry, but a sign that the whole site may be closed."""
         lane, task = job.lane, job.task
-        task.attempts += 1
+        self._count_attempt(job)
         if lane.errand is None and (error.transient or site_wide):
             lane.failures += 1
             if lane.failures >= _FAILURES_BEFORE_CANARY:
@@ -123,6 +125,13 @@ class Troubles:
             frontier.fail_origin(self._ledger.db, lane.origin.id, self._ledger.crawl.id, attempts, reason)
             self._workbench.close_lane(lane)
 
+    def _count_attempt(self, job: Job) -> None:
+        """Counted here too, since a task is loaded anew when its server has had its turn."""
+        task = job.task
+        task.attempts = max(task.attempts, self._attempts.get(task.url) or 0) + 1
+        if task.role != Role.CANARY:
+            self._attempts.put(task.url, task.attempts)
+
     def _fail(self, job: Job, error: FetchError) -> None:
         task, lane = job.task, job.lane
         if task is not lane.errand:
@@ -140,9 +149,9 @@ class Troubles:
             self.give_up(lane, f"{error} (for robots.txt)" if task.role == Role.ROBOTS else str(error), job)
 
     def _try_https(self, lane: Lane) -> None:
-        for seed in self._plan.seeds:
-            if seed.secure and origin_of(seed.url) == lane.origin.url:
-                self._admission.add_page(lane, Offer(seed.secure, origin_of(seed.secure), State.QUEUED, 0))
+        for seed in self._admission.seeds_at.get(lane.origin.url, ()):
+            if seed.secure:
+                self._admission.add_page(lane, Offer(seed.secure, origin_of(seed.secure), State.QUEUED, 0, again=True))
 
     def _ask_for_robots(self, lane: Lane) -> None:
         self._workbench.send_on_errand(lane, f"{lane.origin.url}/robots.txt", Role.ROBOTS)

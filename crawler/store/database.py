@@ -47,6 +47,10 @@ class Database(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def patiently(self, work: Callable[[], T]) -> T:
+        """Run `work` again if the connection is lost in the middle of it."""
+        return work()
+
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.rows(sql, *parameters)
         return rows[0][0] if rows else None

@@ -163,10 +163,10 @@ def mark_soft_404(db: Database, origin: int, shape: int) -> None:
     )
 
 
-def hold_back(db: Database, reason: str, documents: Collection[int], origin: int | None = None) -> None:
-    """Turn the new answers for these documents, and for the rest of `origin`, into failures."""
-    conditions: list[tuple[str, object]] = [("document {in}", chunk) for chunk in chunks(documents)]
-    for condition, parameter in conditions + ([("origin = ?", origin)] if origin else []):
+def hold_back(db: Database, reason: str, documents: Collection[int], origins: Collection[int] = ()) -> None:
+    """Turn the new answers for these documents, and for the rest of `origins`, into failures."""
+    conditions = [("document {in}", chunk) for chunk in chunks(documents)]
+    for condition, parameter in conditions + [("origin {in}", chunk) for chunk in chunks(origins)]:
         unsettled = f"dirty = 1 AND role = {Role.PAGE} AND {condition}"
         db.execute(
             f"""UPDATE urls SET state = {State.FAILED}, reason = ?, attempts = 1, target = NULL, etag = NULL,

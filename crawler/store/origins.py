@@ -58,6 +58,10 @@ def place(db: Database, origin: int, addresses: Sequence[str], leaving: str | No
     )
 
 
+def is_placed(db: Database, origin: int) -> bool:
+    return db.value("SELECT server FROM origins WHERE id = ?", origin) is not None
+
+
 def neighbours(db: Database, origin: int, among: Collection[int] | None = None) -> dict[int, str]:
     """The names that share an address with this one, by id."""
     query = f"SELECT id, url FROM origins WHERE id IN ({_NEIGHBOURS.format('?')}"

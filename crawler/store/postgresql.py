@@ -56,14 +56,14 @@ class Postgresql(Database):
             raise _explained(error) from None
 
     def execute(self, sql: str, *parameters: object) -> int:
-        return self._patiently(lambda: self._connection.execute(_translate(sql), parameters).rowcount)
+        return self.patiently(lambda: self._connection.execute(_translate(sql), parameters).rowcount)
 
     def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:
             self._connection.cursor().executemany(_translate(sql), rows)
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
-        return self._patiently(lambda: self._connection.execute(_translate(sql), parameters).fetchall())
+        return self.patiently(lambda: self._connection.execute(_translate(sql), parameters).fetchall())
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
         name = f"rows_{next(self._cursor_numbers)}"
@@ -80,7 +80,7 @@ class Postgresql(Database):
             finally:
                 self._in_transaction = False
 
-        return work() if self._in_transaction else self._patiently(transaction)
+        return work() if self._in_transaction else self.patiently(transaction)
 
     def exclude_others(self) -> None:
         self.execute("SELECT pg_advisory_xact_lock(?)", digest(self._schema))
@@ -111,7 +111,7 @@ class Postgresql(Database):
         if not self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", self._schema):
             self._connection.execute(SQL("CREATE SCHEMA {}").format(Identifier(self._schema)))
 
-    def _patiently(self, work: Callable[[], T]) -> T:
+    def patiently(self, work: Callable[[], T]) -> T:
         """Outlast a deadlock or a restart of the database. Inside a transaction, the whole of it is run again."""
         if self._in_transaction:
             return work()

@@ -11,8 +11,9 @@ from crawler.store.database import Database, chunks
 from crawler.store.frontier import link_targets, queue, queue_ids
 
 _ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
-_UNREAD_LIST = f"state > 1 AND state IN ({State.FAILED}, {State.PARKED}) AND role <> {Role.PAGE}"
-_FAILED_LIST = f"state > 1 AND state = {State.FAILED} AND role <> {Role.PAGE}"
+_KNOWN_LIST = f"state > 1 AND role <> {Role.PAGE} AND checked IS NOT NULL"
+_UNREAD_LIST = f"{_KNOWN_LIST} AND state IN ({State.FAILED}, {State.PARKED}) AND id IN (SELECT source FROM links)"
+_FAILED_LIST = f"{_KNOWN_LIST} AND state = {State.FAILED}"
 
 
 def forget_validators(db: Database) -> None:
@@ -89,7 +90,7 @@ def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language:
 def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
     """A name has turned out to have pages in the wanted language."""
     queue(db, crawl.id, f"state > 1 AND state = {State.DEFERRED} AND origin = ? AND vouched = 1", origin)
-    queue(db, crawl.id, "origin = ? AND reason = ?", origin, Unkept.OTHER_LANGUAGE.value)
+    queue(db, crawl.id, f"origin = ? AND reason = '{Unkept.OTHER_LANGUAGE}'", origin)
 
 
 def queue_vanished(db: Database, crawl: Crawl) -> int:

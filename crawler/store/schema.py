@@ -47,6 +47,7 @@ CREATE TABLE origins (
     down TEXT,                            -- why this crawl gave it up
     not_before DOUBLE PRECISION NOT NULL DEFAULT 0
 );
+CREATE INDEX origins_by_site ON origins (site) WHERE site IS NOT NULL;
 CREATE TABLE addresses (
     origin BIGINT, address TEXT, first_seen DOUBLE PRECISION NOT NULL, PRIMARY KEY (origin, address)
 );
@@ -86,7 +87,8 @@ CREATE TABLE urls (
 );
 CREATE INDEX urls_queued ON urls (origin, rank) WHERE state = 0;
 CREATE INDEX urls_set_aside ON urls (state, origin) WHERE state > 1;
-CREATE INDEX urls_by_shape ON urls (shape) WHERE shape IS NOT NULL;
+CREATE INDEX urls_by_shape ON urls (shape, fingerprint) WHERE shape IS NOT NULL;
+CREATE INDEX urls_of_left_sites ON urls (origin) WHERE reason = 'on sites in another language';
 CREATE INDEX urls_by_document ON urls (document) WHERE document IS NOT NULL;
 -- A page's links: 64-bit URL ids, and a line of link text for each.
 CREATE TABLE links (source BIGINT PRIMARY KEY, targets {blob} NOT NULL, texts TEXT NOT NULL);
