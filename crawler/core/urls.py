@@ -87,6 +87,11 @@ def host_of(url: str) -> str:
     return authority[1 : authority.index("]")] if authority[0] == "[" else authority.partition(":")[0]
 
 
+def domain_of(url: str) -> str:
+    """The last two labels of the host: near enough to its owner for sharing out turns."""
+    return ".".join(host_of(url).split(".")[-2:])
+
+
 def port_of(url: str) -> int:
     """The port of a normalized URL, or of its origin."""
     _, colon, port = url.split("/", 3)[2].rpartition("]")[2].partition(":")

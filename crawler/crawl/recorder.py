@@ -65,7 +65,7 @@ class Recorder:
         if not unkept:
             answer.content = self._keep(visit, content)
         self._ledger.batch(lane).links(task, links)
-        new = not unkept and task.document is None and self._second_look.is_new(job, content) and not lane.sampling
+        new = not unkept and self._second_look.is_new(job, content) and task.document is None and not lane.sampling
         self._finish(job, answer, new=new, fruitful=suspect is None)
 
     def unmodified(self, job: Job) -> None:

@@ -39,8 +39,9 @@ class SecondLook:
         if task.content is None:
             # Two URLs that differ only in numbers may be one page with a counter.
             origin, fingerprint = self._recent.get(content.shape) or (None, None)
-            lookalike = origin == lane.origin.id and fingerprint != content.fingerprint
-            return lookalike and lane.second_looks < _MOST_FOR_LOOKALIKES
+            lookalike = fingerprint not in (None, content.fingerprint)
+            unexplained = origin == lane.origin.id or not lane.origin.noise
+            return lookalike and unexplained and lane.second_looks < _MOST_FOR_LOOKALIKES
         if lane.vain_second_looks >= _MOST_IN_VAIN:
             return False
         crawl, hunks = self._ledger.crawl, self._hunks(job, content)

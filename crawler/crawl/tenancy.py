@@ -4,12 +4,12 @@ import asyncio
 import math
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from urllib.request import getproxies, proxy_bypass
 
 from crawler.core.pacing import Pace, backoff
-from crawler.core.urls import host_of, port_of
+from crawler.core.urls import domain_of, host_of, port_of
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.plan import Plan
 from crawler.crawl.troubles import Troubles
@@ -59,9 +59,12 @@ class Tenancy:
         """Take on the work that waits in the store. False if there is none, for any worker. Commit first."""
         waiting = frontier.waiting_origins(self._db)
         random.shuffle(waiting)
+        if len(waiting) > _MOST_LANES:  # a domain with endless names must not take every lane
+            names = Counter(domain_of(name) for _, name, _ in waiting)
+            waiting.sort(key=lambda origin: -names[domain_of(origin[1])])
         wanted: defaultdict[str, list[int]] = defaultdict(list)
         self._unplaced = [(id, name) for id, name, address in waiting if address is None and id not in self._lookups]
-        for id, _, address in waiting:
+        for id, _, address in reversed(waiting):
             if address is not None:
                 wanted[address].append(id)
         self._start_lookups()
@@ -138,7 +141,7 @@ class Tenancy:
         for origin in origins.load_origins(self._db, ids[:room]) if room > 0 else ():
             if server.address not in self._workbench.servers:
                 return
-            self._workbench.add_lane(lane := Lane(origin, server))
+            self._workbench.add_lane(lane := Lane(origin, server, domain_of(origin.url)))
             self._troubles.prepare(lane)
 
     def _start_lookups(self) -> None:

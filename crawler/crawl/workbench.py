@@ -1,7 +1,7 @@
 """The leased servers' work in memory, and the choice of the next request.
 
 Invariants:
-- Servers take turns, and so do the names on a server.
+- Servers take turns, and so do the names on a server; but a domain with many names gets every other turn at most.
 - A lane holds a URL from the moment it is loaded until its answer is committed, so it is loaded once.
 - A lane with an errand (robots.txt, or finding out whether the site is down) does nothing else.
 - The further names of a site wait until the name before them has nothing to do, so that there is
@@ -31,6 +31,7 @@ class Server:
     lanes: dict[int, "Lane"] = field(default_factory=dict)
     turns: deque["Lane"] = field(default_factory=deque)
     names_at_work: dict[int, "Lane"] = field(default_factory=dict)  # by site
+    last_domain: str = ""
     in_flight: int = 0
     leaving: bool = False
     awake: bool = False
@@ -43,6 +44,7 @@ class Lane:
 
     origin: Origin
     server: Server
+    domain: str
     robots: Robots | None = None
     errand: Task | None = None
     errand_is_due: bool = False
@@ -196,6 +198,8 @@ class Workbench:
         if server.pace.ready_at > now:
             self._wake_at(server, server.pace.ready_at, now)
             return None
+        if len(server.turns) > 2 and server.turns[0].domain == server.last_domain:
+            _put_other_domain_first(server)
         for _ in range(len(server.turns)):
             lane = server.turns.popleft()
             task = None if lane.closed else self._next_in(lane, now)
@@ -205,6 +209,7 @@ class Workbench:
             else:
                 self._wake(server)  # another name of its site may have been waiting
             if task:
+                server.last_domain = lane.domain
                 server.in_flight += 1
                 lane.active += 1
                 self.jobs.add(job := Job(task, lane, server.pace.take(now)))
@@ -234,3 +239,9 @@ class Workbench:
             # Few lanes may load much at a time; a thousand must not.
             lane.load = max(_FIRST_LOAD, min(2 * lane.load, _LARGEST_LOAD, 20_000 // len(self.lanes)))
         return lane.ready.popleft() if lane.ready else None
+
+
+def _put_other_domain_first(server: Server) -> None:
+    if other := next((lane for lane in server.turns if lane.domain != server.last_domain), None):
+        server.turns.remove(other)
+        server.turns.appendleft(other)

@@ -229,6 +229,15 @@ def test_a_huge_site_does_not_starve_a_small_one(web, run, address):
     assert kept_by_host(run(PAGE_BUDGET=200))["eta-esperanto.test"] == 11
 
 
+def test_a_domain_with_many_names_does_not_starve_its_neighbour(web, run):
+    names = [f"n{number}.esperanto-blogoj.test" for number in range(60)]
+    for name in names:
+        web.add_site(name, routes=section(name, "/", 10))
+    web.add_site("eta-esperanto.test", routes=section("Eta", "/", 20))
+    fill(web.add_site(START), 1, *map(web.url, [*names, "eta-esperanto.test"]))
+    assert kept_by_host(run(PAGE_BUDGET=150))["eta-esperanto.test"] == 21
+
+
 def test_the_budget_stops_a_crawl_and_the_next_goes_on_from_there(web, crawl, run, store_url):
     web.add_site("verda.test", address="127.0.0.2", routes=section("Verda", "/", 29))
     fill(web.add_site(START), 38, "/eo")
