@@ -1,9 +1,10 @@
 """Times `scrapy crawl` against a server on loopback. Run it from the checkout.
 
-python benchmarks/crawl.py folder DIR    real HTML files, then a revisit that gets 304 for each
-python benchmarks/crawl.py site 100000   a generated site, a revisit, and the other steps on its store
-python benchmarks/crawl.py large         300,000 pages of a site that queues a million more
-python benchmarks/crawl.py broad         1,000 names on 200 addresses, 100 ms away, under the default limits
+python -m benchmarks.crawl folder DIR    real HTML files, then a revisit that gets 304 for each
+python -m benchmarks.crawl site 100000   a generated site, a revisit, and the other steps on its store
+python -m benchmarks.crawl large         300,000 pages of a site that queues a million more
+python -m benchmarks.crawl broad         1,000 names on 200 addresses, 100 ms away, under the default limits;
+                                         then with a slow server, a dead one and a large PDF
 """
 
 import argparse
@@ -17,7 +18,10 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
+
+from crawler.demo.replies import pdf
 
 UNPACED = ("-s", "SERVER_RATE=0", "-s", "SERVER_CONCURRENCY=16")
 
@@ -74,11 +78,18 @@ def large(data: str) -> None:
 
 def broad(data: str) -> None:
     addresses = {f"esperanto{number}.test": f"127.0.0.{number % 200 + 2}" for number in range(1000)}
-    seeds = Path(data, "seeds.txt")
-    with web() as port:
-        seeds.write_text("".join(f"http://{name}:{port}/30/5/100/0\n" for name in addresses))
-        settings = ("-s", f"DNS_OVERRIDES={json.dumps(addresses)}", "-s", "PAGE_BUDGET=0")
-        measure("1,000 names", data, "crawl", "esperanto", "-a", f"seeds={seeds}", *settings)
+    Path(data, "large.pdf").write_bytes(pdf(*["A line of a long report\n" * 50] * 4000).body)
+    with web(data) as port:
+        healthy = [f"http://{name}:{port}/30/5/100/0" for name in addresses]
+        slow, dead = f"http://127.0.0.1:{port}/1/1/25000/0", f"http://127.0.0.250:{port}/"
+        troubled = [*healthy, slow, dead, f"http://127.0.0.1:{port}/large.pdf"]
+        for label, urls in (("1,000 names", healthy), ("and three troubles", troubled)):
+            Path(data, "seeds.txt").write_text("\n".join(urls))
+            settings = ("-s", f"DNS_OVERRIDES={json.dumps(addresses)}", "-s", "PAGE_BUDGET=0")
+            measure(label, f"{data}/{len(urls)}", "crawl", "esperanto", "-a", f"seeds={data}/seeds.txt", *settings)
+            with Path(data, str(len(urls)), "esperanto", "html.jsonl").open() as feed:
+                times = [datetime.fromisoformat(r["first_seen"]) for r in map(json.loads, feed) if ".test" in r["url"]]
+            print(f"{'':22}the healthy names took {(max(times) - min(times)).seconds} s")
 
 
 if __name__ == "__main__":

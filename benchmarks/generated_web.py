@@ -1,7 +1,7 @@
 """A web of any size that costs next to nothing to serve: python generated_web.py PORT [FOLDER].
 
 Page n of /SIZE/FANOUT/LATENCY_MS/ links to its FANOUT children, to ten other pages, and to a menu.
-With a FOLDER, its files are served under /files/ instead. Every page has an ETag.
+With a FOLDER, its pages are served under /files/, and its large.pdf too. Every page has an ETag.
 """
 
 import asyncio
@@ -63,6 +63,9 @@ class Connection(asyncio.Protocol):
         latency = int(parts[2]) / 1000 if generated else 0
         if "If-None-Match" in request:
             return latency, b"HTTP/1.1 304 Not Modified\r\n\r\n"
+        if path.endswith(".pdf") and self._folder:
+            pdf = (self._folder / "large.pdf").read_bytes()
+            return 0, b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(pdf), pdf)
         if generated:
             body = generated_page(host, int(parts[0]), int(parts[1]), int(parts[3]))
         else:

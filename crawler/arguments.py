@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from scrapy.settings import BaseSettings
 
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 _COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept")
 _STRATEGY_ARGUMENTS = ("strategy", "keyword", "language")
+_OVERRIDE = re.compile(r"([\w.-]+)[:=](?:\d+:)?(\d+\.[\d.]+|\[[\w:]+\])")
 _MOST_SEED_BYTES = 16 * 2**20
 _MOST_URL_LENGTH = 2600  # what PostgreSQL can index
 _LEAST = {  # each number that Rampilo reads, with its type and lowest value
@@ -96,7 +98,7 @@ def make_resolver(settings: BaseSettings, own_seeds: Sequence[Seed]) -> Resolver
             host_of(parse_seed(f"http://{name}").url): [
                 split_port(address.strip())[0] for address in (value.split(",") if isinstance(value, str) else value)
             ]
-            for name, value in settings.getdict("DNS_OVERRIDES").items()
+            for name, value in _overrides(settings).items()
         }
     except (ValueError, TypeError, AttributeError, WrongUsage) as error:
         raise WrongUsage(f'DNS_OVERRIDES must be JSON such as {{"example.org": "192.0.2.1"}}: {error}') from None
@@ -105,6 +107,14 @@ def make_resolver(settings: BaseSettings, own_seeds: Sequence[Seed]) -> Resolver
     except ValueError as error:
         raise WrongUsage(f"DNS_SERVERS must be addresses, each with an optional port: {error}") from None
     return Resolver(overrides, [host_of(seed.url) for seed in own_seeds], servers, settings.getfloat("DNS_TIMEOUT"))
+
+
+def _overrides(settings: BaseSettings) -> dict[str, Any]:
+    """A mapping, or `name:address` and curl's `name:port:address`, separated by commas."""
+    given = settings["DNS_OVERRIDES"]
+    if not isinstance(given, str) or not (pairs := _OVERRIDE.findall(given)) or _OVERRIDE.sub("", given).strip(", "):
+        return settings.getdict("DNS_OVERRIDES")
+    return dict(pairs)
 
 
 def _concurrency(settings: BaseSettings) -> int:

@@ -277,3 +277,9 @@ def test_a_proxy_that_refuses_ends_the_crawl_and_is_named(site, crawl, proxy):
     proxy.login = b"unknown"
     line = crawl(status=1).last_line
     assert "407" in line or "proxy" in line
+
+
+@pytest.mark.parametrize("override", ["named.test:127.0.0.1", "other.test:443:[::1], named.test:80:127.0.0.1"])
+def test_overrides_may_be_written_as_for_curl(web, crawl, override):
+    posts = fill(web.add_site("named.test"), 2)
+    assert set(crawl(url=web.url("named.test"), DNS_OVERRIDES=override).pages) == {"/", *posts}

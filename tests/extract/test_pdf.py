@@ -162,7 +162,11 @@ def test_bad_files_fail_with_a_reason_and_the_next_is_read() -> None:
     *reasons, restricted = read_all(
         GOOD[:60], make_encrypted(b"secret"), make_pdf(b"", b"", b""), make_encrypted(b""), max_pages=2
     )
-    assert reasons == ["the PDF is damaged", "the PDF is encrypted", "the PDF has too many pages: 3, more than the limit of 2"]
+    assert reasons == [
+        "the PDF is damaged",
+        "the PDF is encrypted",
+        "the PDF has too many pages: 3, more than the limit of 2",
+    ]
     assert restricted.text == "Grades"
 
 
