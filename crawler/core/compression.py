@@ -15,7 +15,7 @@ ENCODINGS = (b"gzip", b"deflate", b"br", b"zstd")
 GZIP_MAGIC = b"\x1f\x8b"
 _NO_LIMIT = 2**40
 _MOST_MEMBERS = 1000
-_fast = zstd.ZstdCompressor(level=-3)
+_fast = zstd.ZstdCompressor(level=-5)
 
 
 class Damaged(Exception):

@@ -8,6 +8,7 @@ A URL that only barren pages link to is suspect, and only suspects are ever cut.
 import re
 from collections.abc import Callable
 from enum import IntEnum
+from functools import lru_cache
 from urllib.parse import unquote
 
 from crawler.core.fingerprints import LINK_TARGET
@@ -20,8 +21,10 @@ PATIENCE = 24  # barren pages of a family in a row
 AREA_PATIENCE = 48  # the same for a top directory, where each URL may be a family of its own
 _FIGURES_WEIGHT = 1 / 10  # of a barren page
 _WORDS_TO_LEARN = (20, 150)  # from the first page of a family, and from later ones
+_TRUSTED_RUN, _READ_EVERY = 50, 10  # after so many pages with new text in a row, reading them all is a waste
 _LINE_WIDTH = 300
 _LINK = re.compile(r"\[[^][]*\]\([^)\s]*\)")
+_segment_wording = lru_cache(maxsize=1024)(wording)
 
 
 class Yield(IntEnum):
@@ -38,6 +41,7 @@ class Traps:
         """`with_own_text` picks, from URL ids, those of documents."""
         self._with_own_text = with_own_text
         self._barren_runs = Recent[int, float](5000)  # by family and by area
+        self._fertile_runs = Recent[int, int](5000)
         self._areas = Recent[int, int](5000)  # of barren families
         self._shown = Recent[int, bool](20_000)
         self._shapes_by_folder = Recent[int, bool](10_000)
@@ -49,7 +53,7 @@ class Traps:
         An unchanged page keeps its `earlier` verdict, so that a later crawl cuts at the same place.
         """
         family, area = _family_of(content.url), _area_of(content.url)
-        verdict = self._yield_of(content, family, area) if content.kind == "html" else Yield.TEXT
+        verdict = self._yield_of(content, family, area, suspect) if content.kind == "html" else Yield.TEXT
         verdict = verdict if earlier is None else earlier
         if verdict != Yield.NOTHING and earlier is None and suspect is not None and abs(suspect) != family:
             # The page before looked barren, and led somewhere after all.
@@ -80,7 +84,7 @@ class Traps:
         for key in (family,) if suspect is None else (family, area):
             self._barren_runs.put(key, (self._barren_runs.get(key) or 0) + weight)
 
-    def _yield_of(self, content: Content, family: int, area: int) -> Yield:
+    def _yield_of(self, content: Content, family: int, area: int, suspect: int | None) -> Yield:
         *above, own = _folders(content.url)
         copies = [folder for folder in above if self._shapes_by_folder.get(hash((folder, content.shape)))]
         self._shapes_by_folder.put(hash((own, content.shape)), True)
@@ -90,8 +94,12 @@ class Traps:
         # The first page of a family can only be compared with its neighbours.
         is_first = self._barren_runs.get(family) is None
         memory = area if is_first else family
-        if self._has_new_lines(content, memory, _WORDS_TO_LEARN[not is_first]):
+        fertile = self._fertile_runs.get(memory) or 0
+        trusted = suspect is None and fertile > _TRUSTED_RUN and fertile % _READ_EVERY
+        if trusted or self._has_new_lines(content, memory, _WORDS_TO_LEARN[not is_first]):
+            self._fertile_runs.put(memory, fertile + 1)
             return Yield.TEXT
+        self._fertile_runs.put(memory, 0)
         targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
         unshown = [target for target in targets if not self._shown.get(hash((memory, target)))]
         documents = self._with_own_text(unshown) if unshown else []
@@ -123,7 +131,7 @@ class Traps:
 
 def _family_of(url: str) -> int:
     path, mark, _ = path_of(url).partition("?")
-    return digest(origin_of(url) + "/".join(map(wording, unquote(path).split("/"))) + mark)
+    return digest(origin_of(url) + "/".join(map(_segment_wording, unquote(path).split("/"))) + mark)
 
 
 def _area_of(url: str) -> int:

@@ -60,7 +60,7 @@ class SecondLook:
             self._workbench.retry(job)
             return
         lane.second_looks += 1
-        if lane.second_looks <= _MOST_PAUSES:
+        if lane.second_looks <= _MOST_PAUSES and (task.content or lane.origin.shares_address):
             # What it shows will explain the next pages too, so they wait rather than all being asked twice.
             lane.not_before = max(lane.not_before, time.monotonic() + _CLOCK_TICK)
         self._workbench.retry(job, _CLOCK_TICK)
