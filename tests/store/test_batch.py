@@ -2,6 +2,7 @@ import pytest
 
 from crawler.core.model import Content, Crawl, Offer, Origin, State, Task, digest, url_id
 from crawler.core.pacing import Pace
+from crawler.core.urls import domain_of
 from crawler.crawl.ledger import Ledger
 from crawler.crawl.workbench import Lane, Server, Workbench
 from crawler.store import answers, batch, frontier, leases, origins
@@ -75,7 +76,7 @@ def test_a_worker_that_lost_its_lease_cannot_overwrite_newer_work(db):
         assert leases.claim(db, worker, [ADDRESS], 1)
         workbench = Workbench(4, lambda origin, limit: [], lambda: None)
         workbench.servers[ADDRESS] = server = Server(ADDRESS, Pace(0, 0))
-        workbench.add_lane(lane := Lane(Origin(digest(SITE), SITE), server))
+        workbench.add_lane(lane := Lane(Origin(digest(SITE), SITE), server, domain_of(SITE)))
         return Ledger(db, Crawl(1, 1, "all", "", "", None, 0), worker, workbench), lane
 
     slow, slow_lane = start("slow")
