@@ -29,7 +29,6 @@ def park_unwanted(db: Database, plan: Plan) -> None:
 class FollowUps:
     def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
         self._db, self._crawl, self._plan = db, crawl, plan
-        self._witnessed: set[int] = set()
 
     def queue(self) -> bool:
         """False if nothing is left."""
@@ -67,6 +66,4 @@ class FollowUps:
                 doubtful.add(page.origin)
         wanted = {origin: _WITNESSES - unannounced[origin] for origin in doubtful}
         wanted |= {origin: lost + FEWEST_DOCUMENTS for origin, lost in troubled.items() if 2 * lost > checked[origin]}
-        wanted = {origin: number for origin, number in wanted.items() if number > 0 and origin not in self._witnessed}
-        self._witnessed.update(wanted)
-        return revisits.queue_witnesses(self._db, self._crawl, wanted) if wanted else 0
+        return revisits.queue_witnesses(self._db, self._crawl, wanted)

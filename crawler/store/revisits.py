@@ -136,7 +136,13 @@ def origins_with_failed_lists(db: Database) -> set[int]:
 
 
 def queue_witnesses(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
-    """For each origin, so many of the pages that have gone unchecked the longest."""
+    """For each origin, so many of the pages that have gone unchecked the longest, once in a crawl."""
+    origins = db.column(
+        "UPDATE origins SET witnessed = ? WHERE id {in} AND coalesce(witnessed, 0) < ? RETURNING id",
+        *(crawl.id, [origin for origin, number in wanted.items() if number > 0], crawl.id),
+    )
+    if not origins:
+        return 0
     rows = db.rows(
         f"""SELECT id, origin, place FROM (
                 SELECT u.id, u.origin, row_number() OVER (PARTITION BY u.origin ORDER BY u.checked, u.id) AS place
@@ -144,7 +150,7 @@ def queue_witnesses(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
                 WHERE d.live = 1 AND d.kind = 'html' AND u.crawl < ? AND u.{_ANSWERED} AND u.origin {{in}}) ranked
             WHERE place <= ?""",
         crawl.sweep,
-        list(wanted),
+        origins,
         max(wanted.values()),
     )
     return queue_ids(db, crawl.id, [id for id, origin, place in rows if place <= wanted[origin]])

@@ -44,6 +44,7 @@ CREATE TABLE origins (
     missing_shape BIGINT,                 -- what it answers with status 200 for a page that does not exist
     probes INTEGER NOT NULL DEFAULT 0,    -- pages read while looking for the wanted language
     proven INTEGER NOT NULL DEFAULT 0,    -- 1 once one was found, 2 if it was the home page
+    witnessed INTEGER,                    -- the last quick crawl that checked further pages of it
     down TEXT,                            -- why this crawl gave it up
     not_before DOUBLE PRECISION NOT NULL DEFAULT 0
 );
