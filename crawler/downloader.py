@@ -38,6 +38,7 @@ class CurlDownloader:
         self._client = HttpClient(
             timeout=seconds,
             verify=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
+            ciphers=settings["DOWNLOADER_CLIENT_TLS_CIPHERS"],
             cookies=settings.getbool("COOKIES_ENABLED"),
         )
         crawler.signals.connect(self._client.close, signals.engine_stopped)

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from crawler.core.compression import ENCODINGS, Damaged, unpack
+from crawler.core.compression import ENCODINGS, Damaged, is_plain_text, unpack
 from crawler.core.model import Role, State
 from crawler.core.pacing import retry_after
 from crawler.crawl.workbench import Job
@@ -74,13 +74,15 @@ class CompressionMiddleware(_Middleware):
     """Scrapy's own takes a stream that breaks off for a whole page."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        names = (header_of(response, b"Content-Encoding") or "").lower().replace("x-gzip", "gzip").encode("latin-1")
+        names = b",".join(dict.get(response.headers, b"Content-Encoding") or ()).lower().replace(b"x-gzip", b"gzip")
         # Servers also put character sets, "none" and the like in this header.
         encodings = [name for name in names.replace(b",", b" ").split() if name in ENCODINGS] if names else []
         if not encodings or not response.body or response.status >= 300:
             return response
         body, limit = response.body, request.meta["limit"]
         for encoding in reversed(encodings[-2:]):
+            if encoding == b"gzip" and is_plain_text(body):  # both a script and its server may claim it
+                continue
             try:
                 body, whole = unpack(body, encoding, limit.size)
             except Damaged as error:

@@ -1,5 +1,6 @@
 """Compressed bodies, unpacked within a limit, and with a word on whether they were whole."""
 
+import re
 import sys
 import zlib
 from typing import NamedTuple
@@ -13,6 +14,7 @@ else:
 
 ENCODINGS = (b"gzip", b"deflate", b"br", b"zstd")
 GZIP_MAGIC = b"\x1f\x8b"
+_BINARY = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _NO_LIMIT = 2**40
 _MOST_MEMBERS = 1000
 _fast = zstd.ZstdCompressor(level=-5)
@@ -44,6 +46,11 @@ def unpack(body: bytes, encoding: bytes, limit: int = 0) -> Unpacked:
         return Unpacked(inflater.decompress(body, room), inflater.eof)
     except (zlib.error, brotli.error, zstd.ZstdError) as error:
         raise Damaged(str(error)) from error
+
+
+def is_plain_text(body: bytes) -> bool:
+    """All of it, since a script's warning may stand in front of a packed page."""
+    return not _BINARY.search(body)
 
 
 def pack_source(body: bytes) -> bytes:

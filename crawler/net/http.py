@@ -18,7 +18,8 @@ _SILENT_SECONDS = 30
 _SNIFFED_BYTES = 1024
 _SNIFFING_SECONDS = 3  # a trickle is judged by what has come
 _OPEN_CONNECTIONS = 400  # well below the usual limit of 1024 open files
-_STATUS_LINE = re.compile(rb"HTTP/\S+\s+(\d{3})")
+_STATUS_LINE = re.compile(rb"HTTP/\S+\s+(\d{3})", re.IGNORECASE)
+_CLOSED_WITHOUT_NOTICE = re.compile(r"unexpected (?:TLS )?EOF", re.IGNORECASE)
 _CAUSES = {
     pycurl.E_PEER_FAILED_VERIFICATION: ("bad TLS certificate", False),
     pycurl.E_SSL_CACERT_BADFILE: ("cannot read the CA certificates", False),
@@ -54,6 +55,10 @@ class Reply:
         values = self.headers.get(name)
         return values[-1] if values else b""
 
+    @property
+    def ends_with_connection(self) -> bool:
+        return not self.header(b"Content-Length") and b"chunked" not in self.header(b"Transfer-Encoding").lower()
+
 
 # Sees the headers and the first bytes. Returns the body's limit, or None to end the download.
 Screen = Callable[[Reply, bytes], Limit | None]
@@ -86,6 +91,14 @@ class _Transfer:
             self.error = _too_large(limit) if too_large else _too_slow(limit.seconds)
         return 0
 
+    def is_whole_despite(self, error: str) -> bool:
+        """Many servers end a body by closing the connection, without the notice that TLS asks for."""
+        if not self.chunks or not _CLOSED_WITHOUT_NOTICE.search(error):
+            return False
+        if not self.screened:
+            self.screen()
+        return self.reply.ends_with_connection
+
     def screen(self) -> None:
         self.screened, reply = True, self.reply
         is_first = True
@@ -105,7 +118,7 @@ class _Transfer:
 
 
 class HttpClient:
-    def __init__(self, *, timeout: float, verify: bool = True, cookies: bool = True) -> None:
+    def __init__(self, *, timeout: float, verify: bool, ciphers: str, cookies: bool) -> None:
         self._timeout = timeout
         self._multi = pycurl.AsyncCurlMulti()
         self._multi.setopt(pycurl.M_MAXCONNECTS, _OPEN_CONNECTIONS)
@@ -128,6 +141,8 @@ class HttpClient:
         }
         if authorities := os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile:
             self._options[pycurl.CAINFO] = authorities
+        if ciphers and "OpenSSL" in pycurl.version:  # other libraries name them differently
+            self._options[pycurl.SSL_CIPHER_LIST] = ciphers
         if cookies:
             self._options |= {pycurl.SHARE: self._share, pycurl.COOKIEFILE: ""}
 
@@ -160,9 +175,10 @@ class HttpClient:
                 raise Closed from None
             raise
         except pycurl.error as error:
-            transfer.reply.cut = True
-            if error.args[0] != pycurl.E_WRITE_ERROR or not transfer.screened:
-                transfer.error = self._explain(curl, *error.args)
+            if not transfer.is_whole_despite(str(error)):
+                transfer.reply.cut = True
+                if error.args[0] != pycurl.E_WRITE_ERROR or not transfer.screened:
+                    transfer.error = self._explain(curl, *error.args)
         if not transfer.screened and not transfer.error:
             transfer.screen()
         reply = transfer.reply
