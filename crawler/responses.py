@@ -17,7 +17,7 @@ from crawler.crawl.workbench import Job
 from crawler.extract import wordpress
 from crawler.extract.directives import robots_directives
 from crawler.extract.errors import Unreadable
-from crawler.extract.media import kind_of
+from crawler.extract.media import as_html, kind_of
 from crawler.extract.page import Page, read_page
 from crawler.extract.sitemaps import Sitemap, read_sitemap
 from crawler.items import DocumentItem, HtmlItem, PdfItem
@@ -124,8 +124,8 @@ class ResponseReader:
         if kind == "pdf":
             return PdfItem(job.task.url, visit, unkept=Unkept.NOINDEX if noindex else None)
         html = _as_html(response)
-        visit.encoding = html.encoding
-        page = read_page(html.text, job.task.url, visit.encoding)
+        visit.body, visit.encoding = html.body, html.encoding
+        page = read_page(html.text, job.task.url, visit.encoding, header_of(response, b"Refresh"))
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return self._page_item(visit, page, html)
 
@@ -173,11 +173,18 @@ def _directives(response: Response) -> tuple[bool, bool]:
 
 
 def _kind(response: Response) -> str | None:
-    return kind_of((header_of(response, b"Content-Type") or "").encode("latin-1"), response.body[:1024])
+    return kind_of(_content_type(response), response.body[:1024])
+
+
+def _content_type(response: Response) -> bytes:
+    return (header_of(response, b"Content-Type") or "").encode("latin-1")
 
 
 def _as_html(response: Response) -> HtmlResponse:
-    return response if isinstance(response, HtmlResponse) else response.replace(cls=HtmlResponse)
+    body = as_html(_content_type(response), response.body)
+    if isinstance(response, HtmlResponse) and body is response.body:
+        return response
+    return response.replace(cls=HtmlResponse, body=body)
 
 
 def _location(response: Response) -> tuple[str, str] | None:

@@ -27,6 +27,7 @@ _NOISE_PARAMETER = re.compile(
           | phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid | moodlesession
         )(?:=|$)
       | (?: sid | s | sess | sessid | session | session_?id )=[0-9a-f]{32}$
+      | refresh=[0-9a-f]{13,}$
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -1,7 +1,5 @@
 """Removes what surrounds a page's content: menus, sidebars, footers, forms, comments and the like."""
 
-import re
-
 from turbohtml import Axis, Element
 
 from crawler.extract.measures import affordable, length, link_share, links_to_files, unlinked_length
@@ -11,12 +9,6 @@ POST_BODY = ".entry-content, .wp-block-post-content, .elementor-widget-theme-pos
 
 _CONTENT_MARKS = f"main, [role=main], [itemprop~=articleBody], {POST_BODY}"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
-_NEVER_TEXT = (
-    *("script", "style", "noscript", "template", "title", "noframes", "noembed", "annotation", "rt", "rp"),
-    *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
-)
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_UNFOLDS = re.compile(r"tab(?!l)|accordion|collaps|toggle|spoiler|panel|answer|abstract|until-found", re.IGNORECASE)
 _PLAIN = Kind.PLAIN
 _BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
 _BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
@@ -28,21 +20,6 @@ _NOTE = "[class*=footnote], [role=note], aside.topic"
 _WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
 _FEW_SUSPECTS = 50  # a page with more is no bare list of links
 _LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
-
-
-def remove_invisible(body: Element) -> None:
-    """Tabs and accordions stay, with the buttons that label them: a visitor can open those."""
-    for element in list(body.iter_elements(_NEVER_TEXT)):
-        element.extract()
-    for element in body.select("[hidden], [style], button"):
-        if element.tag == "button":
-            if not element.closest("h2, h3, h4, h5, dt"):
-                element.extract()
-        elif "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or ""):
-            names = " ".join([element.attr(name) or "" for name in ("class", "id", "role", "hidden")])
-            # Scripts may reveal a whole page.
-            if not _UNFOLDS.search(names) and element.closest("body") and not element.select_one("h1, main"):
-                element.extract()
 
 
 def content_marks(body: Element) -> list[Element]:

@@ -11,6 +11,7 @@ from crawler.core.urls import is_unwanted_file, normalize, origin_of, without_vi
 from crawler.extract import wordpress
 from crawler.extract.characters import one_line
 from crawler.extract.errors import Unreadable
+from crawler.extract.scripted import forwarding_targets, href_of
 
 MAX_LINKS = 100_000
 MAX_LINK_TEXT = 200
@@ -19,6 +20,7 @@ _CACHED_LENGTH = 400  # of a link and its base; with the cache's size, it bounds
 _BLANKS = "".join(map(chr, range(33)))
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
 _LINKING_TAGS = tuple(_SOURCES)
+_CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visitors; no part of the site
 _VIEWED_PDF = re.compile(r"[?&](?:file|url|src|pdf|doc)=([^&]+\.pdf(?:(?:%3F|\?)[^&]*)?)(?:&|$)", re.IGNORECASE)
 _VIEWER = re.compile(r"view|pdf\.?js|embed", re.IGNORECASE)
 _WRITTEN_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?]*)/?", re.IGNORECASE)
@@ -69,7 +71,7 @@ def links_to_follow(document: Document, related: list[str], resolver: Resolver) 
         if count == MAX_LINKS:
             raise Unreadable(f"the page has more than {MAX_LINKS} links")
         tag = element.tag
-        href = element.attr(_SOURCES[tag])
+        href = href_of(element) if tag == "a" else element.attr(_SOURCES[tag])
         if tag == "iframe":
             href = element.attr("data-src") or href  # lazy loading leaves a placeholder in src
         if href is None or not (target := resolver.resolve(href)) or links.get(target.url):
@@ -77,10 +79,10 @@ def links_to_follow(document: Document, related: list[str], resolver: Resolver) 
         if (relation := element.attr("rel")) and _forbids_following(relation):
             continue
         if target.wanted:
-            links[target.url] = _link_text(element)
+            links[target.url] = link_text(element)
         if target.viewed_pdf and not links.get(target.viewed_pdf):
-            links[target.viewed_pdf] = _link_text(element)
-    for href in related:
+            links[target.viewed_pdf] = link_text(element)
+    for href in related if links else related + forwarding_targets(document):
         if (target := resolver.resolve(href)) and target.wanted:
             links.setdefault(target.url, "")
     links.pop(resolver.url, None)
@@ -91,7 +93,7 @@ def _forbids_following(relation: str) -> bool:
     return not {"nofollow", "shortlink"}.isdisjoint(relation.lower().replace(",", " ").split())
 
 
-def _link_text(element: Element) -> str:
+def link_text(element: Element) -> str:
     if element.tag == "a":
         if text := one_line(element.text, MAX_LINK_TEXT):
             return text
@@ -102,7 +104,7 @@ def _link_text(element: Element) -> str:
 
 def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target | None:
     url = normalize(href, base, encoding)
-    if url is None:
+    if url is None or _CLOUDFLARE in url:
         return None
     written = without_visitor_marks(one_line(href, len(href)))
     origin = _WRITTEN_ORIGIN.match(written)

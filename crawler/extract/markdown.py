@@ -1,14 +1,19 @@
 """Writes the main content as Markdown that holds no HTML."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from turbohtml import Axis, Element, Markdown
 
 from crawler.extract.characters import printable
-from crawler.extract.links import Resolver
+from crawler.extract.formulas import flatten_formulas
+from crawler.extract.links import Resolver, link_text
+from crawler.extract.measures import names_a_file
+from crawler.extract.scripted import href_of
 from crawler.extract.tables import square_tables
+from crawler.extract.titles import useful_link_text
 
 _MAX_NESTING = 7  # of lists and quotations; the renderer writes HTML for much deeper ones
 
@@ -45,6 +50,7 @@ def write_markdown(root: Element, resolver: Resolver) -> Written:
     for element in list(root.iter_elements(_RENAMED, include_self=True)):
         element.tag = _RENAMED[element.tag]
     written = _resolve_links(root, resolver)
+    flatten_formulas(root)
     square_tables(root)
     text = root.to_markdown(_STYLE)
     if "<" in text and _RAW_NESTING.search(text):
@@ -58,11 +64,14 @@ def write_markdown(root: Element, resolver: Resolver) -> Written:
 
 def _resolve_links(root: Element, resolver: Resolver) -> list[str]:
     written: list[str] = []
-    for link in list(root.iter_elements("a")):
-        if (href := link.attr("href")) is None:
-            continue
-        href, text = href.strip(), link.text.strip()
-        url = None
+    links = [(link, href.strip()) for link in root.iter_elements("a") if (href := href_of(link)) is not None]
+    hrefs: Counter[str] | None = None
+    for link, href in links:
+        text, url = link.text.strip(), None
+        if not text and names_a_file(href):
+            hrefs = hrefs or Counter(href for _, href in links)
+            if hrefs[href] == 1:  # an icon often stands beside a link in words
+                link.text = text = _icon_label(link, href)
         if href.startswith("#"):
             if text in _PERMALINK_SIGNS:
                 link.clear()
@@ -81,6 +90,11 @@ def _resolve_links(root: Element, resolver: Resolver) -> list[str]:
         if "title" in attributes:
             del attributes["title"]
     return written
+
+
+def _icon_label(link: Element, href: str) -> str:
+    label = link_text(link)
+    return label if useful_link_text(label) else unquote(href.partition("#")[0].partition("?")[0].rpartition("/")[2])
 
 
 def _flatten_deep_nesting(root: Element) -> None:

@@ -35,7 +35,11 @@ def link_share(element: Element) -> float:
 
 def links_to_files(element: Element) -> bool:
     """Attachments are content, however much their box looks like a menu."""
-    return any(_DOCUMENT.search(link.attr("href") or "") for link in element.iter_elements("a"))
+    return any(names_a_file(link.attr("href") or "") for link in element.iter_elements("a"))
+
+
+def names_a_file(href: str) -> bool:
+    return _DOCUMENT.search(href) is not None
 
 
 def affordable(elements: Iterable[Element]) -> Iterator[Element]:

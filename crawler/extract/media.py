@@ -5,12 +5,14 @@ from typing import Literal
 
 from crawler.extract.pdf import is_pdf
 
-_PAGE_TYPES = (b"text/html", b"application/xhtml+xml")
+_XHTML = b"application/xhtml+xml"
+_PAGE_TYPES = (b"text/html", _XHTML)
 _PDF_TYPES = (b"application/pdf", b"application/x-pdf")
 _UNKNOWN_TYPES = (b"", b"application/octet-stream", b"application/unknown", b"unknown/unknown", b"*/*")
 _MARKUP = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|h1|p|div|table)", re.I
 )
+_SELF_CLOSED = re.compile(rb"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*)?/>")  # to HTML, </br> is another line break
 # Download scripts send files under the server's default type.
 _OTHER_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF", b"{\\rtf")
 
@@ -24,6 +26,11 @@ def kind_of(content_type: bytes, head: bytes) -> Literal["html", "pdf"] | None:
     if media_type in _UNKNOWN_TYPES + _PDF_TYPES and _MARKUP.match(head):
         return "html"
     return "pdf" if media_type in _PDF_TYPES else None
+
+
+def as_html(content_type: bytes, body: bytes) -> bytes:
+    """In XHTML any element may close itself, and an HTML parser would take the rest of the page for its content."""
+    return _SELF_CLOSED.sub(rb"<\1\2></\1>", body) if _media_type(content_type) == _XHTML else body
 
 
 def may_hide_a_document(content_type: bytes) -> bool:

@@ -50,6 +50,12 @@ def read_metadata(document: Document) -> Metadata:
     return found
 
 
+def parse_refresh(value: str) -> tuple[int, str] | None:
+    """The delay and the target, from the meta tag or the header."""
+    parts = _REFRESH.match(value)
+    return (int(parts[1]), parts[2] or parts[3] or parts[4] or "") if parts else None
+
+
 def _first_date(values: dict[str, str], names: tuple[str, ...]) -> float | None:
     for name in names:
         if name in values and (date := parse_date(values[name])):
@@ -67,8 +73,8 @@ def _read_meta(element: Element, found: Metadata) -> None:
         found.noindex |= noindex
         found.nofollow |= nofollow
     elif name == "refresh":
-        if not found.refresh and (parts := _REFRESH.match(content)) and not element.closest("noscript"):
-            found.refresh = int(parts[1]), parts[2] or parts[3] or parts[4] or ""
+        if not found.refresh and not element.closest("noscript"):
+            found.refresh = parse_refresh(content)
     else:
         found.values.setdefault(name, content)
 

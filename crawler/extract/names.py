@@ -30,7 +30,8 @@ _NAMES = {
         | outbrain | taboola | yarpp | sharedaddy | (?:related|latest|recent|popular|similar|elementor)-?posts
         | (?:wp-block|widget)-(?:query|archives?|categories|tag-cloud|calendar|rss|recent-entries|meta)
         | (?:post|posts|paging)-nav(?:igation)? | nav-(?:links|previous|next|below|above) | (?:prev|previous|next)-post
-        | cookies?-(?:\w+-)?(?:bar|banner|notice|consent|popup|info) | ^footer$ | (?:site|page)-footer | ^colophon$
+        | cookies?-?(?:\w+-)?(?:bar|banner|notice|consent|popup|info) | cookiebot | onetrust | cky-consent
+        | ^footer$ | (?:site|page)-footer | ^colophon$
         """,
     Kind.MARGIN: r"""
         \w*nav | navbar | navigation | nav(?:header|footer|links) | \w*menu | breadcrumbs? | pagination | pager

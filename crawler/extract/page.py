@@ -8,16 +8,17 @@ from turbohtml import Element, parse
 
 from crawler.extract import wordpress
 from crawler.extract.characters import one_line
-from crawler.extract.chrome import content_marks, remove_chrome, remove_forms, remove_invisible
+from crawler.extract.chrome import content_marks, remove_chrome, remove_forms
 from crawler.extract.content import content_scope, main_content
 from crawler.extract.language import language_of
 from crawler.extract.links import Resolver, links_to_follow
 from crawler.extract.markdown import Written, write_markdown
 from crawler.extract.measures import unlinked_length
-from crawler.extract.metadata import Metadata, read_metadata
+from crawler.extract.metadata import Metadata, parse_refresh, read_metadata
 from crawler.extract.notices import MAX_LENGTH, only_asks_to_sign_in, says_not_found
 from crawler.extract.tables import flatten_layout_tables
 from crawler.extract.titles import MAX_TITLE, gist, own_title
+from crawler.extract.visibility import remove_invisible
 
 Role = Literal["document", "listing", "archive", "locked", "missing"]
 
@@ -42,10 +43,11 @@ class Page:
     wordpress_api: str | None
 
 
-def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
-    """`url` is normalized, and `encoding` is the one that the page came in. Raises Unreadable past a limit."""
+def read_page(html: str, url: str, encoding: str = "utf-8", refresh: str | None = None) -> Page:
+    """`url` is normalized. `encoding` and `refresh` are from the page's headers. Raises Unreadable past a limit."""
     document = parse(html, positions=False, allow_declarative_shadow_roots=False)
     metadata = read_metadata(document)
+    metadata.refresh = (parse_refresh(refresh) if refresh else None) or metadata.refresh
     resolver = Resolver(url, metadata.base, encoding, metadata.on_wordpress)
     links = links_to_follow(document, metadata.related, resolver)
 

@@ -24,6 +24,11 @@ def packed(reply, encoding, pack):
     return Reply(pack(body), content_type=reply.content_type, headers={"Content-Encoding": encoding})
 
 
+def packed_twice(reply, pack):
+    """In two header lines."""
+    return Reply(pack(reply.body.encode()), headers={"Content-Encoding": "gzip", "content-encoding": "gzip"})
+
+
 def cut_off():
     yield article("Cut").body.encode()[:300]
     raise OSError
@@ -48,16 +53,22 @@ def result(shared_crawl):
             "/deflate": packed(article("Deflate"), "deflate", zlib.compress),
             "/gzip.pdf": packed(pdf("Packed"), "gzip", gzip.compress),
             "/not-gzip": packed(article("Not packed"), "UTF-8", bytes),
+            "/said-gzip": packed(article("Said to be packed"), "gzip", bytes),
+            "/said-twice": packed_twice(article("Said twice"), gzip.compress),
+            "/packed-twice": packed_twice(article("Packed twice"), lambda body: gzip.compress(gzip.compress(body))),
+            "/warning": packed(article("Warning"), "gzip", lambda body: b"<b>Warning</b>" + gzip.compress(body)),
+            "/refresh": Reply("<p>One moment.", headers={"Refresh": "0; url=/refreshed"}),
             "/half-gzip": packed(article("Half"), "gzip", lambda body: gzip.compress(body)[:-60]),
             "/cut": lambda visit: Reply(cut_off()),
             "/utf-16": Reply(page("Ĉeĥio", "<p>Eĥoŝanĝo.</p>").body.encode("utf-16"), content_type="text/html"),
-            "/xhtml": Reply(article("Xhtml").body, content_type="application/xhtml+xml"),
+            "/xhtml": Reply(article("Xhtml", head='<script src="a.js"/>').body, content_type="application/xhtml+xml"),
             "/no-type": Reply(article("No type").body, content_type=None),
         }
     )
     site["/"] = article("Home", *site)
     site.update({f"/chain/{n}": redirect(f"/chain/{n + 1}", 307) for n in range(1, 8)})
     site.update({"/chain/8": article("End"), "/loop/b": redirect("/loop/a"), "/στόχος": article("Target")})
+    site["/refreshed"] = article("Refreshed")
     site["/consent"] = sets_cookie("round", "/round")
     return shared_crawl()
 
@@ -67,6 +78,18 @@ def result(shared_crawl):
 )
 def test_what_a_browser_would_show_is_kept(result, path):
     assert path in result.pages
+
+
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [("/said-gzip", "Said to be packed"), ("/said-twice", "Said twice"), ("/packed-twice", "Packed twice")],
+)
+def test_a_page_is_unpacked_as_often_as_it_was_packed(result, path, title):
+    assert result.pages[path]["title"] == title
+
+
+def test_the_refresh_header_forwards(result, shared_crawl):
+    assert result.pages["/refreshed"]["aliases"] == [shared_crawl.web.url(HOST, "/refresh")]
 
 
 def test_a_byte_order_mark_and_a_packed_pdf_are_understood(result):
@@ -86,6 +109,7 @@ def test_visitor_ids_make_no_further_requests(result):
         ("/nowhere", "bad redirect"),
         ("/cut", "cut off"),
         ("/half-gzip", "decompress"),
+        ("/warning", "decompress"),
     ],
 )
 def test_what_cannot_be_read_whole_fails_with_its_reason(result, start, reason):

@@ -88,6 +88,33 @@ def test_closed_tabs_and_accordions_are_content() -> None:
     assert text_of(html) == f"### Hours\n\n{NOTICE}"
 
 
+def test_a_button_stays_where_it_labels_a_fold() -> None:
+    html = f"<button class=menu-toggle>Menu</button><button class=accordion>When?</button><div>{NOTICE}</div>"
+    assert text_of(html) == f"When?\n\n{NOTICE}"
+
+
+@pytest.mark.parametrize("tab", ["<a data-toggle=tab href=#{}>", "<a role=tab class=nav-link aria-controls={}>"])
+def test_each_tab_labels_its_panel_once(tab: str) -> None:
+    row = f"<ul class='nav nav-tabs'><li>{tab.format('a')}Winter</a><li>{tab.format('b')}Spring</a></ul>"
+    html = f"<main>{row}{row}<div id=a>Circuits</div><div id=b class=tab-pane hidden>Signals</div></main>"
+    assert text_of(html) == "Winter\n\nCircuits\n\nSpring\n\nSignals"
+
+
+def test_a_tab_around_its_panel_stays_as_it_is() -> None:
+    assert text_of(f"<div role=tab aria-controls=a>Winter<p id=a>{NOTICE}</div>") == f"Winter\n\n{NOTICE}"
+
+
+def test_noscript_is_read_only_where_it_is_the_page() -> None:
+    assert text_of(f"<div id=app></div><noscript>{PARAGRAPHS * 2}</noscript>") == f"{STORY}\n\n{STORY}"
+    assert text_of("<div id=app></div><noscript>Please turn scripts on.</noscript>") == ""
+    assert "Noise" not in text_of(f"{PARAGRAPHS * 3}<noscript>{'Noise ' * 200}</noscript>")
+
+
+@pytest.mark.parametrize("name", ["cmplz-cookiebanner", "cky-consent-container", "CybotCookiebotDialog"])
+def test_a_cookie_banner_is_no_content(name: str) -> None:
+    assert text_of(f"<div id={name}><p>{PROSE}</div><div><p>{NOTICE}</div>") == NOTICE
+
+
 def test_a_manual_keeps_notes_code_and_chapters_with_unlucky_names() -> None:
     html = f"""<title>Syntax</title><div class=top>{MENU}</div><div><h1>Syntax</h1>{PARAGRAPHS}
         <div class=sidebar>A note.</div><section id=comments><h2>Comments<a href=#comments>¶</a></h2>

@@ -34,8 +34,25 @@ def test_the_first_base_holds() -> None:
 
 
 def test_what_is_not_followed() -> None:
-    hrefs = ["#top", "page", "/a.JPG", "mailto:a@example.org", "http://[broken"]
+    hrefs = ["#top", "page", "/a.JPG", "mailto:a@example.org", "http://[broken", "/cdn-cgi/l/email-protection"]
     assert paths("".join(f'<a href="{href}">x</a>' for href in hrefs) + '<a rel="ugc NoFollow" href=/b>x</a>') == []
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("""<a href="javascript:window.open('/a', 'w')">x</a>""", ["/a"]),
+        ("""<a href="JavaScript:popup('a.pdf')">x</a>""", ["/dir/a.pdf"]),
+        ("""<a href=# onclick="location.href='/a'; return false">x</a>""", ["/a"]),
+        ("<a href=# data-downloadurl='/a/?wpdmdl=5&refresh=65a1b2c3d4e5f1700000000'>x</a>", ["/a/?wpdmdl=5"]),
+        ("""<a href=/a onclick="window.open('/b')">x</a>""", ["/a"]),
+        ("""<a href="javascript:location='/a?id=' + id">x</a><a href="javascript:show('menu')">x</a>""", []),
+        ("<script>if (greek) location.replace('/el/'); else window.location = '/en/'</script>", ["/el/", "/en/"]),
+        ("<script>if (old) location = '/upgrade'</script><a href=/a>x</a>", ["/a"]),
+    ],
+)
+def test_an_address_that_a_script_is_given_whole_is_followed(html: str, expected: list[str]) -> None:
+    assert paths(html) == expected
 
 
 def test_the_first_text_of_a_link_is_kept_on_one_line() -> None:
