@@ -1,6 +1,7 @@
 """The store in one SQLite file."""
 
 import fcntl
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -96,4 +97,6 @@ class Sqlite(Database):
             raise self._explained(error) from error
 
     def _explained(self, error: sqlite3.Error) -> CannotRun:
-        return CannotRun(f"cannot use the store {self._path}: {error}")
+        # With no room even for its journal, SQLite says only "I/O error".
+        cause = error if shutil.disk_usage(self._path.parent).free else "the disk is full"
+        return CannotRun(f"cannot use the store {self._path}: {cause}")
