@@ -5,10 +5,11 @@ import signal
 import threading
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
-from crawler.demo.replies import pdf, redirect, sitemap
+from crawler.demo.replies import pdf, plain, redirect, sitemap
 from crawler.demo.server import Reply
 from tests.e2e.harness import FEEDS, HOST, PATIENCE, article, path_of, prose, wait_until
 from tests.e2e.mirror_web import directory, kept_titles, routes_for
@@ -82,6 +83,16 @@ def test_workers_that_start_at_once_on_an_empty_database_share_the_crawl_and_its
     assert repeated_requests(web) == []
     assert max(visit.in_flight for visit in web.log) == 2
     assert [(record["state"], record["new"]) for record in status(crawl)["crawls"]] == [("finished", 138)]
+
+
+def test_two_workers_keep_one_crawl_delay(web, crawl, start):
+    """The delay runs from an answer to the next request, so a busy machine can only lengthen the gaps."""
+    web.sites[NAMES[0]]["/robots.txt"] = plain("User-agent: *\nCrawl-delay: 0.2")
+    for worker in [start(name) for name in ("one", "two")]:
+        worker.finish()
+    times = [visit.time for visit in web.log if visit.host == NAMES[0]]
+    assert len(times) > 20
+    assert min(later - earlier for earlier, later in pairwise(times)) >= 0.19
 
 
 def test_a_late_worker_gets_its_share_and_one_that_is_stopped_hands_its_share_back(web, start, door):
