@@ -15,8 +15,20 @@ _COUNTED = re.compile(
     r"\b(?:view|visit|hits?\b|read|download|προβολ|επισκ[εέ]|εμφαν[ιί]σ|διαβάστηκε|λήψεις|vizit|legit|vidit|besuch|aufruf)",
     re.IGNORECASE,
 )
-_AGE = re.compile(
-    r"\b(?:\d+|an?|one) \w+ ago\b|\b(?:πριν(?: από)?|antaŭ|antaux|vor|il y a|hace) \d+ \w+", re.IGNORECASE
+_COUNTS = r"""(?: views | visits | visitors | hits | downloads | προβολ(?:ές|ών) | επισκέ(?:ψεις|ψεων|πτες) | επισκεπτών
+    | εμφανίσεις | λήψεις | vizitoj | vizitantoj | besucher | aufrufe )"""
+_ONLY_A_COUNTER = re.compile(  # a line's wording, with # for its number
+    rf"""(?: (?:(?:total|page|post|site|σύνολο|συνολικές)\ )? {_COUNTS} :?\ ?\# | \#\ {_COUNTS}
+           | (?:you\ are\ |vi\ estas\ |είστε\ ο\ ) [^#]* (?:visitor|vizitanto|επισκέπτης) [^#]* \#[^#]*
+           | (?:this\ page\ (?:was|has\ been)\ )?(?:read|viewed|visited)\ \#\ times | διαβάστηκε\ \#\ φορές ) \.?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What time alone changes, and too slowly to show in a second request: an age, and a link's nonce or timestamp.
+_PASSING = re.compile(
+    r"""\b(?:\d+|an?|one)\ \w+\ ago\b | \b(?:πριν(?:\ από)?|antaŭ|antaux|vor|il\ y\ a|hace)\ \d+\ \w+
+      | (?<=[?&]) (?: (?:[\w-]{0,20}(?:nonce|csrf|token|signature|expires)|x-amz-[a-z]+)=[^&)\s]*
+                    | (?:_|t|ts|time|timestamp|v|ver)=1\d{9}(?:\d{3})?\b | [0-9a-f]{32}=1\b )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -44,12 +56,12 @@ class Template:
             # Pages that were read on different days show different dates in the same line.
             *(wording(line) for line, count in added.items() if is_most(count)),
             *(words for words, times in minutes.items() if is_most(len(times)) and _is_clock(times, seconds)),
-            *(words for words, count in counters.items() if count >= FEWEST_PAGES),
+            *(words for words, count in counters.items() if count >= FEWEST_PAGES or _ONLY_A_COUNTER.fullmatch(words)),
         ]
         self._wordings = {words for words in wordings if not words.startswith("|")}  # a table's rows are all alike
 
     def explains(self, hunk: Hunk) -> bool:
-        removed, added = ([_AGE.sub("", line) for line in self._own(lines)] for lines in (hunk.removed, hunk.added))
+        removed, added = ([_PASSING.sub("", line) for line in self._own(lines)] for lines in (hunk.removed, hunk.added))
         return removed == added
 
     def _own(self, lines: list[str]) -> list[str]:

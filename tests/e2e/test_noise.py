@@ -48,6 +48,10 @@ NOISES = {
     "nonce-in-a-link": lambda tick, week, page: (
         f'Do <a href="/a.doc?n={Random(tick).randbytes(5).hex()}">print</a> it.'
     ),
+    "nonce-of-the-day": lambda tick, week, page: (
+        f'Do <a href="/a.doc?id=1&_wpnonce={Random(week).randbytes(5).hex()}&t={1_780_000_000 + week}">print</a> it.'
+    ),
+    "bare-counter": lambda tick, week, page: f"Επισκέπτες: {990 + week * 17}",
     "quote": lambda tick, week, page: Random(tick).choice(QUOTES),
     "quote-of-the-week": lambda tick, week, page: QUOTES[week],
     "shuffled-list": lambda tick, week, page: "</p><p>".join(Random(tick).sample(QUOTES[:4], 4)),
@@ -55,7 +59,8 @@ NOISES = {
 }
 PATHS = ["/", *(f"/{name}" for name in "ghijklmnopqr")]
 # The name of the noise, and how many of the pages after the home page have it.
-CASES = [(name, 12) for name in NOISES] + [(name, 2) for name in ("counter", "clock", "quote", "shuffled-list")]
+ON_FEW_PAGES = ("counter", "clock", "quote", "shuffled-list", "nonce-of-the-day", "bare-counter", "cached-counter")
+CASES = [(name, 12) for name in NOISES] + [(name, 2) for name in ON_FEW_PAGES]
 
 
 class NoisySite:
@@ -99,8 +104,17 @@ def test_noise_is_no_change_and_hides_no_edit(weeks, case):
     assert "+ Applications close on 13 June." in edited.diff("/g").splitlines()
 
 
-def test_an_edit_in_the_line_of_a_counter_is_a_change(crawl, site):
-    noisy = NoisySite(site, "seats", lambda tick, week, page: f"Seats left: {30 - week}. Views: {tick}.", 1)
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda tick, week, page: f"Seats left: {30 - week}. Views: {tick}.",
+        lambda tick, week, page: f"Visits to the laboratory: {3 + week}",
+        lambda tick, week, page: f'Get <a href="/a.doc?id={3 + week}&token={week}">the form</a>.',
+    ],
+    ids=["beside a counter", "like a counter", "beside a nonce"],
+)
+def test_an_edit_that_comes_close_to_noise_is_a_change(crawl, site, line):
+    noisy = NoisySite(site, "seats", line, 1)
     crawl()
     noisy.week = 1
     assert crawl().changes == {"/g": "changed"}
