@@ -17,7 +17,7 @@ _DOCUMENT_ARGUMENT = re.compile(r"""\(\s*["']([^"'\\]{1,2000}\.(?:pdf|html?))["'
 def href_of(link: Element) -> str | None:
     """The `href` of an <a>. If that leads nowhere, the address of its pop-up window or download button."""
     href = link.attr("href")
-    if href is None or href[:11].lower() not in ("", "#", "javascript:"):
+    if href is None or href[:1] not in "#jJ" or href[:11].lower() not in ("", "#", "javascript:"):
         return href
     code = f"{href}\n{link.attr('onclick') or ''}"[:_LONGEST_SCRIPT]
     found = _NAVIGATION.search(code) or _DOCUMENT_ARGUMENT.search(code)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 MAX_TITLE = 300
 
@@ -84,6 +85,7 @@ def own_title(title: str, headings: Sequence[str], site_name: str = "", ends_in_
     return next((back for front, back in splits if gist(back) in named and len(back) > len(front)), otherwise)
 
 
+@lru_cache(maxsize=64)
 def gist(text: str) -> str:
     """Titles and headings often differ in quotes and dashes only."""
     return _NOT_WORD.sub("", text.casefold())
