@@ -17,10 +17,11 @@ _COUNTED = re.compile(
 )
 _COUNTS = r"""(?: views | visits | visitors | hits | downloads | προβολ(?:ές|ών) | επισκέ(?:ψεις|ψεων|πτες) | επισκεπτών
     | εμφανίσεις | λήψεις | vizitoj | vizitantoj | besucher | aufrufe )"""
-_ONLY_A_COUNTER = re.compile(  # a line's wording, with # for its number
-    rf"""(?: (?:(?:total|page|post|site|σύνολο|συνολικές)\ )? {_COUNTS} :?\ ?\# | \#\ {_COUNTS}
-           | (?:you\ are\ |vi\ estas\ |είστε\ ο\ ) [^#]* (?:visitor|vizitanto|επισκέπτης) [^#]* \#[^#]*
-           | (?:this\ page\ (?:was|has\ been)\ )?(?:read|viewed|visited)\ \#\ times | διαβάστηκε\ \#\ φορές ) \.?""",
+_ONLY_A_COUNTER = re.compile(
+    rf"""(?: (?:(?:total|page|post|site|σύνολο|συνολικές)\ )? {_COUNTS} :?\ ?[\d.,]+ | [\d.,]+\ {_COUNTS}
+           | (?:you\ are\ visitor|vi\ estas\ (?:la\ )?vizitanto|είστε\ ο\ επισκέπτης)\ (?:n\w+\.?\ )?[\d.,]+
+           | (?:this\ page\ (?:was|has\ been)\ )?(?:read|viewed|visited)\ [\d.,]+\ times | διαβάστηκε\ [\d.,]+\ φορές
+         )\.?""",
     re.IGNORECASE | re.VERBOSE,
 )
 # What time alone changes, and too slowly to show in a second request: an age, and a link's nonce or timestamp.
@@ -40,12 +41,15 @@ class Template:
             return count >= FEWEST_PAGES and count > _MOST * pages
 
         added, removed, counters = Counter[str](), Counter[str](), Counter[str]()
+        plain_counters: set[str] = set()  # these need no other page to confirm them
         minutes: defaultdict[str, list[int]] = defaultdict(list)
         for hunks in samples:
             fresh = {line for hunk in hunks for line in hunk.added}
             added.update(fresh)
             removed.update({line for hunk in hunks for line in hunk.removed})
-            counters.update(set(_risen_counters(hunks)))
+            risen = set(_risen_counters(hunks))
+            counters.update(set(map(wording, risen)))
+            plain_counters.update(wording(line) for line in risen if _ONLY_A_COUNTER.fullmatch(line))
             for words, time in {wording(line): _TIME.search(line) for line in fresh}.items():
                 if time:
                     minutes[words].append(60 * int(time[1]) + int(time[2]))
@@ -56,7 +60,8 @@ class Template:
             # Pages that were read on different days show different dates in the same line.
             *(wording(line) for line, count in added.items() if is_most(count)),
             *(words for words, times in minutes.items() if is_most(len(times)) and _is_clock(times, seconds)),
-            *(words for words, count in counters.items() if count >= FEWEST_PAGES or _ONLY_A_COUNTER.fullmatch(words)),
+            *(words for words, count in counters.items() if count >= FEWEST_PAGES),
+            *plain_counters,
         ]
         self._wordings = {words for words in wordings if not words.startswith("|")}  # a table's rows are all alike
 
@@ -84,4 +89,4 @@ def _risen_counters(hunks: list[Hunk]) -> Iterator[str]:
             if old and len(line) <= _LONGEST_COUNTER_LINE and _COUNTED.search(line):
                 before, after = (re.findall(r"\d+", re.sub(r"(?<=\d)[.,](?=\d{3})", "", text)) for text in (old, line))
                 if len(before) == len(after) == 1 and int(before[0]) < int(after[0]):
-                    yield wording(line)
+                    yield line

@@ -20,6 +20,8 @@ def href_of(link: Element) -> str | None:
     if href is None or href[:1] not in "#jJ" or href[:11].lower() not in ("", "#", "javascript:"):
         return href
     code = f"{href}\n{link.attr('onclick') or ''}"[:_LONGEST_SCRIPT]
+    if "confirm(" in code:  # what a visitor must confirm is an action, and no document
+        return href
     found = _NAVIGATION.search(code) or _DOCUMENT_ARGUMENT.search(code)
     return found[1] if found else link.attr("data-downloadurl") or href
 

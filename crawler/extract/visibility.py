@@ -21,7 +21,8 @@ _LABELS_A_FOLD = re.compile(r"accordion|collapsible|faq|question", re.IGNORECASE
 def remove_invisible(body: Element) -> None:
     """Tabs and accordions stay, with their labels."""
     fallbacks = []
-    for element in list(body.iter_elements((*_NEVER_TEXT, "noscript"))):
+    # From the end, so that a <noscript> is measured without the styles in it.
+    for element in reversed(list(body.iter_elements((*_NEVER_TEXT, "noscript")))):
         if element.tag == "noscript" and is_longer(element, MAX_LENGTH):  # more than a plea to turn scripts on
             fallbacks.append(element)
         else:
@@ -56,7 +57,7 @@ def _keep_what_stands_for_the_page(body: Element, fallbacks: list[Element]) -> N
 
 def _put_labels_on_panels(body: Element, tabs: list[Element]) -> None:
     """A row of tabs looks like a menu, and says nothing about the panels far below it."""
-    panels = {element.attr("id"): element for element in body.select("[id]")}
+    panels = {name: element for element in body.select("[id]") if (name := element.attr("id"))}
     labelled: set[Element] = set()
     for tab in affordable(tabs):
         target = tab.attr("aria-controls") or tab.attr("data-bs-target") or tab.attr("href") or ""

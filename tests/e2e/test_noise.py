@@ -109,9 +109,10 @@ def test_noise_is_no_change_and_hides_no_edit(weeks, case):
     [
         lambda tick, week, page: f"Seats left: {30 - week}. Views: {tick}.",
         lambda tick, week, page: f"Visits to the laboratory: {3 + week}",
+        lambda tick, week, page: f"Visits: {3 + week} May",
         lambda tick, week, page: f'Get <a href="/a.doc?id={3 + week}&token={week}">the form</a>.',
     ],
-    ids=["beside a counter", "like a counter", "beside a nonce"],
+    ids=["beside a counter", "like a counter", "a date of visits", "beside a nonce"],
 )
 def test_an_edit_that_comes_close_to_noise_is_a_change(crawl, site, line):
     noisy = NoisySite(site, "seats", line, 1)

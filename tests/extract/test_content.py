@@ -100,13 +100,16 @@ def test_each_tab_labels_its_panel_once(tab: str) -> None:
     assert text_of(html) == "Winter\n\nCircuits\n\nSpring\n\nSignals"
 
 
-def test_a_tab_around_its_panel_stays_as_it_is() -> None:
+def test_a_tab_around_its_panel_or_without_one_stays_as_it_is() -> None:
+    assert text_of(f"<p id=''>{NOTICE}</p><div role=tab>Winter</div>") == f"{NOTICE}\n\nWinter"
     assert text_of(f"<div role=tab aria-controls=a>Winter<p id=a>{NOTICE}</div>") == f"Winter\n\n{NOTICE}"
 
 
 def test_noscript_is_read_only_where_it_is_the_page() -> None:
     assert text_of(f"<div id=app></div><noscript>{PARAGRAPHS * 2}</noscript>") == f"{STORY}\n\n{STORY}"
-    assert text_of("<div id=app></div><noscript>Please turn scripts on.</noscript>") == ""
+    assert (
+        text_of(f"<div id=app></div><noscript><style>{'p {} ' * 300}</style>Please turn scripts on.</noscript>") == ""
+    )
     assert "Noise" not in text_of(f"{PARAGRAPHS * 3}<noscript>{'Noise ' * 200}</noscript>")
 
 

@@ -47,6 +47,7 @@ def test_what_is_not_followed() -> None:
         ("<a href=# data-downloadurl='/a/?wpdmdl=5&refresh=65a1b2c3d4e5f1700000000'>x</a>", ["/a/?wpdmdl=5"]),
         ("""<a href=/a onclick="window.open('/b')">x</a>""", ["/a"]),
         ("""<a href="javascript:location='/a?id=' + id">x</a><a href="javascript:show('menu')">x</a>""", []),
+        ("""<a href=# onclick="if (confirm('Sure?')) location='/delete?id=1'">x</a>""", []),
         ("<script>if (greek) location.replace('/el/'); else window.location = '/en/'</script>", ["/el/", "/en/"]),
         ("<script>if (old) location = '/upgrade'</script><a href=/a>x</a>", ["/a"]),
     ],
