@@ -77,13 +77,13 @@ class Mirrors:
         `content` is None after a 304.
         """
         lane, path = job.lane, path_of(job.task.url)
+        lane.sampling = False
         if not self._verifies(lane):
             return True
         section = self._section(lane, path)
         if not section.wants_sample() and not lane.origin.site:
             return True
         self._ledger.commit()
-        lane.sampling = False
         for name in self._candidates(lane, section, path, shape):
             twin = self._answer_at(name, path, lane)
             if twin is None or twin.shape is None:

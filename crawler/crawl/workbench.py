@@ -225,11 +225,8 @@ class Workbench:
         if lane.errand:
             due, lane.errand_is_due = lane.errand_is_due, False
             return lane.errand if due else None
-        site = lane.origin.site or lane.origin.id
-        ahead = lane.server.names_at_work.get(site, lane)
-        if lane.origin.site and ahead is not lane and ahead.busy and (ahead.origin.site or ahead.origin.id) == site:
+        if not _take_turn_in_site(lane):
             return None
-        lane.server.names_at_work[site] = lane
         if not lane.ready and not lane.drained:
             limit = lane.load + len(lane.held)
             tasks = self._load(lane.origin.id, limit)
@@ -239,6 +236,17 @@ class Workbench:
             # Few lanes may load much at a time; a thousand must not.
             lane.load = max(_FIRST_LOAD, min(2 * lane.load, _LARGEST_LOAD, 20_000 // len(self.lanes)))
         return lane.ready.popleft() if lane.ready else None
+
+
+def _take_turn_in_site(lane: Lane) -> bool:
+    site, server = lane.origin.site or lane.origin.id, lane.server
+    ahead = server.names_at_work.get(site) or server.lanes.get(site, lane)
+    if lane.origin.site and ahead is not lane:
+        if ahead.busy and (ahead.origin.site or ahead.origin.id) == site:
+            return False
+        lane.sampling = True
+    server.names_at_work[site] = lane
+    return True
 
 
 def _put_other_domain_first(server: Server) -> None:

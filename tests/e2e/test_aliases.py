@@ -1,6 +1,7 @@
 import csv
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -258,14 +259,24 @@ def test_a_host_name_in_titles_is_tolerated(web, crawl_all, other):
     assert requests_for(result) <= 1.6 * len(NEWS)
 
 
+def sampled(result):
+    asked = Counter(path for path in result.asked if path.startswith("/news/page"))
+    return frozenset(path for path, times in asked.items() if times > 1)
+
+
 def test_a_later_crawl_samples_other_pages(web, crawl_all):
     web.add_site(ONE, TWO, routes=routes_for(directory("Club", "/news/", 100)))
-    samples = []
-    for _ in range(3):
-        asked = Counter(path for path in crawl_all().asked if path.startswith("/news/page"))
-        samples.append(frozenset(path for path, times in asked.items() if times > 1))
-    assert all(2 <= len(sample) <= 10 for sample in samples)
+    samples = [sampled(crawl_all()) for _ in range(3)]
+    assert min(map(len, samples)) >= 3
     assert len(set(samples)) == 3
+
+
+@pytest.mark.parametrize("slow", [ONE, TWO])
+def test_a_later_crawl_takes_only_the_samples_it_needs_whichever_name_answers_first(web, crawl_all, slow):
+    web.add_site(ONE, TWO, routes=routes_for(directory("Club", "/news/", 100)))
+    crawl_all()
+    web.gate = lambda visit: replace(NOT_FOUND, delay=1) if (visit.host, visit.path) == (slow, "/robots.txt") else None
+    assert len(sampled(crawl_all())) == 4  # three that agree, and a spot check
 
 
 @pytest.mark.parametrize("fate", ["sold", "parked", "emptied", "dead", "moved away"])
