@@ -1,5 +1,6 @@
 """Item pipelines: thin adapters from items to the store, and from the store to the output files."""
 
+import asyncio
 from typing import Self
 
 from itemadapter import ItemAdapter
@@ -10,12 +11,14 @@ from scrapy.exceptions import DropItem
 from crawler.core.fingerprints import html_content, pdf_content
 from crawler.core.model import Unkept
 from crawler.extract.errors import Unreadable
-from crawler.extract.pdf import PdfReader
+from crawler.extract.pdf import Pdf, PdfReader
 from crawler.items import DocumentItem, HtmlItem, PdfItem, RecordItem
 from crawler.spiders.base import spider_of
 from crawler.store import crawls, search
 from crawler.store.feeds import write_feeds
 from crawler.store.records import document_records
+
+_GRACE_SECONDS = 2  # the longest that a PDF delays Ctrl-C
 
 
 class _Pipeline:
@@ -55,10 +58,13 @@ class PdfPipeline(_Pipeline):
             return item
         file, visit = ItemAdapter(item), item.visit
         try:
-            pdf = await self._reader.read(visit.body)
+            pdf = await self._read_unless_stopped(visit.body)
         except Unreadable as error:
             self.session.recorder.unreadable(visit.job, str(error))
             raise DropItem(str(error), log_level="DEBUG") from error
+        if pdf is None:
+            self.session.workbench.end(visit.job)  # its URL stays queued
+            raise DropItem("the crawl was stopped", log_level="DEBUG")
         file.update(title=pdf.title or "", text=pdf.text, language=pdf.language, pages=pdf.pages)
         visit.published, visit.modified = pdf.published, pdf.modified
         file["content"] = pdf_content(
@@ -68,6 +74,19 @@ class PdfPipeline(_Pipeline):
 
     def close_spider(self) -> None:
         self._reader.close()
+
+    async def _read_unless_stopped(self, body: bytes) -> Pdf | None:
+        """A close limit does wait, or a crawl in small parts might never get past a slow file."""
+        reading = asyncio.create_task(self._reader.read(body))
+        try:
+            while True:
+                await asyncio.wait([reading], timeout=_GRACE_SECONDS)
+                if reading.done():
+                    return reading.result()
+                if not self.crawler.crawling:
+                    return None
+        finally:
+            reading.cancel()
 
 
 class ChangePipeline(_Pipeline):

@@ -9,7 +9,9 @@ from collections import Counter
 import pytest
 
 from crawler.demo.replies import pdf
+from crawler.demo.server import Reply
 from tests.e2e.harness import PATIENCE, article, fill
+from tests.pdf_files import lines, make_scan
 
 
 @pytest.fixture
@@ -70,6 +72,39 @@ def test_ctrl_c_on_a_terminal_fails_no_pdf_that_is_being_read(crawl, site, web):
     assert "Traceback" not in stopped.err
     resumed = crawl()
     assert (set(resumed.pdfs), resumed.failed) == (set(files), {})
+
+
+@pytest.fixture
+def slow_ocr(crawl, site, tmp_path):
+    """A site of scans, and a Tesseract that notes its start and takes the given seconds."""
+
+    def install(seconds):
+        script = tmp_path / "tesseract"
+        script.write_text(f"#!/bin/sh\n[ $1 = stdin ] && touch '{tmp_path}/began' && sleep {seconds}\necho Decision\n")
+        script.chmod(0o755)
+        crawl.environment["PATH"] = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+        return (tmp_path / "began").exists
+
+    site.update({f"/{n}.pdf": Reply(make_scan(lines(str(n))), content_type="application/pdf") for n in range(3)})
+    fill(site, 0, *site)
+    return install
+
+
+def test_ctrl_c_does_not_wait_for_slow_pdfs_and_the_next_run_reads_them(crawl, slow_ocr):
+    has_begun = slow_ocr(2 * PATIENCE)
+    running = crawl.start(OCR=1, PDF_TIMEOUT=2 * PATIENCE)
+    running.wait_for(has_begun)
+    stopped = running.stop(status=0)
+    assert (stopped.pdfs, stopped.failed, "Traceback" in stopped.err) == ({}, {}, False)
+    slow_ocr(0)
+    assert [record["text"] for record in crawl(OCR=1).pdfs.values()] == ["Decision"] * 3
+
+
+def test_a_close_limit_waits_for_a_slow_pdf(crawl, slow_ocr):
+    slow_ocr(5)
+    partly = crawl(OCR=1, CLOSESPIDER_PAGECOUNT=6, SERVER_CONCURRENCY=1)  # robots.txt, home, three sitemaps, a scan
+    assert {record["text"] for record in partly.pdfs.values()} == {"Decision"}
+    assert "same command" in partly.last_line
 
 
 def test_close_limits_cut_a_crawl_into_parts(crawl, site, web):

@@ -1,16 +1,13 @@
 import asyncio
-import hashlib
 import os
 import shutil
 import subprocess
 import sys
 import time
 import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-import pypdfium2
 import pytest
 import uvloop
 
@@ -19,66 +16,7 @@ from crawler.extract.errors import Unreadable
 from crawler.extract.pdf import Pdf, PdfReader, check_ocr, is_pdf
 from crawler.extract.pdf_text import tidy
 from crawler.extract.pdf_titles import pdf_title
-
-PASSWORD_PADDING = bytes.fromhex("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a")
-FONTS = b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G<</Type/Font/Subtype/Type1/BaseFont/Symbol>>>>"
-
-
-def stream(data: bytes, entries: bytes = b"") -> bytes:
-    return b"<<%s/Length %d>>stream\n%s\nendstream" % (entries, len(data), data)
-
-
-def lines(*texts: str, font: str = "F") -> bytes:
-    return (f"BT /{font} 18 Tf 30 TL 40 260 Td " + "".join(f"({text})' " for text in texts) + "ET").encode()
-
-
-def make_pdf(*contents: bytes, extra: tuple[bytes, ...] = (), trailer: bytes = b"") -> bytes:
-    """The extra objects are numbered from 3, and pages know the first of them as /X."""
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"", *extra]
-    kids = b""
-    for content in contents:
-        objects.append(stream(content))
-        page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 500 300]/Contents %d 0 R/Resources<<%s/XObject<</X 3 0 R>>>>>>"
-        objects.append(page % (len(objects), FONTS))
-        kids += b"%d 0 R " % len(objects)
-    objects[1] = b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(contents))
-    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
-    return b"%%PDF-1.4\n%strailer\n<</Root 1 0 R%s>>\n%%%%EOF" % (body, trailer)
-
-
-def make_scan(content: bytes, stamp: bytes = b"") -> bytes:
-    bitmap = pypdfium2.PdfDocument(make_pdf(content))[0].render(scale=4, grayscale=True)
-    entries = b"/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
-    image = stream(zlib.compress(bytes(bitmap.buffer)), entries % (bitmap.stride, bitmap.height))
-    return make_pdf(b"q 500 0 0 300 0 0 cm /X Do Q " + stamp, extra=(image,))
-
-
-def make_endless() -> bytes:
-    """Each form draws the next one ten times."""
-    entries = b"/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</X %d 0 R>>>>"
-    return make_pdf(b"/X Do", extra=tuple(stream(b"/X Do " * 10, entries % (n + 4)) for n in range(12)))
-
-
-def rc4(key: bytes, data: bytes) -> bytes:
-    box, j = list(range(256)), 0
-    for i in range(256):
-        j = (j + box[i] + key[i % len(key)]) % 256
-        box[i], box[j] = box[j], box[i]
-    out, j = bytearray(), 0
-    for i, byte in enumerate(data, 1):
-        j = (j + box[i]) % 256
-        box[i], box[j] = box[j], box[i]
-        out.append(byte ^ box[(box[i] + box[j]) % 256])
-    return bytes(out)
-
-
-def make_encrypted(password: bytes) -> bytes:
-    """The standard security handler at revision 2, with copying forbidden."""
-    owner, permissions = bytes(32), (-64).to_bytes(4, "little", signed=True)
-    key = hashlib.md5((password + PASSWORD_PADDING)[:32] + owner + permissions + b"id").digest()[:5]
-    content = rc4(hashlib.md5(key + b"\3\0\0\0\0").digest()[:10], lines("Grades"))
-    handler = f"/Filter/Standard/V 1/R 2/P -64/O<{owner.hex()}>/U<{rc4(key, PASSWORD_PADDING).hex()}>"
-    return make_pdf(content, trailer=f"/ID[(id)(id)]/Encrypt<<{handler}>>".encode())
+from tests.pdf_files import lines, make_encrypted, make_endless, make_pdf, make_scan
 
 
 def read_all(*bodies: bytes, **options) -> list:
