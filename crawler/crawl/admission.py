@@ -130,12 +130,12 @@ class Admission:
         if language == wanted:
             proven = HOME_IN_LANGUAGE if path_of(job.task.url) == "/" else 1
             if proven > origin.proven:
+                origin.proven, ledger = proven, self._ledger
+                ledger.save_origin(lane)
                 if origin.probes:
-                    self._ledger.commit()
-                    revisits.queue_after_proof(self._ledger.db, self._ledger.crawl, origin.id)
+                    ledger.batch(lane).then(lambda: revisits.queue_after_proof(ledger.db, ledger.crawl, origin.id))
+                    ledger.commit()
                     lane.drained = False
-                origin.proven = proven
-                self._ledger.save_origin(lane)
             return True
         if self.is_probe(job):
             self.count_probe(job)

@@ -191,19 +191,21 @@ class Mirrors:
             other = self._workbench.lanes.get(name)
             site = (other.origin if other else origins.load_origins(self._db, [name])[0]).site or name
             if site != lane.origin.id:
-                origins.merge_site(self._db, lane.origin.id, site)
                 for member in lane.server.lanes.values():
                     if member is lane or member.origin.site == lane.origin.id:
                         member.origin.site = site
                 self._ledger.save_origin(lane)
+                self._ledger.batch(lane).then(lambda: origins.merge_site(self._db, lane.origin.id, site))
+                self._ledger.commit()
 
     def _disagree(self, lane: Lane, section: Section, name: int) -> None:
-        """Split, in both directions, and queue what was dropped."""
+        """Split, in both directions, and queue what was dropped: in one transaction, or a kill would lose it."""
         self._split(lane, section, name)
         other = self._workbench.lanes.get(name)
         opposite = other and other.sections and other.sections.get(section.directory)
         if other and opposite and opposite.mirrors == lane.origin.id:
             self._split(other, opposite, lane.origin.id)
+        self._ledger.commit()
 
     def _split(self, lane: Lane, section: Section, name: int) -> None:
         was_twin = section.mirrors == name
@@ -211,16 +213,17 @@ class Mirrors:
         self._save(lane, section)
         if not was_twin:
             return
-        self._ledger.commit()
-        dropped = answers.url_rows(self._db, f"state > 1 AND state = {State.MIRRORED} AND origin = ?", lane.origin.id)
-        inside = [row.id for row in dropped if directory_of(path_of(row.url)) == section.directory]
         section.saved = 0
-        self._save(lane, section)
-        frontier.queue_ids(self._db, self._ledger.crawl.id, inside)
-        self._workbench.refill(lane.origin.id)
         if not any(other.mirrors for other in (lane.sections or {}).values()):
             lane.origin.site = None
             self._ledger.save_origin(lane)
+        self._ledger.batch(lane).then(lambda: self._queue_dropped(section))
+        self._workbench.refill(lane.origin.id)
+
+    def _queue_dropped(self, section: Section) -> None:
+        dropped = answers.url_rows(self._db, f"state > 1 AND state = {State.MIRRORED} AND origin = ?", section.origin)
+        inside = [row.id for row in dropped if directory_of(path_of(row.url)) == section.directory]
+        frontier.queue_ids(self._db, self._ledger.crawl.id, inside)
 
     def _pass_links_on(self, twin: UrlRow, job: Job) -> None:
         origin = job.lane.origin

@@ -120,10 +120,10 @@ class Troubles:
             logger.info("Leaving %s alone: %s", lane.origin.url, reason)
         lane.origin.down = reason
         self._ledger.save_origin(lane)
+        db, crawl = self._ledger.db, self._ledger.crawl.id
+        self._ledger.batch(lane).then(lambda: frontier.fail_origin(db, lane.origin.id, crawl, attempts, reason))
         self._ledger.commit()
-        if not lane.closed:  # the commit may have found the lease lost
-            frontier.fail_origin(self._ledger.db, lane.origin.id, self._ledger.crawl.id, attempts, reason)
-            self._workbench.close_lane(lane)
+        self._workbench.close_lane(lane)
 
     def _count_attempt(self, job: Job) -> None:
         """Counted here too, since a task is loaded anew when its server has had its turn."""

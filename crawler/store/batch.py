@@ -7,7 +7,7 @@ to a server, and is written only if the worker still holds that server's lease.
 import struct
 import time
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from crawler.core.aliases import Section
@@ -59,6 +59,7 @@ class Batch:
     listings: dict[int, frontier.Listing] = field(default_factory=dict)
     origins: dict[int, Origin] = field(default_factory=dict)
     sections: dict[tuple[int, str], Section] = field(default_factory=dict)
+    _steps: list[Callable[[], object]] = field(default_factory=list)
     _rows: defaultdict[str, list[tuple[object, ...]]] = field(default_factory=lambda: defaultdict(list))
 
     def content(self, c: Content, source: bytes, encoding: str | None) -> None:
@@ -104,6 +105,10 @@ class Batch:
     def deferred(self, task: Task) -> None:
         self._rows[_DEFERRED].append((task.id,))
 
+    def then(self, step: Callable[[], object]) -> None:
+        """A further write, which follows the rows in their transaction."""
+        self._steps.append(step)
+
 
 def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> set[int]:
     """Returns the origins that have gained queued URLs. Call it in a transaction."""
@@ -122,4 +127,8 @@ def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> s
         db.execute_many(statement, rows[statement])
     origins.save_origins(db, [origin for batch in batches for origin in batch.origins.values()])
     origins.save_sections(db, [section for batch in batches for section in batch.sections.values()])
-    return frontier.add_offers(db, offers, crawl) | frontier.add_listings(db, listings, crawl, sweep)
+    gained = frontier.add_offers(db, offers, crawl) | frontier.add_listings(db, listings, crawl, sweep)
+    for batch in batches:
+        for step in batch._steps:
+            step()
+    return gained

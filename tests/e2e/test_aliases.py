@@ -1,5 +1,6 @@
 import csv
 import json
+import signal
 from collections import Counter
 from dataclasses import replace
 
@@ -144,7 +145,7 @@ def test_a_page_that_only_a_mirrors_sitemap_lists_is_kept(web, crawl_all):
     assert_kept_once(crawl_all(), NEWS, {"": "Own"})
 
 
-def test_a_late_mismatch_splits_the_names_and_fetches_what_was_dropped(web, crawl_all):
+def add_late_mismatch(web):
     """The first pages agree, and each later one is a level deeper, so that it comes after them."""
     first, own = directory("Club", "/news/", 5), {}
     for name in (ONE, TWO):
@@ -152,7 +153,38 @@ def test_a_late_mismatch_splits_the_names_and_fetches_what_was_dropped(web, craw
         routes = web.add_site(name, routes=routes_for(first))
         routes["/news/page-0"] = article(first["/news/page-0"], *own[name])
         routes |= {path: article(title) for path, title in own[name].items()}
-    assert_kept_once(crawl_all(), first, *own.values())
+    return first, *own.values()
+
+
+def test_a_late_mismatch_splits_the_names_and_fetches_what_was_dropped(web, crawl_all):
+    directories = add_late_mismatch(web)
+    assert_kept_once(crawl_all(), *directories)
+
+
+KILL_AT_SPLIT = """
+import os, signal
+
+class Killer:
+    @classmethod
+    def from_crawler(cls, crawler):
+        ledger = crawler.spider.session.ledger
+        commit = ledger.commit
+
+        def commit_and_look(**options):
+            commit(**options)
+            if ledger.db.value("SELECT count(*) FROM sections WHERE differs <> ''"):
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        ledger.commit = commit_and_look
+        return cls()
+"""
+
+
+def test_a_kill_at_the_moment_of_a_split_loses_no_dropped_page(web, crawl_all, tmp_path):
+    directories = add_late_mismatch(web)
+    (tmp_path / "killer.py").write_text(KILL_AT_SPLIT)
+    crawl_all(EXTENSIONS={"killer.Killer": 0}, status=-signal.SIGKILL)
+    assert_kept_once(crawl_all(), *directories)
 
 
 def test_mirrored_pdfs_are_kept_once_and_different_ones_twice(web, crawl_all):

@@ -81,6 +81,7 @@ def test_a_worker_that_lost_its_lease_cannot_overwrite_newer_work(db):
 
     slow, slow_lane = start("slow")
     read_home(slow.batch(slow_lane), "old", link=f"{SITE}/old")
+    slow.batch(slow_lane).then(lambda: frontier.fail_origin(db, digest(SITE), 1, 1, "timeout"))
     db.execute("UPDATE servers SET leased_until = 0")
     quick, quick_lane = start("quick")
     read_home(quick.batch(quick_lane), "new")
