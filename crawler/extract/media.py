@@ -7,6 +7,8 @@ from crawler.extract.pdf import is_pdf
 
 _XHTML = b"application/xhtml+xml"
 _PAGE_TYPES = (b"text/html", _XHTML)
+_XML_TYPES = (b"application/xml", b"text/xml")
+_XHTML_ROOT = re.compile(rb"[^<]*+(?:<[?!][^<]*+)*+<html\s[^>]*http://www\.w3\.org/1999/xhtml")
 _PDF_TYPES = (b"application/pdf", b"application/x-pdf")
 _UNKNOWN_TYPES = (b"", b"application/octet-stream", b"application/unknown", b"unknown/unknown", b"*/*")
 _MARKUP = re.compile(
@@ -23,6 +25,8 @@ def kind_of(content_type: bytes, head: bytes) -> Literal["html", "pdf"] | None:
         return "pdf"
     if media_type in _PAGE_TYPES:
         return None if head.startswith(_OTHER_FILES) else "html"
+    if media_type in _XML_TYPES and _XHTML_ROOT.match(head):
+        return "html"
     if media_type in _UNKNOWN_TYPES + _PDF_TYPES and _MARKUP.match(head):
         return "html"
     return "pdf" if media_type in _PDF_TYPES else None
@@ -30,7 +34,7 @@ def kind_of(content_type: bytes, head: bytes) -> Literal["html", "pdf"] | None:
 
 def as_html(content_type: bytes, body: bytes) -> bytes:
     """In XHTML any element may close itself, and an HTML parser would take the rest of the page for its content."""
-    return _SELF_CLOSED.sub(rb"<\1\2></\1>", body) if _media_type(content_type) == _XHTML else body
+    return _SELF_CLOSED.sub(rb"<\1\2></\1>", body) if _media_type(content_type) in (_XHTML, *_XML_TYPES) else body
 
 
 def may_hide_a_document(content_type: bytes) -> bool:

@@ -10,6 +10,11 @@ from crawler.demo.replies import page, pdf, redirect
 from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, fill
 
+XHTML_ROOT = """<html lang="eo" xmlns="http://www.w3.org/1999/xhtml">
+<head><title>Kunveno</title><script src="a.js"/></head><body><p>Ni kunvenos ĵaŭde.</p></body></html>"""
+XHTML = f"""<?xml version="1.0" encoding="ISO-8859-3"?>
+<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.1//EN" "xhtml11.dtd"><!-- 2004 -->{XHTML_ROOT}""".encode("iso-8859-3")
+
 
 def needs_cookie(name, reply, detour):
     return lambda visit: reply if f"{name}=1" in visit.headers.get("Cookie", "") else detour
@@ -62,6 +67,8 @@ def result(shared_crawl):
             "/cut": lambda visit: Reply(cut_off()),
             "/utf-16": Reply(page("Ĉeĥio", "<p>Eĥoŝanĝo.</p>").body.encode("utf-16"), content_type="text/html"),
             "/xhtml": Reply(article("Xhtml", head='<script src="a.js"/>').body, content_type="application/xhtml+xml"),
+            "/xml": Reply(XHTML, content_type="text/xml"),
+            "/atom": Reply(f"<feed><entry><content>{XHTML_ROOT}</content></entry></feed>", content_type="text/xml"),
             "/no-type": Reply(article("No type").body, content_type=None),
         }
     )
@@ -86,6 +93,11 @@ def test_what_a_browser_would_show_is_kept(result, path):
 )
 def test_a_page_is_unpacked_as_often_as_it_was_packed(result, path, title):
     assert result.pages[path]["title"] == title
+
+
+def test_xml_is_a_page_if_its_root_is_xhtml(result):
+    assert result.pages["/xml"]["text"] == "Ni kunvenos ĵaŭde."
+    assert "/atom" not in result.pages
 
 
 def test_the_refresh_header_forwards(result, shared_crawl):
