@@ -95,6 +95,15 @@ def test_two_workers_keep_one_crawl_delay(web, crawl, start):
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.19
 
 
+def test_two_workers_keep_one_rate_for_an_address(web, start):
+    for worker in [start(name, SERVER_RATE=5) for name in ("one", "two")]:
+        worker.finish()
+    assert {visit.user_agent for visit in web.log} == {"one", "two"}
+    for address in set(web.addresses.values()):
+        times = [visit.time for visit in web.log if visit.address == address]
+        assert times[-1] - times[0] >= 0.7 * (len(times) - 1) / 5
+
+
 def test_a_late_worker_gets_its_share_and_one_that_is_stopped_hands_its_share_back(web, start, door):
     early = start("early", SERVER_CONCURRENCY=1)
     early.wait_for(lambda: len({visit.host for visit in web.log if visit.path.startswith("/news/page")}) == 6)
