@@ -50,6 +50,24 @@ def door(web):
     opened.set()
 
 
+@pytest.fixture
+def crawl_together(web, start):
+    """The start page waits for both workers, or the slower would find the crawl over and begin the next."""
+
+    def run(*arguments, **settings):
+        joined = threading.Event()
+        web.gate = lambda visit: wait_until(joined.is_set)
+        workers = [start(name, *arguments, **settings) for name in ("one", "two")]
+        for worker in workers:
+            worker.wait_for(lambda worker=worker: "crawl" in worker.err)
+        joined.set()
+        results = [worker.finish() for worker in workers]
+        assert results[0].files == results[1].files
+        return results[0]
+
+    return run
+
+
 def reads_articles(web, worker):
     return lambda: any(visit.user_agent == worker and visit.path.startswith("/news/page") for visit in web.log)
 
@@ -85,19 +103,17 @@ def test_workers_that_start_at_once_on_an_empty_database_share_the_crawl_and_its
     assert [(record["state"], record["new"]) for record in status(crawl)["crawls"]] == [("finished", 138)]
 
 
-def test_two_workers_keep_one_crawl_delay(web, crawl, start):
+def test_two_workers_keep_one_crawl_delay(web, crawl_together):
     """The delay runs from an answer to the next request, so a busy machine can only lengthen the gaps."""
     web.sites[NAMES[0]]["/robots.txt"] = plain("User-agent: *\nCrawl-delay: 0.2")
-    for worker in [start(name) for name in ("one", "two")]:
-        worker.finish()
+    crawl_together()
     times = [visit.time for visit in web.log if visit.host == NAMES[0]]
     assert len(times) > 20
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.19
 
 
-def test_two_workers_keep_one_rate_for_an_address(web, start):
-    for worker in [start(name, SERVER_RATE=5) for name in ("one", "two")]:
-        worker.finish()
+def test_two_workers_keep_one_rate_for_an_address(web, crawl_together):
+    crawl_together(SERVER_RATE=5)
     assert {visit.user_agent for visit in web.log} == {"one", "two"}
     for address in set(web.addresses.values()):
         times = [visit.time for visit in web.log if visit.address == address]
@@ -158,19 +174,7 @@ def test_workers_outlast_a_restart_of_the_database(web, start, door, postgresql_
         assert_complete(worker.finish())
 
 
-def test_later_crawls_by_several_workers_report_each_change_once(web, start):
-    def crawl_together(*arguments):
-        """The start page waits for both workers, or the slower would find the crawl over and begin the next."""
-        joined = threading.Event()
-        web.gate = lambda visit: wait_until(joined.is_set)
-        workers = [start(name, *arguments) for name in ("one", "two")]
-        for worker in workers:
-            worker.wait_for(lambda worker=worker: "crawl" in worker.err)
-        joined.set()
-        results = [worker.finish() for worker in workers]
-        assert results[0].files == results[1].files
-        return results[0]
-
+def test_later_crawls_by_several_workers_report_each_change_once(web, crawl_together):
     def changes(result):
         return sorted((row["change"], row["url"]) for row in result.records("changes.jsonl"))
 
