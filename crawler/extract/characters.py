@@ -16,4 +16,4 @@ def printable(text: str) -> str:
 def one_line(text: str, limit: int) -> str:
     """With accents composed, so that titles and headings can be compared."""
     line = " ".join(text.split(None, limit))[:limit]
-    return (normalize("NFC", line) if line.isprintable() else " ".join(printable(line).split())).rstrip()
+    return normalize("NFC", line if line.isprintable() else " ".join(printable(line).split())).rstrip()

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from typing import NamedTuple
+from unicodedata import is_normalized, normalize
 from urllib.parse import quote, unquote
 
-from turbohtml import Axis, Element, Markdown
+from turbohtml import Axis, Element, Markdown, Text
 
 from crawler.extract.characters import printable
 from crawler.extract.formulas import flatten_formulas
@@ -55,6 +56,9 @@ def write_markdown(root: Element, resolver: Resolver) -> Written:
     text = root.to_markdown(_STYLE)
     if "<" in text and _RAW_NESTING.search(text):
         _flatten_deep_nesting(root)
+        text = root.to_markdown(_STYLE)
+    if not is_normalized("NFC", text):
+        _compose_accents(root)
         text = root.to_markdown(_STYLE)
     parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
     parts[::2] = prose = [_tidy(part) for part in parts[::2]]
@@ -106,6 +110,13 @@ def _flatten_deep_nesting(root: Element) -> None:
         if nested and depth > _MAX_NESTING:
             for part in (nested, *nested.find_all("li", axis=Axis.CHILDREN)):
                 part.tag = "div"
+
+
+def _compose_accents(root: Element) -> None:
+    """In the tree, since one character composes to a backtick, which the renderer must escape."""
+    for node in list(root.descendants):
+        if isinstance(node, Text):
+            node.data = normalize("NFC", node.data)
 
 
 def _tidy(text: str) -> str:

@@ -17,7 +17,8 @@ class Kind(IntEnum):
 
 # Within a sentence, names such as "menu" or "comment" describe the words, so few names count there.
 INLINE_CHROME = """:is(span, a):is(
-    .sr-only, .screen-reader-text, .visually-hidden, .skip-link, .mw-jump-link, .mw-editsection, .comments-link
+    .sr-only, .screen-reader-text, .visually-hidden, .skip-link, .mw-jump-link, .mw-editsection, .comments-link,
+    .mw-redirectedfrom
 )"""
 INLINE_TRIMMINGS = """:is(span, a):is(
     [class*=caption i], [class*=credit i], [class*=byline i], [class*=timestamp i], [class*=share i], .cat-links,
