@@ -9,13 +9,14 @@ from ada_url import join_url, normalize_url
 MAX_URL_LENGTH = 8000  # common servers refuse a longer request line
 
 _PARTS = re.compile(r"(https?://)(?:[^/@]*@)?([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d+)?(/[^?#]*)\??([^#]*)")
-_ESCAPE = re.compile(r"%(?:([0-9A-Fa-f]{2})|(?!u[0-9A-Fa-f]{4}))")  # old IIS sites write %u0391, and expect it back
-_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
-_ESCAPE_SPELLING: dict[str | None, str] = {None: "%25"} | {
-    high + low: char if (char := chr(int(high + low, 16))) in _UNRESERVED else f"%{high}{low}".upper()
-    for high in string.hexdigits
-    for low in string.hexdigits
-}
+_ESCAPE = re.compile(
+    r"""%(?: [89A-Fa-f][0-9A-Fa-f] (?:%[89A-Fa-f][0-9A-Fa-f])*+  # a whole Greek word in one match
+           | [0-7][0-9A-Fa-f]
+           | (?!u[0-9A-Fa-f]{4})  # a bare sign; but old IIS sites write %u0391, and expect it back
+         )""",
+    re.VERBOSE,
+)
+_RESPELT = {"%": "%25"} | {f"%{ord(char):X}": char for char in string.ascii_letters + string.digits + "-._~"}
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _VISITOR_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\((?:[A-Z]\([\w-]{20,}\))+\)(?=/)", re.IGNORECASE)
 _NOISE_PARAMETER = re.compile(
@@ -119,7 +120,7 @@ def _encode_query(href: str, encoding: str) -> str:
 
 
 def _respell_escapes(part: str) -> str:
-    return _ESCAPE.sub(lambda escape: _ESCAPE_SPELLING[escape[1]], part) if "%" in part else part
+    return _ESCAPE.sub(lambda found: _RESPELT.get(upper := found[0].upper(), upper), part) if "%" in part else part
 
 
 def _without_noise(query: str) -> str:

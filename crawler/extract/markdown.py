@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from typing import NamedTuple
-from unicodedata import is_normalized, normalize
 from urllib.parse import quote, unquote
 
 from turbohtml import Axis, Element, Markdown, Text
+from turbohtml.detect import is_normalized, normalize
 
 from crawler.extract.characters import printable
 from crawler.extract.formulas import flatten_formulas
