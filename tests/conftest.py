@@ -1,10 +1,15 @@
 from contextlib import closing
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from crawler.demo.server import Web
 from crawler.store.connect import open_store
 from tests.postgresql_server import PostgresqlServer, find_programs
+
+# Neither chance nor a busy machine may decide a test.
+settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("steady")
 
 
 @pytest.fixture(scope="session")

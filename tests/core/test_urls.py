@@ -8,7 +8,7 @@ from crawler.core.urls import host_of, is_unwanted_file, normalize, origin_of, p
 
 BASE = "https://example.org/dir/page?x=1"
 VISITOR = "0123456789abcdef0123456789abcdef"
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=500)
+thorough = settings(max_examples=500)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ pieces = st.sampled_from(
 hrefs = st.builds(str.__add__, st.sampled_from(["", "/", "http://", "https://a"]), st.lists(pieces).map("".join))
 
 
-@seeded
+@thorough
 @given(hrefs | st.text(), st.sampled_from(["utf-8", "cp1253", "shift_jis"]))
 def test_a_result_is_plain_ascii_and_final(href: str, encoding: str) -> None:
     if url := normalize(href, BASE, encoding):
@@ -108,7 +108,7 @@ def test_a_result_is_plain_ascii_and_final(href: str, encoding: str) -> None:
         assert origin_of(url) + path_of(url) == url
 
 
-@seeded
+@thorough
 @given(st.text("abcλĉ -_~", min_size=1), st.randoms(use_true_random=False))
 def test_escaping_and_tracking_make_no_second_url(word: str, random) -> None:
     escaped = "".join(random.choice([char, "%" + char.encode().hex("%")]) for char in word)

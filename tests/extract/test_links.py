@@ -97,7 +97,7 @@ pieces = st.sampled_from([*"/\\?#.:&= \t\nabλ", "..", "http:", "https:", "//", 
 pages = st.sampled_from([f"{SITE}/", f"{SITE}/a/b", f"{SITE}/a/c?d=/e", "http://other.example:81/a/"])
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=500)
+@settings(max_examples=500)
 @given(st.lists(st.lists(pieces, max_size=6).map("".join), max_size=8), pages)
 def test_cached_resolution_agrees_with_resolving_each_link_alone(hrefs: list[str], url: str) -> None:
     found = read_page("".join(f'<a href="{escape(href)}">x</a>' for href in hrefs), url).links

@@ -77,7 +77,7 @@ pieces = st.sampled_from(
 )
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=1000)
+@settings(max_examples=1000)
 @given(st.lists(pieces, min_size=5, max_size=40).map("".join))
 def test_any_markup_keeps_its_words_and_leaves_no_html(html: str) -> None:
     text = text_of(html)

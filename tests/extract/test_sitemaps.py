@@ -13,7 +13,7 @@ from crawler.extract.sitemaps import Entry, Sitemap, read_sitemap
 SITE = "https://example.org"
 URL = f"{SITE}/sitemap.xml"
 MAY_FIRST = 1714521600
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+thorough = settings(max_examples=300)
 
 
 def urlset(*locations: str) -> str:
@@ -89,7 +89,7 @@ def test_limits(monkeypatch: pytest.MonkeyPatch) -> None:
         paths(b"\x1f\x8b not gzip")
 
 
-@seeded
+@thorough
 @given(
     st.lists(st.text("abλĉ/?&='", max_size=12).map(f"{SITE}/".__add__), max_size=8),
     st.sampled_from([escape, lambda url: f"\n <![CDATA[{url}]]> "]),
@@ -103,7 +103,7 @@ def test_every_good_entry_is_read_in_order(urls: list[str], spell, fault: str, z
     assert [SITE + path for path in paths(body)] == [normalize(url) for url in urls]
 
 
-@seeded
+@thorough
 @given(st.integers(len("<urlset>"), 200))
 def test_a_cut_sitemap_gives_no_cut_url(size: int) -> None:
     whole = [f"/page-{n}" for n in range(5)]
