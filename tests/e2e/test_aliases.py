@@ -299,7 +299,7 @@ def sampled(result):
 def test_a_later_crawl_samples_other_pages(web, crawl_all):
     web.add_site(ONE, TWO, routes=routes_for(directory("Club", "/news/", 100)))
     samples = [sampled(crawl_all()) for _ in range(3)]
-    assert min(map(len, samples)) >= 3
+    assert all(3 <= len(sample) <= 10 for sample in samples)
     assert len(set(samples)) == 3
 
 
