@@ -57,7 +57,7 @@ def write_markdown(root: Element, resolver: Resolver) -> Written:
     if "<" in text and _RAW_NESTING.search(text):
         _flatten_deep_nesting(root)
         text = root.to_markdown(_STYLE)
-    if not is_normalized("NFC", text):
+    if not is_normalized("NFC", text):  # turbohtml's test takes under half the time of unicodedata's
         _compose_accents(root)
         text = root.to_markdown(_STYLE)
     parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
