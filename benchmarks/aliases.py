@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from crawler.core.aliases import AliasMode
+from crawler.aliases.evidence import AliasMode
 from crawler.demo.server import Web
 from tests.e2e.harness import Crawl
 from tests.e2e.mirror_web import build_random_web, kept_titles

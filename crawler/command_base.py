@@ -12,9 +12,9 @@ from scrapy.exceptions import UsageError
 from scrapy.spiderloader import get_spider_loader
 
 from crawler.core.errors import CannotRun, WrongUsage
+from crawler.output.terminal import harmless
 from crawler.store.connect import open_store
 from crawler.store.database import Database
-from crawler.views.terminal import harmless
 
 
 class PlainCommand(ScrapyCommand):

@@ -5,8 +5,8 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter
 
+from crawler.output.streams import csv_cell
 from crawler.store.records import PAGE_FIELDS, PDF_FIELDS
-from crawler.views.output import csv_cell
 
 
 class SafeCsvExporter(CsvItemExporter):

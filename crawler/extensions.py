@@ -14,9 +14,9 @@ from scrapy.logformatter import LogFormatter
 from twisted.python.failure import Failure
 
 from crawler.items import DocumentItem
+from crawler.output.summary import progress_line
 from crawler.spiders.base import spider_of
 from crawler.store import frontier
-from crawler.views.summary import progress_line
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ class Progress:
 
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
-        self._session = spider_of(crawler).session
+        self._worker = spider_of(crawler).worker
         shown = settings.getbool("LOG_ENABLED") and settings["LOG_LEVEL"] == "INFO" and not settings["LOG_FILE"]
         self._live = shown and sys.stderr.isatty()
         self._seconds = _REDRAW_SECONDS if self._live else settings.getfloat("LOGSTATS_INTERVAL")
@@ -89,12 +89,12 @@ class Progress:
         return cls(crawler)
 
     def _start(self) -> None:
-        session = self._session
+        worker = self._worker
         if self._live:
             for handler in logging.root.handlers:
                 handler.addFilter(self._make_room)
-        verb = "Continuing" if session.resumed else "Starting"
-        logger.info("%s crawl %d (revisit=%s) in %s", verb, session.crawl.id, session.crawl.mode, session.plan.folder)
+        verb = "Continuing" if worker.resumed else "Starting"
+        logger.info("%s crawl %d (revisit=%s) in %s", verb, worker.crawl.id, worker.crawl.mode, worker.plan.folder)
         if self._seconds:
             self._task = asyncio.create_task(self._show())
 
@@ -109,16 +109,16 @@ class Progress:
         return True
 
     async def _show(self) -> None:
-        session, before, since, rate = self._session, 0, time.monotonic(), 0.0
+        worker, before, since, rate = self._worker, 0, time.monotonic(), 0.0
         while True:
             await asyncio.sleep(self._seconds)
-            if session.over:
+            if worker.over:
                 return
-            counts, now = session.ledger.counts, time.monotonic()
+            counts, now = worker.buffer.counts, time.monotonic()
             latest = (counts["requests"] - before) / (now - since)
             rate = rate + (latest - rate) / 3 if self._live and rate else latest
             before, since = counts["requests"], now
-            line = progress_line(counts, frontier.count_queued(session.db), rate, session.plan.strategies.current)
+            line = progress_line(counts, frontier.count_queued(worker.db), rate, worker.plan.strategies.current)
             if self._live:
                 sys.stderr.write(_CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1])
                 sys.stderr.flush()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from crawler.core.model import Content, Unkept
-from crawler.crawl.recorder import Visit
+from crawler.core.model import Content, Omission
+from crawler.engine.recorder import Visit
 
 
 @dataclass(slots=True)
@@ -14,7 +14,7 @@ class DocumentItem:
     title: str = ""
     text: str = field(default="", repr=False)
     language: str | None = None
-    unkept: Unkept | None = None  # set if only its links are wanted
+    omission: Omission | None = None  # set if only its links are wanted
     content: Content | None = field(default=None, repr=False)  # set by the pipeline of its kind
 
 

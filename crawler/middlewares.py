@@ -10,18 +10,18 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from crawler.core.compression import ENCODINGS, Damaged, is_plain_text, unpack
 from crawler.core.model import Role, State
-from crawler.core.pacing import retry_after
-from crawler.crawl.workbench import Job
+from crawler.engine.responses import header_of
+from crawler.frontier.pacing import retry_after
+from crawler.frontier.workbench import Job
+from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
 from crawler.net.errors import FetchError
-from crawler.responses import header_of
 from crawler.spiders.base import spider_of
 
 
 class _Middleware:
     def __init__(self, crawler: Crawler) -> None:
-        self.session = spider_of(crawler).session
+        self.worker = spider_of(crawler).worker
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -33,13 +33,13 @@ class RobotsMiddleware(_Middleware):
 
     def process_request(self, request: Request) -> None:
         job: Job = request.meta["job"]
-        if job.lane.robots is None or job.task.role == Role.ROBOTS or job.lane.robots.allows(request.url):
+        if job.queue.robots is None or job.task.role == Role.ROBOTS or job.queue.robots.allows(request.url):
             return
-        self.session.not_sent(job)
-        if job.task.role == Role.CANARY:
-            self.session.troubles.errand_done(job)
+        self.worker.not_sent(job)
+        if job.task.role == Role.HEALTH_CHECK:
+            self.worker.backoff.preflight_done(job)
         else:
-            self.session.recorder.unanswered(job, State.SKIPPED, "forbidden by robots.txt")
+            self.worker.recorder.unanswered(job, State.SKIPPED, "forbidden by robots.txt")
         raise IgnoreRequest("forbidden by robots.txt")
 
 
@@ -48,14 +48,14 @@ class AliasMiddleware(_Middleware):
 
     async def process_request(self, request: Request) -> None:
         job: Job = request.meta["job"]
-        address = await self.session.tenancy.address_for(job)
+        address = await self.worker.lease_keeper.address_for(job)
         if address is None:
-            self.session.not_sent(job)
+            self.worker.not_sent(job)
             raise IgnoreRequest("its name has moved to another address")
         request.meta["address"] = address
-        if job.task.role == Role.PAGE and (twin := self.session.mirrors.twin_of(job)):
-            self.session.not_sent(job)
-            self.session.mirrors.drop(job, twin)
+        if job.task.role == Role.PAGE and (twin := self.worker.mirrors.twin_of(job)):
+            self.worker.not_sent(job)
+            self.worker.mirrors.drop(job, twin)
             raise IgnoreRequest(f"already fetched as {twin.url}")
 
 
@@ -64,7 +64,7 @@ class ConditionalMiddleware(_Middleware):
 
     def process_request(self, request: Request) -> None:
         job: Job = request.meta["job"]
-        if etag := job.task.etag or self.session.mirrors.twin_etag(job):
+        if etag := job.task.etag or self.worker.mirrors.twin_etag(job):
             request.headers[b"If-None-Match"] = etag.encode("latin-1")
         if job.task.last_modified:
             request.headers[b"If-Modified-Since"] = job.task.last_modified.encode("latin-1")
@@ -103,17 +103,17 @@ class BackoffMiddleware(_Middleware):
 
     def process_response(self, request: Request, response: Response) -> Response:
         job: Job = request.meta["job"]
-        status, troubles = response.status, self.session.troubles
+        status, backoff = response.status, self.worker.backoff
         self._landed(job)
         if status < 400 or (status < 500 and status != 429 and status not in self._transient):
             is_page = job.task.role == Role.PAGE and status < 400 and not job.url.endswith(".pdf")
-            troubles.answered(job, request.meta.get("download_latency", 0), page=is_page)
+            backoff.answered(job, request.meta.get("download_latency", 0), page=is_page)
             return response
         wait = retry_after(header_of(response, b"Retry-After"))
         if status == 429 or (status == 503 and wait is not None):
-            troubles.rate_limited(job, status, wait)
+            backoff.rate_limited(job, status, wait)
         else:
-            troubles.failed(job, FetchError(f"HTTP {status}", transient=True))
+            backoff.failed(job, FetchError(f"HTTP {status}", transient=True))
         raise IgnoreRequest(f"HTTP {status}")
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -121,9 +121,9 @@ class BackoffMiddleware(_Middleware):
         if isinstance(exception, FetchError):
             if "address" in request.meta and job.in_flight:
                 self._landed(job)
-            if not (exception.unreachable and self.session.tenancy.try_another_address(job)):
-                self.session.troubles.failed(job, exception)
+            if not (exception.unreachable and self.worker.lease_keeper.try_another_address(job)):
+                self.worker.backoff.failed(job, exception)
 
     def _landed(self, job: Job) -> None:
-        self.session.ledger.counts["requests"] += 1
-        self.session.workbench.landed(job, sent=True)
+        self.worker.buffer.counts["requests"] += 1
+        self.worker.workbench.landed(job, sent=True)

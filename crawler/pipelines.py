@@ -8,14 +8,14 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from crawler.core.fingerprints import html_content, pdf_content
-from crawler.core.model import Unkept
-from crawler.extract.errors import Unreadable
-from crawler.extract.pdf import Pdf, PdfReader
+from crawler.core.model import Omission
+from crawler.formats.errors import Unreadable
+from crawler.formats.fingerprints import html_content, pdf_content
+from crawler.formats.sandbox import Pdf, PdfReader
 from crawler.items import DocumentItem, HtmlItem, PdfItem, RecordItem
+from crawler.output.feeds import write_feeds
 from crawler.spiders.base import spider_of
 from crawler.store import crawls, search
-from crawler.store.feeds import write_feeds
 from crawler.store.records import document_records
 
 _GRACE_SECONDS = 2  # the longest that a PDF delays Ctrl-C
@@ -24,7 +24,7 @@ _GRACE_SECONDS = 2  # the longest that a PDF delays Ctrl-C
 class _Pipeline:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.session = spider_of(crawler).session
+        self.worker = spider_of(crawler).worker
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -60,10 +60,10 @@ class PdfPipeline(_Pipeline):
         try:
             pdf = await self._read_unless_stopped(visit.body)
         except Unreadable as error:
-            self.session.recorder.unreadable(visit.job, str(error))
+            self.worker.recorder.unreadable(visit.job, str(error))
             raise DropItem(str(error), log_level="DEBUG") from error
         if pdf is None:
-            self.session.workbench.end(visit.job)  # its URL stays queued
+            self.worker.workbench.end(visit.job)  # its URL stays queued
             raise DropItem("the crawl was stopped", log_level="DEBUG")
         file.update(title=pdf.title or "", text=pdf.text, language=pdf.language, pages=pdf.pages)
         visit.published, visit.modified = pdf.published, pdf.modified
@@ -98,14 +98,14 @@ class ChangePipeline(_Pipeline):
 
     def process_item(self, item: DocumentItem) -> DocumentItem:
         document = ItemAdapter(item)
-        self.session.recorder.read(document["visit"], document["content"], document["unkept"])
+        self.worker.recorder.read(document["visit"], document["content"], document["omission"])
         return item
 
     def _on_dropped(self, item: DocumentItem) -> None:
         """What a pipeline of the user's drops is no document, but its links are followed."""
-        if item.visit.job in self.session.workbench.jobs:
-            self.session.recorder.read(
-                item.visit, item.content or html_content(item.url, "", "", None, ""), Unkept.DROPPED
+        if item.visit.job in self.worker.workbench.jobs:
+            self.worker.recorder.read(
+                item.visit, item.content or html_content(item.url, "", "", None, ""), Omission.DROPPED
             )
 
 
@@ -113,22 +113,22 @@ class FeedPipeline(_Pipeline):
     """When the spider closes: settles the documents, and writes the output files and the user's own feeds."""
 
     async def close_spider(self) -> None:
-        session = self.session
+        worker = self.worker
         try:
-            session.leave()
-            if session.error is None:
-                _, outcome, _, _ = crawls.crawl_state(session.db, session.crawl.id)
-                session.db.patiently(lambda: write_feeds(session.db, session.plan.folder))
+            worker.leave()
+            if worker.error is None:
+                _, outcome, _, _ = crawls.crawl_state(worker.db, worker.crawl.id)
+                worker.db.patiently(lambda: write_feeds(worker.db, worker.plan.folder))
                 if outcome:
-                    crawls.mark_delivered(session.db, session.crawl.id)
-                search.refresh_if_built(session.db)
+                    crawls.mark_delivered(worker.db, worker.crawl.id)
+                search.refresh_if_built(worker.db)
                 await self._export()
         except Exception as error:
-            session.abort(error)
+            worker.abort(error)
 
     async def _export(self) -> None:
         for kind in ("html", "pdf") if self.crawler.settings.getdict("FEEDS") else ():
-            for record in document_records(self.session.db, kind):
+            for record in document_records(self.worker.db, kind):
                 await self.crawler.signals.send_catch_log_async(
                     signals.item_scraped, item=RecordItem(record), response=None, spider=self.crawler.spider
                 )

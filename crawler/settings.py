@@ -54,7 +54,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "crawler.middlewares.CompressionMiddleware": 590,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
     "crawler.middlewares.BackoffMiddleware": 800,
-    "crawler.warc.WarcMiddleware": 900,
+    "crawler.engine.warc.WarcMiddleware": 900,
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 HTTPPROXY_ENABLED = bool(getproxies())

@@ -29,9 +29,9 @@ class Command(StoreCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON record a line")
 
     def read(self, db: Database, options: Namespace) -> None:
+        from crawler.output.listings import change_lines, volatile_lines
+        from crawler.output.streams import json_lines, text_lines, write
         from crawler.store.change_history import documents_at, history, parse_since, volatile_records
-        from crawler.views.listings import change_lines, volatile_lines
-        from crawler.views.output import json_lines, text_lines, write
 
         since = parse_since(db, options.since)
         if options.volatile:

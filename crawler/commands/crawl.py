@@ -64,30 +64,28 @@ class Command(crawl.Command):
 
     def _conclude(self, spider: "TextSpider", opts: argparse.Namespace) -> None:
         from crawler.core.model import Outcome
+        from crawler.output.summary import summary_lines
         from crawler.store.crawls import crawl_state
         from crawler.store.totals import read_totals
-        from crawler.views.summary import summary_lines
 
-        session = spider.session
-        if session.error:
-            raise session.error
-        _, outcome, reason, _ = crawl_state(session.db, session.crawl.id)
-        totals = read_totals(session.db, session.crawl)
-        session.db.close()
-        for line in summary_lines(totals, session.plan.folder, shlex.join(self._retry_command(spider, opts))):
+        worker = spider.worker
+        if worker.error:
+            raise worker.error
+        _, outcome, reason, _ = crawl_state(worker.db, worker.crawl.id)
+        totals = read_totals(worker.db, worker.crawl)
+        worker.db.close()
+        for line in summary_lines(totals, worker.plan.folder, shlex.join(self._retry_command(spider, opts))):
             self._say(line)
         if spider.bug:
             raise CannotRun(f"something went wrong inside the crawler, as logged above: {spider.bug}")
         if outcome == Outcome.FAILED:
             raise CannotRun(reason)
         if outcome != Outcome.FINISHED:
-            why = (
-                f"at the budget of {session.plan.budget:,} pages (PAGE_BUDGET)" if session.budget_is_spent else "early"
-            )
+            why = f"at the budget of {worker.plan.budget:,} pages (PAGE_BUDGET)" if worker.budget_is_spent else "early"
             self._say(f"Stopped {why}, with {totals.queued:,} URLs queued. The same command goes on from here.")
 
     def _retry_command(self, spider: "TextSpider", opts: argparse.Namespace) -> Iterator[str]:
-        from crawler.core.seeds import without_password
+        from crawler.config.seeds import without_password
 
         yield from ("rampilo" if Path(sys.argv[0]).name == "rampilo" else "scrapy", "crawl", spider.name)
         for name, value in (opts.spargs | {"revisit": "failed"}).items():
@@ -98,7 +96,7 @@ class Command(crawl.Command):
                 yield from ("-s", "STORE_URL=…" if setting.startswith("STORE_URL=") else without_password(setting))
 
     def _say(self, line: str, status: int = 0) -> None:
-        from crawler.views.terminal import harmless
+        from crawler.output.terminal import harmless
 
         assert self.settings is not None
         self.exitcode, line = status, harmless(line)

@@ -22,7 +22,7 @@ class Command(PlainCommand):
 
     def perform(self, options: Namespace) -> None:
         from crawler.demo.tour import tour
-        from crawler.views.output import text_lines, write
+        from crawler.output.streams import text_lines, write
 
         folder = Path(options.folder or arglist_to_dict(options.set).get("DATA_DIR", "rampilo-demo"))
         for line in tour(folder, options.set, "rampilo" if Path(sys.argv[0]).name == "rampilo" else "scrapy"):

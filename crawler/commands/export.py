@@ -5,8 +5,8 @@ from pathlib import Path
 
 from crawler.command_base import StoreCommand, add_since, positive_number
 from crawler.core.errors import WrongUsage
+from crawler.output.terminal import counted
 from crawler.store.database import Database
-from crawler.views.terminal import counted
 
 DEFAULT_CHUNK_SIZE = 1500
 
@@ -39,10 +39,10 @@ class Command(StoreCommand):
         )
 
     def read(self, db: Database, options: Namespace) -> None:
+        from crawler.output.exports import chunk_records, csv_export, write_markdown
+        from crawler.output.feeds import write_feeds
+        from crawler.output.streams import json_lines, text_lines, write
         from crawler.store.change_history import parse_since
-        from crawler.store.feeds import write_feeds
-        from crawler.views.exports import chunk_records, csv_export, write_markdown
-        from crawler.views.output import json_lines, text_lines, write
 
         since = None if options.since is None else parse_since(db, options.since)
         if options.size and options.format != "chunks":

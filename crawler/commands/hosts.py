@@ -21,9 +21,9 @@ class Command(StoreCommand):
             formats.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=f"--format {name}")
 
     def read(self, db: Database, options: Namespace) -> None:
+        from crawler.output.listings import host_lines
+        from crawler.output.streams import csv_lines, json_document, text_lines, write
         from crawler.store.host_records import HOST_COLUMNS, host_records
-        from crawler.views.listings import host_lines
-        from crawler.views.output import csv_lines, json_document, text_lines, write
 
         records = host_records(db)
         if options.format == "csv":

@@ -20,10 +20,10 @@ class Command(StoreCommand):
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: DATA_DIR/SPIDER/report.html")
 
     def read(self, db: Database, options: Namespace) -> None:
+        from crawler.output.report.page import report_html
+        from crawler.output.streams import text_lines, write
         from crawler.store.change_history import parse_since
         from crawler.store.report_data import read_report
-        from crawler.views.output import text_lines, write
-        from crawler.views.report import report_html
 
         report = read_report(db, None if options.since is None else parse_since(db, options.since))
         if not options.output:

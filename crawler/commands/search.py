@@ -23,10 +23,10 @@ class Command(StoreCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON record a line")
 
     def read(self, db: Database, options: Namespace) -> None:
-        from crawler.core.snippets import Query, snippet
+        from crawler.output.listings import hit_lines
+        from crawler.output.streams import json_lines, text_lines, write
+        from crawler.search.snippets import Query, snippet
         from crawler.store import search as index
-        from crawler.views.listings import hit_lines
-        from crawler.views.output import json_lines, text_lines, write
 
         query = Query.parse(" ".join(options.words), prefix=options.prefix)
         if not index.is_built(db):

@@ -18,9 +18,9 @@ class Command(StoreCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def read(self, db: Database, options: Namespace) -> None:
+        from crawler.output.listings import status_lines
+        from crawler.output.streams import json_document, text_lines, write
         from crawler.store.status_record import status_record
-        from crawler.views.listings import status_lines
-        from crawler.views.output import json_document, text_lines, write
 
         status = status_record(db)
         write(json_document(status) if options.json else text_lines(status_lines(options.spider, status)))

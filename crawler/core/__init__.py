@@ -1,1 +1,1 @@
-"""Decisions that need no I/O."""
+"""The ground floor: the shared model, errors, URLs and scopes."""

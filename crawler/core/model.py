@@ -29,10 +29,10 @@ class Role(IntEnum):
     GUESS = 2  # a usual place for a sitemap, where finding none is normal
     API = 3
     ROBOTS = 4
-    CANARY = 5  # tells whether a failing site is down
+    HEALTH_CHECK = 5  # tells whether a failing site is down
 
 
-class Unkept(StrEnum):
+class Omission(StrEnum):
     """Why a URL that answered holds no document."""
 
     LISTING = "archives and attachment pages"

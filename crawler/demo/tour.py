@@ -13,9 +13,9 @@ from crawler.core.errors import CannotRun
 from crawler.core.urls import host_of
 from crawler.demo import department, esperanto
 from crawler.demo.server import Web
+from crawler.output.terminal import counted
 from crawler.store.connect import open_store
 from crawler.store.status_record import status_record
-from crawler.views.terminal import counted
 
 _NAMES = {"ece": department.NAMES, "esperanto": esperanto.NAMES}
 

@@ -13,17 +13,17 @@ from scrapy.settings import BaseSettings
 from scrapy.spiders import Rule, SitemapSpider
 from twisted.python.failure import Failure
 
-from crawler.arguments import make_plan, make_resolver
-from crawler.core.compression import ENCODINGS
+from crawler.config.arguments import make_plan, make_resolver
 from crawler.core.scope import Scope, StartSites
 from crawler.core.urls import normalize, origin_of
-from crawler.crawl.session import Session
-from crawler.crawl.workbench import Job
-from crawler.extract.sitemaps import Entry, Sitemap
+from crawler.discovery.sitemaps import Entry, Sitemap
+from crawler.engine.responses import ResponseReader
+from crawler.engine.worker import Worker
+from crawler.frontier.workbench import Job
 from crawler.items import DocumentItem, RecordItem
 from crawler.linkextractors import PageLinkExtractor
+from crawler.net.compression import ENCODINGS
 from crawler.net.errors import FetchError
-from crawler.responses import ResponseReader
 from crawler.store.connect import open_store
 from crawler.store.records import iso_time
 
@@ -32,7 +32,7 @@ class TextSpider(SitemapSpider):
     scope: type[Scope] = StartSites
     rules: Sequence[Rule] = (Rule(PageLinkExtractor()),)
 
-    session: Session
+    worker: Worker
     bug: str | None = None
     _reader: ResponseReader
     _headers: Headers
@@ -42,8 +42,8 @@ class TextSpider(SitemapSpider):
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
         # Not in settings.py, so that `scrapy shell` and `scrapy fetch` keep Scrapy's own.
-        settings.set("SCHEDULER", "crawler.scheduler.FrontierScheduler", "spider")
-        settings.set("DOWNLOADER", "crawler.downloader.CurlDownloader", "spider")
+        settings.set("SCHEDULER", "crawler.engine.scheduler.FrontierScheduler", "spider")
+        settings.set("DOWNLOADER", "crawler.engine.downloader.CurlDownloader", "spider")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -56,8 +56,8 @@ class TextSpider(SitemapSpider):
         own_seeds = plan.seeds if plan.scope.bounded or kwargs.keys() & {"url", "seeds"} else []
         resolver = make_resolver(settings, own_seeds)
         db = open_store(plan.folder, settings["STORE_URL"], crawling=True)
-        spider.session = Session(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
-        spider._reader = ResponseReader(spider.session, spider._apply_rules, spider._filter_sitemap)
+        spider.worker = Worker(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
+        spider._reader = ResponseReader(spider.worker, spider._apply_rules, spider._filter_sitemap)
         spider._headers = Headers(settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": settings["USER_AGENT"]})
         if settings.getbool("COMPRESSION_ENABLED"):
             spider._headers[b"Accept-Encoding"] = b", ".join(ENCODINGS)
@@ -84,8 +84,8 @@ class TextSpider(SitemapSpider):
 
     def abandon(self, job: Job, why: FetchError | str) -> None:
         """Unless the job has been dealt with already."""
-        if job in self.session.workbench.jobs:
-            self.session.troubles.failed(job, FetchError(why) if isinstance(why, str) else why)
+        if job in self.worker.workbench.jobs:
+            self.worker.backoff.failed(job, FetchError(why) if isinstance(why, str) else why)
 
     def parse(self, response: Response, **kwargs: Any) -> DocumentItem | None:
         return self._reader.read(response)

@@ -1,1 +1,1 @@
-"""The database that holds the crawl, and the files derived from it."""
+"""The database that holds the crawl. All SQL is here."""

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from crawler.core.aliases import Section
+from crawler.aliases.evidence import Section
 from crawler.core.model import Content, Offer, Origin, State, Task
 from crawler.store import frontier, origins
 from crawler.store.database import Database

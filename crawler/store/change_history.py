@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import public_id, url_id
-from crawler.core.since import ALWAYS, Since
 from crawler.core.urls import normalize
 from crawler.store.database import Database
 from crawler.store.records import Record, change_records, iso_time
+from crawler.store.since import ALWAYS, Since
 
 _DAY = 86400
 _SINCE = "ch.crawl > ? AND ch.at >= ?"

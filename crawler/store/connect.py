@@ -4,9 +4,9 @@ from pathlib import Path
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.extras import require_extra
+from crawler.store.backends.sqlite import Sqlite
 from crawler.store.database import Database
 from crawler.store.schema import upgrade
-from crawler.store.sqlite import Sqlite
 
 
 def open_store(folder: Path, store_url: str | None, *, crawling: bool = False) -> Database:
@@ -25,7 +25,7 @@ def open_store(folder: Path, store_url: str | None, *, crawling: bool = False) -
         db = Sqlite(path, crawling=crawling)
     elif store_url.startswith(("postgresql://", "postgres://")):
         require_extra("psycopg", "postgresql")
-        from crawler.store.postgresql import Postgresql
+        from crawler.store.backends.postgresql import Postgresql
 
         db = Postgresql(store_url, f"rampilo_{folder.name}", crawling=crawling)
     else:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from crawler.core.model import Offer, Role, State, Task, digest
-from crawler.core.revisits import announces_change
+from crawler.frontier.revisits import announces_change
 from crawler.store.database import Database, chunks
 
 _SPREAD = 2**20

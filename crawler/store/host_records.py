@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from crawler.core.aliases import SAMPLES
+from crawler.aliases.evidence import SAMPLES
 from crawler.store.database import Database
 from crawler.store.records import Record, iso_time
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
-from crawler.core.aliases import Section
+from crawler.aliases.evidence import Section
 from crawler.core.model import Origin
 from crawler.store.database import Database
 

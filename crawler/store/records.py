@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from crawler.core.model import State, digest, public_id
-from crawler.core.since import ALWAYS, Since
 from crawler.store.database import Database
+from crawler.store.since import ALWAYS, Since
 
 Record = dict[str, Any]
 _TIMES = ("published", "modified", "first_seen", "last_changed", "last_checked")

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
-from crawler.core.since import ALWAYS, Since
 from crawler.store.change_history import volatile_records
 from crawler.store.database import Database, Row
 from crawler.store.host_records import host_records
 from crawler.store.records import FAILING, Record, change_records
+from crawler.store.since import ALWAYS, Since
 from crawler.store.status_record import status_record
 
 MOST_ROWS = 200

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from crawler.core.model import Crawl, Role, State, Unkept
-from crawler.core.revisits import is_due
-from crawler.core.strategies import Strategies, may_probe
+from crawler.config.strategies import Strategies, may_probe
+from crawler.core.model import Crawl, Omission, Role, State
+from crawler.frontier.revisits import is_due
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import link_targets, queue, queue_ids
 
@@ -69,7 +69,7 @@ def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
 def _lists_only_archives(db: Database, sitemap: int) -> bool:
     """As do a site's sitemaps of tags and authors, which never announce a document."""
     targets = list(link_targets(db, sitemap)[:1000])
-    archives = db.value("SELECT count(*) FROM urls WHERE id {in} AND reason = ?", targets, Unkept.LISTING.value)
+    archives = db.value("SELECT count(*) FROM urls WHERE id {in} AND reason = ?", targets, Omission.LISTING.value)
     return bool(targets) and archives == len(targets)
 
 
@@ -90,12 +90,12 @@ def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language:
 def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
     """A name has turned out to have pages in the wanted language."""
     queue(db, crawl.id, f"state > 1 AND state = {State.DEFERRED} AND origin = ? AND vouched = 1", origin)
-    queue(db, crawl.id, f"origin = ? AND reason = '{Unkept.OTHER_LANGUAGE}'", origin)
+    queue(db, crawl.id, f"origin = ? AND reason = '{Omission.OTHER_LANGUAGE}'", origin)
 
 
 def queue_vanished(db: Database, crawl: Crawl) -> int:
     """What the lists named before and no longer do, unless a list could not be read."""
-    vanished = f"""listed < ? AND coalesce(reason, '') <> '{Unkept.LISTING}'
+    vanished = f"""listed < ? AND coalesce(reason, '') <> '{Omission.LISTING}'
                    AND origin NOT IN (SELECT origin FROM urls WHERE {_UNREAD_LIST})"""
     number = queue(db, crawl.id, f"{vanished} AND crawl < ? AND {_ANSWERED}", crawl.sweep, crawl.sweep)
     db.execute(f"UPDATE urls SET listed = NULL, announced = ? WHERE {vanished}", crawl.id, crawl.sweep)
@@ -135,7 +135,7 @@ def origins_with_failed_lists(db: Database) -> set[int]:
     return set(db.column(f"SELECT DISTINCT origin FROM urls WHERE {_FAILED_LIST}"))
 
 
-def queue_witnesses(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
+def queue_controls(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
     """For each origin, so many of the pages that have gone unchecked the longest, once in a crawl."""
     origins = db.column(
         "UPDATE origins SET witnessed = ? WHERE id {in} AND coalesce(witnessed, 0) < ? RETURNING id",

@@ -7,11 +7,11 @@ never searched does not pay for it. From then on only revised documents are inde
 from dataclasses import dataclass
 from functools import partial
 
-from crawler.core.folding import folded
-from crawler.core.markup import plain_text
-from crawler.core.snippets import Query
+from crawler.search.snippets import Query
 from crawler.store.database import Database, chunks
 from crawler.store.search_engines import ENGINES
+from crawler.text.folding import folded
+from crawler.text.markup import plain_text
 
 _VERSION = 1  # raise it when words are folded differently, and every index is built again
 

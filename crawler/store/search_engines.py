@@ -6,7 +6,7 @@ Both get words that are already folded, and keep them under the numbers of `sear
 from collections.abc import Sequence
 from typing import Protocol
 
-from crawler.core.snippets import Query
+from crawler.search.snippets import Query
 from crawler.store.database import Database
 
 Entry = tuple[int, str, str]  # number, title, text

@@ -167,15 +167,15 @@ import os, signal
 class Killer:
     @classmethod
     def from_crawler(cls, crawler):
-        ledger = crawler.spider.session.ledger
-        commit = ledger.commit
+        buffer = crawler.spider.worker.buffer
+        commit = buffer.commit
 
         def commit_and_look(**options):
             commit(**options)
-            if ledger.db.value("SELECT count(*) FROM sections WHERE differs <> ''"):
+            if buffer.db.value("SELECT count(*) FROM sections WHERE differs <> ''"):
                 os.kill(os.getpid(), signal.SIGKILL)
 
-        ledger.commit = commit_and_look
+        buffer.commit = commit_and_look
         return cls()
 """
 
@@ -311,15 +311,15 @@ def test_a_later_crawl_takes_only_the_samples_it_needs_whichever_name_answers_fi
     assert len(sampled(crawl_all())) == 4  # three that agree, and a spot check
 
 
-@pytest.mark.parametrize("fate", ["sold", "parked", "emptied", "dead", "moved away"])
-def test_when_a_name_leaves_its_site_the_documents_move_and_keep_their_ids(web, crawl_all, fate):
+@pytest.mark.parametrize("place", ["sold", "parked", "emptied", "dead", "moved away"])
+def test_when_a_name_leaves_its_site_the_documents_move_and_keep_their_ids(web, crawl_all, place):
     web.add_site(*NAMES, routes=routes_for(NEWS))
     first = crawl_all()
     leaving = Counter(url.split("/")[2].split(":")[0] for url in first.urls["html"]).most_common(1)[0][0]
     buyer = routes_for(directory("Buyer", "/news/", 30), "Buyer")
-    routes = {"parked": {"*": page("For sale", prose("sale"))}, "emptied": {}}.get(fate, buyer)
-    web.add_site(leaving, routes=routes, address="127.0.0.2" if fate == "moved away" else "127.0.0.1")
-    if fate == "dead":
+    routes = {"parked": {"*": page("For sale", prose("sale"))}, "emptied": {}}.get(place, buyer)
+    web.add_site(leaving, routes=routes, address="127.0.0.2" if place == "moved away" else "127.0.0.1")
+    if place == "dead":
         del web.addresses[leaving]
     second = crawl_all()
     assert ids(first).items() <= ids(second).items()
@@ -327,7 +327,7 @@ def test_when_a_name_leaves_its_site_the_documents_move_and_keep_their_ids(web, 
         url for url in second.urls["html"] if leaving not in url
     ]
     assert {change for change, _ in changes(second)} <= {"new"}
-    if routes is buyer and fate != "dead":
+    if routes is buyer and place != "dead":
         assert_kept_once(second, directory("Buyer", "/news/", 30))
 
 

@@ -8,7 +8,8 @@ import pytest
 from tests.e2e.harness import article, fill
 
 NEWER_EXTRACTOR = """
-from crawler.extract import page, version
+from crawler.formats.html import page
+from crawler.formats import version
 
 version.RULES += 1
 read_as_before = page.read_page

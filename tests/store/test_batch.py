@@ -1,10 +1,10 @@
 import pytest
 
 from crawler.core.model import Content, Crawl, Offer, Origin, State, Task, digest, url_id
-from crawler.core.pacing import Pace
 from crawler.core.urls import domain_of
-from crawler.crawl.ledger import Ledger
-from crawler.crawl.workbench import Lane, Server, Workbench
+from crawler.frontier.pacing import Pace
+from crawler.frontier.workbench import HostQueue, Server, Workbench
+from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, batch, frontier, leases, origins
 from crawler.store.batch import Answer, Batch
 
@@ -76,16 +76,16 @@ def test_a_worker_that_lost_its_lease_cannot_overwrite_newer_work(db):
         assert leases.claim(db, worker, [ADDRESS], 1)
         workbench = Workbench(4, lambda origin, limit: [], lambda: None)
         workbench.servers[ADDRESS] = server = Server(ADDRESS, Pace(0, 0))
-        workbench.add_lane(lane := Lane(Origin(digest(SITE), SITE), server, domain_of(SITE)))
-        return Ledger(db, Crawl(1, 1, "all", "", "", None, 0), worker, workbench), lane
+        workbench.add_queue(queue := HostQueue(Origin(digest(SITE), SITE), server, domain_of(SITE)))
+        return WriteBuffer(db, Crawl(1, 1, "all", "", "", None, 0), worker, workbench), queue
 
-    slow, slow_lane = start("slow")
-    read_home(slow.batch(slow_lane), "old", link=f"{SITE}/old")
-    slow.batch(slow_lane).then(lambda: frontier.fail_origin(db, digest(SITE), 1, 1, "timeout"))
+    slow, slow_queue = start("slow")
+    read_home(slow.batch(slow_queue), "old", link=f"{SITE}/old")
+    slow.batch(slow_queue).then(lambda: frontier.fail_origin(db, digest(SITE), 1, 1, "timeout"))
     db.execute("UPDATE servers SET leased_until = 0")
-    quick, quick_lane = start("quick")
-    read_home(quick.batch(quick_lane), "new")
+    quick, quick_queue = start("quick")
+    read_home(quick.batch(quick_queue), "new")
     quick.commit()
     slow.commit()
     assert stored(db) == ("new", (url_id(NEXT),), [NEXT])
-    assert slow_lane.closed
+    assert slow_queue.closed

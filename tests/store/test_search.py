@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.core.snippets import Query
+from crawler.search.snippets import Query
 from crawler.store import search as index
 from tests.filling import Filler
 

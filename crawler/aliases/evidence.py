@@ -1,0 +1,96 @@
+"""When one directory of a name may be taken for a copy of another name's."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from crawler.text.numbers import wording
+
+SAMPLES = 3  # different pages that must agree
+_FIRST_SPOT_CHECK = 32
+_SIZEABLE = 4  # a numbered folder or a kind of query with so many pages gets a sample of its own
+_PAGES_TO_MATCH = 8  # after so many, a directory without a twin is compared only now and then
+_NUMBERED = re.compile(r"(?<=/)\d+(?=/)")
+
+
+class AliasMode(StrEnum):
+    VERIFIED = "verified"
+    ADDRESS = "address"
+    OFF = "off"
+
+
+def directory_of(path: str) -> str:
+    """`/a/b/` is a page of `/a/`. Below the top, numbered folders such as months count as one."""
+    top, slash, rest = _folder_of(path)[1:].partition("/")
+    return f"/{top}" + _NUMBERED.sub("#", slash + rest)
+
+
+def _folder_of(path: str) -> str:
+    page = path.partition("?")[0].removesuffix("index.html").rstrip("/")
+    return page[: page.rfind("/") + 1] or "/"
+
+
+@dataclass(slots=True)
+class Section:
+    """The evidence about one directory of one name."""
+
+    origin: int
+    directory: str
+    sweep: int
+    mirrors: int | None = None
+    matches: int = 0
+    differs: set[int] = field(default_factory=set)
+    saved: int = 0
+
+    only_redirects: bool = False
+    unmatched: list[int] = field(default_factory=list)  # URL ids of the first pages, which had no twin
+    _agreed: set[int] = field(default_factory=set)
+    _fetched: int = 0
+    _dropped: int = 0
+    _dropped_in: Counter[str] = field(default_factory=Counter)
+    _next_spot_check: int = _FIRST_SPOT_CHECK
+
+    @property
+    def trusted(self) -> bool:
+        return self.mirrors is not None and self.matches >= SAMPLES
+
+    def renew(self, sweep: int) -> None:
+        """Each crawl gathers its own evidence; the old twin stays as the first candidate."""
+        if self.sweep != sweep:
+            self.sweep, self.matches, self.differs = sweep, 0, set()
+
+    def wants_sample(self) -> bool:
+        """Call once for each page that was fetched."""
+        self._fetched += 1
+        return self.mirrors is not None or self._fetched <= _PAGES_TO_MATCH or not self._fetched % _FIRST_SPOT_CHECK
+
+    def note_unmatched(self, url_id: int) -> None:
+        if len(self.unmatched) < _PAGES_TO_MATCH:
+            self.unmatched.append(url_id)
+
+    def agree(self, twin: int, page: int, *, redirect: bool = False) -> None:
+        self.only_redirects = redirect and (self.only_redirects or not self.matches)
+        self.mirrors = twin
+        if page not in self._agreed:  # a site that shows one page at every path proves nothing
+            self._agreed.add(page)
+            self.matches += 1
+
+    def disagree(self, twin: int) -> None:
+        self.differs.add(twin)
+        if self.mirrors == twin:
+            self.mirrors, self.matches, self._agreed = None, 0, set()
+
+    def spot_check_is_due(self, path: str) -> bool:
+        """Call once for each request that could be dropped. Ever rarer samples catch a partly different directory."""
+        # Scripts have their directories in the query.
+        part = wording(path) if "?" in path else _folder_of(path)
+        if part != self.directory:
+            self._dropped_in[part] += 1
+            if self._dropped_in[part] == _SIZEABLE:
+                return True
+        self._dropped += 1
+        if self._dropped < self._next_spot_check:
+            return False
+        self._next_spot_check *= 4
+        return True

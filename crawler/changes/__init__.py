@@ -1,0 +1,1 @@
+"""Turns what URLs answered into documents and their changes."""

@@ -1,0 +1,55 @@
+"""A document's URLs, and where each of them leads now."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crawler.core.model import State, digest
+from crawler.core.urls import origin_of
+from crawler.store import answers, documents
+from crawler.store.answers import UrlRow
+from crawler.store.database import Database, chunks
+from crawler.store.documents import Document
+
+
+@dataclass(slots=True)
+class Whereabouts:
+    document: Document
+    rows: list[UrlRow]
+    ends: dict[int, UrlRow]  # by row id
+    heirs: list[UrlRow]  # new URLs with the same content, when no old one has it
+
+    @property
+    def origin(self) -> int:
+        return digest(origin_of(self.document.url))
+
+    @property
+    def own_end(self) -> UrlRow | None:
+        return self.ends.get(self.document.url_id)
+
+    @property
+    def serving(self) -> list[UrlRow]:
+        return list({end.id: end for end in self.ends.values() if end.serves}.values()) or self.heirs
+
+    @property
+    def is_open(self) -> bool:
+        return any(end.state == State.QUEUED for end in self.ends.values())
+
+
+def load_whereabouts(db: Database, ids: list[int], unfinished: set[int]) -> Iterator[Whereabouts]:
+    """Leaves out documents that wait for further answers, and those on `unfinished` origins."""
+    for chunk in chunks(ids, 200):
+        rows = defaultdict(list)
+        for row in answers.url_rows(db, "document {in}", chunk):
+            rows[row.document].append(row)
+        ends = answers.landings(db, (row for group in rows.values() for row in group))
+        for document in documents.live_documents(db, "id {in} ORDER BY id", chunk):
+            own = rows[document.id]
+            place = Whereabouts(document, own, {row.id: ends[row.id] for row in own}, [])
+            if place.is_open or place.origin in unfinished:
+                continue
+            if not place.serving:
+                condition = f"shape = ? AND fingerprint = ? AND document IS NULL AND state = {State.DONE}"
+                alike = answers.url_rows(db, condition, document.shape, document.fingerprint)
+                place.heirs = [row for row in alike if row.serves]
+            yield place

@@ -1,0 +1,185 @@
+"""Checks a spider's arguments and settings, and makes a plan of them."""
+
+import logging
+import re
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from crawler.aliases.evidence import AliasMode
+from crawler.config.plan import Plan
+from crawler.config.seeds import Seed, parse_seed, parse_seed_list, without_password
+from crawler.config.strategies import Hosts, Keyword, Language, Strategies, Strategy
+from crawler.core.errors import CannotRun, WrongUsage
+from crawler.core.model import Revisit
+from crawler.core.scope import Scope
+from crawler.core.urls import host_of, normalize
+from crawler.formats.errors import Unreadable
+from crawler.formats.sandbox import check_ocr
+from crawler.formats.version import extractor_version
+from crawler.frontier.revisits import DAY
+from crawler.net.resolver import Resolver, split_port
+from crawler.text.language import LANGUAGES
+
+logger = logging.getLogger(__name__)
+
+_COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept")
+_STRATEGY_ARGUMENTS = ("strategy", "keyword", "language")
+_OVERRIDE = re.compile(r"([\w.-]+)[:=](?:\d+:)?(\d+\.[\d.]+|\[[\w:]+\])")
+_MOST_SEED_BYTES = 16 * 2**20
+_MOST_URL_LENGTH = 2600  # what PostgreSQL can index
+_LEAST = {  # each number that Rampilo reads, with its type and lowest value
+    "SERVER_CONCURRENCY": 1, "SERVER_RATE": 0.0, "SERVER_MAX_WAIT": 0.0, "DOWNLOAD_DELAY": 0.0, "RETRY_TIMES": 0,
+    "REDIRECT_MAX_TIMES": 0, "DNS_TIMEOUT": 0.1, "PAGE_BUDGET": 0, "STRATEGY_WINDOW": 1, "STRATEGY_MIN_YIELD": 0.0,
+    "REVISIT_MAX_DAYS": 0.0, "DOWNLOAD_MAXSIZE": 0, "DOWNLOAD_TIMEOUT": 0.1, "PAGE_MAXSIZE": 0, "PAGE_TIMEOUT": 0.1,
+    "PDF_MAX_PAGES": 1, "PDF_TIMEOUT": 0.01, "URLLENGTH_LIMIT": 0, "CONCURRENT_REQUESTS": 0,
+    "DEPTH_LIMIT": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
+    "CLOSESPIDER_PAGECOUNT": 0, "CLOSESPIDER_ITEMCOUNT": 0, "CLOSESPIDER_TIMEOUT": 0.0,
+}  # fmt: skip
+_WITHOUT_EFFECT = {
+    "JOBDIR": "the store resumes every crawl",
+    "AUTOTHROTTLE_ENABLED": "the pace always follows the server, up to SERVER_RATE",
+    "HTTPCACHE_ENABLED": "known pages are requested conditionally",
+}
+_SWITCHES = ("OCR", "WARC", "ROBOTSTXT_OBEY", "RETRY_ENABLED", "COOKIES_ENABLED", "DOWNLOAD_VERIFY_CERTIFICATES")
+
+
+def make_plan(
+    name: str,
+    given: Mapping[str, str],
+    settings: BaseSettings,
+    start_urls: Sequence[str],
+    sitemap_urls: Sequence[str],
+    scope_class: type[Scope],
+) -> Plan:
+    """Raises WrongUsage. Arguments that start with an underscore are Scrapyd's."""
+    arguments = {key: value for key, value in given.items() if not key.startswith("_")}
+    for key in arguments:
+        _choose("argument", key, _COMMON_ARGUMENTS + (() if scope_class.bounded else _STRATEGY_ARGUMENTS))
+    _check_settings(settings)
+    seeds = _seeds(name, arguments, start_urls)
+    scope = scope_class([seed.url for seed in seeds])
+    language = _choose("language", arguments.get("language", "eo").lower(), sorted(LANGUAGES))
+    order = [] if scope.bounded else _strategies(arguments, scope)
+    rate = settings.getfloat("SERVER_RATE")
+    identity = {"revisit": "all"} | arguments
+    return Plan(
+        folder=Path(settings["DATA_DIR"]) / name,
+        arguments=" ".join(f"{key}={without_password(value)}" for key, value in sorted(identity.items())),
+        extractor=f"{extractor_version()} ocr={settings.getbool('OCR')} language={language}",
+        seeds=seeds,
+        sitemaps=[url for url in map(normalize, sitemap_urls) if url and not url.endswith("/robots.txt")],
+        scope=scope,
+        strategies=Strategies(order, settings.getint("STRATEGY_WINDOW"), settings.getfloat("STRATEGY_MIN_YIELD")),
+        language=None if scope.bounded else language,
+        revisit=Revisit(_choose("revisit", arguments.get("revisit", "all"), list(Revisit))),
+        all_media=_choose("media", arguments.get("media", "linked"), ["linked", "all"]) == "all",
+        accept_loss=bool(_choose("accept", arguments["accept"], ["loss"])) if "accept" in arguments else False,
+        alias_mode=AliasMode(_choose("ALIAS_MODE", settings["ALIAS_MODE"], list(AliasMode))),
+        budget=settings.getint("PAGE_BUDGET"),
+        most_age=settings.getfloat("REVISIT_MAX_DAYS") * DAY,
+        concurrency=_concurrency(settings),
+        interval=max(1 / rate if rate else 0, settings.getfloat("DOWNLOAD_DELAY")),
+        most_wait=settings.getfloat("SERVER_MAX_WAIT"),
+        retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
+        most_redirects=settings.getint("REDIRECT_MAX_TIMES"),
+        most_url_length=min(settings.getint("URLLENGTH_LIMIT") or _MOST_URL_LENGTH, _MOST_URL_LENGTH),
+        most_depth=settings.getint("DEPTH_LIMIT"),
+        robots_agent=settings["ROBOTSTXT_USER_AGENT"] or re.split(r"[/ ]", settings["USER_AGENT"] or "")[0],
+        obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
+    )
+
+
+def make_resolver(settings: BaseSettings, own_seeds: Sequence[Seed]) -> Resolver:
+    try:
+        overrides = {
+            host_of(parse_seed(f"http://{name}").url): [
+                split_port(address.strip())[0] for address in (value.split(",") if isinstance(value, str) else value)
+            ]
+            for name, value in _overrides(settings).items()
+        }
+    except (ValueError, TypeError, AttributeError, WrongUsage) as error:
+        raise WrongUsage(f'DNS_OVERRIDES must be JSON such as {{"example.org": "192.0.2.1"}}: {error}') from None
+    try:
+        servers = [split_port(server.strip()) for server in settings.getlist("DNS_SERVERS")]
+    except ValueError as error:
+        raise WrongUsage(f"DNS_SERVERS must be addresses, each with an optional port: {error}") from None
+    return Resolver(overrides, [host_of(seed.url) for seed in own_seeds], servers, settings.getfloat("DNS_TIMEOUT"))
+
+
+def _overrides(settings: BaseSettings) -> dict[str, Any]:
+    """A mapping, or `name:address` and curl's `name:port:address`, separated by commas."""
+    given = settings["DNS_OVERRIDES"]
+    if not isinstance(given, str) or not (pairs := _OVERRIDE.findall(given)) or _OVERRIDE.sub("", given).strip(", "):
+        return settings.getdict("DNS_OVERRIDES")
+    return dict(pairs)
+
+
+def _concurrency(settings: BaseSettings) -> int:
+    """Scrapy's own limit holds too, if the user has set it."""
+    most, scrapys = settings.getint("SERVER_CONCURRENCY"), "CONCURRENT_REQUESTS_PER_DOMAIN"
+    return min(most, settings.getint(scrapys)) if settings.getpriority(scrapys) else most
+
+
+def _choose(what: str, value: str, choices: Collection[str]) -> str:
+    if value not in choices:
+        raise WrongUsage(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
+    return value
+
+
+def _check_settings(settings: BaseSettings) -> None:
+    for name, least in _LEAST.items():
+        try:
+            valid = least <= type(least)(settings[name]) < float("inf")
+        except (TypeError, ValueError):
+            valid = False
+        if not valid:
+            kind = "a whole number" if isinstance(least, int) else "a number"
+            raise WrongUsage(f"{name} must be {kind} of at least {least:g}, not {settings[name]!r}")
+    for name in _SWITCHES:
+        try:
+            settings.getbool(name)
+        except ValueError:
+            raise WrongUsage(f"{name} must be 0 or 1, not {settings[name]!r}") from None
+    for name, instead in _WITHOUT_EFFECT.items():
+        if settings.getpriority(name):
+            logger.warning("%s has no effect: %s", name, instead)
+    try:
+        if settings.getbool("OCR"):
+            check_ocr()
+    except Unreadable as error:
+        raise CannotRun(str(error)) from None
+
+
+def _seeds(name: str, arguments: Mapping[str, str], built_in: Sequence[str]) -> list[Seed]:
+    seeds = [parse_seed(arguments["url"])] if "url" in arguments else []
+    if "seeds" in arguments:
+        seeds += parse_seed_list(_read_text(Path(arguments["seeds"]).expanduser()), arguments["seeds"])
+    if not seeds and not built_in:
+        raise WrongUsage(f"{name} needs -a url=URL or -a seeds=FILE")
+    return list({seed.url: seed for seed in seeds or map(parse_seed, built_in)}.values())
+
+
+def _read_text(path: Path) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_SEED_BYTES + 1)
+    except OSError as error:
+        raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > _MOST_SEED_BYTES:
+        raise WrongUsage(f"{path} is larger than {_MOST_SEED_BYTES // 2**20} MiB")
+    return html_to_unicode("charset=utf-8", data)[1]  # a byte order mark wins
+
+
+def _strategies(arguments: Mapping[str, str], scope: Scope) -> list[Strategy]:
+    keyword = arguments.get("keyword", "esperanto").strip()
+    if not keyword:
+        raise WrongUsage("keyword must not be empty")
+    strategies: dict[str, Strategy] = {each.name: each for each in (Hosts(scope), Keyword(keyword), Language())}
+    if "strategy" in arguments:
+        return [strategies[_choose("strategy", arguments["strategy"], strategies)]]
+    return [strategies[Keyword.name], strategies[Language.name]]

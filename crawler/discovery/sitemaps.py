@@ -1,0 +1,123 @@
+"""Sitemaps in every form of sitemaps.org.
+
+They are scanned, not parsed as XML: a fault then costs one entry, and no entity is ever expanded.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape, unescape
+from typing import NamedTuple
+
+from w3lib.encoding import html_to_unicode
+
+from crawler.core.urls import normalize
+from crawler.formats.errors import Unreadable
+from crawler.net.compression import GZIP_MAGIC, Damaged, unpack
+from crawler.text.dates import parse_date
+
+MAX_BYTES = 64 * 2**20  # sitemaps.org allows 50 MiB
+MAX_ENTRIES = 250_000  # and 50,000 entries
+
+_ROOT = re.compile(r"<([\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)[\s>/]|<(?i:html|body)[\s>]")
+_COMMENT_OR_CDATA = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+# A bare ampersand stays, so that `&copy=1` in a query is no ©.
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_ATTRIBUTE = re.compile(r"""\s(href|rel)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_URL_LINE = re.compile(r"^[ \t]*(https?://[^\n<>]+)$", re.MULTILINE | re.IGNORECASE)
+_RECORDS = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "RDF": "item", "feed": "entry"}
+_FIELDS = {
+    "loc": "url",
+    "link": "url",
+    "guid": "permalink",
+    "lastmod": "modified",
+    "updated": "modified",
+    "atom:updated": "modified",
+    "published": "published",
+    "pubdate": "published",
+    "dc:date": "published",
+    "news:publication_date": "published",
+}
+
+
+class Entry(NamedTuple):
+    url: str
+    modified: float | None = None
+    published: float | None = None
+
+
+@dataclass(slots=True)
+class Sitemap:
+    pages: list[Entry] = field(default_factory=list)
+    sitemaps: list[Entry] = field(default_factory=list)
+
+
+def read_sitemap(body: bytes, url: str) -> Sitemap | None:
+    """The entries, with normalized URLs, or None if the body is no sitemap."""
+    body = _unzip(_unzip(body))
+    if len(body) > MAX_BYTES:
+        raise Unreadable(f"the sitemap is larger than {MAX_BYTES // 2**20} MiB")
+    text = html_to_unicode(None, body)[1]
+    markup = _COMMENT_OR_CDATA.sub(lambda found: escape(found[1] or ""), text)
+    root = _ROOT.search(markup)
+    if root and root[2]:
+        prefix = "" if root[2] == "RDF" else root[1] or ""
+        records = _records(markup, root.end(), prefix, _RECORDS[root[2]])
+    elif not root and _URL_LINE.search(text, 0, 4096) and "<" not in text[:4096]:
+        records = (("url", {"url": line[1]}) for line in _URL_LINE.finditer(text.replace("\r", "\n")))
+    else:
+        return None
+    sitemap = Sitemap()
+    for count, (kind, fields) in enumerate(records):
+        if count == MAX_ENTRIES:
+            raise Unreadable(f"the sitemap has more than {MAX_ENTRIES} entries")
+        location = fields.get("url") or fields.get("permalink")
+        if location and (target := normalize(location, url)):
+            entry = Entry(target, parse_date(fields.get("modified")), parse_date(fields.get("published")))
+            (sitemap.sitemaps if kind == "sitemap" else sitemap.pages).append(entry)
+    return sitemap
+
+
+def _unzip(body: bytes) -> bytes:
+    """Stops one byte past the limit. A cut stream gives what it holds."""
+    if not body.startswith(GZIP_MAGIC):
+        return body
+    try:
+        return unpack(body, b"gzip", MAX_BYTES).data
+    except Damaged as error:
+        raise Unreadable("the sitemap's gzip stream is damaged") from error
+
+
+def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """The kind and the fields of each record. A record also ends where the next one begins."""
+    in_feed = kind in ("item", "entry")
+    openers = (kind,) if in_feed else ("url", "sitemap")
+    names = "|".join((*openers, *_FIELDS))
+    tags = re.compile(rf"<(/?)(?:{re.escape(prefix)})?({names})(\s[^<>]*)?>([^<]*)(<?)", re.IGNORECASE)
+    fields: dict[str, str] = {}
+    inside = False
+    while tag := tags.search(markup, start):
+        closing, name, attributes, value, ended = tag.groups("")
+        start, name = tag.start(5), name.lower()
+        if name in openers:
+            if fields:
+                yield kind, fields
+            fields, inside = {}, not closing
+            kind = name
+        elif not closing and ended and (inside or not in_feed):  # a feed's own link is no entry
+            if name == "loc" and "url" in fields:
+                yield kind, fields
+                fields = {}
+            if value := _value(name, attributes, value):
+                fields.setdefault(_FIELDS[name], value)
+    if fields:
+        yield kind, fields
+
+
+def _value(name: str, attributes: str, text: str) -> str:
+    if name == "link" and "href" in attributes:
+        link = {key: double or single for key, double, single in _ATTRIBUTE.findall(attributes)}
+        text = link.get("href", "") if link.get("rel", "alternate") == "alternate" else ""
+    elif name == "guid" and ("false" in attributes or "://" not in text):
+        return ""
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text).strip()

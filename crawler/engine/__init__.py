@@ -1,0 +1,1 @@
+"""Joins Scrapy's engine to one worker's part in a crawl."""

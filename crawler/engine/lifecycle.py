@@ -1,0 +1,136 @@
+"""How a crawl begins, changes its strategy, and ends."""
+
+import logging
+import time
+
+from crawler.changes.reconcile import Reconciliation
+from crawler.config.plan import Plan
+from crawler.core.errors import CannotRun, WrongUsage
+from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
+from crawler.core.urls import origin_of
+from crawler.engine.verdict import failure_of, start_landings
+from crawler.formats.titles import pdf_title
+from crawler.frontier.admission import SITEMAP_DEPTH
+from crawler.frontier.follow_ups import FollowUps, park_unwanted
+from crawler.store import crawls, documents, frontier, leases, origins, referrers, revisits
+from crawler.store.database import Database
+
+logger = logging.getLogger(__name__)
+
+
+def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
+    """Returns the crawl, and whether it was under way already. Call it in a transaction."""
+    db.exclude_others()
+    leases.forget_dead_workers(db)
+    _refuse_another_site(db, plan)
+    last = next(iter(crawls.latest_crawls(db)), None)
+    under_way = last is not None and last.ended is None
+    if last and under_way and last.arguments != plan.arguments:
+        if leases.live_workers(db):
+            raise CannotRun(f"other workers are running this spider with other arguments: {last.arguments or 'none'}")
+        crawls.end_crawl(db, last.id, Outcome.SUPERSEDED)
+        under_way = False
+    crawl = last if last and under_way else _begin(db, plan, last)
+    plan.strategies.move_to(crawl.strategy)
+    for _, end in start_landings(db, plan):
+        plan.scope.note_start_redirect(end.url)
+    _queue_starts(db, plan, crawl, again=not under_way and crawl.mode == Revisit.DUE)
+    if not leases.live_workers(db):
+        park_unwanted(db, plan)
+    if not under_way and crawl.mode == Revisit.ALL:
+        revisits.queue_deferred(db, crawl, plan.strategies, plan.language)
+    leases.heartbeat(db, worker)
+    return crawl, under_way
+
+
+def _refuse_another_site(db: Database, plan: Plan) -> None:
+    """Its documents would stand in the same files, never to be checked again."""
+    names = origins.names_with_answers(db) if plan.scope.bounded and documents.exist(db) else []
+    if names and not any(plan.scope.follows(f"{name}/") for name in names):
+        raise WrongUsage(
+            f"this store holds another site, {names[0]}: give each site its own DATA_DIR (and STORE_URL), "
+            "or list both with -a seeds="
+        )
+
+
+def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
+    if last is None and plan.revisit == Revisit.FAILED:
+        raise CannotRun(f"revisit=failed needs an earlier crawl, and {plan.folder} has none")
+    id = last.id + 1 if last else 1
+    mode = plan.revisit if last else Revisit.ALL
+    crawl = Crawl(id, id, mode.value, plan.arguments, plan.extractor, plan.strategies.current, time.time())
+    full = next(iter(crawls.latest_crawls(db, mode=Revisit.ALL.value)), None)
+    if last and last.extractor != plan.extractor:
+        revisits.forget_validators(db)
+    revisits.forget_outages(db)
+    if mode != Revisit.ALL and last and last.outcome == Outcome.BUDGET and last.arguments == plan.arguments:
+        crawl.sweep, crawl.strategy = last.sweep, last.strategy
+    elif mode != Revisit.ALL:
+        revisits.park_queue(db)
+        revisits.queue_state(db, crawl, State.FAILED)
+        if mode == Revisit.DUE:
+            revisits.queue_due(db, crawl, plan.most_age)
+        else:
+            revisits.queue_state(db, crawl, State.GONE)
+    elif full and full.outcome in (Outcome.BUDGET, Outcome.SUPERSEDED) and full.arguments == plan.arguments:
+        crawl.sweep, crawl.strategy = full.sweep, full.strategy
+        revisits.queue_state(db, crawl, State.PARKED)
+    else:
+        revisits.queue_everything(db, crawl)
+    if plan.all_media:
+        revisits.queue_state(db, crawl, State.UNLINKED)
+    crawls.add_crawl(db, crawl)
+    return crawl
+
+
+def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> None:
+    """A quick crawl reads them `again`, since a site without sitemaps announces its news on its home page."""
+    offers = [Offer(seed.url, origin_of(seed.url), State.QUEUED, 0, again=again) for seed in plan.seeds]
+    offers += [Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, Role.SITEMAP) for url in plan.sitemaps]
+    frontier.add_offers(db, {url_id(offer.url, Role(offer.role)): offer for offer in offers}, crawl.id)
+
+
+class Lifecycle:
+    """Call each method in a transaction."""
+
+    def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
+        self._db, self._crawl, self._plan = db, crawl, plan
+        self._follow_ups = FollowUps(db, crawl, plan)
+
+    def switch_strategy(self, reason: str) -> None:
+        strategies, crawl = self._plan.strategies, self._crawl
+        old, new, recent = strategies.current, strategies.upcoming, strategies.recent_yield
+        if old and new and crawls.switch_strategy(self._db, crawl.id, old, new, recent, reason):
+            logger.info("Link strategy %s follows %s: %s (recent yield %.0f%%)", new, old, reason, 100 * recent)
+            strategies.move_to(new)
+            if crawl.mode == Revisit.ALL:
+                revisits.queue_deferred(self._db, crawl, strategies, self._plan.language)
+
+    def advance(self) -> None:
+        """The queue has run empty: find more to do, or end the crawl."""
+        self._db.exclude_others()
+        strategy, outcome, _, _ = crawls.crawl_state(self._db, self._crawl.id)
+        if outcome or frontier.waiting_origins(self._db):
+            return
+        self._plan.strategies.move_to(strategy)
+        if self._plan.strategies.upcoming:
+            self.switch_strategy("its queue is empty")
+        elif not self._follow_ups.queue():
+            self.settle(Outcome.FINISHED)
+
+    def settle(self, outcome: Outcome | None) -> None:
+        """Bring the documents up to date. With an `outcome`, the crawl ends."""
+        db, crawl = self._db, self._crawl
+        outages = Reconciliation(db, crawl, self._plan).run()
+        unlinked = referrers.rebuild(db)
+        referrers.title_pdfs(db, crawl.id, pdf_title)
+        for outage in outages:
+            logger.warning("%s; nothing was removed (-a accept=loss accepts the loss)", outage)
+        if outcome == Outcome.FINISHED:
+            referrers.forget_dead_urls(db, unlinked - {url_id(seed.url) for seed in self._plan.seeds})
+        if outcome and crawl.mode == Revisit.DUE:
+            crawls.add_counts(db, crawl.id, {"unchecked": revisits.count_unchecked(db, crawl)})
+        if outcome or outages:
+            failure = failure_of(db, crawl, self._plan, outages)
+            if failure or outcome:
+                crawls.end_crawl(db, crawl.id, Outcome.FAILED if failure else outcome or Outcome.FINISHED, failure)

@@ -1,0 +1,175 @@
+"""What an answer means for its URL."""
+
+from dataclasses import dataclass, field
+
+from crawler.aliases.sampling import AliasSampler
+from crawler.changes.refetch import Refetcher
+from crawler.config.plan import Plan
+from crawler.core.model import Content, Offer, Omission, Role, State, url_id
+from crawler.core.urls import origin_of
+from crawler.frontier.admission import Admission
+from crawler.frontier.traps import Traps, Yield
+from crawler.frontier.workbench import Job, Workbench
+from crawler.frontier.write_buffer import WriteBuffer
+from crawler.net.compression import pack_source
+from crawler.store import answers
+from crawler.store.batch import Answer
+
+_SELF_REDIRECTS = 3
+_AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed the second time
+
+
+@dataclass(slots=True)
+class Visit:
+    """What came with a page or PDF besides its text."""
+
+    job: Job
+    body: bytes
+    etag: str | None
+    last_modified: str | None
+    encoding: str | None = None
+    links: dict[str, str] = field(default_factory=dict)
+    canonical: bool = False
+    published: float | None = None
+    modified: float | None = None
+
+
+class Recorder:
+    def __init__(
+        self,
+        plan: Plan,
+        buffer: WriteBuffer,
+        workbench: Workbench,
+        admission: Admission,
+        mirrors: AliasSampler,
+        traps: Traps,
+    ) -> None:
+        self._plan, self._buffer, self._workbench = plan, buffer, workbench
+        self._admission, self._mirrors, self._traps = admission, mirrors, traps
+        self._second_look = Refetcher(buffer, workbench)
+
+    def read(self, visit: Visit, content: Content, omission: Omission | None = None) -> None:
+        """A page or PDF was read. `unkept` says why it is no document."""
+        job, task, queue = visit.job, visit.job.task, visit.job.queue
+        unsteady = self._second_look.learn(job, content)
+        doubtful = not omission and self._second_look.is_needed(job, content)
+        if doubtful or not self._mirrors.sample(job, content, content.fingerprint, content.shape):
+            self._second_look.ask(job, content)
+            return
+        if not omission and content.language not in (self._plan.language, None) and self._is_left_site(job):
+            omission = Omission.OTHER_LANGUAGE
+        vouched = self._admission.note_language(job, content.language, visit.links)
+        earlier = Yield(task.barren) if task.shape == content.shape else None
+        verdict, suspect = self._traps.judge(content, task.suspect, earlier)
+        links = self._admission.add_links(queue, visit.links, task.depth + 1, suspect, vouched)
+
+        answer = Answer(State.DONE, omission and omission.value, None, content.fingerprint, content.shape)
+        answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(verdict), unsteady
+        answer.published, answer.modified = visit.published, visit.modified
+        if omission not in (Omission.OTHER_LANGUAGE, Omission.NOINDEX):  # these can end while the body stays the same
+            answer.etag, answer.last_modified = visit.etag, visit.last_modified
+        if not omission:
+            answer.content = self._keep(visit, content)
+        self._buffer.batch(queue).links(task, links)
+        new = not omission and self._second_look.is_new(job, content) and task.document is None and not queue.sampling
+        self._finish(job, answer, new=new, fruitful=suspect is None)
+
+    def unmodified(self, job: Job) -> None:
+        task = job.task
+        if task.fingerprint is not None and task.shape is not None:
+            self._mirrors.sample(job, None, task.fingerprint, task.shape)
+        self._count_skipped(None if task.content else task.reason)
+        self._admission.count_probe(job)
+        self._buffer.batch(job.queue).unmodified(task)
+        self._admission.discover_sitemaps(job)
+        self._buffer.done(job)
+
+    def ask_in_full(self, job: Job) -> None:
+        job.task.etag = job.task.last_modified = None
+        job.task.attempts += 1
+        self._workbench.retry(job)
+
+    def gone(self, job: Job, reason: str) -> None:
+        job.task.attempts += 1
+        self._buffer.counts["failures"] += 1
+        self._mirrors.sample_absence(job)
+        self._traps.note_dead_end(job.task.url, job.task.suspect)
+        self._buffer.batch(job.queue).links(job.task, {})
+        self._finish(job, Answer(State.GONE, reason))
+
+    def unreadable(self, job: Job, reason: str) -> None:
+        job.task.attempts += 1
+        self.unanswered(job, State.FAILED, reason)
+
+    def unanswered(self, job: Job, state: State, reason: str) -> None:
+        """Nothing was learnt about the document, so what is known stays."""
+        self._buffer.counts["failures"] += state == State.FAILED
+        if job.task.role == Role.PAGE:
+            self._admission.discover_sitemaps(job)
+            if state == State.SKIPPED:
+                self._count_skipped(reason)
+                self._admission.count_probe(job)
+        self._buffer.batch(job.queue).unanswered(job.task, state, reason)
+        self._buffer.done(job)
+
+    def redirected(self, job: Job, url: str, as_written: str, *, temporary: bool = False) -> None:
+        """The target becomes a URL of its own, so that it is fetched once however many redirects lead to it."""
+        task, queue = job.task, job.queue
+        if task.hops >= self._plan.most_redirects or (url == task.url and task.attempts >= _SELF_REDIRECTS):
+            self.unreadable(job, "redirect loop")
+        elif url == task.url:  # it has set a cookie, or added a visitor id
+            task.attempts, task.location = task.attempts + 1, as_written
+            self._workbench.retry(job)
+        elif temporary and task.content and task.reason != _AWAY_FOR_NOW and not self._plan.scope.follows(url):
+            self.unreadable(job, _AWAY_FOR_NOW)
+        else:
+            self._mirrors.sample_redirect(job, url)
+            self._admission.count_probe(job)
+            if task.depth == 0:
+                self._plan.scope.note_start_redirect(url)
+            offer = Offer(url, origin_of(url), State.QUEUED, task.depth, Role.PAGE, task.hops + 1, task.suspect)
+            offer.vouched, offer.again = task.vouched, self._needs_another_visit(job, url)
+            target = self._admission.add_page(queue, offer)
+            self._buffer.batch(queue).links(task, {target: ""} if target else {})
+            away = f"{Omission.ELSEWHERE}: {url[:300]}"
+            self._finish(job, Answer(target=target) if target else Answer(reason=away), first_visit=False)
+
+    def _needs_another_visit(self, job: Job, url: str) -> bool:
+        """A stale target is checked. A chain that comes back to a redirect goes on, since a cookie may end it."""
+        if job.task.hops:
+            self._buffer.commit()
+        row = answers.url_row(self._buffer.db, url_id(url))
+        if row is None or row.state not in (State.DONE, State.MIRRORED, State.GONE, State.PARKED):
+            return False
+        return row.crawl < self._buffer.crawl.sweep or (row.state == State.DONE and row.leads_on and job.task.hops > 0)
+
+    def _is_left_site(self, job: Job) -> bool:
+        return self._admission.is_probe(job) and job.task.depth > 0
+
+    def _keep(self, visit: Visit, content: Content) -> int:
+        task, rows = visit.job.task, self._buffer.batch(visit.job.queue)
+        unchanged = task.content is not None and task.fingerprint == content.fingerprint
+        if unchanged:
+            content.id = task.content or content.id
+        if content.kind == "pdf":  # even with the same text, the saved file follows the site
+            rows.content(content, visit.body, None)
+        elif not unchanged:
+            rows.content(content, pack_source(visit.body), visit.encoding)
+        return content.id
+
+    def _finish(
+        self, job: Job, answer: Answer, *, new: bool = False, fruitful: bool = False, first_visit: bool = True
+    ) -> None:
+        self._buffer.counts["documents"] += new
+        if first_visit and not job.task.crawl:
+            self._plan.strategies.note_first_visit(new and fruitful)
+        if answer.state == State.DONE:
+            self._count_skipped(answer.reason)
+        self._buffer.batch(job.queue).answered(job.task, answer)
+        if answer.target is None:
+            self._admission.discover_sitemaps(job)
+        self._buffer.done(job)
+
+    def _count_skipped(self, reason: str | None) -> None:
+        if reason:
+            self._buffer.counts[f"skipped: {reason.partition(': ')[0]}"] += 1

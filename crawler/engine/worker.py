@@ -1,0 +1,137 @@
+"""One worker's run: it joins the crawl, hands out jobs, commits, and leaves."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+
+from crawler.aliases.sampling import AliasSampler
+from crawler.config.plan import Plan
+from crawler.core.model import Outcome, Role
+from crawler.discovery.lists import Lists
+from crawler.engine.lifecycle import Lifecycle, join_or_begin
+from crawler.engine.recorder import Recorder
+from crawler.frontier.admission import Admission
+from crawler.frontier.backoff import Backoff
+from crawler.frontier.lease_keeper import LeaseKeeper
+from crawler.frontier.traps import Traps
+from crawler.frontier.workbench import Job, Workbench
+from crawler.frontier.write_buffer import WriteBuffer, new_worker_id
+from crawler.net.resolver import Resolver
+from crawler.store import answers, crawls, frontier, leases
+from crawler.store.database import Database
+
+logger = logging.getLogger(__name__)
+
+_COMMIT_SECONDS = 0.1  # what a kill makes the next run repeat
+_SURVEY_SECONDS = 0.5
+_SURVEY_SHARE = 20  # a survey may take at most this part of the time
+
+
+class Worker:
+    def __init__(self, db: Database, plan: Plan, resolver: Resolver, *, proxies: bool) -> None:
+        self.db, self.plan = db, plan
+        self.over = False  # there is nothing more for this worker to do
+        self.error: BaseException | None = None
+        self.wake_engine: Callable[[], None] = lambda: None
+        worker_id = new_worker_id()
+        self.crawl, self.resumed = db.atomically(lambda: join_or_begin(db, plan, worker_id))
+        self.workbench = Workbench(plan.concurrency, partial(frontier.next_tasks, db), lambda: self.wake_engine())
+        self.buffer = WriteBuffer(db, self.crawl, worker_id, self.workbench)
+        traps = Traps(partial(answers.with_own_text, db))
+        self.admission = Admission(plan, self.buffer, self.workbench, traps)
+        self.mirrors = AliasSampler(plan, self.buffer, self.workbench, self.admission)
+        self.recorder = Recorder(plan, self.buffer, self.workbench, self.admission, self.mirrors, traps)
+        self.lists = Lists(plan, self.buffer, self.admission)
+        self.backoff = Backoff(plan, self.buffer, self.workbench, self.admission, self.recorder)
+        self.lease_keeper = LeaseKeeper(plan, self.buffer, self.workbench, self.backoff, resolver, proxies)
+        self.lease_keeper.on_error = self.abort
+        self._lifecycle = Lifecycle(db, self.crawl, plan)
+        self._pages_elsewhere = 0
+        self._next_survey = self._earliest_survey = 0.0
+        self._timer: asyncio.Handle | None = None
+        self._hurried = False
+
+    @property
+    def budget_is_spent(self) -> bool:
+        return 0 < self.plan.budget <= self._pages_elsewhere + self.buffer.counts["pages"]
+
+    def start(self) -> None:
+        self._tick()
+
+    def next_job(self) -> Job | None:
+        try:
+            while not self.over and self.lease_keeper.leases_are_safe and not self.budget_is_spent:
+                if (job := self.workbench.take()) is None:
+                    break
+                if job.task.role != Role.PAGE:
+                    return job
+                if self.admission.lets_pass(job):
+                    self.buffer.counts["pages"] += job.is_first_attempt
+                    return job
+        except Exception as error:
+            self.abort(error)
+        if not self.workbench.jobs and self.buffer.has_news and self._timer and not self._hurried:
+            self._timer.cancel()  # the next links are in the batch, and nothing else is going on
+            self._hurried, self._timer = True, asyncio.get_running_loop().call_soon(self._tick)
+        return None
+
+    def not_sent(self, job: Job) -> None:
+        self.buffer.counts["pages"] -= job.task.role == Role.PAGE and job.is_first_attempt
+        self.workbench.landed(job, sent=False)
+
+    def abort(self, error: BaseException) -> None:
+        """The store cannot be trusted to take more."""
+        self.error, self.over = self.error or error, True
+        self.wake_engine()
+
+    def leave(self) -> None:
+        """The last worker to leave an unfinished crawl brings the documents up to date."""
+
+        def sign_off() -> None:
+            self.db.exclude_others()
+            leases.retire(self.db, self.buffer.worker)
+            if crawls.crawl_state(self.db, self.crawl.id)[1] is None and not leases.live_workers(self.db):
+                self._lifecycle.settle(Outcome.BUDGET if self.budget_is_spent else None)
+
+        self.over = True
+        if self._timer:
+            self._timer.cancel()
+        if self.error is None:
+            self.buffer.commit(last=True)
+            self.lease_keeper.leave()
+            self.db.atomically(sign_off)
+
+    def _tick(self) -> None:
+        self._hurried = False
+        try:
+            self.lease_keeper.renew()
+            self.buffer.commit()
+            if not self.over:
+                self._look_around()
+        except Exception as error:
+            self.abort(error)
+            return
+        self._timer = asyncio.get_running_loop().call_later(_COMMIT_SECONDS, self._tick)
+        self.wake_engine()
+
+    def _look_around(self) -> None:
+        if self.plan.strategies.upcoming and self.plan.strategies.runs_dry:
+            self.db.atomically(lambda: self._lifecycle.switch_strategy("new documents ran low"))
+        began = time.monotonic()
+        idle = not self.workbench.jobs and (self.budget_is_spent or not self.workbench.has_work)
+        if began < (self._earliest_survey if idle or self.buffer.found_new_names else self._next_survey):
+            return
+        self.buffer.found_new_names = False
+        waiting = self.lease_keeper.survey()
+        pause = (time.monotonic() - began) * _SURVEY_SHARE
+        self._earliest_survey, self._next_survey = began + pause, began + max(pause, _SURVEY_SECONDS)
+        if not waiting and not self.workbench.jobs:
+            self.buffer.commit(last=True)
+            self.db.atomically(self._lifecycle.advance)
+            self._earliest_survey = 0
+        strategy, outcome, _, pages = crawls.crawl_state(self.db, self.crawl.id)
+        self.plan.strategies.move_to(strategy)
+        self._pages_elsewhere = pages - self.buffer.stored["pages"]
+        self.over = outcome is not None or (waiting and self.budget_is_spent and not self.workbench.jobs)

@@ -1,0 +1,148 @@
+"""Removes what surrounds a page's content: menus, sidebars, footers, forms, comments and the like."""
+
+from turbohtml import Axis, Element
+
+from crawler.formats.html.measures import affordable, length, link_share, links_to_files, unlinked_length
+from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of_names
+
+POST_BODY = ".entry-content, .wp-block-post-content, .elementor-widget-theme-post-content"
+
+_CONTENT_MARKS = f"main, [role=main], [itemprop~=articleBody], {POST_BODY}"
+_OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
+_PLAIN = Kind.PLAIN
+_BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
+_BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
+_BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
+_TELLING_TAGS = frozenset({*_BY_TAG, "header"})
+_BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
+_TELLING = ", ".join(["[id]", "[role]", *_TELLING_TAGS])
+_NOTE = "[class*=footnote], [role=note], aside.topic"
+_WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
+_FEW_SUSPECTS = 50  # a page with more is no bare list of links
+_LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
+
+
+def content_marks(body: Element) -> list[Element]:
+    """The elements that the page itself marks as its content."""
+    return [mark for mark in body.select(_CONTENT_MARKS) if not mark.closest(_OTHERS_POSTS)]
+
+
+def remove_chrome(body: Element, marks: list[Element], headline: Element | None, is_article: bool) -> None:
+    """A name is only a suspicion: what holds the marked content, or most of the prose, stays."""
+    body.remove(f"{INLINE_CHROME}, {INLINE_TRIMMINGS}" if is_article else INLINE_CHROME)
+    suspects = _suspects(body, Kind.TRIMMING if is_article else Kind.ASIDE)
+    if not suspects:
+        return
+    for wrapper in _with_ancestors(marks):
+        suspects.pop(wrapper, None)
+    headed = _with_ancestors([headline] if headline else body.find_all("h1", limit=1))
+    for element, kind in suspects.items():
+        if kind is Kind.FOREIGN and element not in headed and not element.closest("pre"):
+            element.extract()
+    # Where the post's body is marked, no sidebar can be a wrapper of it, however long its text.
+    has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
+    prose = 0
+    flows: dict[Element, bool] = {}
+    for element in affordable(element for element in suspects if element.closest("body, pre") == body):
+        kind = suspects[element]
+        if _belongs_to_text(element, kind, flows):
+            continue
+        if element in headed and not marks and not is_article and _is_title_block(element):
+            continue
+        may_wrap = element in headed or (element.tag in _WRAPPERS and not (has_post and kind is Kind.ASIDE))
+        if may_wrap and (own := unlinked_length(element)):
+            prose = prose or unlinked_length(body)
+            if own * 2 > prose:
+                continue
+        if not (marks and kind is Kind.MARGIN and len(suspects) < _FEW_SUSPECTS and _is_all_content(element)):
+            element.extract()
+
+
+def remove_forms(scope: Element) -> None:
+    """Some frameworks put the whole page in one form, and that one stays."""
+    forms = list(scope.iter_elements("form"))
+    half = length(scope) / 2 if forms else 0
+    for form in affordable(forms):
+        own = length(form) - sum(map(length, affordable(form.iter_elements(("label", "legend")))))
+        wraps_page = own > half and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
+        if wraps_page or form.select_one("[name=__VIEWSTATE]"):
+            form.remove("label")
+        else:
+            form.extract()
+
+
+def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
+    """Blocks that look like chrome, in document order."""
+    suspects = {}
+    by_class: dict[str | None, Kind] = {None: _PLAIN}
+    telling = set(body.select(_TELLING))
+    for block in body.iter_elements(_BLOCKS):
+        classes = block.attr("class")
+        if (kind := by_class.get(classes)) is None:
+            kind = by_class[classes] = kind_of_names((classes or "")[:MAX_NAMES_LENGTH])
+        if block in telling:
+            kind = max(kind, _kind_by_markup(block))
+        if kind and kind >= least:
+            suspects[block] = kind
+    return suspects
+
+
+def _kind_by_markup(element: Element) -> Kind:
+    tag, id_ = element.tag, element.attr("id")
+    kind = max(_BY_TAG.get(tag, _PLAIN), _BY_ROLE.get(element.attr("role") or "", _PLAIN))
+    if tag in ("header", "footer") and not element.closest("article, section, main, blockquote, figure"):
+        kind = Kind.FOREIGN if tag == "footer" else Kind.MARGIN
+    if id_ and (named := kind_of_names(id_[:MAX_NAMES_LENGTH])) > kind and not _is_chapter(element, id_):
+        kind = named
+    return kind
+
+
+def _is_chapter(element: Element, id_: str) -> bool:
+    """In a manual, ids are made from headings, and "Comments" or "Menus" are subjects like any other."""
+    heading = element.find(["h1", "h2", "h3", "h4", "h5", "h6"], axis=Axis.CHILDREN)
+    return heading is not None and heading.find("a", href=f"#{id_}") is not None
+
+
+def _with_ancestors(elements: list[Element]) -> set[Element]:
+    found: set[Element] = set()
+    for element in elements:
+        while element not in found:
+            found.add(element)
+            if isinstance(parent := element.parent, Element):
+                element = parent
+    return found
+
+
+def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -> bool:
+    """`flows` remembers which parents hold running text."""
+    if kind is Kind.TRIMMING:  # attachments and quoted posts
+        return links_to_files(element) or element.find("blockquote") is not None
+    if kind is Kind.ASIDE and isinstance(parent := element.parent, Element):  # notes between paragraphs
+        if element.closest(POST_BODY):  # page builders call their blocks widgets and sidebars
+            return link_share(element) < 0.7
+        if parent not in flows:
+            flows[parent] = _holds_running_text(parent)
+        return (flows[parent] and link_share(element) < 0.7) or element.matches(_NOTE)
+    # A quotation's source, and a chapter's table of contents.
+    return element.tag in ("footer", "nav") and element.matches("blockquote > footer, section > nav.contents")
+
+
+def _is_title_block(header: Element) -> bool:
+    """A manual's header holds its summary under its title, where a site's holds a menu."""
+    return header.select_one("h1 ~ h2, h1 ~ * h2") is not None and header.select_one("ul, nav") is None
+
+
+def _holds_running_text(parent: Element) -> bool:
+    children = (child for child in parent if isinstance(child, Element))
+    return parent.tag != "body" and any(
+        child.tag in ("p", "pre") or child.attr("class") in ("para", "titlepage")  # as DocBook writes paragraphs
+        for child in children
+    )
+
+
+def _is_all_content(menu: Element) -> bool:
+    """A menu is the content of a page that has nothing else but its heading."""
+    mark = menu.closest(_CONTENT_MARKS)
+    if not mark or not isinstance(parent := menu.parent, Element) or mark not in (parent, parent.parent):
+        return False
+    return length(mark) == length(menu) + sum(map(length, mark.find_all("h1", limit=1)))

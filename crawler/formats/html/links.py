@@ -1,0 +1,119 @@
+"""The links of a page: where they lead, and which are worth following."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from turbohtml import Document, Element
+
+from crawler.core.urls import is_unwanted_file, normalize, origin_of, without_visitor_marks
+from crawler.formats.errors import Unreadable
+from crawler.formats.html import wordpress
+from crawler.formats.html.scripted import forwarding_targets, href_of
+from crawler.text.characters import one_line
+
+MAX_LINKS = 100_000
+MAX_LINK_TEXT = 200
+
+_CACHED_LENGTH = 400  # of a link and its base; with the cache's size, it bounds memory
+_BLANKS = "".join(map(chr, range(33)))
+_SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
+_LINKING_TAGS = tuple(_SOURCES)
+_CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visitors; no part of the site
+_VIEWED_PDF = re.compile(r"[?&](?:file|url|src|pdf|doc)=([^&]+\.pdf(?:(?:%3F|\?)[^&]*)?)(?:&|$)", re.IGNORECASE)
+_VIEWER = re.compile(r"view|pdf\.?js|embed", re.IGNORECASE)
+_WRITTEN_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?]*)/?", re.IGNORECASE)
+
+
+class Target(NamedTuple):
+    url: str
+    written: str  # as in the page, less what differs between visits and between names of one site
+    wanted: bool
+    viewed_pdf: str | None
+
+
+class LinkResolver:
+    """Resolves the links of one page."""
+
+    def __init__(self, url: str, base_href: str | None, encoding: str, on_wordpress: bool) -> None:
+        self.url = url
+        self._base = (base_href and normalize(base_href, url, encoding)) or url
+        self._root = origin_of(self._base) + "/"
+        self._folder = self._base[: self._base.partition("?")[0].rindex("/") + 1]
+        self._encoding, self._on_wordpress = encoding, on_wordpress
+        self._known: dict[str, Target | None] = {}
+
+    def url_for(self, href: str | None) -> str | None:
+        """For what only this page names, and the cache would hold in vain."""
+        return normalize(href, self._base, self._encoding) if href else None
+
+    def resolve(self, href: str) -> Target | None:
+        if (mark := href.find("#")) >= 0:  # a blank before the fragment is part of the path
+            href = href[: mark if href[mark - 1] > " " else mark + 1]
+        if href in self._known:
+            return self._known[href]
+        # The less of the base a link depends on, the more pages share its place in the cache.
+        link = href.lstrip(_BLANKS)
+        if link.startswith(("/", "http://", "https://")):
+            base = self._root
+        else:
+            base = self._base if not link or link[0] in "?#" or ":" in link else self._folder
+        find = _cached_target if len(link) + len(base) <= _CACHED_LENGTH else _target
+        target = self._known[href] = find(link, base, self._encoding, self._on_wordpress)
+        return target
+
+
+def links_to_follow(document: Document, related: list[str], resolver: LinkResolver) -> dict[str, str]:
+    """Each URL with its first link text. `related` are the links that <link> tags give."""
+    links: dict[str, str] = {}
+    for count, element in enumerate(document.iter_elements(_LINKING_TAGS)):
+        if count == MAX_LINKS:
+            raise Unreadable(f"the page has more than {MAX_LINKS} links")
+        tag = element.tag
+        href = href_of(element) if tag == "a" else element.attr(_SOURCES[tag])
+        if tag == "iframe":
+            href = element.attr("data-src") or href  # lazy loading leaves a placeholder in src
+        if href is None or not (target := resolver.resolve(href)) or links.get(target.url):
+            continue
+        if (relation := element.attr("rel")) and _forbids_following(relation):
+            continue
+        if target.wanted:
+            links[target.url] = link_text(element)
+        if target.viewed_pdf and not links.get(target.viewed_pdf):
+            links[target.viewed_pdf] = link_text(element)
+    for href in related if links else related + forwarding_targets(document):
+        if (target := resolver.resolve(href)) and target.wanted:
+            links.setdefault(target.url, "")
+    links.pop(resolver.url, None)
+    return links
+
+
+def _forbids_following(relation: str) -> bool:
+    return not {"nofollow", "shortlink"}.isdisjoint(relation.lower().replace(",", " ").split())
+
+
+def link_text(element: Element) -> str:
+    if element.tag == "a":
+        if text := one_line(element.text, MAX_LINK_TEXT):
+            return text
+        if (image := element.find("img")) and (alt := image.attr("alt")):
+            return one_line(alt, MAX_LINK_TEXT)
+    return one_line(element.attr("title") or element.attr("aria-label") or element.attr("alt") or "", MAX_LINK_TEXT)
+
+
+def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target | None:
+    url = normalize(href, base, encoding)
+    if url is None or _CLOUDFLARE in url:
+        return None
+    written = without_visitor_marks(one_line(href, len(href)))
+    origin = _WRITTEN_ORIGIN.match(written)
+    if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
+        written = "/" + written[origin.end() :]
+    wanted = not is_unwanted_file(url) and not (on_wordpress and wordpress.is_machinery(url))
+    viewed = _VIEWED_PDF.search(url) if "?" in url else None
+    in_viewer = viewed and (_VIEWER.search(url, 0, viewed.start()) or "/" in unquote(viewed[1])[:8])
+    return Target(url, written, wanted, normalize(unquote(viewed[1]), url) if viewed and in_viewer else None)
+
+
+_cached_target = lru_cache(maxsize=8192)(_target)

@@ -1,0 +1,129 @@
+"""Writes the main content as Markdown that holds no HTML."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from turbohtml import Axis, Element, Markdown, Text
+from turbohtml.detect import is_normalized, normalize
+
+from crawler.formats.html.formulas import flatten_formulas
+from crawler.formats.html.links import LinkResolver, link_text
+from crawler.formats.html.measures import names_a_file
+from crawler.formats.html.scripted import href_of
+from crawler.formats.html.tables import square_tables
+from crawler.text.characters import printable
+from crawler.text.titles import useful_link_text
+
+_MAX_NESTING = 7  # of lists and quotations; the renderer writes HTML for much deeper ones
+
+_STYLE = Markdown(
+    images=Markdown.Images(mode="ignore"),
+    links=Markdown.Links(autolink=False),
+    tables=Markdown.Tables(cell_blocks="text"),
+    escaping=Markdown.Escaping(underscores=False),
+    strip=("b", "strong", "i", "em"),
+)
+# Browsers show these as blocks, and the renderer would run them together.
+_RENAMED = dict.fromkeys(("center", "form", "fieldset", "legend", "hgroup", "marquee"), "div")
+_RENAMED |= {"dir": "ul", "xmp": "pre", "listing": "pre", "plaintext": "pre"}
+_NESTING = ("ul", "ol", "menu", "blockquote")
+_RAW_NESTING = re.compile(r"</(?:ul|ol|menu|blockquote)>")
+_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↑"})
+_FENCE = "```"
+_SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
+_EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
+_EMPTY_LINE = re.compile(rf"\n(?:(?=\n\n)|\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
+_STRAY_SPACER = re.compile(rf"&(?<!\\&)(?:(?<!`&){_SPACER[1:]}|{_SPACER[1:]}(?!`))")  # unless escaped or quoted
+# Where Markdown's own marks would be ambiguous, the renderer writes tags. Escapes and code spans are passed over.
+_INLINE_TAG = re.compile(r"(\\.|`[^`\n]*+`)|</?(code|br|s|del|strike)>")
+_TAG_MARKS = {"code": "", "br": " "} | dict.fromkeys(("s", "del", "strike"), "~~")  # a struck date must read as struck
+
+
+class Written(NamedTuple):
+    text: str
+    prose: str  # the text without its code blocks, which are in no language
+    links: str  # the targets of the links as the page writes them, one a line
+
+
+def write_markdown(root: Element, resolver: LinkResolver) -> Written:
+    for element in list(root.iter_elements(_RENAMED, include_self=True)):
+        element.tag = _RENAMED[element.tag]
+    written = _resolve_links(root, resolver)
+    flatten_formulas(root)
+    square_tables(root)
+    text = root.to_markdown(_STYLE)
+    if "<" in text and _RAW_NESTING.search(text):
+        _flatten_deep_nesting(root)
+        text = root.to_markdown(_STYLE)
+    if not is_normalized("NFC", text):  # turbohtml's test takes under half the time of unicodedata's
+        _compose_accents(root)
+        text = root.to_markdown(_STYLE)
+    parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
+    parts[::2] = prose = [_tidy(part) for part in parts[::2]]
+    text = _FENCE.join(parts).strip().removesuffix("\n---").rstrip()
+    return Written(text if text.strip("->\n ") else "", "".join(prose), "\n".join(written))
+
+
+def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
+    written: list[str] = []
+    links = [(link, href.strip()) for link in root.iter_elements("a") if (href := href_of(link)) is not None]
+    hrefs: Counter[str] | None = None
+    for link, href in links:
+        text, url = link.text.strip(), None
+        if not text and names_a_file(href):
+            hrefs = hrefs or Counter(href for _, href in links)
+            if hrefs[href] == 1:  # an icon often stands beside a link in words
+                link.text = text = _icon_label(link, href)
+        if href.startswith("#"):
+            if text in _PERMALINK_SIGNS:
+                link.clear()
+        elif href and text:
+            if target := resolver.resolve(href):
+                url = target.url
+                written.append(target.written)
+            elif href[:7].lower() == "mailto:" and href[7:]:
+                url = "mailto:" + quote(printable(href[7:]), "@?=&%+,;")
+                written.append(url)
+        if url is None:
+            link.tag = "span"
+            continue
+        attributes = link.attrs
+        attributes["href"] = url.replace("(", "%28").replace(")", "%29")  # so that the first ")" ends the target
+        if "title" in attributes:
+            del attributes["title"]
+    return written
+
+
+def _icon_label(link: Element, href: str) -> str:
+    label = link_text(link)
+    return label if useful_link_text(label) else unquote(href.partition("#")[0].partition("?")[0].rpartition("/")[2])
+
+
+def _flatten_deep_nesting(root: Element) -> None:
+    depths: dict[Element | None, int] = {}
+    for element in root.iter_elements(_NESTING, include_self=True):
+        outer = element.parent.closest(",".join(_NESTING)) if isinstance(element.parent, Element) else None
+        depths[element] = depths.get(outer, 0) + 1
+    for nested, depth in depths.items():
+        if nested and depth > _MAX_NESTING:
+            for part in (nested, *nested.find_all("li", axis=Axis.CHILDREN)):
+                part.tag = "div"
+
+
+def _compose_accents(root: Element) -> None:
+    """In the tree, since one character composes to a backtick, which the renderer must escape."""
+    for node in list(root.descendants):
+        if isinstance(node, Text):
+            node.data = normalize("NFC", node.data)
+
+
+def _tidy(text: str) -> str:
+    """Drops what empty elements and spacers leave behind."""
+    text = _EMPTY_LINE.sub("", text)
+    if "&" in text:
+        text = _STRAY_SPACER.sub("", text)
+    if "<" in text and ("</" in text or "<br>" in text):
+        text = _INLINE_TAG.sub(lambda found: found[1] or _TAG_MARKS[found[2]], text)
+    return text

@@ -1,0 +1,74 @@
+"""What the class and id of an element say about it."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+
+class Kind(IntEnum):
+    """Of several that fit, the highest holds."""
+
+    PLAIN = 0
+    TRIMMING = 1  # around an article it is noise, but a staff or course page may consist of it
+    ASIDE = 2  # beside the content, or a box within it
+    MARGIN = 3  # chrome, though layouts also give such names to wrappers of the content
+    FOREIGN = 4  # never content, even where it is the longest text of the page
+
+
+# Within a sentence, names such as "menu" or "comment" describe the words, so few names count there.
+INLINE_CHROME = """:is(span, a):is(
+    .sr-only, .screen-reader-text, .visually-hidden, .skip-link, .mw-jump-link, .mw-editsection, .comments-link,
+    .mw-redirectedfrom
+)"""
+INLINE_TRIMMINGS = """:is(span, a):is(
+    [class*=caption i], [class*=credit i], [class*=byline i], [class*=timestamp i], [class*=share i], .cat-links,
+    .tags-links, .post-views, [class*=tooltip-text], [class*=tooltip-content], [class*=rollover] > span
+)"""
+
+_NAMES = {
+    Kind.FOREIGN: r"""
+        comments?(?:list|s?area|form)?(?!-(?:open|closed|[a-z]+abled)) | disqus | respond
+        | outbrain | taboola | yarpp | sharedaddy | (?:related|latest|recent|popular|similar|elementor)-?posts
+        | (?:wp-block|widget)-(?:query|archives?|categories|tag-cloud|calendar|rss|recent-entries|meta)
+        | (?:post|posts|paging)-nav(?:igation)? | nav-(?:links|previous|next|below|above) | (?:prev|previous|next)-post
+        | cookies?-?(?:\w+-)?(?:bar|banner|notice|consent|popup|info) | cookiebot | onetrust | cky-consent
+        | ^footer$ | (?:site|page)-footer | ^colophon$
+        """,
+    Kind.MARGIN: r"""
+        \w*nav | navbar | navigation | nav(?:header|footer|links) | \w*menu | breadcrumbs? | pagination | pager
+        | ^page-links$ | ^(?:prev|previous|next)$ | toolbar | sr-only | screen-reader-text | skip-(?:links?|to|nav)
+        | \w*footer | ^copyright$ | masthead | (?:site|main|top|location)-?(?:header|bar) | ^header$ | ^banner$
+        | share(?:bar|this|box|buttons?|tools?)? | sharing | addthis | addtoany | social-?(?:links?|icons?|buttons?|bar)
+        | ads? | advert\w* | (?:related|latest|recent|popular)-?(?:news|articles?|stories)
+        | ^(?:post|entry)-(?:meta|tags) | post-(?:terms|date|author|views) | hit-?counter | ^hits$
+        """,
+    Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | rail",
+    Kind.TRIMMING: r"""
+        related\w* | recommend\w* | recirc\w* | trending | popular | most-read | breaking-news | ticker
+        | social\w* | newsletter | subscribe | subscription | signup | promo\w* | sponsor\w* | consent | gdpr
+        | byline | bio | author-?(?:box|info) | article-(?:meta|tags) | tags | timestamp | copyright | disclaimer
+        | caption | credits? | prev | previous | next | modal | popup | overlay | no-?print | print-none | hidden-print
+        """,
+}
+_PATTERNS = {kind: re.compile(rf"(?:^|-)(?:{names})(?:-|\d*$)", re.VERBOSE) for kind, names in _NAMES.items()}
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_:.]+")
+# These say what an element has or is filed under, not what it is.
+_DESCRIBING = re.compile(r"(?:^|-)(?:has|no|with|without|is|not|and)-(?!print)|^(?:tag|category|format|type|status)-")
+
+MAX_NAMES_LENGTH = 200  # callers cut attributes to this, which bounds the caches
+
+
+@lru_cache(maxsize=4096)
+def kind_of_names(names: str) -> Kind:
+    """`names` is the value of a class or id attribute."""
+    return max(map(_kind_of_one, names.split()), default=Kind.PLAIN)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_one(name: str) -> Kind:
+    name = _WORD_BREAK.sub("-", name).lower()
+    if not _DESCRIBING.search(name):
+        for kind, pattern in _PATTERNS.items():
+            if pattern.search(name):
+                return kind
+    return Kind.PLAIN

@@ -1,0 +1,140 @@
+"""Tells tables that lay out a page from tables of data, and fits the latter to Markdown."""
+
+from turbohtml import Element
+
+from crawler.formats.html.measures import affordable, length, link_share
+
+_MAX_SPAN = 50
+_MAX_REPEATED_TEXT = 200
+_MAX_FOOTER = 300
+_ROW_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th", "caption")
+_HEADINGS = ("h1", "h2", "h3")
+_SMALL_PRINT = 'small, address, font:is([size="1"], [size^="-"]), [class*=small], [style*="small"]'
+
+
+def flatten_layout_tables(body: Element, is_marked: bool) -> None:
+    """Turns them into plain blocks. Where they lay out a page whose content is not marked, menus and footer go."""
+    tables = [table for table in body.iter_elements("table") if _is_layout(table, _rows(table))]
+    page_length = length(body) if tables and not is_marked else 0
+    for table in affordable(tables if page_length else ()):
+        if length(table) * 2 > page_length:
+            _drop_margins(_rows(table))
+    for table in tables:
+        _flatten(table)
+
+
+def square_tables(root: Element) -> None:
+    """Markdown has neither spans nor short rows. Text that spans rows is repeated, so that each row reads alone."""
+    for table in list(root.iter_elements("table")):
+        rows = _rows(table)
+        grid = _grid(rows)
+        if not grid or not table.text.strip():
+            _flatten(table)
+            continue
+        body = Element("tbody")
+        for cells in grid:
+            body.append(Element("tr", None, cells))
+        table.remove("thead, tbody, tfoot, colgroup")
+        table.append(body)
+
+
+def _rows(table: Element) -> list[list[Element]]:
+    groups = [group for group in table if isinstance(group, Element)]
+    groups.sort(key=lambda group: (group.tag != "thead") + (group.tag == "tfoot"))
+    rows = (row for group in groups for row in group if isinstance(row, Element) and row.tag == "tr")
+    return [[cell for cell in row if isinstance(cell, Element) and cell.tag in ("td", "th")] for row in rows]
+
+
+def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
+    if table.attr("role") == "presentation" or max(map(len, rows), default=0) < 2 or table.find("table"):
+        return True
+    if table.select_one("thead") or any(len(row) > 1 and row[-1].tag == "th" for row in rows[:2]):
+        return False
+    cells = [cell for row in rows for cell in row]
+    if len(cells) > 12:
+        largest = max(cells, key=length)
+        return length(largest) * 2 > length(table) > 600
+    if table.select_one("h1, h2, h3, pre"):
+        return True
+    if any(len(cell.select("p, li, br, div")) > 2 and link_share(cell) > 0.8 for cell in cells):
+        return True
+    largest = max(cells, key=length)
+    return length(largest) > 400 and len(largest.select("p, li, br, div")) > 1
+
+
+def _drop_margins(rows: list[list[Element]]) -> None:
+    cells = [cell for row in rows for cell in row]
+    if not cells:
+        return
+    footer = rows[-1] if len(rows) > 1 and _is_small_print(rows[-1]) else []
+    shares = {cell: link_share(cell) for cell in cells[: len(cells) - len(footer)]}
+    if not shares:
+        return
+    main = max(shares, key=lambda cell: length(cell) * (1 - shares[cell]))
+    if not length(main) or (shares[main] > 0.8 and not next(main.iter_elements(_HEADINGS), None)):
+        return  # a page of links in columns
+    for cell in cells:
+        if cell != main and (cell not in shares or (shares[cell] > 0.7 and not _links_a_pdf(cell))):
+            cell.clear()
+
+
+def _links_a_pdf(cell: Element) -> bool:
+    return all((link.attr("href") or "").lower().endswith(".pdf") for link in cell.iter_elements("a"))
+
+
+def _is_small_print(row: list[Element]) -> bool:
+    total = sum(map(length, row))
+    if not 0 < total <= _MAX_FOOTER or any(next(cell.iter_elements(_HEADINGS), None) for cell in row):
+        return False
+    small = sum(length(part) for cell in row for part in cell.select(_SMALL_PRINT))
+    return small * 2 > total or any("©" in cell.text for cell in row)
+
+
+def _flatten(table: Element) -> None:
+    parts = [table]
+    while parts:
+        part = parts.pop()
+        part.tag = "div"
+        parts += [child for child in part if isinstance(child, Element) and child.tag in _ROW_PARTS]
+
+
+def _grid(rows: list[list[Element]]) -> list[list[Element]] | None:
+    """Plain cells in rows of one length, or None where the filling would dwarf the table."""
+    budget = 1000 + 10 * sum(map(len, rows))
+    grid: list[list[Element | str]] = []
+    hanging: dict[int, tuple[int, str]] = {}  # by column: the last row that a cell reaches, and its text
+    for number, cells in enumerate(rows):
+        line: list[Element | str] = []
+        for cell in (*cells, None):
+            while (above := hanging.get(len(line))) and above[0] >= number:
+                line.append(above[1])
+            if cell is None:
+                break
+            width, height = _span(cell, "colspan"), _span(cell, "rowspan")
+            if height > 1:
+                hanging |= dict.fromkeys(range(len(line), len(line) + width), (number + height - 1, ""))
+                hanging[len(line)] = number + height - 1, cell.to_text()[:_MAX_REPEATED_TEXT]
+            line += [cell, *[""] * (width - 1)]
+        if (budget := budget - len(line)) < 0:
+            return None
+        if cells:
+            grid.append(line)
+    columns = max(map(len, grid), default=0)
+    if sum(columns - len(line) for line in grid) > budget:
+        return None
+    return [[_plain_cell(cell) for cell in line + [""] * (columns - len(line))] for line in grid]
+
+
+def _span(cell: Element, name: str) -> int:
+    value = (cell.attr(name) or "").strip()[:4]
+    return min(max(int(value), 1), _MAX_SPAN) if value.isdecimal() else 1
+
+
+def _plain_cell(source: Element | str) -> Element:
+    if isinstance(source, str):
+        cell = Element("td")
+        cell.text = source
+        return cell
+    source.tag = "td"
+    source.attrs.clear()
+    return source

@@ -1,0 +1,162 @@
+"""Reads PDFs in child processes, so that no file can crash or stall the crawl."""
+
+import asyncio
+import contextlib
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from crawler.formats.errors import Unreadable
+from crawler.text.language import language_of
+
+WORKERS = 2
+TIMEOUT = 60.0
+MAX_PAGES = 5000
+MAX_MEMORY = 2**30
+
+_HEADER = re.compile(rb"%PDF-\d")
+_HTML_PAGE = re.compile(rb"<(?:!doctype|html|head|body|title|p|pre|code|div|h1)[\s>]", re.IGNORECASE)
+# Unlike multiprocessing, this does not import the parent's main module, and with it Scrapy.
+_START_WORKER = "from crawler.formats.sandbox_worker import main; main()"
+
+
+@dataclass(slots=True)
+class Pdf:
+    text: str  # pages are joined by form feeds
+    pages: int
+    title: str | None
+    language: str | None
+    published: float | None
+    modified: float | None
+    text_layer: bool
+
+
+def is_pdf(body: bytes) -> bool:
+    """Viewers accept the header anywhere in the first kilobyte."""
+    header = _HEADER.search(body, 0, 1024)
+    return header is not None and not _HTML_PAGE.search(body, 0, header.start())
+
+
+def check_ocr() -> None:
+    if not shutil.which("tesseract"):
+        raise Unreadable("OCR needs Tesseract: apt install tesseract-ocr tesseract-ocr-ell tesseract-ocr-epo")
+
+
+class _DidNotStart(RuntimeError):
+    """No fault of the file."""
+
+
+class PdfReader:
+    """`timeout` holds for a file, and starts anew with each page that needs OCR."""
+
+    def __init__(
+        self, ocr: bool = False, timeout: float = TIMEOUT, max_pages: int = MAX_PAGES, max_memory: int = MAX_MEMORY
+    ) -> None:
+        self._timeout = timeout
+        self._options = {"ocr": ocr, "max_pages": max_pages, "max_memory": max_memory}
+        self._turns = asyncio.Semaphore(WORKERS)
+        self._threads = ThreadPoolExecutor(WORKERS, "pdf")  # they wait on the pipes
+        self._idle: list[_Worker] = []
+        self._workers: set[_Worker] = set()
+
+    async def read(self, body: bytes) -> Pdf:
+        try:
+            return await self._read(body)
+        except _DidNotStart:  # Ctrl-C reaches a child that has not left the terminal's process group yet
+            return await self._read(body)
+
+    async def _read(self, body: bytes) -> Pdf:
+        async with self._turns:
+            worker = self._take_worker()
+            try:
+                reply = await self._ask(worker, body)
+            except BaseException:
+                self._workers.discard(worker)
+                worker.kill()
+                self._threads.submit(worker.reap)
+                raise
+            self._idle.append(worker)
+        if "error" in reply:
+            raise Unreadable(reply["error"])
+        return Pdf(**reply, language=language_of(reply["text"]))
+
+    def close(self) -> None:
+        self._idle.clear()
+        while self._workers:
+            worker = self._workers.pop()
+            worker.kill()
+            worker.reap()
+
+    def _take_worker(self) -> "_Worker":
+        while self._idle:
+            if (worker := self._idle.pop()).is_alive():
+                return worker
+            self._workers.discard(worker)
+            worker.reap()
+        worker = _Worker(self._options)
+        self._workers.add(worker)
+        return worker
+
+    async def _ask(self, worker: "_Worker", body: bytes) -> dict[str, Any]:
+        loop = asyncio.get_running_loop()
+        try:
+            reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.ask, body), self._timeout)
+            while not reply:  # an empty reply announces a page of OCR
+                reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.receive), self._timeout)
+        except TimeoutError:
+            raise Unreadable(f"the PDF took more than {self._timeout:g} s to read") from None
+        return reply
+
+
+class _Worker:
+    """A child in a process group of its own. It takes a length and a file, and answers in lines of JSON."""
+
+    def __init__(self, options: dict[str, int]) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START_WORKER, json.dumps(options)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # the package may be in an egg
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._sitemaps_sought = False
+
+    def ask(self, body: bytes) -> dict[str, Any]:
+        if not self._sitemaps_sought and not self._replies.readline():
+            raise _DidNotStart("the process that reads PDFs did not start")
+        self._sitemaps_sought = True
+        with contextlib.suppress(BrokenPipeError):  # the missing reply tells of it
+            self._requests.write(len(body).to_bytes(8))
+            self._requests.write(body)
+            self._requests.flush()
+        return self.receive()
+
+    def receive(self) -> dict[str, Any]:
+        line = self._replies.readline()
+        if not line.endswith(b"\n"):
+            raise Unreadable("the PDF crashed its reader, or needs more memory than the limit")
+        reply: dict[str, Any] = json.loads(line)
+        return reply
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def kill(self) -> None:
+        if self._process.returncode is None:  # once it is reaped, its id may be another's
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+
+    def reap(self) -> None:
+        self._process.wait()
+        self._replies.close()
+        with contextlib.suppress(BrokenPipeError):
+            self._requests.close()

@@ -1,0 +1,165 @@
+"""Which of the URLs that are found enter the queue, and which of the queued are still worth a request."""
+
+import re
+from collections.abc import Iterable
+
+from crawler.config.plan import Plan
+from crawler.config.seeds import Seed
+from crawler.config.strategies import PROBES, hints_at, may_probe
+from crawler.core.model import Offer, Revisit, Role, State, Task, url_id
+from crawler.core.recent import Recent
+from crawler.core.urls import is_unwanted_file, normalize, origin_of, path_of
+from crawler.frontier.traps import Traps
+from crawler.frontier.workbench import HostQueue, Job, Workbench
+from crawler.frontier.write_buffer import WriteBuffer
+from crawler.store import answers, frontier, revisits
+
+USUAL_SITEMAPS = ("sitemap.xml", "wp-sitemap.xml", "sitemap_index.xml")
+SITEMAP_DEPTH = -1  # ahead of every page
+HOME_IN_LANGUAGE = 2
+_VERDICT_SECONDS = 0.2
+_LATER_PART = re.compile(r"/?\d+/?|[?&]page=\d+")
+
+
+class Admission:
+    def __init__(self, plan: Plan, buffer: WriteBuffer, workbench: Workbench, traps: Traps) -> None:
+        self._plan, self._buffer, self._workbench, self._traps = plan, buffer, workbench, traps
+        self._queued = Recent[str, int](20_000)  # links that need no second thought; 0 if out of scope
+        self.seeds_at: dict[str, list[Seed]] = {}
+        for seed in plan.seeds:
+            self.seeds_at.setdefault(origin_of(seed.url), []).append(seed)
+        buffer.on_loss = self._queued.clear
+
+    def add_links(
+        self, queue: HostQueue, links: dict[str, str], depth: int, suspect: int | None = None, vouched: bool = False
+    ) -> dict[int, str]:
+        """Returns the texts of those in scope, by URL id."""
+        if 0 < self._plan.most_depth < depth:
+            return {}
+        texts, known = {}, self._queued.get
+        for url, text in links.items():
+            id = known(url)
+            if id is None:
+                id = self.add_page(
+                    queue, Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
+                )
+            if id:
+                texts[id] = text
+        return texts
+
+    def add_page(self, queue: HostQueue, offer: Offer) -> int:
+        """Returns the URL's id, or 0 if it is not one for this crawl."""
+        url = offer.url
+        wanted = self._plan.scope.follows(url) and not is_unwanted_file(url)
+        if not wanted or len(url) > self._plan.most_url_length:
+            if wanted:
+                self._buffer.counts["skipped: longer than URLLENGTH_LIMIT"] += 1
+            self._queued.put(url, 0)
+            return 0
+        id, offer.vouched = url_id(url), int(offer.vouched)
+        if offer.depth > 0 and not self._plan.strategies.admits(url, bool(offer.vouched)):
+            offer.state = State.DEFERRED
+        elif offer.state == State.QUEUED and offer.suspect is None:
+            self._queued.put(url, id)
+        frontier.merge_offer(self._buffer.batch(queue).offers, id, offer)
+        return id
+
+    def add_list(self, queue: HostQueue, url: str, role: Role, hops: int = 0) -> int:
+        """Queue a sitemap or a page of an API."""
+        if len(url) > self._plan.most_url_length:
+            return 0
+        offer = Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, role, hops)
+        self._buffer.batch(queue).offers.setdefault(id := url_id(url, role), offer)
+        return id
+
+    def wants_all_of(self, queue: HostQueue) -> bool:
+        return self._plan.strategies.admits(f"{queue.origin.url}/", queue.origin.proven == HOME_IN_LANGUAGE)
+
+    def discover_sitemaps(self, job: Job) -> None:
+        """Look for a name's sitemaps, once it is clear that the whole of it is wanted."""
+        queue, home = job.queue, f"{job.queue.origin.url}/"
+        if queue.sitemaps_sought or not self.wants_all_of(queue):
+            return
+        queue.sitemaps_sought = True
+        for written in queue.robots.sitemaps if queue.robots else ():
+            if url := normalize(written, home):
+                self.add_list(queue, url, Role.SITEMAP)
+        # A start URL may be the root of a site that lives in a folder.
+        folders = [seed.url for seed in self.seeds_at.get(queue.origin.url, ()) if seed.url.endswith("/")]
+        for folder in {home, *folders[:1]}:
+            for name in USUAL_SITEMAPS:
+                self.add_list(queue, folder + name, Role.GUESS)
+
+    def lets_pass(self, job: Job) -> bool:
+        """The last word before a page is requested. If it is no, the job has been dealt with."""
+        task, origin = job.task, job.queue.origin
+        if not job.is_first_attempt:
+            return True
+        if self._is_in_trap(task):
+            self._cut(job)
+            return False
+        job.queue.probing = self.is_probe(job)
+        if job.queue.probing and not task.hops and not may_probe(self._plan.language or "", task.url, origin.probes):
+            self._buffer.batch(job.queue).deferred(task)
+            self._buffer.done(job)
+            return False
+        if (task.announced or 0) >= self._buffer.crawl.sweep and self._buffer.crawl.mode == Revisit.DUE:
+            self._add_later_parts(job)
+        return True
+
+    def is_probe(self, job: Job) -> bool:
+        """Whether only the hope of finding the wanted language leads to this page."""
+        return (
+            self._plan.strategies.include_language
+            and not job.queue.origin.proven
+            and job.task.document is None
+            and not self._plan.strategies.admits(job.task.url, vouched=False)
+        )
+
+    def count_probe(self, job: Job) -> None:
+        """For an answer. Dead links are common, and say nothing about a site's language."""
+        if self.is_probe(job):
+            job.queue.origin.probes += 1
+            self._buffer.save_origin(job.queue)
+
+    def note_language(self, job: Job, language: str | None, links: Iterable[str]) -> bool:
+        """Returns whether the page's links are vouched for."""
+        wanted, queue, origin = self._plan.language, job.queue, job.queue.origin
+        if wanted is None:
+            return False
+        if language == wanted:
+            proven = HOME_IN_LANGUAGE if path_of(job.task.url) == "/" else 1
+            if proven > origin.proven:
+                origin.proven, buffer = proven, self._buffer
+                buffer.save_origin(queue)
+                if origin.probes:
+                    buffer.batch(queue).then(lambda: revisits.queue_after_proof(buffer.db, buffer.crawl, origin.id))
+                    buffer.commit()
+                    queue.drained = False
+            return True
+        if self.is_probe(job):
+            self.count_probe(job)
+            inner = [url for url in links if origin_of(url) == origin.url]
+            for url in [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1]:
+                self.add_links(queue, {url: ""}, job.task.depth + 1, vouched=True)
+        return False
+
+    def _is_in_trap(self, task: Task) -> bool:
+        return task.suspect is not None and task.checked is None and self._traps.is_endless(task.url, task.suspect)
+
+    def _cut(self, job: Job) -> None:
+        """Not while something that a barren page led to, such as a PDF, is still being read."""
+        others = (other.task for other in self._workbench.jobs if other.queue is job.queue and other is not job)
+        if any(task.suspect is not None and not self._is_in_trap(task) for task in others):
+            self._workbench.retry(job, _VERDICT_SECONDS)
+        else:
+            self._buffer.batch(job.queue).cut(job.task)
+            self._buffer.done(job)
+
+    def _add_later_parts(self, job: Job) -> None:
+        """A post of several pages is announced under its first."""
+        db, task = self._buffer.db, job.task
+        for row in answers.rows_by_id(db, frontier.link_targets(db, task.id)).values():
+            is_part = row.url.startswith(task.url) and _LATER_PART.fullmatch(row.url, len(task.url))
+            if is_part and row.document and row.crawl < self._buffer.crawl.sweep:
+                self.add_page(job.queue, Offer(row.url, job.queue.origin.url, State.QUEUED, row.depth, again=True))

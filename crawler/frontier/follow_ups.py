@@ -1,0 +1,69 @@
+"""What a crawl still checks when its queue has run empty."""
+
+from collections import Counter
+
+from crawler.changes.outages import FEWEST_DOCUMENTS
+from crawler.changes.template import FEWEST_PAGES
+from crawler.config.plan import Plan
+from crawler.core.model import Crawl, Revisit
+from crawler.store import frontier, revisits
+from crawler.store.database import Database
+
+_CONTROLS = FEWEST_PAGES + 1  # one of them may lack the template
+
+
+def park_unwanted(db: Database, plan: Plan) -> None:
+    """Earlier crawls may have had a wider scope or strategy. What they found waits for one that has it again."""
+
+    def is_wanted(url: str, depth: int) -> bool:
+        return plan.strategies.admits(url, vouched=False) or (depth == 0 and plan.scope.is_start_site(url))
+
+    if plan.scope.bounded:
+        for origin, name, _ in frontier.waiting_origins(db):
+            if not plan.scope.follows(f"{name}/"):
+                revisits.park_origin(db, origin)
+    elif not plan.strategies.include_language:
+        revisits.park_unless(db, is_wanted)
+
+
+class FollowUps:
+    def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
+        self._db, self._crawl, self._plan = db, crawl, plan
+
+    def queue(self) -> bool:
+        """False if nothing is left."""
+        for step in (self._latecomers, self._vanished, self._siblings, self._controls):
+            if step():
+                park_unwanted(self._db, self._plan)
+                if frontier.waiting_origins(self._db):
+                    return True
+        return False
+
+    def _latecomers(self) -> int:
+        """Other workers may have passed links over before they heard of the last switch."""
+        if not self._db.shared or self._crawl.mode != Revisit.ALL:
+            return 0
+        return revisits.queue_deferred(self._db, self._crawl, self._plan.strategies, self._plan.language)
+
+    def _vanished(self) -> int:
+        has_read_lists = self._crawl.sweep > 1 and self._crawl.mode != Revisit.FAILED
+        return revisits.queue_vanished(self._db, self._crawl) if has_read_lists else 0
+
+    def _siblings(self) -> int:
+        return revisits.queue_siblings(self._db, self._crawl) if self._crawl.sweep > 1 else 0
+
+    def _controls(self) -> int:
+        """A quick crawl sees mostly pages that differ. A few others tell an outage, or a new footer, from edits."""
+        if self._crawl.mode == Revisit.ALL:
+            return 0
+        checked, troubled, unannounced = Counter[int](), Counter[int](), Counter[int]()
+        doubtful = revisits.origins_with_failed_lists(self._db)
+        for page in revisits.checked_documents(self._db, self._crawl):
+            checked[page.origin] += 1
+            unannounced[page.origin] += not page.announced
+            troubled[page.origin] += page.reworded and not (page.announced and page.new_content)
+            if page.new_content not in (None, page.old_content):
+                doubtful.add(page.origin)
+        wanted = {origin: _CONTROLS - unannounced[origin] for origin in doubtful}
+        wanted |= {origin: lost + FEWEST_DOCUMENTS for origin, lost in troubled.items() if 2 * lost > checked[origin]}
+        return revisits.queue_controls(self._db, self._crawl, wanted)

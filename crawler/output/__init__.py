@@ -1,0 +1,1 @@
+"""What users read: output files, exports, listings and the report."""

@@ -1,0 +1,38 @@
+"""What a crawl says while it runs and when it stops."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from crawler.output.terminal import counted, harmless
+from crawler.store.totals import Totals
+
+_MOST_CAUSES = 8
+
+
+def progress_line(counts: Counter[str], queued: int, rate: float, strategy: str | None) -> str:
+    parts = [f"{counts['pages']:,} done", f"{queued:,} queued", f"{rate:.1f}/s", f"{counts['failures']:,} failed"]
+    return " · ".join([*parts, f"strategy {strategy}"] if strategy else parts)
+
+
+def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[str]:
+    documents, changes, counters = totals.documents, totals.changes, totals.counters
+    scans = f" ({totals.scans:,} without a text layer; -s OCR=1 reads scans)" if totals.scans else ""
+    yield f"Kept      {counted(documents['html'], 'page')} and {counted(documents['pdf'], 'PDF')}{scans} in {folder}"
+    yield f"Changes   {changes['new']:,} new, {changes['changed']:,} changed, {changes['gone']:,} gone"
+    yield f"Requests  {counters['requests']:,} made, {counters['saved']:,} saved by knowing a site's other names"
+    if "unchecked" in counters:
+        yield f"Not due   {counted(counters['unchecked'], 'document')} not checked"
+    if totals.skipped:
+        yield from _by_reason("Skipped", totals.skipped)
+    if totals.failures:
+        yield from _by_reason("Failed", totals.failures)
+        yield f"Retry     {retry_command}"
+
+
+def _by_reason(heading: str, counts: Counter[str]) -> Iterator[str]:
+    shown = counts.most_common(_MOST_CAUSES)
+    if rest := counts.total() - sum(number for _, number in shown):
+        shown.append(("for other reasons", rest))
+    for line, (reason, number) in enumerate(shown):
+        yield f"{'' if line else heading:10}{number:,} {harmless(reason)}"

@@ -1,0 +1,1 @@
+"""Finds passages that answer a question."""

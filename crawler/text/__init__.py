@@ -1,0 +1,1 @@
+"""Language, spelling, numbers and chunks of text."""

@@ -1,1 +1,0 @@
-"""What the commands print and write: tables, CSV, Markdown and the report."""

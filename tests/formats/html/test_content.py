@@ -1,0 +1,141 @@
+"""What counts as a page's text, on the kinds of layout that sites use."""
+
+import pytest
+
+from crawler.formats.html.page import read_page
+
+NOTICE = "The office is closed tomorrow."
+PROSE = "Students of the first year may enrol in the winter courses at the office until the end of next week."
+PARAGRAPHS = f"<p>{PROSE}</p>" * 5
+STORY = "\n\n".join([PROSE] * 5)
+MENU = "<ul><li><a href=/a>Noise</a><li><a href=/b>Noise</a><li><a href=/c>Noise</a></ul>"
+ARTICLE = "<meta property=og:type content=article>"
+WORDPRESS = "<link rel=https://api.w.org/ href=/wp-json/>"
+
+
+def text_of(html: str) -> str:
+    return read_page(html, "https://example.org/page").text
+
+
+@pytest.mark.parametrize(
+    "chrome",
+    [
+        f"<nav>{MENU}</nav>",
+        f"<div id=mainMenu>{MENU}</div>",
+        f"<div role=navigation>{MENU}</div>",
+        "<header><p>Our motto</p></header>",
+        f"<aside>{PARAGRAPHS}</aside>",
+        f"<footer>{PARAGRAPHS}</footer>",
+        f"<div id=footer>{PARAGRAPHS}</div>",
+        f"<div id=comments><h2>Replies</h2>{PARAGRAPHS}</div>",
+        f"<div class=cookie-banner>{PARAGRAPHS}</div>",
+        "<div class=nav-links>Next: <a href=/b>Another post</a></div>",
+        "<form><label>Search the whole of this site for any word</label><input><button>Go</button></form>",
+        "<div style='DISPLAY: none'>Noise</div><script>noise()</script><a class=skip-link href=#a>Skip</a>",
+    ],
+)
+def test_a_short_notice_outlives_longer_chrome(chrome: str) -> None:
+    assert text_of(f"{chrome}<div><p>{NOTICE}</p></div>{chrome}") == NOTICE
+
+
+@pytest.mark.parametrize(
+    "wrapper", ["div class=content-sidebar-wrap", "div class='post tag-comments has-menu'", "form id=aspnetForm"]
+)
+def test_a_wrapper_stays_whatever_its_name(wrapper: str) -> None:
+    assert text_of(f"<nav>{MENU}</nav><{wrapper}><p>{NOTICE}</p>") == NOTICE
+
+
+@pytest.mark.parametrize("box", ["div", "nav"])
+def test_a_page_may_be_a_list_of_links(box: str) -> None:
+    html = f"<nav>{MENU}</nav><main><h1>Forms</h1><{box}><ul><li><a href=/a>Enrolment</a></ul></{box}></main>"
+    assert text_of(html) == "# Forms\n\n- [Enrolment](https://example.org/a)"
+
+
+def test_an_old_table_layout_loses_its_menu_and_small_print() -> None:
+    html = f"""<table><tr><td>{MENU * 5}<td><h2>News</h2>{NOTICE}<ul><li><a href=/a>More</a></ul>
+        <tr><td colspan=2><font size=1>You are visitor 12345 since the first of January 1999</font></table>"""
+    assert text_of(html) == f"## News\n\n{NOTICE}\n\n- [More](https://example.org/a)"
+
+
+def test_links_in_columns_are_no_menu() -> None:
+    assert text_of(f"<table><tr><td>{MENU}<td>{MENU}</table>").count("[Noise]") == 6
+
+
+def test_a_table_of_data_keeps_its_link_cells_and_last_row() -> None:
+    html = "<table><tr><td>Physics<td class=comment><a href=/a>Notes</a><tr><td><small>Algebra</small><td></table>"
+    assert text_of(html) == "| Physics | [Notes](https://example.org/a) |\n| --- | --- |\n| Algebra |  |"
+
+
+def test_an_article_is_cut_from_what_is_around_and_within_it() -> None:
+    html = f"""{ARTICLE}<div><div><p>Another story that is only teased here, in a sentence.</p></div><div>{PARAGRAPHS}
+        <figure><img><figcaption>Photo: agency</figcaption></figure><div class=newsletter>Sign up</div>
+        <div><h3>More</h3>{MENU}</div><div><a href=/form.pdf>Form</a></div></div></div>"""
+    assert text_of(html) == f"{STORY}\n\n[Form](https://example.org/form.pdf)"
+
+
+def test_an_article_in_several_parts_stays_whole() -> None:
+    html = f"{ARTICLE}<div><div class=text>{PARAGRAPHS}</div><div class=ad>Buy</div><div class=text><p>{NOTICE}</div>"
+    assert text_of(html) == f"{STORY}\n\n{NOTICE}"
+
+
+def test_names_that_are_noise_in_articles_are_content_elsewhere() -> None:
+    html = f"<main>{PARAGRAPHS}<div class=bio>Born in Kozani.</div><p class=credits>5 ECTS</p></main>"
+    assert text_of(html) == f"{STORY}\n\nBorn in Kozani.\n\n5 ECTS"
+
+
+def test_closed_tabs_and_accordions_are_content() -> None:
+    html = f"<h3><button>Hours</button></h3><div class=accordion-body style=display:none>{NOTICE}</div>"
+    assert text_of(html) == f"### Hours\n\n{NOTICE}"
+
+
+def test_a_button_stays_where_it_labels_a_fold() -> None:
+    html = f"<button class=menu-toggle>Menu</button><button class=accordion>When?</button><div>{NOTICE}</div>"
+    assert text_of(html) == f"When?\n\n{NOTICE}"
+
+
+@pytest.mark.parametrize("tab", ["<a data-toggle=tab href=#{}>", "<a role=tab class=nav-link aria-controls={}>"])
+def test_each_tab_labels_its_panel_once(tab: str) -> None:
+    row = f"<ul class='nav nav-tabs'><li>{tab.format('a')}Winter</a><li>{tab.format('b')}Spring</a></ul>"
+    html = f"<main>{row}{row}<div id=a>Circuits</div><div id=b class=tab-pane hidden>Signals</div></main>"
+    assert text_of(html) == "Winter\n\nCircuits\n\nSpring\n\nSignals"
+
+
+def test_a_tab_around_its_panel_or_without_one_stays_as_it_is() -> None:
+    assert text_of(f"<p id=''>{NOTICE}</p><div role=tab>Winter</div>") == f"{NOTICE}\n\nWinter"
+    assert text_of(f"<div role=tab aria-controls=a>Winter<p id=a>{NOTICE}</div>") == f"Winter\n\n{NOTICE}"
+
+
+def test_noscript_is_read_only_where_it_is_the_page() -> None:
+    assert text_of(f"<div id=app></div><noscript>{PARAGRAPHS * 2}</noscript>") == f"{STORY}\n\n{STORY}"
+    assert (
+        text_of(f"<div id=app></div><noscript><style>{'p {} ' * 300}</style>Please turn scripts on.</noscript>") == ""
+    )
+    assert "Noise" not in text_of(f"{PARAGRAPHS * 3}<noscript>{'Noise ' * 200}</noscript>")
+
+
+@pytest.mark.parametrize("name", ["cmplz-cookiebanner", "cky-consent-container", "CybotCookiebotDialog"])
+def test_a_cookie_banner_is_no_content(name: str) -> None:
+    assert text_of(f"<div id={name}><p>{PROSE}</div><div><p>{NOTICE}</div>") == NOTICE
+
+
+def test_a_manual_keeps_notes_code_and_chapters_with_unlucky_names() -> None:
+    html = f"""<title>Syntax</title><div class=top>{MENU}</div><div><h1>Syntax</h1>{PARAGRAPHS}
+        <div class=sidebar>A note.</div><section id=comments><h2>Comments<a href=#comments>¶</a></h2>
+        <p>Open <span class=menu>File</span>.</p><pre><span class=comment># why</span></pre></section></div>"""
+    assert text_of(html) == f"# Syntax\n\n{STORY}\n\nA note.\n\n## Comments\n\nOpen File.\n\n```\n# why\n```"
+
+
+def test_text_after_the_end_of_the_document_is_kept() -> None:
+    assert text_of(f"<html><body><h1>News</h1></body></html><div>{PARAGRAPHS}</div>").endswith(STORY)
+
+
+def test_a_page_builders_blocks_are_content() -> None:
+    html = f"<main><div class=entry-content>{PARAGRAPHS}<div><div class='widget sidebar-box'>{NOTICE}</div></div></div>"
+    assert text_of(html) == f"{STORY}\n\n{NOTICE}"
+
+
+def test_a_wordpress_post_is_its_body_without_what_other_posts_change() -> None:
+    html = f"""{WORDPRESS}<body class='single single-post'><main><h1>Closed</h1><div>Posted in {PROSE * 3}</div>
+        <div class=entry-content><p>{NOTICE}</p><ul class=wp-block-latest-posts><li><a href=/n>New</a></ul>
+        <div class=wp-block-query><div class=entry-content>{PARAGRAPHS}</div></div></div></main>"""
+    assert text_of(html) == NOTICE

@@ -1,0 +1,105 @@
+from html import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crawler.core.urls import is_unwanted_file, normalize
+from crawler.formats.errors import Unreadable
+from crawler.formats.html import links
+from crawler.formats.html.page import read_page
+
+SITE = "https://example.org"
+URL = f"{SITE}/dir/page"
+
+
+def paths(html: str) -> list[str]:
+    return [url.removeprefix(SITE) for url in read_page(html, URL).links]
+
+
+def test_links_come_from_the_whole_page() -> None:
+    html = """<link rel=next href=/2><link rel=alternate hreflang=en href=/en><link rel=alternate href=/rss>
+        <nav><a href=a>A</a></nav><map><area href=/b></map><iframe src=/c></iframe><embed src=/d.pdf>
+        <object data=/e.pdf></object><iframe src=about:blank data-src=/f></iframe><img src=/g>"""
+    assert paths(html) == ["/dir/a", "/b", "/c", "/d.pdf", "/e.pdf", "/f", "/2", "/en"]
+
+
+def test_a_frameset_has_links_and_no_text() -> None:
+    page = read_page("<frameset><frame src=menu.htm><frame src=main.htm></frameset>", URL)
+    assert (list(page.links), page.text) == ([f"{SITE}/dir/menu.htm", f"{SITE}/dir/main.htm"], "")
+
+
+def test_the_first_base_holds() -> None:
+    assert paths("<base target=_top><base href=/docs/><base href=/no/><a href=a>A</a>") == ["/docs/a"]
+
+
+def test_what_is_not_followed() -> None:
+    hrefs = ["#top", "page", "/a.JPG", "mailto:a@example.org", "http://[broken", "/cdn-cgi/l/email-protection"]
+    assert paths("".join(f'<a href="{href}">x</a>' for href in hrefs) + '<a rel="ugc NoFollow" href=/b>x</a>') == []
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("""<a href="javascript:window.open('/a', 'w')">x</a>""", ["/a"]),
+        ("""<a href="JavaScript:popup('a.pdf')">x</a>""", ["/dir/a.pdf"]),
+        ("""<a href=# onclick="location.href='/a'; return false">x</a>""", ["/a"]),
+        ("<a href=# data-downloadurl='/a/?wpdmdl=5&refresh=65a1b2c3d4e5f1700000000'>x</a>", ["/a/?wpdmdl=5"]),
+        ("""<a href=/a onclick="window.open('/b')">x</a>""", ["/a"]),
+        ("""<a href="javascript:location='/a?id=' + id">x</a><a href="javascript:show('menu')">x</a>""", []),
+        ("""<a href=# onclick="if (confirm('Sure?')) location='/delete?id=1'">x</a>""", []),
+        ("<script>if (greek) location.replace('/el/'); else window.location = '/en/'</script>", ["/el/", "/en/"]),
+        ("<script>if (old) location = '/upgrade'</script><a href=/a>x</a>", ["/a"]),
+    ],
+)
+def test_an_address_that_a_script_is_given_whole_is_followed(html: str, expected: list[str]) -> None:
+    assert paths(html) == expected
+
+
+def test_the_first_text_of_a_link_is_kept_on_one_line() -> None:
+    html = f"""<a href=/a><img></a><a href=/a> Study\n <b>guide</b></a><a href=/a>again</a>
+        <a href=/b><img alt=Map></a><a href=/c>{"x" * 300}</a>"""
+    assert list(read_page(html, URL).links.values()) == ["Study guide", "Map", "x" * 200]
+
+
+def test_a_viewer_also_gives_its_pdf() -> None:
+    assert paths("<iframe src='/pdfjs/viewer.html?file=%2Ffiles%2Fa.pdf#page=2'></iframe>")[1:] == ["/files/a.pdf"]
+    assert paths(f"<iframe src='https://docs.example/gview?url={SITE}/b.pdf&embedded=true'></iframe>")[1:] == ["/b.pdf"]
+    assert paths("<a href='/get.php?file=a.pdf'>x</a>") == ["/get.php?file=a.pdf"]
+
+
+def test_wordpress_machinery_is_skipped_only_on_wordpress() -> None:
+    machinery = ["/feed/", "/a/feed/atom/", "/a/embed/", "/wp-login.php", "/wp-admin/", "/xmlrpc.php?rsd"]
+    machinery += ["/wp-json/wp/v2/posts/1", "/a/trackback/", "/a/comment-page-2/", "/?feed=rss2", "/?p=1&cpage=2"]
+    wanted = ["/?p=1", "/feedback/", "/feed/cattle/", "/embedded-systems/"]
+    html = "".join(f'<a href="{href}">x</a>' for href in machinery + wanted)
+    assert paths(html) == machinery + wanted
+    assert paths('<meta name=generator content="WordPress 6.1">' + html) == wanted
+
+
+def test_written_links_do_not_depend_on_where_or_to_whom_the_page_is_served() -> None:
+    def written(url: str, origin: str, visitor: str) -> str:
+        return read_page(f'<a href="b/?PHPSESSID={visitor}">B</a> <a href="{origin}/c#d">C</a>', url).written_links
+
+    assert written(f"{SITE}/a/", SITE, "1") == "b/\n/c"
+    assert written("http://mirror.example/a/b/", "http://www.mirror.example", "2") == "b/\n/c"
+    assert written(URL, "https://other.example", "3") == "b/\nhttps://other.example/c"
+
+
+def test_too_many_links(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(links, "MAX_LINKS", 2)
+    assert paths("<a href=/a>x</a>" * 2) == ["/a"]
+    with pytest.raises(Unreadable, match="more than 2 links"):
+        paths("<a href=/a>x</a>" * 3)
+
+
+pieces = st.sampled_from([*"/\\?#.:&= \t\nabλ", "..", "http:", "https:", "//", "example.org", ".png", "%2f"])
+pages = st.sampled_from([f"{SITE}/", f"{SITE}/a/b", f"{SITE}/a/c?d=/e", "http://other.example:81/a/"])
+
+
+@settings(max_examples=500)
+@given(st.lists(st.lists(pieces, max_size=6).map("".join), max_size=8), pages)
+def test_cached_resolution_agrees_with_resolving_each_link_alone(hrefs: list[str], url: str) -> None:
+    found = read_page("".join(f'<a href="{escape(href)}">x</a>' for href in hrefs), url).links
+    targets = {normalize(href, url) for href in hrefs}
+    assert set(found) == {target for target in targets if target and target != url and not is_unwanted_file(target)}

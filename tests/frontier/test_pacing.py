@@ -1,0 +1,47 @@
+import time
+from email.utils import formatdate
+
+import pytest
+
+from crawler.frontier.pacing import Pace, retry_after, retry_delay
+
+
+def test_delays_grow_with_jitter_up_to_a_minute():
+    for attempt, seconds in ((1, 1), (2, 2), (3, 4), (5000, 60)):
+        delays = {retry_delay(attempt) for _ in range(50)}
+        assert len(delays) > 1
+        assert 0.75 * seconds <= min(delays) <= max(delays) <= 1.25 * seconds
+
+
+@pytest.mark.parametrize(
+    ("value", "seconds"),
+    [(" 120 ", 120), ("Wed, 21 Oct 2015 07:28:00 GMT", 0), ("soon", None), ("-1", None), ("", None)],
+)
+def test_retry_after(value, seconds):
+    assert retry_after(value) == seconds
+
+
+def test_retry_after_as_a_date():
+    assert retry_after(formatdate(time.time() + 3600, usegmt=True)) == pytest.approx(3600, abs=60)
+
+
+def test_a_server_that_slows_down_gets_one_request_at_a_time_until_it_recovers():
+    pace = Pace(0.1)
+    intervals = []
+    for latency in (0.05, 2, 0.05):
+        for _ in range(30):
+            pace.answered(latency)
+        intervals.append(pace.interval)
+    assert intervals == [0.1, pytest.approx(2, abs=0.01), 0.1]
+
+
+def test_answers_that_were_under_way_do_not_deepen_a_refusal():
+    pace = Pace(0.1)
+    assert [pace.refused(now, 3) for now in (10, 10.5)] == [True, False]
+    assert (pace.ready_at, pace.interval) == (13.5, 0.2)
+
+
+def test_a_request_that_was_not_sent_costs_no_slot():
+    pace = Pace(0.1)
+    pace.refund(pace.take(10))
+    assert pace.ready_at <= 10

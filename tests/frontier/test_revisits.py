@@ -1,0 +1,32 @@
+import pytest
+
+from crawler.frontier.revisits import DAY, announces_change, is_due
+
+MONTH = 30 * DAY
+NOON = 20_000 * DAY + DAY / 2
+
+
+def test_unchanging_pages_come_due_between_half_the_period_and_its_end():
+    def due_after(days):
+        return sum(is_due(id, days * DAY, 0, 0, MONTH) for id in range(1024))
+
+    assert [due_after(14.9), due_after(22.5), due_after(30)] == [0, 512, 1024]
+
+
+def test_a_page_that_changes_weekly_is_due_within_the_week():
+    assert [is_due(0, days * DAY, 28 * DAY, 4, MONTH) for days in (3, 4)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("lastmod", "earlier", "expected"),
+    [
+        pytest.param(NOON - 60, NOON - 600, True, id="later than before, by a clock that is behind ours"),
+        pytest.param(NOON - 600, NOON - 600, False, id="as before"),
+        pytest.param(NOON + 60, None, True, id="first given, and after our visit"),
+        pytest.param(NOON - DAY / 2, NOON - DAY / 2, True, id="a bare date, on the day of our visit"),
+        pytest.param(NOON + 400 * DAY, None, False, id="far in the future"),
+        pytest.param(None, NOON - 600, False, id="no longer given"),
+    ],
+)
+def test_what_a_lastmod_announces(lastmod, earlier, expected):
+    assert announces_change(lastmod, earlier, checked=NOON, now=NOON + 7 * DAY) is expected
