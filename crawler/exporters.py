@@ -6,7 +6,7 @@ from typing import Any
 from scrapy.exporters import CsvItemExporter
 
 from crawler.output.streams import csv_cell
-from crawler.store.records import PAGE_FIELDS, PDF_FIELDS
+from crawler.store.records import FILE_FIELDS, PAGE_FIELDS
 
 
 class SafeCsvExporter(CsvItemExporter):
@@ -14,7 +14,7 @@ class SafeCsvExporter(CsvItemExporter):
 
     def start_exporting(self) -> None:
         # Columns would otherwise be those of the first record, and a page has fewer than a PDF.
-        self.fields_to_export = self.fields_to_export or (*PAGE_FIELDS, *PDF_FIELDS)
+        self.fields_to_export = self.fields_to_export or (*PAGE_FIELDS, *FILE_FIELDS)
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         return csv_cell([link["url"] for link in value] if name == "found_on" else value)

@@ -24,9 +24,15 @@ class HtmlItem(DocumentItem):
 
 
 @dataclass(slots=True)
-class PdfItem(DocumentItem):
-    pages: int = 0
+class FileItem(DocumentItem):
+    format: str = ""
+    pages: int | None = None
+
+
+@dataclass(slots=True)
+class PdfItem(FileItem):
+    pass
 
 
 class RecordItem(dict[str, Any]):
-    """A line of html.jsonl or pdf.jsonl."""
+    """A line of html.jsonl, pdf.jsonl or files.jsonl."""

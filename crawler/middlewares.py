@@ -11,7 +11,8 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from crawler.core.model import Role, State
-from crawler.engine.responses import header_of
+from crawler.engine.headers import header_of
+from crawler.formats.registry import named_file
 from crawler.frontier.pacing import retry_after
 from crawler.frontier.workbench import Job
 from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
@@ -74,7 +75,7 @@ class CompressionMiddleware(_Middleware):
     """Scrapy's own takes a stream that breaks off for a whole page."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        names = b",".join(dict.get(response.headers, b"Content-Encoding") or ()).lower().replace(b"x-gzip", b"gzip")
+        names = b",".join(response.headers.getlist(b"Content-Encoding")).lower().replace(b"x-gzip", b"gzip")
         # Servers also put character sets, "none" and the like in this header.
         encodings = [name for name in names.replace(b",", b" ").split() if name in ENCODINGS] if names else []
         if not encodings or not response.body or response.status >= 300:
@@ -106,7 +107,7 @@ class BackoffMiddleware(_Middleware):
         status, backoff = response.status, self.worker.backoff
         self._landed(job)
         if status < 400 or (status < 500 and status != 429 and status not in self._transient):
-            is_page = job.task.role == Role.PAGE and status < 400 and not job.url.endswith(".pdf")
+            is_page = job.task.role == Role.PAGE and status < 400 and not named_file(job.url)
             backoff.answered(job, request.meta.get("download_latency", 0), page=is_page)
             return response
         wait = retry_after(header_of(response, b"Retry-After"))

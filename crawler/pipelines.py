@@ -8,17 +8,18 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from crawler.core.model import Omission
-from crawler.formats.errors import Unreadable
-from crawler.formats.fingerprints import html_content, pdf_content
-from crawler.formats.sandbox import Pdf, PdfReader
-from crawler.items import DocumentItem, HtmlItem, PdfItem, RecordItem
+from crawler.core.model import Kind, Omission, State
+from crawler.formats.errors import NotADocument, Unreadable
+from crawler.formats.fingerprints import file_content, html_content
+from crawler.formats.reading import Reading
+from crawler.formats.sandbox import Sandbox
+from crawler.items import DocumentItem, FileItem, HtmlItem, RecordItem
 from crawler.output.feeds import write_feeds
 from crawler.spiders.base import spider_of
 from crawler.store import crawls, search
 from crawler.store.records import document_records
 
-_GRACE_SECONDS = 2  # the longest that a PDF delays Ctrl-C
+_GRACE_SECONDS = 2  # the longest that a file delays Ctrl-C
 
 
 class _Pipeline:
@@ -43,41 +44,41 @@ class HtmlPipeline(_Pipeline):
         return item
 
 
-class PdfPipeline(_Pipeline):
-    """Reads a PDF's text, in another process."""
+class FilePipeline(_Pipeline):
+    """Reads a file's text, in another process."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         settings = crawler.settings
-        self._reader = PdfReader(
+        self._sandbox = Sandbox(
             settings.getbool("OCR"), settings.getfloat("PDF_TIMEOUT"), settings.getint("PDF_MAX_PAGES")
         )
 
     async def process_item(self, item: DocumentItem) -> DocumentItem:
-        if not isinstance(item, PdfItem):
+        if not isinstance(item, FileItem):
             return item
         file, visit = ItemAdapter(item), item.visit
         try:
-            pdf = await self._read_unless_stopped(visit.body)
+            reading = await self._read_unless_stopped(visit.body, item.format)
         except Unreadable as error:
-            self.worker.recorder.unreadable(visit.job, str(error))
+            state = State.SKIPPED if isinstance(error, NotADocument) else State.FAILED
+            visit.job.task.attempts += 1
+            self.worker.recorder.unanswered(visit.job, state, str(error))
             raise DropItem(str(error), log_level="DEBUG") from error
-        if pdf is None:
+        if reading is None:
             self.worker.workbench.end(visit.job)  # its URL stays queued
             raise DropItem("the crawl was stopped", log_level="DEBUG")
-        file.update(title=pdf.title or "", text=pdf.text, language=pdf.language, pages=pdf.pages)
-        visit.published, visit.modified = pdf.published, pdf.modified
-        file["content"] = pdf_content(
-            file["url"], file["title"], pdf.text, pdf.language, pdf.pages, pdf.text_layer, visit.body
-        )
+        file.update(title=reading.title or "", text=reading.text, language=reading.language, pages=reading.pages)
+        file.update(format=reading.format, content=file_content(file["url"], reading, visit.body))
+        visit.published, visit.modified = reading.published, reading.modified
         return item
 
     def close_spider(self) -> None:
-        self._reader.close()
+        self._sandbox.close()
 
-    async def _read_unless_stopped(self, body: bytes) -> Pdf | None:
+    async def _read_unless_stopped(self, body: bytes, format: str) -> Reading | None:
         """A close limit does wait, or a crawl in small parts might never get past a slow file."""
-        reading = asyncio.create_task(self._reader.read(body))
+        reading = asyncio.create_task(self._sandbox.read(body, format))
         try:
             while True:
                 await asyncio.wait([reading], timeout=_GRACE_SECONDS)
@@ -127,7 +128,7 @@ class FeedPipeline(_Pipeline):
             worker.abort(error)
 
     async def _export(self) -> None:
-        for kind in ("html", "pdf") if self.crawler.settings.getdict("FEEDS") else ():
+        for kind in Kind if self.crawler.settings.getdict("FEEDS") else ():
             for record in document_records(self.worker.db, kind):
                 await self.crawler.signals.send_catch_log_async(
                     signals.item_scraped, item=RecordItem(record), response=None, spider=self.crawler.spider

@@ -39,6 +39,7 @@ PAGE_TIMEOUT = 30
 PDF_MAX_PAGES = 5000
 PDF_TIMEOUT = 60
 OCR = False
+SKIP_FORMATS: list[str] = []
 URLLENGTH_LIMIT = 2083
 RESPONSE_MAX_ACTIVE_SIZE = 256 * 2**20  # or one large PDF would hold up every server
 
@@ -61,7 +62,7 @@ HTTPPROXY_ENABLED = bool(getproxies())
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 ITEM_PIPELINES_BASE = {
     "crawler.pipelines.HtmlPipeline": 100,
-    "crawler.pipelines.PdfPipeline": 200,
+    "crawler.pipelines.FilePipeline": 200,
     "crawler.pipelines.ChangePipeline": 900,
     "crawler.pipelines.FeedPipeline": 950,
 }

@@ -79,7 +79,7 @@ class Filler:
 
     def _content(self, url, title, text, kind, language):
         id = digest(title + text)
-        pdf = dict(pages=text.count("\f") + 1, text_layer=1, file_hash=f"{id:064x}", source=b"%PDF")
+        pdf = dict(pages=text.count("\f") + 1, text_layer=1, file_hash=f"{id:064x}", source=b"%PDF", format="pdf")
         self.insert(
             "contents",
             **dict(id=id, fingerprint=0, shape=0, kind=kind, language=language, url=url, title=title, text=text),

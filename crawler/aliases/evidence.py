@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from crawler.text.numbers import wording
 
@@ -12,12 +11,6 @@ _FIRST_SPOT_CHECK = 32
 _SIZEABLE = 4  # a numbered folder or a kind of query with so many pages gets a sample of its own
 _PAGES_TO_MATCH = 8  # after so many, a directory without a twin is compared only now and then
 _NUMBERED = re.compile(r"(?<=/)\d+(?=/)")
-
-
-class AliasMode(StrEnum):
-    VERIFIED = "verified"
-    ADDRESS = "address"
-    OFF = "off"
 
 
 def directory_of(path: str) -> str:

@@ -5,10 +5,10 @@ A dropped request passes its twin's links on to its own name. That is how a name
 come to be sampled, even when every page that leads there was dropped.
 """
 
-from crawler.aliases.evidence import AliasMode, Section, directory_of
+from crawler.aliases.evidence import Section, directory_of
 from crawler.changes.noise import same_text
 from crawler.config.plan import Plan
-from crawler.core.model import Content, Omission, Role, State, digest, url_id
+from crawler.core.model import AliasMode, Content, Omission, Role, State, digest, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of, port_of
 from crawler.frontier.admission import Admission

@@ -55,7 +55,7 @@ class Comparison:
         if row.fingerprint == document.fingerprint:
             return Difference()
         old, new = self._content(document.content), self._content(row.content)
-        if old.kind == new.kind == "pdf":
+        if not old.is_page and not new.is_page:
             return _between_pdfs(old, new)
         unsteady = set(map(int, (row.unsteady or "").split()))
 

@@ -31,7 +31,7 @@ class Refetcher:
 
     def is_needed(self, job: Job, content: Content) -> bool:
         task, queue = job.task, job.queue
-        if content.kind != "html" or task.fingerprint == content.fingerprint:
+        if not content.is_page or task.fingerprint == content.fingerprint:
             return False
         if task.first_reading:  # a quotation picked at random may come up twice
             is_same = task.first_reading.id == content.id and task.looks < _MOST_LOOKS

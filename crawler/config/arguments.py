@@ -8,18 +8,17 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from crawler.aliases.evidence import AliasMode
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed, parse_seed, parse_seed_list, without_password
 from crawler.config.strategies import Hosts, Keyword, Language, Strategies, Strategy
 from crawler.core.errors import CannotRun, WrongUsage
-from crawler.core.model import Revisit
+from crawler.core.model import DAY, AliasMode, Revisit
 from crawler.core.scope import Scope
 from crawler.core.urls import host_of, normalize
 from crawler.formats.errors import Unreadable
+from crawler.formats.registry import FORMATS, HTML, Formats
 from crawler.formats.sandbox import check_ocr
 from crawler.formats.version import extractor_version
-from crawler.frontier.revisits import DAY
 from crawler.net.resolver import Resolver, split_port
 from crawler.text.language import LANGUAGES
 
@@ -27,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 _COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept")
 _STRATEGY_ARGUMENTS = ("strategy", "keyword", "language")
+_SWITCHABLE = [name for name in FORMATS if name != HTML.name]
 _OVERRIDE = re.compile(r"([\w.-]+)[:=](?:\d+:)?(\d+\.[\d.]+|\[[\w:]+\])")
 _MOST_SEED_BYTES = 16 * 2**20
 _MOST_URL_LENGTH = 2600  # what PostgreSQL can index
@@ -72,6 +72,7 @@ def make_plan(
         seeds=seeds,
         sitemaps=[url for url in map(normalize, sitemap_urls) if url and not url.endswith("/robots.txt")],
         scope=scope,
+        formats=Formats([_choose("format", name, _SWITCHABLE) for name in settings.getlist("SKIP_FORMATS")]),
         strategies=Strategies(order, settings.getint("STRATEGY_WINDOW"), settings.getfloat("STRATEGY_MIN_YIELD")),
         language=None if scope.bounded else language,
         revisit=Revisit(_choose("revisit", arguments.get("revisit", "all"), list(Revisit))),

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawler.aliases.evidence import AliasMode
 from crawler.config.seeds import Seed
 from crawler.config.strategies import Strategies
-from crawler.core.model import Revisit
+from crawler.core.model import AliasMode, Revisit
 from crawler.core.scope import Scope
+from crawler.formats.registry import Formats
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,7 @@ class Plan:
     seeds: list[Seed]
     sitemaps: list[str]
     scope: Scope
+    formats: Formats
     strategies: Strategies
     language: str | None  # the wanted one, on the open web
     revisit: Revisit

@@ -5,6 +5,8 @@ from enum import IntEnum, StrEnum
 
 from xxhash import xxh3_64_intdigest
 
+DAY = 86400.0
+
 
 class State(IntEnum):
     """Where a URL stands."""
@@ -32,6 +34,18 @@ class Role(IntEnum):
     HEALTH_CHECK = 5  # tells whether a failing site is down
 
 
+class Kind(StrEnum):
+    """The kinds of document. Each has an output file of its own."""
+
+    PAGE = "html"
+    PDF = "pdf"
+    FILE = "file"
+
+    @property
+    def feed(self) -> str:
+        return "files" if self is Kind.FILE else self.value
+
+
 class Omission(StrEnum):
     """Why a URL that answered holds no document."""
 
@@ -49,6 +63,12 @@ class Revisit(StrEnum):
     ALL = "all"
     FAILED = "failed"
     DUE = "due"
+
+
+class AliasMode(StrEnum):
+    VERIFIED = "verified"
+    ADDRESS = "address"
+    OFF = "off"
 
 
 class Outcome(StrEnum):
@@ -92,6 +112,12 @@ class Content:
     pages: int | None = None
     text_layer: int | None = None
     file_hash: str | None = None
+    format: str | None = None  # of a file
+    margins: str = ""  # of a page: the blocks that are left out if its site repeats them, see formats/html/frame.py
+
+    @property
+    def is_page(self) -> bool:
+        return self.kind == Kind.PAGE
 
 
 @dataclass(slots=True)

@@ -32,17 +32,6 @@ _NOISE_PARAMETER = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_UNWANTED_EXTENSIONS = frozenset(
-    """
-    ai apng avif bmp cdr drw dwg dxf eps gif heic ico jfif jpe jpeg jpg png ps psd svg svgz tga tif tiff webp wmf xcf
-    3gp asf asx avi flv m2ts m3u8 m4v mkv mov mp4 mpeg mpg ogv qt rm rmvb srt swf vob vtt webm wmv
-    aac aif aiff au flac m3u m4a mid midi mp3 oga ogg opus pls ra ram wav wma
-    7z apk arj bin bz2 cab deb dll dmg exe gz img ipa iso jar lz lzma msi rar rpm tar tbz2 tgz torrent whl xz zip zst
-    accdb csv djvu doc docm docx dotx dvi epub ics mdb mobi odf odg odp ods odt potx pps ppsx ppt pptm pptx rtf vcf
-    xls xlsb xlsm xlsx
-    css eot js mjs otf ttf wasm webmanifest woff woff2
-    """.split()  # noqa: SIM905
-)
 
 
 def normalize(href: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
@@ -103,12 +92,6 @@ def port_of(url: str) -> int:
 def path_of(url: str) -> str:
     """The path of a normalized URL, with its query."""
     return url[url.index("/", 8) :]
-
-
-def is_unwanted_file(url: str) -> bool:
-    """Whether the extension in a normalized URL's path names something that is neither a page nor a PDF."""
-    _, dot, extension = url.partition("?")[0].rpartition("/")[2].partition(";")[0].rpartition(".")
-    return bool(dot) and extension.lower() in _UNWANTED_EXTENSIONS
 
 
 def _encode_query(href: str, encoding: str) -> str:

@@ -6,14 +6,14 @@ from crawler.core.recent import Recent
 from crawler.core.urls import origin_of
 from crawler.discovery import wordpress
 from crawler.discovery.sitemaps import Sitemap
+from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.frontier.admission import HOME_IN_LANGUAGE, USUAL_SITEMAPS, Admission
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store.batch import Answer
-from crawler.store.frontier import Listing, merge_listing
+from crawler.store.lists import Listing, merge_listing
 
 _MOST_NESTING = 10  # indexes and redirects above a sitemap
-_LONGEST_ERROR_PAGE = 600  # characters; a longer page at every path is the site's default page
 
 
 class Lists:
@@ -58,7 +58,7 @@ class Lists:
         task, queue = job.task, job.queue
         # Many sites have a real page at /sitemap.xml.
         if task.role == Role.GUESS and not task.hops and task.url.endswith(USUAL_SITEMAPS[1:]):
-            queue.origin.missing_shape = page.shape if page and 0 < len(page.text) <= _LONGEST_ERROR_PAGE else None
+            queue.origin.missing_shape = page.shape if page and 0 < len(page.text) <= LONGEST_NOTICE else None
             self._buffer.save_origin(queue)
         worked_before = task.checked is not None and task.reason is None
         task.attempts += 1

@@ -11,7 +11,8 @@ from twisted.internet.defer import Deferred
 
 from crawler.core.model import Role
 from crawler.discovery.sitemaps import MAX_BYTES
-from crawler.formats.registry import kind_of, may_hide_a_document
+from crawler.formats.registry import HTML, Formats
+from crawler.formats.sniffing import may_hide_a_document
 from crawler.frontier import robots
 from crawler.net.http import Closed, HttpClient, Limit, Reply
 
@@ -30,6 +31,7 @@ class CurlDownloader:
         self._most_bytes = settings.getint("RESPONSE_MAX_ACTIVE_SIZE")
         size, seconds = settings.getint("DOWNLOAD_MAXSIZE"), settings.getfloat("DOWNLOAD_TIMEOUT")
         page_size, page_seconds = settings.getint("PAGE_MAXSIZE"), settings.getfloat("PAGE_TIMEOUT")
+        self._formats = Formats(settings.getlist("SKIP_FORMATS"))
         self._file = Limit(size, seconds)
         self._page = Limit(min(size or page_size, page_size or size), page_seconds)
         self._sitemap = Limit(min(size or MAX_BYTES, MAX_BYTES), seconds)
@@ -78,7 +80,7 @@ class CurlDownloader:
         reply = await self._client.get(
             request.url,
             list(headers.values()),
-            lambda reply, head: self._limit_for(role, reply, head),
+            lambda reply, head: self._limit_for(request.url, role, reply, head),
             meta["address"],
             meta.get("proxy") or "",
             [proxy_login] if proxy_login else [],
@@ -90,7 +92,7 @@ class CurlDownloader:
         dict.update(response.headers, reply.headers)  # they are in the form that Headers keeps already
         return response
 
-    def _limit_for(self, role: int, reply: Reply, head: bytes) -> Limit | None:
+    def _limit_for(self, url: str, role: int, reply: Reply, head: bytes) -> Limit | None:
         if not 200 <= reply.status < 300 or role == Role.HEALTH_CHECK:
             return self._error_page
         if role == Role.ROBOTS:
@@ -98,8 +100,8 @@ class CurlDownloader:
         media_type = reply.header(b"Content-Type")
         if role != Role.PAGE:
             return self._sitemap if may_hide_a_document(media_type) else None
-        kind = kind_of(media_type, head)
-        if kind == "html":
+        format = self._formats.of_body(media_type, head, url)
+        if format is HTML:
             return self._page
         packed = reply.header(b"Content-Encoding") and may_hide_a_document(media_type)
-        return self._file if kind or packed else None
+        return self._file if format or packed else None

@@ -9,10 +9,10 @@ from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
 from crawler.core.urls import origin_of
 from crawler.engine.verdict import failure_of, start_landings
-from crawler.formats.titles import pdf_title
+from crawler.formats.titles import file_title
 from crawler.frontier.admission import SITEMAP_DEPTH
 from crawler.frontier.follow_ups import FollowUps, park_unwanted
-from crawler.store import crawls, documents, frontier, leases, origins, referrers, revisits
+from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisits
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -69,6 +69,7 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
         revisits.park_queue(db)
         revisits.queue_state(db, crawl, State.FAILED)
         if mode == Revisit.DUE:
+            lists.queue_lists(db, crawl)
             revisits.queue_due(db, crawl, plan.most_age)
         else:
             revisits.queue_state(db, crawl, State.GONE)
@@ -123,7 +124,7 @@ class Lifecycle:
         db, crawl = self._db, self._crawl
         outages = Reconciliation(db, crawl, self._plan).run()
         unlinked = referrers.rebuild(db)
-        referrers.title_pdfs(db, crawl.id, pdf_title)
+        referrers.title_files(db, crawl.id, file_title)
         for outage in outages:
             logger.warning("%s; nothing was removed (-a accept=loss accepts the loss)", outage)
         if outcome == Outcome.FINISHED:

@@ -49,7 +49,7 @@ class Recorder:
         self._second_look = Refetcher(buffer, workbench)
 
     def read(self, visit: Visit, content: Content, omission: Omission | None = None) -> None:
-        """A page or PDF was read. `unkept` says why it is no document."""
+        """A page or PDF was read. `omission` says why it is no document."""
         job, task, queue = visit.job, visit.job.task, visit.job.queue
         unsteady = self._second_look.learn(job, content)
         doubtful = not omission and self._second_look.is_needed(job, content)
@@ -151,7 +151,7 @@ class Recorder:
         unchanged = task.content is not None and task.fingerprint == content.fingerprint
         if unchanged:
             content.id = task.content or content.id
-        if content.kind == "pdf":  # even with the same text, the saved file follows the site
+        if not content.is_page:  # even with the same text, the saved file follows the site
             rows.content(content, visit.body, None)
         elif not unchanged:
             rows.content(content, pack_source(visit.body), visit.encoding)

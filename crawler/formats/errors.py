@@ -1,9 +1,9 @@
-"""The one error that readers raise for bad input."""
+"""The errors that readers raise for bad input."""
 
 
 class Unreadable(Exception):
-    """The content is damaged or past a limit. The reason is worded for the user."""
+    """The message is the reason in failed.jsonl."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
+
+class NotADocument(Unreadable):
+    """The bytes are sound, but of a type that is not read, such as a zip of pictures."""

@@ -4,9 +4,11 @@ import hashlib
 import re
 import string
 
-from crawler.core.model import Content, digest
+from crawler.core.model import Content, Kind, digest
+from crawler.formats.reading import Reading
+from crawler.formats.registry import FORMATS
+from crawler.text.markup import LINK_TARGET
 
-LINK_TARGET = re.compile(rb"\]\(([^)\s]*)\)")
 _AFTER_FIRST_LABEL = re.compile(rb"\.[a-zA-Z][\w.:\x80-\xff-]*")
 _LABEL = f"{string.ascii_letters}{string.digits}.-".encode() + bytes(range(0x80, 0x100))
 _PATH = re.compile(rb"/[\w.%/-]*")
@@ -20,18 +22,18 @@ def html_content(url: str, title: str, text: str, language: str | None, written_
     whole = title.encode() + b"\n" + text.encode()
     words = LINK_TARGET.sub(b"]", whole) if written_links else whole
     fingerprint, shape = digest(words, digest(written_links)), digest(_outline(words))
-    return Content(digest(whole), fingerprint, shape, "html", url, title, text, language)
+    return Content(digest(whole), fingerprint, shape, Kind.PAGE.value, url, title, text, language)
 
 
-def pdf_content(
-    url: str, title: str, text: str, language: str | None, pages: int, text_layer: bool, file: bytes
-) -> Content:
-    file_hash = hashlib.sha256(file).hexdigest()
+def file_content(url: str, reading: Reading, file: bytes) -> Content:
+    title, text, file_hash = reading.title or "", reading.text, hashlib.sha256(file).hexdigest()
     words = " ".join(text.split())
-    pictures = digest(file_hash) if len(words) < _SPARSE_PAGE * pages else 0
-    fingerprint = digest(words, pictures)
-    id = digest(f"{title}\0{text}", pictures)
-    return Content(id, fingerprint, fingerprint, "pdf", url, title, text, language, pages, int(text_layer), file_hash)
+    pictures = digest(file_hash) if len(words) < _SPARSE_PAGE * (reading.pages or 0) or not words else 0
+    fingerprint, kind = digest(words, pictures), FORMATS[reading.format].kind
+    content = Content(digest(f"{title}\0{text}", pictures), fingerprint, fingerprint, kind.value, url, title, text)
+    content.language, content.pages, content.text_layer = reading.language, reading.pages, int(reading.text_layer)
+    content.file_hash, content.format = file_hash, reading.format
+    return content
 
 
 def _outline(words: bytes) -> bytes:

@@ -1,19 +1,18 @@
-"""Reads PDFs in child processes, so that no file can crash or stall the crawl."""
+"""Reads files in child processes, so that no file can crash or stall the crawl."""
 
 import asyncio
 import contextlib
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any
 
-from crawler.formats.errors import Unreadable
+from crawler.formats.errors import NotADocument, Unreadable
+from crawler.formats.reading import Reading
 from crawler.text.language import language_of
 
 WORKERS = 2
@@ -21,27 +20,8 @@ TIMEOUT = 60.0
 MAX_PAGES = 5000
 MAX_MEMORY = 2**30
 
-_HEADER = re.compile(rb"%PDF-\d")
-_HTML_PAGE = re.compile(rb"<(?:!doctype|html|head|body|title|p|pre|code|div|h1)[\s>]", re.IGNORECASE)
 # Unlike multiprocessing, this does not import the parent's main module, and with it Scrapy.
 _START_WORKER = "from crawler.formats.sandbox_worker import main; main()"
-
-
-@dataclass(slots=True)
-class Pdf:
-    text: str  # pages are joined by form feeds
-    pages: int
-    title: str | None
-    language: str | None
-    published: float | None
-    modified: float | None
-    text_layer: bool
-
-
-def is_pdf(body: bytes) -> bool:
-    """Viewers accept the header anywhere in the first kilobyte."""
-    header = _HEADER.search(body, 0, 1024)
-    return header is not None and not _HTML_PAGE.search(body, 0, header.start())
 
 
 def check_ocr() -> None:
@@ -53,7 +33,7 @@ class _DidNotStart(RuntimeError):
     """No fault of the file."""
 
 
-class PdfReader:
+class Sandbox:
     """`timeout` holds for a file, and starts anew with each page that needs OCR."""
 
     def __init__(
@@ -62,21 +42,21 @@ class PdfReader:
         self._timeout = timeout
         self._options = {"ocr": ocr, "max_pages": max_pages, "max_memory": max_memory}
         self._turns = asyncio.Semaphore(WORKERS)
-        self._threads = ThreadPoolExecutor(WORKERS, "pdf")  # they wait on the pipes
+        self._threads = ThreadPoolExecutor(WORKERS, "sandbox")  # they wait on the pipes
         self._idle: list[_Worker] = []
         self._workers: set[_Worker] = set()
 
-    async def read(self, body: bytes) -> Pdf:
+    async def read(self, body: bytes, format: str) -> Reading:
         try:
-            return await self._read(body)
+            return await self._read(body, format)
         except _DidNotStart:  # Ctrl-C reaches a child that has not left the terminal's process group yet
-            return await self._read(body)
+            return await self._read(body, format)
 
-    async def _read(self, body: bytes) -> Pdf:
+    async def _read(self, body: bytes, format: str) -> Reading:
         async with self._turns:
             worker = self._take_worker()
             try:
-                reply = await self._ask(worker, body)
+                reply = await self._ask(worker, body, format)
             except BaseException:
                 self._workers.discard(worker)
                 worker.kill()
@@ -84,8 +64,10 @@ class PdfReader:
                 raise
             self._idle.append(worker)
         if "error" in reply:
-            raise Unreadable(reply["error"])
-        return Pdf(**reply, language=language_of(reply["text"]))
+            raise (NotADocument if reply.get("sound") else Unreadable)(reply["error"])
+        reading = Reading(**reply)
+        reading.language = language_of(reading.text)
+        return reading
 
     def close(self) -> None:
         self._idle.clear()
@@ -104,19 +86,19 @@ class PdfReader:
         self._workers.add(worker)
         return worker
 
-    async def _ask(self, worker: "_Worker", body: bytes) -> dict[str, Any]:
+    async def _ask(self, worker: "_Worker", body: bytes, format: str) -> dict[str, Any]:
         loop = asyncio.get_running_loop()
         try:
-            reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.ask, body), self._timeout)
+            reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.ask, body, format), self._timeout)
             while not reply:  # an empty reply announces a page of OCR
                 reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.receive), self._timeout)
         except TimeoutError:
-            raise Unreadable(f"the PDF took more than {self._timeout:g} s to read") from None
+            raise Unreadable(f"the file took more than {self._timeout:g} s to read") from None
         return reply
 
 
 class _Worker:
-    """A child in a process group of its own. It takes a length and a file, and answers in lines of JSON."""
+    """A child in a process group of its own. It takes a format, a length and a file, and answers in lines of JSON."""
 
     def __init__(self, options: dict[str, int]) -> None:
         self._process = subprocess.Popen(
@@ -130,12 +112,12 @@ class _Worker:
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._sitemaps_sought = False
 
-    def ask(self, body: bytes) -> dict[str, Any]:
+    def ask(self, body: bytes, format: str) -> dict[str, Any]:
         if not self._sitemaps_sought and not self._replies.readline():
-            raise _DidNotStart("the process that reads PDFs did not start")
+            raise _DidNotStart("the process that reads files did not start")
         self._sitemaps_sought = True
         with contextlib.suppress(BrokenPipeError):  # the missing reply tells of it
-            self._requests.write(len(body).to_bytes(8))
+            self._requests.write(f"{format} {len(body)}\n".encode())
             self._requests.write(body)
             self._requests.flush()
         return self.receive()
@@ -143,7 +125,7 @@ class _Worker:
     def receive(self) -> dict[str, Any]:
         line = self._replies.readline()
         if not line.endswith(b"\n"):
-            raise Unreadable("the PDF crashed its reader, or needs more memory than the limit")
+            raise Unreadable("the file crashed its reader, or needs more memory than the limit")
         reply: dict[str, Any] = json.loads(line)
         return reply
 

@@ -1,4 +1,4 @@
-"""The child process of PdfReader: its limits, its pipes and its end."""
+"""The child process of Sandbox: its limits, its pipes and its end."""
 
 import contextlib
 import json
@@ -7,10 +7,13 @@ import resource
 import signal
 import sys
 import threading
+from dataclasses import asdict
+from pkgutil import resolve_name
 from queue import SimpleQueue
 
-from crawler.formats.errors import Unreadable
-from crawler.formats.pdf.reader import read_pdf
+from crawler.formats.errors import NotADocument, Unreadable
+from crawler.formats.reading import FileReader, Options
+from crawler.formats.registry import FORMATS
 
 
 def main() -> None:
@@ -19,24 +22,27 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(ValueError):  # a lower cap is in force already
         resource.setrlimit(resource.RLIMIT_AS, (options["max_memory"], options["max_memory"]))
-    files: SimpleQueue[bytes] = SimpleQueue()
+    files: SimpleQueue[tuple[str, bytes]] = SimpleQueue()
     threading.Thread(target=_listen, args=(files,), daemon=True).start()
     _send({})
     while True:
+        format, body = files.get()
+        read: FileReader = resolve_name(FORMATS[format].reader or "")
         try:
-            _send(read_pdf(files.get(), options["max_pages"], options["ocr"], before_ocr=lambda: _send({})))
+            _send(asdict(read(body, Options(options["max_pages"], options["ocr"], lambda: _send({}), format))))
         except Unreadable as error:
-            _send({"error": error.reason})
+            _send({"error": str(error), "sound": isinstance(error, NotADocument)})
         except MemoryError:
-            _send({"error": "the PDF needs more memory than the limit"})
+            _send({"error": "the file needs more memory than the limit"})
 
 
-def _listen(files: SimpleQueue[bytes]) -> None:
+def _listen(files: SimpleQueue[tuple[str, bytes]]) -> None:
     """The pipe closes however the parent ends. This thread then still runs, as calls into PDFium release the GIL."""
     try:
         with os.fdopen(0, "rb") as requests:
-            while length := requests.read(8):
-                files.put(requests.read(int.from_bytes(length)))
+            while line := requests.readline():
+                format, length = line.decode().split()
+                files.put((format, requests.read(int(length))))
     finally:
         os.killpg(os.getpid(), signal.SIGKILL)  # Tesseract is in this group too
 

@@ -1,4 +1,4 @@
-"""A title for a PDF whose metadata gives none."""
+"""A title for a file whose metadata gives none."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from crawler.text.titles import MAX_TITLE, useful_link_text
 _LINE_WITH_WORD = re.compile(r"^.*?[^\W\d_]{2}.*", re.MULTILINE)
 
 
-def pdf_title(link_texts: list[str], beginning: str) -> str:
+def file_title(link_texts: list[str], beginning: str) -> str:
     """What most links call it, or else its first line."""
     if texts := Counter(filter(useful_link_text, link_texts)):
         return texts.most_common(1)[0][0]

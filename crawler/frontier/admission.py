@@ -8,7 +8,7 @@ from crawler.config.seeds import Seed
 from crawler.config.strategies import PROBES, hints_at, may_probe
 from crawler.core.model import Offer, Revisit, Role, State, Task, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import is_unwanted_file, normalize, origin_of, path_of
+from crawler.core.urls import normalize, origin_of, path_of
 from crawler.frontier.traps import Traps
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -50,7 +50,7 @@ class Admission:
     def add_page(self, queue: HostQueue, offer: Offer) -> int:
         """Returns the URL's id, or 0 if it is not one for this crawl."""
         url = offer.url
-        wanted = self._plan.scope.follows(url) and not is_unwanted_file(url)
+        wanted = self._plan.scope.follows(url) and not self._plan.formats.unread_extension(url)
         if not wanted or len(url) > self._plan.most_url_length:
             if wanted:
                 self._buffer.counts["skipped: longer than URLLENGTH_LIMIT"] += 1

@@ -4,14 +4,13 @@ import logging
 import time
 
 from crawler.config.plan import Plan
-from crawler.core.model import Offer, Origin, Role, State
+from crawler.core.model import DAY, Offer, Origin, Role, State
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, port_of
 from crawler.engine.recorder import Recorder
 from crawler.frontier import robots
 from crawler.frontier.admission import Admission
 from crawler.frontier.pacing import retry_delay
-from crawler.frontier.revisits import DAY
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.net.errors import FetchError

@@ -6,7 +6,7 @@ from crawler.changes.outages import FEWEST_DOCUMENTS
 from crawler.changes.template import FEWEST_PAGES
 from crawler.config.plan import Plan
 from crawler.core.model import Crawl, Revisit
-from crawler.store import frontier, revisits
+from crawler.store import frontier, lists, revisits
 from crawler.store.database import Database
 
 _CONTROLS = FEWEST_PAGES + 1  # one of them may lack the template
@@ -47,7 +47,7 @@ class FollowUps:
 
     def _vanished(self) -> int:
         has_read_lists = self._crawl.sweep > 1 and self._crawl.mode != Revisit.FAILED
-        return revisits.queue_vanished(self._db, self._crawl) if has_read_lists else 0
+        return lists.queue_vanished(self._db, self._crawl) if has_read_lists else 0
 
     def _siblings(self) -> int:
         return revisits.queue_siblings(self._db, self._crawl) if self._crawl.sweep > 1 else 0
@@ -57,7 +57,7 @@ class FollowUps:
         if self._crawl.mode == Revisit.ALL:
             return 0
         checked, troubled, unannounced = Counter[int](), Counter[int](), Counter[int]()
-        doubtful = revisits.origins_with_failed_lists(self._db)
+        doubtful = lists.origins_with_failed_lists(self._db)
         for page in revisits.checked_documents(self._db, self._crawl):
             checked[page.origin] += 1
             unannounced[page.origin] += not page.announced

@@ -5,7 +5,6 @@ and leads to no document that its family had not shown already, or if it repeats
 A URL that only barren pages link to is suspect, and only suspects are ever cut.
 """
 
-import re
 from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
@@ -14,7 +13,7 @@ from urllib.parse import unquote
 from crawler.core.model import Content, digest, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
-from crawler.formats.fingerprints import LINK_TARGET
+from crawler.text.markup import LINK_TARGET, without_links
 from crawler.text.numbers import figures_in, plain_words, wording
 
 PATIENCE = 24  # barren pages of a family in a row
@@ -23,7 +22,6 @@ _FIGURES_WEIGHT = 1 / 10  # of a barren page
 _WORDS_TO_LEARN = (20, 150)  # from the first page of a family, and from later ones
 _TRUSTED_RUN, _READ_EVERY = 50, 10  # after so many pages with new text in a row, reading them all is a waste
 _LINE_WIDTH = 300
-_LINK = re.compile(r"\[[^][]*\]\([^)\s]*\)")
 _segment_wording = lru_cache(maxsize=1024)(wording)
 
 
@@ -53,7 +51,7 @@ class Traps:
         An unchanged page keeps its `earlier` verdict, so that a later crawl cuts at the same place.
         """
         family, area = _family_of(content.url), _area_of(content.url)
-        verdict = self._yield_of(content, family, area, suspect) if content.kind == "html" else Yield.TEXT
+        verdict = self._yield_of(content, family, area, suspect) if content.is_page else Yield.TEXT
         verdict = verdict if earlier is None else earlier
         if verdict != Yield.NOTHING and earlier is None and suspect is not None and abs(suspect) != family:
             # The page before looked barren, and led somewhere after all.
@@ -107,7 +105,7 @@ class Traps:
             self._shown.put(hash((memory, target)), True)
         if documents:
             return Yield.LINKS
-        figures = figures_in(_LINK.sub("", content.text), unquote(path_of(content.url)))
+        figures = figures_in(without_links(content.text), unquote(path_of(content.url)))
         if not figures or self._shown.get(mark := hash((memory, *figures))):
             return Yield.NOTHING
         self._shown.put(mark, True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import orjson
 
-from crawler.core.model import digest, public_id
+from crawler.core.model import Kind, digest, public_id
 from crawler.output.streams import csv_lines
 from crawler.store.change_history import removed_records
 from crawler.store.database import Database
@@ -61,9 +61,9 @@ def write_markdown(db: Database, since: Since | None, folder: Path) -> Iterator[
 
 
 def _documents(db: Database, since: Since | None) -> Iterator[Record]:
-    for kind in ("html", "pdf"):
+    for kind in Kind:
         for record in document_records(db, kind, since or ALWAYS):
-            yield record | {"kind": kind}
+            yield record | {"kind": kind.value}
 
 
 def _operations(db: Database, since: Since) -> Iterator[Record]:

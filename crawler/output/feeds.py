@@ -1,4 +1,4 @@
-"""Writes the five output files and the saved PDFs from the store."""
+"""Writes the output files and the saved documents from the store."""
 
 import os
 import re
@@ -10,11 +10,14 @@ from pathlib import Path
 import orjson
 
 from crawler.core.errors import CannotRun
+from crawler.core.model import Kind
+from crawler.store import records
+from crawler.store.answers import load_source
 from crawler.store.database import Database
-from crawler.store.records import PDF_FOLDER, Record, change_records, document_records, failure_records, pdf_path
+from crawler.store.records import Record
 
-_SAVED_PDF = re.compile(r"[0-9a-f]{64}\.pdf")
-_FIRST_REPORTED = "SELECT coalesce(reports_from, id) FROM crawls ORDER BY id DESC LIMIT 1"
+_SAVED_FILE = re.compile(r"[0-9a-f]{64}\.\w+")
+_FILE_FOLDERS = [kind.feed for kind in Kind if kind != Kind.PAGE]
 _ABANDONED_SECONDS = 3600
 
 
@@ -32,28 +35,24 @@ def write_feeds(db: Database, folder: Path) -> None:
             os.fsync(file.fileno())
 
     try:
-        (folder / PDF_FOLDER).mkdir(parents=True, exist_ok=True)
+        for name in _FILE_FOLDERS:
+            (folder / name).mkdir(parents=True, exist_ok=True)
         _remove_abandoned_drafts(folder)
-        files = {
-            pdf_path(file_hash): content
-            for file_hash, content in db.rows(
-                """SELECT c.file_hash, c.id FROM documents d JOIN contents c ON c.id = d.content
-                   WHERE d.live = 1 AND d.kind = 'pdf'"""
-            )
-        }
+        files = records.saved_files(db)
         for name, content in files.items():
             if not (folder / name).exists():
-                draft(name, [db.value("SELECT source FROM contents WHERE id = ?", content)])
-        for kind in ("html", "pdf"):
-            draft(f"{kind}.jsonl", _lines(document_records(db, kind)))
+                draft(name, [load_source(db, content)[0] or b""])
+        for kind in Kind:
+            draft(f"{kind.feed}.jsonl", _lines(records.document_records(db, kind)))
         draft("urls.json", _url_lists(db))
-        draft("changes.jsonl", _lines(change_records(db, f"ch.crawl >= ({_FIRST_REPORTED})")))
-        draft("failed.jsonl", _lines(failure_records(db)))
+        draft("changes.jsonl", _lines(records.unreported_changes(db)))
+        draft("failed.jsonl", _lines(records.failure_records(db)))
         for path, final in drafts.items():
             path.replace(final)
-        for path in (folder / PDF_FOLDER).iterdir():
-            if _SAVED_PDF.fullmatch(path.name) and pdf_path(path.stem) not in files:
-                path.unlink(missing_ok=True)
+        for name in _FILE_FOLDERS:
+            for path in (folder / name).iterdir():
+                if _SAVED_FILE.fullmatch(path.name) and f"{name}/{path.name}" not in files:
+                    path.unlink(missing_ok=True)
     except OSError as error:
         raise CannotRun(f"cannot write the output files in {folder}: {error.strerror}") from error
     finally:
@@ -70,10 +69,9 @@ def _lines(records: Iterable[Record]) -> Iterator[bytes]:
 
 
 def _url_lists(db: Database) -> Iterator[bytes]:
-    for kind, opening in (("html", b'{"html": ['), ("pdf", b'\n], "pdf": [')):
-        yield opening
-        urls = db.stream("SELECT url FROM documents WHERE live = 1 AND kind = ? ORDER BY url, id", kind)
-        for number, (url,) in enumerate(urls):
+    for place, kind in enumerate(Kind):
+        yield b'%b"%b": [' % (b"\n], " if place else b"{", kind.feed.encode())
+        for number, url in enumerate(records.document_urls(db, kind)):
             yield (b",\n " if number else b"\n ") + orjson.dumps(url)
     yield b"\n]}\n"
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from crawler.core.model import Kind
 from crawler.output.terminal import counted, harmless
 from crawler.store.totals import Totals
 
@@ -18,7 +19,9 @@ def progress_line(counts: Counter[str], queued: int, rate: float, strategy: str 
 def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[str]:
     documents, changes, counters = totals.documents, totals.changes, totals.counters
     scans = f" ({totals.scans:,} without a text layer; -s OCR=1 reads scans)" if totals.scans else ""
-    yield f"Kept      {counted(documents['html'], 'page')} and {counted(documents['pdf'], 'PDF')}{scans} in {folder}"
+    files = f", {counted(documents[Kind.FILE], 'other file')}" if documents[Kind.FILE] else ""
+    pages, pdfs = counted(documents[Kind.PAGE], "page"), counted(documents[Kind.PDF], "PDF")
+    yield f"Kept      {pages} and {pdfs}{scans}{files} in {folder}"
     yield f"Changes   {changes['new']:,} new, {changes['changed']:,} changed, {changes['gone']:,} gone"
     yield f"Requests  {counters['requests']:,} made, {counters['saved']:,} saved by knowing a site's other names"
     if "unchecked" in counters:

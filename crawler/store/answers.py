@@ -73,7 +73,8 @@ def landings(db: Database, rows: Iterable[UrlRow]) -> dict[int, UrlRow]:
 
 def load_content(db: Database, id: int | None) -> Content | None:
     rows = db.rows(
-        """SELECT id, fingerprint, shape, kind, url, title, text, language, pages, text_layer, file_hash
+        """SELECT id, fingerprint, shape, kind, url, title, text, language, pages, text_layer, file_hash, format,
+                  margins
            FROM contents WHERE id = ?""",
         id,
     )

@@ -12,11 +12,14 @@ from dataclasses import dataclass, field
 
 from crawler.aliases.evidence import Section
 from crawler.core.model import Content, Offer, Origin, State, Task
-from crawler.store import frontier, origins
+from crawler.store import frontier, lists, origins
 from crawler.store.database import Database
 
-_CONTENT = """INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-    SET source = excluded.source, encoding = excluded.encoding, url = excluded.url, file_hash = excluded.file_hash
+_CONTENT = """INSERT INTO contents (id, fingerprint, shape, kind, language, pages, text_layer, file_hash, encoding,
+        format, margins, url, title, text, source)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+    SET source = excluded.source, encoding = excluded.encoding, url = excluded.url, file_hash = excluded.file_hash,
+        format = excluded.format
     WHERE contents.source IS NULL OR contents.file_hash <> excluded.file_hash"""
 _LINKS = """INSERT INTO links VALUES (?, ?, ?) ON CONFLICT (source) DO UPDATE
     SET targets = excluded.targets, texts = excluded.texts
@@ -56,7 +59,7 @@ class Batch:
 
     crawl: int
     offers: dict[int, Offer] = field(default_factory=dict)
-    listings: dict[int, frontier.Listing] = field(default_factory=dict)
+    listings: dict[int, lists.Listing] = field(default_factory=dict)
     origins: dict[int, Origin] = field(default_factory=dict)
     sections: dict[tuple[int, str], Section] = field(default_factory=dict)
     _steps: list[Callable[[], object]] = field(default_factory=list)
@@ -64,7 +67,7 @@ class Batch:
 
     def content(self, c: Content, source: bytes, encoding: str | None) -> None:
         about = (c.id, c.fingerprint, c.shape, c.kind, c.language, c.pages, c.text_layer, c.file_hash, encoding)
-        self._rows[_CONTENT].append((*about, c.url, c.title, c.text, source))
+        self._rows[_CONTENT].append((*about, c.format, c.margins, c.url, c.title, c.text, source))
 
     def links(self, task: Task, links: dict[int, str]) -> None:
         if links:
@@ -114,20 +117,20 @@ def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> s
     """Returns the origins that have gained queued URLs. Call it in a transaction."""
     rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
     offers: dict[int, Offer] = {}
-    listings: dict[int, frontier.Listing] = {}
+    listings: dict[int, lists.Listing] = {}
     for batch in batches:
         for statement, values in batch._rows.items():
             rows[statement] += values
         for id, offer in batch.offers.items():
             frontier.merge_offer(offers, id, offer)
         for id, listing in batch.listings.items():
-            frontier.merge_listing(listings, id, listing)
+            lists.merge_listing(listings, id, listing)
     rows[_CONTENT].sort(key=lambda row: row[:1])  # workers that lock rows in one order cannot deadlock
     for statement in sorted(rows):
         db.execute_many(statement, rows[statement])
     origins.save_origins(db, [origin for batch in batches for origin in batch.origins.values()])
     origins.save_sections(db, [section for batch in batches for section in batch.sections.values()])
-    gained = frontier.add_offers(db, offers, crawl) | frontier.add_listings(db, listings, crawl, sweep)
+    gained = frontier.add_offers(db, offers, crawl) | lists.add_listings(db, listings, crawl, sweep)
     for batch in batches:
         for step in batch._steps:
             step()

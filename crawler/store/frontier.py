@@ -1,13 +1,10 @@
 """The queue of URLs. A URL stays queued while it is being fetched, so a killed crawl loses none."""
 
 import struct
-import time
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import NamedTuple
 
 from crawler.core.model import Offer, Role, State, Task, digest
-from crawler.frontier.revisits import announces_change
 from crawler.store.database import Database, chunks
 
 _SPREAD = 2**20
@@ -17,13 +14,6 @@ UNANSWERED = """UPDATE urls SET state = ?, crawl = ?, attempts = attempts + ?, r
     dirty = CASE WHEN document IS NULL THEN dirty ELSE 1 END,
     etag = CASE WHEN content IS NOT NULL THEN etag END,
     last_modified = CASE WHEN content IS NOT NULL THEN last_modified END WHERE """
-
-
-class Listing(NamedTuple):
-    """The dates that a sitemap or API gives for a URL."""
-
-    modified: float | None
-    published: float | None
 
 
 def _shift(crawl: int) -> int:
@@ -52,14 +42,6 @@ def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
         other.suspect = offer.suspect and other.suspect
         if offer.again:
             other.again, other.hops = True, offer.hops
-
-
-def merge_listing(listings: dict[int, Listing], id: int, listing: Listing) -> None:
-    """A sitemap without dates must not hide those of the API."""
-    other = listings.setdefault(id, listing)
-    if other is not listing:
-        modified = max(other.modified or 0, listing.modified or 0) or None
-        listings[id] = Listing(modified, listing.published or other.published)
 
 
 def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
@@ -109,31 +91,6 @@ def _revised(
     elif state == State.PARKED and offer.role != Role.PAGE:  # a sitemap on another host is named again
         state = State.QUEUED
     return int(state), offer.suspect and suspect, vouched | offer.vouched, hops
-
-
-def add_listings(db: Database, listings: dict[int, Listing], crawl: int, sweep: int) -> set[int]:
-    """Store the announced dates, and queue what they say has changed. Returns the origins of those."""
-    gained, now = set(), time.time()
-    for ids in chunks(sorted(listings), 2000):
-        updates, changed = [], []
-        rows = db.rows("SELECT id, origin, state, crawl, checked, lastmod, listed FROM urls WHERE id {in}", ids)
-        for id, origin, state, last_crawl, checked, lastmod, listed in rows:
-            modified, published = listings[id]
-            back = state == State.GONE and listed is None
-            announced = last_crawl < sweep and (back or announces_change(modified, lastmod, checked, now))
-            if announced and state in (State.DONE, State.MIRRORED, State.GONE, State.PARKED):
-                changed.append(id)
-                gained.add(origin)
-            # Of two sources the later date counts, but one far in the future must not hide those after it.
-            latest = max((date for date in (modified, lastmod) if date and date < now + 86400), default=None)
-            updates.append((crawl, crawl if announced else None, latest, published, id))
-        db.execute_many(
-            """UPDATE urls SET listed = ?, announced = coalesce(?, announced), lastmod = ?,
-               published = coalesce(?, published) WHERE id = ?""",
-            updates,
-        )
-        queue_ids(db, crawl, changed)
-    return gained
 
 
 def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:

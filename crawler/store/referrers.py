@@ -1,4 +1,4 @@
-"""The pages that lead to each PDF and each failing URL, derived from the stored links."""
+"""The pages that lead to each file and each failing URL, derived from the stored links."""
 
 import time
 from collections.abc import Callable
@@ -14,10 +14,10 @@ MOST_REFERRERS = 100  # of one URL; a link in a menu stands on every page
 def rebuild(db: Database) -> set[int]:
     """Returns the failing URLs that nothing links to."""
     failing = set(db.column(f"SELECT id FROM urls WHERE {FAILING}"))
-    pdfs = set(
-        db.column("SELECT u.id FROM documents d JOIN urls u ON u.document = d.id WHERE d.live = 1 AND d.kind = 'pdf'")
+    files = set(
+        db.column("SELECT u.id FROM documents d JOIN urls u ON u.document = d.id WHERE d.live = 1 AND d.kind <> 'html'")
     )
-    room = dict.fromkeys(failing | pdfs, MOST_REFERRERS)
+    room = dict.fromkeys(failing | files, MOST_REFERRERS)
     wanted, found = set(room), dict[int, set[int]]()
     for source, packed in db.stream("SELECT source, targets FROM links ORDER BY source") if wanted else ():
         if targets := wanted.intersection(unpack_targets(packed)):
@@ -46,12 +46,13 @@ def forget_dead_urls(db: Database, unlinked: set[int]) -> None:
         db.execute(f"DELETE FROM urls WHERE id {{in}} AND state = {State.GONE} AND document IS NULL", ids)
 
 
-def title_pdfs(db: Database, crawl: int, choose: Callable[[list[str], str], str]) -> None:
-    """PDFs without a useful title of their own get the one that `choose(link_texts, beginning)` picks."""
+def title_files(db: Database, crawl: int, choose: Callable[[list[str], str], str]) -> None:
+    """Files without a useful title of their own get the one that `choose(link_texts, beginning)` picks."""
     rows = db.stream(
         """SELECT d.id, d.title, substr(c.text, 1, 2000), (
                SELECT {join}(r.text, '\n') FROM urls u JOIN referrers r ON r.target = u.id WHERE u.document = d.id)
-           FROM documents d JOIN contents c ON c.id = d.content WHERE d.live = 1 AND d.kind = 'pdf' AND c.title = ''"""
+           FROM documents d JOIN contents c ON c.id = d.content
+           WHERE d.live = 1 AND d.kind <> 'html' AND c.title = ''"""
     )
     titles = [(choose(sorted((texts or "").split("\n")), beginning), old, id) for id, old, beginning, texts in rows]
     db.execute_many(

@@ -8,12 +8,9 @@ from crawler.config.strategies import Strategies, may_probe
 from crawler.core.model import Crawl, Omission, Role, State
 from crawler.frontier.revisits import is_due
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import link_targets, queue, queue_ids
+from crawler.store.frontier import queue, queue_ids
 
-_ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
-_KNOWN_LIST = f"state > 1 AND role <> {Role.PAGE} AND checked IS NOT NULL"
-_UNREAD_LIST = f"{_KNOWN_LIST} AND state IN ({State.FAILED}, {State.PARKED}) AND id IN (SELECT source FROM links)"
-_FAILED_LIST = f"{_KNOWN_LIST} AND state = {State.FAILED}"
+ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
 
 
 def forget_validators(db: Database) -> None:
@@ -49,9 +46,7 @@ def park_unless(db: Database, is_wanted: Callable[[str, int], bool]) -> None:
 
 
 def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
-    """The lists that announce changes, and the pages whose time has come."""
-    lists = db.column(f"SELECT id FROM urls WHERE role <> {Role.PAGE} AND state = {State.DONE}")
-    queue_ids(db, crawl.id, [id for id in lists if not _lists_only_archives(db, id)])
+    """The pages whose time has come."""
     queue(db, crawl.id, f"state > 1 AND state = {State.PARKED} AND announced > crawl")
     now = time.time()
     rows = db.stream(
@@ -64,13 +59,6 @@ def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
         if is_due(id, now - checked, checked - (first_seen or checked), changes or 0, most_age)
     ]
     queue_ids(db, crawl.id, due)
-
-
-def _lists_only_archives(db: Database, sitemap: int) -> bool:
-    """As do a site's sitemaps of tags and authors, which never announce a document."""
-    targets = list(link_targets(db, sitemap)[:1000])
-    archives = db.value("SELECT count(*) FROM urls WHERE id {in} AND reason = ?", targets, Omission.LISTING.value)
-    return bool(targets) and archives == len(targets)
 
 
 def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language: str | None) -> int:
@@ -93,19 +81,10 @@ def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
     queue(db, crawl.id, f"origin = ? AND reason = '{Omission.OTHER_LANGUAGE}'", origin)
 
 
-def queue_vanished(db: Database, crawl: Crawl) -> int:
-    """What the lists named before and no longer do, unless a list could not be read."""
-    vanished = f"""listed < ? AND coalesce(reason, '') <> '{Omission.LISTING}'
-                   AND origin NOT IN (SELECT origin FROM urls WHERE {_UNREAD_LIST})"""
-    number = queue(db, crawl.id, f"{vanished} AND crawl < ? AND {_ANSWERED}", crawl.sweep, crawl.sweep)
-    db.execute(f"UPDATE urls SET listed = NULL, announced = ? WHERE {vanished}", crawl.id, crawl.sweep)
-    return number
-
-
 def queue_siblings(db: Database, crawl: Crawl) -> int:
     """When one URL of a document answers differently, its other URLs decide what became of it."""
     differing = "SELECT document FROM urls WHERE dirty = 1 AND document IS NOT NULL"
-    return queue(db, crawl.id, f"crawl < ? AND {_ANSWERED} AND document IN ({differing})", crawl.sweep)
+    return queue(db, crawl.id, f"crawl < ? AND {ANSWERED} AND document IN ({differing})", crawl.sweep)
 
 
 class Checked(NamedTuple):
@@ -131,10 +110,6 @@ def checked_documents(db: Database, crawl: Crawl) -> list[Checked]:
     return [Checked(*row) for row in rows]
 
 
-def origins_with_failed_lists(db: Database) -> set[int]:
-    return set(db.column(f"SELECT DISTINCT origin FROM urls WHERE {_FAILED_LIST}"))
-
-
 def queue_controls(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
     """For each origin, so many of the pages that have gone unchecked the longest, once in a crawl."""
     origins = db.column(
@@ -147,7 +122,7 @@ def queue_controls(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
         f"""SELECT id, origin, place FROM (
                 SELECT u.id, u.origin, row_number() OVER (PARTITION BY u.origin ORDER BY u.checked, u.id) AS place
                 FROM documents d JOIN urls u ON u.id = d.url_id
-                WHERE d.live = 1 AND d.kind = 'html' AND u.crawl < ? AND u.{_ANSWERED} AND u.origin {{in}}) ranked
+                WHERE d.live = 1 AND d.kind = 'html' AND u.crawl < ? AND u.{ANSWERED} AND u.origin {{in}}) ranked
             WHERE place <= ?""",
         crawl.sweep,
         origins,

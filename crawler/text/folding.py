@@ -12,6 +12,15 @@ _ESPERANTO_SIGN = re.compile("(?<=[cghjs])\u0302|(?<=u)\u0306", re.IGNORECASE)
 _LONGEST_WORD = 100  # PostgreSQL refuses very long ones
 
 
+def without_accents(text: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFD", text))
+
+
+def fold(text: str) -> str:
+    """Without case and accents."""
+    return without_accents(text.casefold())
+
+
 def folded(text: str) -> str:
     """The words of a text, with spaces between, blind to case, accents, final sigma and the x-system."""
     return " ".join(map(_fold, text.split()))

@@ -1,8 +1,9 @@
 """Numbers in running text: words with a digit, and the names of days and months that make a date of them."""
 
 import re
-import unicodedata
 from itertools import pairwise
+
+from crawler.text.folding import without_accents
 
 _NAMES = """
     january february march april may june july august september october november december
@@ -21,7 +22,7 @@ _NAMES = """
     enero febrero marzo abril mayo agosto septiembre octubre noviembre diciembre
     lunes martes miércoles jueves viernes sábado domingo
 """
-_WITHOUT_ACCENTS = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", _NAMES))  # as in Greek capitals and URLs
+_WITHOUT_ACCENTS = without_accents(_NAMES)  # as in Greek capitals and URLs
 DATE_NAMES = frozenset((_NAMES + _WITHOUT_ACCENTS).split())
 _JOINING_WORDS = frozenset(("at", "of", "the", "de", "la", "je", "um", "à", "στις", "ώρα", "a", "an"))
 _WORD = re.compile(r"\w+")

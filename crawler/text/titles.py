@@ -1,27 +1,22 @@
 """Tells a real title from a placeholder, and from the name of the site."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+
+from crawler.text.folding import fold
 
 MAX_TITLE = 300
 
 _SEPARATOR = re.compile(r" (?:[-–—|·•»«/~]|::|--|>>?) ")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_WORD = re.compile(r"\W+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_OR_FILE = re.compile(
     r"^(?:\w+://|www\.|[a-z]:\\|\\\\|/\w)|\.(?:pdf|docx?|odt|rtf|txt|xlsx?|pptx?|tex|dvi|e?ps|indd|qx[dp]|cdr|pub"
     r"|p65|pmd|html?|jpe?g|png|tiff?)$",
     re.IGNORECASE,
 )
 _PRINTER_PREFIX = re.compile(r"Microsoft (?:Office )?(?:Word|PowerPoint|Excel)\b|\(?anonymous\)?$|S?KM\w*\d", re.I)
-
-
-def fold(text: str) -> str:
-    """Without case and accents."""
-    return _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
 
 
 _POINTING_WORDS = frozenset(

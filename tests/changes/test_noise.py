@@ -2,7 +2,8 @@ import pytest
 
 from crawler.changes.diffs import find_hunks, render, without_rotation
 from crawler.changes.noise import learn_noise, same_text, unsteady_lines
-from crawler.formats.fingerprints import html_content, pdf_content
+from crawler.formats.fingerprints import file_content, html_content
+from crawler.formats.reading import Reading
 from crawler.text.numbers import figures_in, split_numbers
 
 
@@ -65,7 +66,9 @@ def test_a_relative_link_counts_as_written():
 
 def test_scans_with_the_same_stamp_stay_apart_and_typed_files_do_not():
     def fingerprints(text):
-        return {pdf_content("https://a.test/", "", text, None, 1, True, file).fingerprint for file in (b"1", b"2")}
+        return {
+            file_content("https://a.test/", Reading("pdf", text, pages=1), file).fingerprint for file in (b"1", b"2")
+        }
 
     assert len(fingerprints("Scanned")) == 2
     assert len(fingerprints("A typed line. " * 20)) == 1

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.core.urls import host_of, is_unwanted_file, normalize, origin_of, path_of, without_visitor_marks
+from crawler.core.urls import host_of, normalize, origin_of, path_of, without_visitor_marks
 
 BASE = "https://example.org/dir/page?x=1"
 VISITOR = "0123456789abcdef0123456789abcdef"
@@ -80,13 +80,6 @@ def test_only_the_query_goes_in_the_pages_encoding() -> None:
 )
 def test_parts(url: str, origin: str, host: str, path: str) -> None:
     assert (origin_of(url), host_of(url), path_of(url)) == (origin, host, path)
-
-
-def test_unwanted_files() -> None:
-    for path in ("/logo.PNG", "/photo.jpg?w=300", "/a.tar.gz", "/form.docx", "/site.css;v=2"):
-        assert is_unwanted_file("https://example.org" + path), path
-    for path in ("/", "/a.PDF", "/get.php?file=a.jpg", "/node.js/", "/zip", "/cgi/a.pl"):
-        assert not is_unwanted_file("https://example.zip" + path), path
 
 
 def test_a_written_link_loses_only_visitor_marks() -> None:

@@ -15,7 +15,7 @@ from crawler.demo.replies import links, page
 
 CHECKOUT = Path(__file__).parents[2]
 HOST = "example.test"
-FEEDS = ("urls.json", "html.jsonl", "pdf.jsonl", "changes.jsonl", "failed.jsonl")
+FEEDS = ("urls.json", "html.jsonl", "pdf.jsonl", "files.jsonl", "changes.jsonl", "failed.jsonl")
 PATIENCE = 120  # seconds; only a hanging crawl meets it
 
 _WORDS = (  # noqa: SIM905

@@ -83,9 +83,11 @@ def result(shared_crawl):
     return shared_crawl()
 
 
-def test_the_five_files_agree_and_have_their_fields(result):
+def test_the_files_agree_and_have_their_fields(result):
     assert set(result.files) == set(FEEDS)
-    assert result.urls == {kind: [r["url"] for r in result.records(f"{kind}.jsonl")] for kind in ("html", "pdf")}
+    assert result.urls == {
+        kind: [r["url"] for r in result.records(f"{kind}.jsonl")] for kind in ("html", "pdf", "files")
+    }
     for record in result.pages.values():
         assert set(record) >= COMMON_KEYS | TIMES
         assert all(re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", record[key]) for key in TIMES)

@@ -14,22 +14,24 @@ import uvloop
 import crawler
 from crawler.formats.errors import Unreadable
 from crawler.formats.pdf.reader import tidy
-from crawler.formats.sandbox import Pdf, PdfReader, check_ocr, is_pdf
-from crawler.formats.titles import pdf_title
+from crawler.formats.reading import Reading
+from crawler.formats.sandbox import Sandbox, check_ocr
+from crawler.formats.sniffing import is_pdf
+from crawler.formats.titles import file_title
 from tests.pdf_files import lines, make_encrypted, make_endless, make_pdf, make_scan
 
 
 def read_all(*bodies: bytes, **options) -> list:
-    """A Pdf or a reason for each file, read one after the other by one reader."""
+    """A Reading or a reason for each file, read one after the other by one reader."""
 
-    async def main() -> list[Pdf | str]:
-        reader, results = PdfReader(**options), []
+    async def main() -> list[Reading | str]:
+        reader, results = Sandbox(**options), []
         try:
             for body in bodies:
                 try:
-                    results.append(await reader.read(body))
+                    results.append(await reader.read(body, "pdf"))
                 except Unreadable as error:
-                    results.append(error.reason)
+                    results.append(str(error))
         finally:
             reader.close()
         return results
@@ -74,12 +76,12 @@ def test_text_pages_and_metadata() -> None:
     first = lines("1", "The guide", "All of the students should read the regu-", "lations before they come.")
     body = make_pdf(first, b"", lines("The end"), extra=(info,), trailer=b"/Info 3 0 R")
     text = "1\nThe guide\nAll of the students should read the regulations before they come.\f\fThe end"
-    assert read_all(b"\r\n" + body) == [Pdf(text, 3, "Guide for students", "en", 1714521600, None, True)]
+    assert read_all(b"\r\n" + body) == [Reading("pdf", text, "Guide for students", 3, 1714521600, None, True, "en")]
 
 
 def test_a_title_that_a_program_wrote_is_dropped() -> None:
     [pdf] = read_all(make_pdf(lines("Exams"), extra=(b"<</Title(Microsoft Word - a.doc)>>",), trailer=b"/Info 3 0 R"))
-    assert (pdf.title, pdf_title([], pdf.text)) == (None, "Exams")
+    assert (pdf.title, file_title([], pdf.text)) == (None, "Exams")
 
 
 @pytest.mark.parametrize(
@@ -134,11 +136,11 @@ def test_missing_tesseract_is_explained(tmp_path: Path, monkeypatch: pytest.Monk
 
 def test_a_hanging_file_holds_up_no_other_and_times_out(hung_tesseract: Path) -> None:
     async def main() -> None:
-        reader = PdfReader(ocr=True, timeout=4)
+        reader = Sandbox(ocr=True, timeout=4)
         try:
-            hanging = asyncio.create_task(reader.read(make_scan(lines("Exams"))))
+            hanging = asyncio.create_task(reader.read(make_scan(lines("Exams")), "pdf"))
             await asyncio.to_thread(wait_until, hung_tesseract.exists)
-            assert (await reader.read(GOOD)).text == "Study guide"
+            assert (await reader.read(GOOD, "pdf")).text == "Study guide"
             with pytest.raises(Unreadable, match="more than 4 s"):
                 await hanging
             wait_until(lambda: not any(map(is_running, hung_tesseract.read_text().split())))
@@ -156,7 +158,7 @@ def test_children_start_from_an_egg_and_die_with_a_killed_parent(hung_tesseract:
     (tmp_path / "scan.pdf").write_bytes(make_scan(lines("Exams")))
     program = """import asyncio, sys; sys.path.insert(0, "project.egg"); from crawler.formats import sandbox
 assert "project.egg" in sandbox.__file__ and "pypdfium2" not in sys.modules
-asyncio.run(sandbox.PdfReader(ocr=True).read(open("scan.pdf", "rb").read()))"""
+asyncio.run(sandbox.Sandbox(ocr=True).read(open("scan.pdf", "rb").read(), "pdf"))"""
     with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path) as parent:
         try:
             wait_until(hung_tesseract.exists)

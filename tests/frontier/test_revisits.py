@@ -1,6 +1,8 @@
 import pytest
 
-from crawler.frontier.revisits import DAY, announces_change, is_due
+from crawler.core.model import DAY
+from crawler.frontier.revisits import is_due
+from crawler.store.lists import announces_change
 
 MONTH = 30 * DAY
 NOON = 20_000 * DAY + DAY / 2

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from turbohtml import Document, Element
 
-from crawler.core.urls import is_unwanted_file, normalize, origin_of, without_visitor_marks
+from crawler.core.urls import normalize, origin_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
 from crawler.formats.html.scripted import forwarding_targets, href_of
@@ -110,7 +110,7 @@ def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target |
     origin = _WRITTEN_ORIGIN.match(written)
     if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
         written = "/" + written[origin.end() :]
-    wanted = not is_unwanted_file(url) and not (on_wordpress and wordpress.is_machinery(url))
+    wanted = not (on_wordpress and wordpress.is_machinery(url))
     viewed = _VIEWED_PDF.search(url) if "?" in url else None
     in_viewer = viewed and (_VIEWER.search(url, 0, viewed.start()) or "/" in unquote(viewed[1])[:8])
     return Target(url, written, wanted, normalize(unquote(viewed[1]), url) if viewed and in_viewer else None)

@@ -2,9 +2,9 @@
 
 import re
 
-from crawler.text.titles import fold
+from crawler.text.folding import fold
 
-MAX_LENGTH = 600  # of the text; a longer page has something of its own to say
+LONGEST_NOTICE = 600  # characters; a longer page has something of its own to say
 _LONGEST_APOLOGY = 200
 
 _SEPARATOR = re.compile(r" [-–—|·•»] |::|[:!.,()]")
@@ -37,7 +37,7 @@ _SIGN_IN = re.compile(
 
 def says_not_found(headlines: list[str], text: str) -> bool:
     """A title or heading must say that and nothing else, so that "How to fix 404 errors" does not."""
-    if len(text) > MAX_LENGTH:
+    if len(text) > LONGEST_NOTICE:
         return False
     for headline in headlines:
         parts = [part for piece in _SEPARATOR.split(fold(headline)) if (part := piece.strip())]
@@ -53,7 +53,7 @@ def says_not_found(headlines: list[str], text: str) -> bool:
 
 def only_asks_to_sign_in(title: str, text: str) -> bool:
     """For a page with a password field among its content. `text` is the Markdown around the form."""
-    if len(text) > MAX_LENGTH:
+    if len(text) > LONGEST_NOTICE:
         return False
     prose = [line for line in text.splitlines() if line and not line.startswith(("#", "[", "- ["))]
     return not prose or _SIGN_IN.search(fold(" ".join([title, *prose]))) is not None

@@ -13,7 +13,7 @@ from crawler.formats.html.links import LinkResolver, links_to_follow
 from crawler.formats.html.markdown import Written, write_markdown
 from crawler.formats.html.measures import unlinked_length
 from crawler.formats.html.metadata import Metadata, parse_refresh, read_metadata
-from crawler.formats.html.notices import MAX_LENGTH, only_asks_to_sign_in, says_not_found
+from crawler.formats.html.notices import LONGEST_NOTICE, only_asks_to_sign_in, says_not_found
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.visibility import remove_invisible
 from crawler.text.characters import one_line
@@ -124,4 +124,4 @@ def _headline(headings: dict[str, Element], title: str) -> Element | None:
 
 def _only_forwards(metadata: Metadata, text: str) -> bool:
     delay = metadata.refresh[0] if metadata.refresh else 0
-    return delay == 0 or not text or (delay <= _FORWARDING_DELAY and len(text) <= MAX_LENGTH)
+    return delay == 0 or not text or (delay <= _FORWARDING_DELAY and len(text) <= LONGEST_NOTICE)

@@ -3,6 +3,7 @@
 from turbohtml import Element
 
 from crawler.formats.html.measures import affordable, length, link_share
+from crawler.formats.registry import named_file
 
 _MAX_SPAN = 50
 _MAX_REPEATED_TEXT = 200
@@ -79,7 +80,7 @@ def _drop_margins(rows: list[list[Element]]) -> None:
 
 
 def _links_a_pdf(cell: Element) -> bool:
-    return all((link.attr("href") or "").lower().endswith(".pdf") for link in cell.iter_elements("a"))
+    return all(named_file(link.attr("href") or "") for link in cell.iter_elements("a"))
 
 
 def _is_small_print(row: list[Element]) -> bool:

@@ -5,7 +5,7 @@ import re
 from turbohtml import Element
 
 from crawler.formats.html.measures import affordable, is_longer, length
-from crawler.formats.html.notices import MAX_LENGTH
+from crawler.formats.html.notices import LONGEST_NOTICE
 
 _NEVER_TEXT = (
     *("script", "style", "template", "title", "noframes", "noembed", "annotation", "rt", "rp"),
@@ -23,7 +23,7 @@ def remove_invisible(body: Element) -> None:
     fallbacks = []
     # From the end, so that a <noscript> is measured without the styles in it.
     for element in reversed(list(body.iter_elements((*_NEVER_TEXT, "noscript")))):
-        if element.tag == "noscript" and is_longer(element, MAX_LENGTH):  # more than a plea to turn scripts on
+        if element.tag == "noscript" and is_longer(element, LONGEST_NOTICE):  # more than a plea to turn scripts on
             fallbacks.append(element)
         else:
             element.extract()

@@ -10,6 +10,7 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from crawler.formats.errors import Unreadable
 from crawler.formats.pdf.ocr import recognize
+from crawler.formats.reading import Options, Reading
 from crawler.text.characters import one_line, printable
 from crawler.text.titles import MAX_TITLE, useful_metadata_title
 
@@ -23,26 +24,20 @@ _LOOKALIKE_IN_GREEK = re.compile("[µ∆](?:(?<=[Ά-ώ].)|(?=[µ∆]?[Ά-ώ]))")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
-def read_pdf(body: bytes, max_pages: int, ocr: bool, before_ocr: Callable[[], None]) -> dict[str, object]:
-    """The fields of a Pdf, but for its language."""
+def read(body: bytes, options: Options) -> Reading:
+    max_pages = options.max_pages
     try:
         with closing(pdfium.PdfDocument(body)) as document:
             if len(document) > max_pages:
                 raise Unreadable(f"the PDF has too many pages: {len(document)}, more than the limit of {max_pages}")
-            pages, text_layer = _read_pages(document, ocr, before_ocr)
+            pages, text_layer = _read_pages(document, options.ocr, options.keep_alive)
             title = one_line(_metadata(document, "Title"), MAX_TITLE)
             published, modified = (_date(_metadata(document, key)) for key in ("CreationDate", "ModDate"))
     except pdfium.PdfiumError as error:
         locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise Unreadable("the PDF is encrypted" if locked else "the PDF is damaged") from error
-    return {
-        "text": "\f".join(pages),
-        "pages": len(pages),
-        "title": title if useful_metadata_title(title) else None,
-        "published": published,
-        "modified": modified,
-        "text_layer": text_layer,
-    }
+    named = title if useful_metadata_title(title) else None
+    return Reading("pdf", "\f".join(pages), named, len(pages), published, modified, text_layer)
 
 
 def tidy(text: str) -> str:

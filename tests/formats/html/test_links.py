@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.core.urls import is_unwanted_file, normalize
+from crawler.core.urls import normalize
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import links
 from crawler.formats.html.page import read_page
@@ -34,7 +34,7 @@ def test_the_first_base_holds() -> None:
 
 
 def test_what_is_not_followed() -> None:
-    hrefs = ["#top", "page", "/a.JPG", "mailto:a@example.org", "http://[broken", "/cdn-cgi/l/email-protection"]
+    hrefs = ["#top", "page", "mailto:a@example.org", "http://[broken", "/cdn-cgi/l/email-protection"]
     assert paths("".join(f'<a href="{href}">x</a>' for href in hrefs) + '<a rel="ugc NoFollow" href=/b>x</a>') == []
 
 
@@ -102,4 +102,4 @@ pages = st.sampled_from([f"{SITE}/", f"{SITE}/a/b", f"{SITE}/a/c?d=/e", "http://
 def test_cached_resolution_agrees_with_resolving_each_link_alone(hrefs: list[str], url: str) -> None:
     found = read_page("".join(f'<a href="{escape(href)}">x</a>' for href in hrefs), url).links
     targets = {normalize(href, url) for href in hrefs}
-    assert set(found) == {target for target in targets if target and target != url and not is_unwanted_file(target)}
+    assert set(found) == {target for target in targets if target and target != url}

@@ -1,0 +1,38 @@
+"""What a response's status and headers say."""
+
+from urllib.parse import quote
+
+from ada_url import join_url
+from scrapy.http import HtmlResponse, Response
+
+from crawler.core.urls import normalize
+from crawler.formats.sniffing import as_html
+
+SUCCESS = (200, 203)
+REDIRECTS = (301, 302, 303, 307, 308)
+GONE = (401, 404, 410)
+_PRINTABLE = bytes(range(0x21, 0x7F))
+
+
+def header_of(response: Response, name: bytes) -> str | None:
+    values = response.headers.getlist(name)
+    return values[-1].decode("latin-1").replace("\0", "")[:4000] if values else None
+
+
+def content_type_of(response: Response) -> bytes:
+    return (header_of(response, b"Content-Type") or "").encode("latin-1")
+
+
+def html_of(response: Response) -> HtmlResponse:
+    body = as_html(content_type_of(response), response.body)
+    if isinstance(response, HtmlResponse) and body is response.body:
+        return response
+    return response.replace(cls=HtmlResponse, body=body)
+
+
+def location_of(response: Response) -> tuple[str, str] | None:
+    """A redirect's target: normalized, and as it was written."""
+    header = header_of(response, b"Location") if response.status in REDIRECTS else None
+    written = quote((header or "").encode("latin-1"), _PRINTABLE)  # servers send raw bytes in any encoding
+    url = normalize(written, response.url) if written else None
+    return (url, join_url(response.url, written).partition("#")[0]) if url else None

@@ -1,0 +1,4 @@
+"""What format 2 adds for lists, aliases and backoff."""
+
+STEP = """
+"""
