@@ -1,7 +1,7 @@
 """The words that the frontier and the store share. Their values are part of the store's format."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from enum import IntEnum, IntFlag, StrEnum
 
 from xxhash import xxh3_64_intdigest
 
@@ -57,6 +57,27 @@ class Omission(StrEnum):
     OTHER_LANGUAGE = "on sites in another language"
     ELSEWHERE = "redirected out of scope"
     DROPPED = "dropped by a pipeline"
+
+
+class Change(StrEnum):
+    """What a crawl did to a document."""
+
+    NEW = "new"
+    CHANGED = "changed"
+    GONE = "gone"
+    MINOR = "minor"  # its text differs, but only in what is taken for noise
+    REREAD = "reread"  # the site said the same, but it has moved, or the extractor, rules or frame have changed
+
+
+class Trait(IntFlag):
+    """What may tell a page from a notice that stands in for it."""
+
+    SHORT = 1
+    APOLOGY = 2  # it has the wording of an error message or a bot check
+    TERSE = 4  # too short to say anything besides
+    MENU = 8  # it links to its own site
+    DRESSED = 16  # it has a style sheet, a script or navigation
+    TITLED = 32
 
 
 class Revisit(StrEnum):

@@ -9,7 +9,8 @@ from crawler.core.model import Role, State
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database, chunks
 
-_CHANGE = """INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (crawl, document) DO UPDATE
+_CHANGE = """INSERT INTO changes (crawl, document, change, at, url, old_content, new_content, diff)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (crawl, document) DO UPDATE
     SET change = CASE WHEN changes.change = 'new' AND excluded.change = 'changed' THEN 'new' ELSE excluded.change END,
         at = excluded.at, url = excluded.url, new_content = excluded.new_content, diff = excluded.diff"""
 
