@@ -3,9 +3,10 @@
 from functools import cache
 from importlib.metadata import version
 
-RULES = 1  # raise it whenever the same bytes may give another text
+RULES = 2  # raise it whenever the same bytes may give another text
+_LIBRARIES = ("turbohtml", "pypdfium2", "firecrawl-anydoc", "python-calamine")  # all that shape a text
 
 
 @cache
 def extractor_version() -> str:
-    return f"{RULES} turbohtml-{version('turbohtml')} pypdfium2-{version('pypdfium2')}"
+    return " ".join([str(RULES), *(f"{name}-{version(name)}" for name in _LIBRARIES)])

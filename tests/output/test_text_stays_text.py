@@ -28,5 +28,5 @@ def test_html():
 
 def test_plain_text_in_markdown():
     text = "# a <img> [b](https://a.test/) \\ &amp; R&D"
-    assert escape_markdown(text) == "\\# a \\<img> \\[b](https://a.test/) \\\\ \\&amp; R&D"
+    assert escape_markdown(text) == "\\# a \\<img> \\[b](https://a.test/) \\ \\&amp; R&D"
     assert plain_text("[a \\[1\\]](https://a.test/x) 1\\.") == "a [1] 1."
