@@ -1,21 +1,20 @@
 """Splits a document into passages for a retrieval index."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from crawler.core.model import digest
+from crawler.core.model import Kind, digest
 from crawler.text.markup import PAGE_BREAK, plain_text
+from crawler.text.passages import CODE_BLOCK, passages
 
-# A fenced code block is matched too, so that a comment in it is not taken for a heading.
-_HEADING = re.compile(r"^(?:(`{3,})[^`\n]*\n(?s:.*?)^\1$|(#{1,6}) +(.+)$)", re.MULTILINE)
-_BREAKS = (("\n\n",), ("\n",), (". ", "; ", "? ", "! ", "· "), (" ",))  # the best places to cut come first
+# A code block is matched too, so that a comment in it is not taken for a heading.
+_HEADING = re.compile(rf"\n(?:{CODE_BLOCK}|(?P<level>#{{1,6}}) +(?P<title>.+))")
 
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
-    key: str  # unique in its document, and untouched by edits to other sections
+    key: str  # unique in its document, and untouched by edits that are not near it
     headings: tuple[str, ...]
     page: int | None
     text: str
@@ -23,48 +22,35 @@ class Chunk:
 
 def split_document(kind: str, text: str, size: int) -> Iterator[Chunk]:
     """No chunk has more than `size` characters, or crosses a heading or the end of a page."""
-    seen = Counter[object]()
-    for headings, page, section in _pages(text) if kind == "pdf" else _sections(text):
-        for passage in _passages(section.strip(), size):
-            seen[headings, page] += 1
-            place = "\n".join((*headings, str(page), str(seen[headings, page])))
-            yield Chunk(f"{digest(place):016x}", headings, page, passage)
-
-
-_Section = tuple[tuple[str, ...], int | None, str]
-
-
-def _pages(text: str) -> Iterator[_Section]:
-    return (((), number, page) for number, page in enumerate(text.split(PAGE_BREAK), 1))
-
-
-def _sections(text: str) -> Iterator[_Section]:
+    seen: dict[int, int] = {}
     path: dict[int, str] = {}
+    paged = kind == Kind.PDF
+    for number, page in enumerate(text.split(PAGE_BREAK) if paged else [text], 1):
+        for headings, section in _sections(page, path):
+            place = digest("\n".join(headings))
+            for passage in passages(section.strip(), size):
+                # The first chunk under a heading is named by that, and the others by their text, never by position.
+                name = digest(passage, place) if place in seen else place
+                seen[name] = repeats = seen.get(name, -1) + 1
+                key = digest(str(repeats), name) if repeats else name
+                yield Chunk(f"{key:016x}", headings, number if paged else None, passage)
+
+
+def _sections(text: str, path: dict[int, str]) -> Iterator[tuple[tuple[str, ...], str]]:
+    """`path` holds the open headings by level, and is brought up to date for the next page."""
+    text = "\n" + text  # a pattern that starts with a fixed character is many times faster than one with ^
     start = body = 0
     for heading in _HEADING.finditer(text):
-        if not heading[2]:
+        if not heading["level"]:
             continue
-        level = len(heading[2])
+        level = len(heading["level"])
+        outranked = [each for each in path if each >= level]
         # A heading with only a lower one under it opens that one's chunk, rather than being a chunk alone.
-        if text[body : heading.start()].strip() or (path and level <= max(path)):
-            yield tuple(path.values()), None, text[start : heading.start()]
+        if outranked or text[body : heading.start()].strip():
+            yield tuple(path.values()), text[start : heading.start()]
             start = heading.start()
-        path = {outer: title for outer, title in path.items() if outer < level} | {level: plain_text(heading[3])}
+        for each in outranked:
+            del path[each]
+        path[level] = plain_text(heading["title"])
         body = heading.end()
-    yield tuple(path.values()), None, text[start:]
-
-
-def _passages(text: str, size: int) -> Iterator[str]:
-    start = 0
-    while start < len(text):
-        end = len(text) if len(text) - start <= size else _cut(text, start + size // 2, start + size)
-        if passage := text[start:end].strip():
-            yield passage
-        start = end
-
-
-def _cut(text: str, earliest: int, latest: int) -> int:
-    for marks in _BREAKS:
-        if (position := max(text.rfind(mark, earliest, latest) for mark in marks)) >= 0:
-            return position + 1
-    return latest
+    yield tuple(path.values()), text[start:]
