@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,7 +11,8 @@ from turbohtml import Document, Element
 from crawler.core.urls import normalize, origin_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
-from crawler.formats.html.scripted import forwarding_targets, href_of
+from crawler.formats.html.measures import FILE_EXTENSIONS
+from crawler.formats.html.scripted import forwarding_targets, href_of, scripted_addresses
 from crawler.text.characters import one_line
 
 MAX_LINKS = 100_000
@@ -21,7 +23,9 @@ _BLANKS = "".join(map(chr, range(33)))
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
 _LINKING_TAGS = tuple(_SOURCES)
 _CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visitors; no part of the site
-_VIEWED_PDF = re.compile(r"[?&](?:file|url|src|pdf|doc)=([^&]+\.pdf(?:(?:%3F|\?)[^&]*)?)(?:&|$)", re.IGNORECASE)
+_FILE = rf"([^&=]{{1,2000}}\.(?:{FILE_EXTENSIONS})(?:(?:%3F|\?)[^&]*)?)(?:[&#]|$)"
+_FILE_IN_QUERY = re.compile(rf"[?&]\w+={_FILE}", re.IGNORECASE)
+_FILE_IN_FRAGMENT = re.compile(rf"(?:^|[&=]){_FILE}", re.IGNORECASE)
 _VIEWER = re.compile(r"view|pdf\.?js|embed", re.IGNORECASE)
 _WRITTEN_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?]*)/?", re.IGNORECASE)
 
@@ -30,7 +34,7 @@ class Target(NamedTuple):
     url: str
     written: str  # as in the page, less what differs between visits and between names of one site
     wanted: bool
-    viewed_pdf: str | None
+    viewed_file: str | None
 
 
 class LinkResolver:
@@ -64,7 +68,7 @@ class LinkResolver:
         return target
 
 
-def links_to_follow(document: Document, related: list[str], resolver: LinkResolver) -> dict[str, str]:
+def links_to_follow(document: Document, html: str, related: list[str], resolver: LinkResolver) -> dict[str, str]:
     """Each URL with its first link text. `related` are the links that <link> tags give."""
     links: dict[str, str] = {}
     for count, element in enumerate(document.iter_elements(_LINKING_TAGS)):
@@ -74,14 +78,21 @@ def links_to_follow(document: Document, related: list[str], resolver: LinkResolv
         href = href_of(element) if tag == "a" else element.attr(_SOURCES[tag])
         if tag == "iframe":
             href = element.attr("data-src") or href  # lazy loading leaves a placeholder in src
-        if href is None or not (target := resolver.resolve(href)) or links.get(target.url):
+        if href is None or not (target := resolver.resolve(href)):
+            continue
+        if "#" in href and "." in href[href.index("#") :] and (file := _file_in_fragment(href, target.url, tag)):
+            links.setdefault(file, link_text(element))
+        if links.get(target.url):
             continue
         if (relation := element.attr("rel")) and _forbids_following(relation):
             continue
         if target.wanted:
             links[target.url] = link_text(element)
-        if target.viewed_pdf and not links.get(target.viewed_pdf):
-            links[target.viewed_pdf] = link_text(element)
+        if target.viewed_file and not links.get(target.viewed_file):
+            links[target.viewed_file] = link_text(element)
+    for element, href in islice(scripted_addresses(document, html), MAX_LINKS):
+        if (target := resolver.resolve(href)) and target.wanted and not _forbids_following(element.attr("rel") or ""):
+            links.setdefault(target.viewed_file or target.url, link_text(element))
     for href in related if links else related + forwarding_targets(document):
         if (target := resolver.resolve(href)) and target.wanted:
             links.setdefault(target.url, "")
@@ -89,17 +100,26 @@ def links_to_follow(document: Document, related: list[str], resolver: LinkResolv
     return links
 
 
+def _file_in_fragment(href: str, viewer: str, tag: str) -> str | None:
+    """A viewer's script reads it, and so it is relative to the viewer. In a plain link it may be an anchor's name."""
+    found = _FILE_IN_FRAGMENT.search(href.partition("#")[2])
+    if found and (tag != "a" or "/" in unquote(found[1])):
+        return normalize(unquote(found[1]), viewer)
+    return None
+
+
 def _forbids_following(relation: str) -> bool:
     return not {"nofollow", "shortlink"}.isdisjoint(relation.lower().replace(",", " ").split())
 
 
 def link_text(element: Element) -> str:
-    if element.tag == "a":
+    if element.tag not in ("iframe", "object"):  # what these hold is for browsers that cannot show them
         if text := one_line(element.text, MAX_LINK_TEXT):
             return text
         if (image := element.find("img")) and (alt := image.attr("alt")):
             return one_line(alt, MAX_LINK_TEXT)
-    return one_line(element.attr("title") or element.attr("aria-label") or element.attr("alt") or "", MAX_LINK_TEXT)
+    label = element.attr("title") or element.attr("aria-label") or element.attr("alt") or element.attr("value")
+    return one_line(label or "", MAX_LINK_TEXT)
 
 
 def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target | None:
@@ -111,7 +131,7 @@ def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target |
     if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
         written = "/" + written[origin.end() :]
     wanted = not (on_wordpress and wordpress.is_machinery(url))
-    viewed = _VIEWED_PDF.search(url) if "?" in url else None
+    viewed = _FILE_IN_QUERY.search(url) if "?" in url else None
     in_viewer = viewed and (_VIEWER.search(url, 0, viewed.start()) or "/" in unquote(viewed[1])[:8])
     return Target(url, written, wanted, normalize(unquote(viewed[1]), url) if viewed and in_viewer else None)
 

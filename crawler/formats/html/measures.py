@@ -6,7 +6,9 @@ from itertools import accumulate
 
 from turbohtml import Element
 
-_DOCUMENT = re.compile(r"\.(?:pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|zip)(?:$|[?#])", re.IGNORECASE)
+FILE_EXTENSIONS = "pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|epub"
+
+_DOCUMENT = re.compile(rf"\.(?:{FILE_EXTENSIONS}|zip)(?:$|[?#])", re.IGNORECASE)
 _MEASURING_BUDGET = 5_000_000  # characters
 
 

@@ -15,6 +15,7 @@ _MODIFIED = ("article:modified_time", "datemodified", "og:updated_time", "dcterm
 _JSON_LD_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,64})"')
 _JSON_LD_ARTICLE = re.compile(r'"@type"\s*:[\s\[]*"\w*(?:Article|BlogPosting)"')
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _OTHER_POSTS = "aside, nav, .widget, .wp-block-query, .wp-block-latest-posts, #comments, .comment"
 
 
@@ -27,6 +28,10 @@ class Metadata:
     base: str | None = None
     canonical: str | None = None
     related: list[str] = field(default_factory=list)  # the next page, and translations
+    alternates: dict[str, str] = field(default_factory=dict)  # translations, with their languages
+    feeds: list[str] = field(default_factory=list)
+    copies: list[str] = field(default_factory=list)  # for AMP and for print
+    style_sheet: str | None = None  # the first
     refresh: tuple[int, str] | None = None  # the delay and the target
     noindex: bool = False
     nofollow: bool = False
@@ -85,12 +90,28 @@ def _read_link(element: Element, found: Metadata) -> None:
         return
     if "canonical" in relations:
         found.canonical = found.canonical or href
-    elif "next" in relations or ("alternate" in relations and element.attr("hreflang")):
+    elif "stylesheet" in relations:
+        found.style_sheet = found.style_sheet or href
+        found.on_wordpress |= "/wp-content/" in href or "/wp-includes/" in href
+    elif "next" in relations:
         found.related.append(href)
+    elif "amphtml" in relations:
+        found.copies.append(href)
+    elif "alternate" in relations:
+        _read_alternate(element, href, found)
     elif wordpress.API_RELATION in relations:
         found.wordpress_api, found.on_wordpress = href, True
-    elif "stylesheet" in relations and ("/wp-content/" in href or "/wp-includes/" in href):
-        found.on_wordpress = True
+
+
+def _read_alternate(element: Element, href: str, found: Metadata) -> None:
+    if (element.attr("type") or "").strip().lower().startswith(_FEED_TYPES):
+        found.feeds.append(href)
+    elif language := (element.attr("hreflang") or "").strip().lower():
+        found.related.append(href)
+        if language != "x-default":
+            found.alternates.setdefault(href, language.replace("_", "-").partition("-")[0])
+    elif (element.attr("media") or "").strip().lower() == "print" and element.attr("type") in (None, "text/html"):
+        found.copies.append(href)
 
 
 def _read_title(element: Element, found: Metadata) -> None:

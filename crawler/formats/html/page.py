@@ -1,10 +1,11 @@
 """Reads all that the crawl needs from a page, in one parse."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
+from zlib import crc32
 
-from turbohtml import Element, parse
+from turbohtml import Document, Element, parse
 
 from crawler.formats.html import wordpress
 from crawler.formats.html.chrome import content_marks, remove_chrome, remove_forms
@@ -14,6 +15,7 @@ from crawler.formats.html.markdown import Written, write_markdown
 from crawler.formats.html.measures import unlinked_length
 from crawler.formats.html.metadata import Metadata, parse_refresh, read_metadata
 from crawler.formats.html.notices import LONGEST_NOTICE, only_asks_to_sign_in, says_not_found
+from crawler.formats.html.selectors import Selectors, apply_selectors
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.visibility import remove_invisible
 from crawler.text.characters import one_line
@@ -22,6 +24,7 @@ from crawler.text.titles import MAX_TITLE, gist, own_title
 
 PageType = Literal["document", "listing", "archive", "locked", "missing"]
 
+_IN_MENU = ":is(nav, header, footer, [role=navigation]) a[href]:not([href^='#'])"
 _FORWARDING_DELAY = 10  # seconds; a page that waits longer is meant to be read
 _OWN_TEXT = 200  # characters of prose that make a blog's home page a document
 
@@ -41,18 +44,29 @@ class Page:
     published: float | None
     modified: float | None
     wordpress_api: str | None
+    margins: str = ""  # the blocks of `text` that go if the site repeats them; see frame.py
+    matched: frozenset[str] = frozenset()  # those of the user's selectors that found something
+    feeds: tuple[str, ...] = ()  # RSS and Atom
+    alternates: dict[str, str] = field(default_factory=dict)  # translations: the ISO 639 code of each URL
+    copies: tuple[str, ...] = ()  # the URLs that it names as its copies for AMP and for print
+    is_copy: bool = False  # it is written in AMP or prints itself; a site may have no other pages
+    template: int = 0  # alike for pages in the same dress, and 0 for a bare page
 
 
-def read_page(html: str, url: str, encoding: str = "utf-8", refresh: str | None = None) -> Page:
+def read_page(
+    html: str, url: str, encoding: str = "utf-8", refresh: str | None = None, selectors: Selectors | None = None
+) -> Page:
     """`url` is normalized. `encoding` and `refresh` are from the page's headers. Raises Unreadable past a limit."""
     document = parse(html, positions=False, allow_declarative_shadow_roots=False)
     metadata = read_metadata(document)
     metadata.refresh = (parse_refresh(refresh) if refresh else None) or metadata.refresh
     resolver = LinkResolver(url, metadata.base, encoding, metadata.on_wordpress)
-    links = links_to_follow(document, metadata.related, resolver)
+    links = links_to_follow(document, html, metadata.related, resolver)
 
     body = document.find("body") or Element("body")  # a frameset has none
-    title, role, written = _read_body(body, metadata, resolver)
+    template, is_copy = _template(body, metadata, resolver), _is_copy(document, body)
+    selected, matched = apply_selectors(body, selectors) if selectors else ([], frozenset[str]())
+    title, role, written = _read_body(body, selected, metadata, resolver)
     text = written.text
     forward = resolver.url_for(metadata.refresh[1]) if metadata.refresh else None
     if forward == url:
@@ -74,20 +88,49 @@ def read_page(html: str, url: str, encoding: str = "utf-8", refresh: str | None 
         published=metadata.published,
         modified=metadata.modified,
         wordpress_api=resolver.url_for(metadata.wordpress_api),
+        matched=matched,
+        feeds=_urls(metadata.feeds, resolver),
+        alternates={to: code for href, code in metadata.alternates.items() if (to := resolver.url_for(href))},
+        copies=_urls(metadata.copies, resolver),
+        is_copy=is_copy,
+        template=template,
     )
 
 
-def _read_body(body: Element, metadata: Metadata, resolver: LinkResolver) -> tuple[str, PageType, Written]:
+def _urls(hrefs: list[str], resolver: LinkResolver) -> tuple[str, ...]:
+    return tuple({target.url: None for href in hrefs if (target := resolver.resolve(href))})
+
+
+def _template(body: Element, metadata: Metadata, resolver: LinkResolver) -> int:
+    """The path of the first style sheet, since later ones differ between pages; or that of the menu's first link."""
+    href = metadata.style_sheet
+    if not href and (link := body.select_one(_IN_MENU)):
+        href = link.attr("href")
+    target = resolver.resolve(href) if href else None
+    return crc32(target.url.partition("?")[0].split("/", 3)[-1].encode()) >> 1 | 1 if target else 0
+
+
+def _is_copy(document: Document, body: Element) -> bool:
+    names = document.root.attrs if document.root else ()
+    return "amp" in names or "⚡" in names or "print()" in (body.attr("onload") or "")
+
+
+def _read_body(
+    body: Element, selected: list[Element], metadata: Metadata, resolver: LinkResolver
+) -> tuple[str, PageType, Written]:
     """The title, the role and the text. It takes the tree apart."""
     classes = (body.attr("class") or "").split() if metadata.on_wordpress else []
     role: PageType = wordpress.role_of(classes, resolver.url) if metadata.on_wordpress else "document"
     is_post = wordpress.is_post(classes)  # SEO plugins call every WordPress page an article
     is_article = metadata.is_article if is_post is None else is_post
 
+    chosen = _gather(selected, body)
     remove_invisible(body)
     headings = _headings(body)
     site_name = metadata.values.get("og:site_name", "")[:MAX_TITLE]
     title = own_title(one_line(metadata.title, MAX_TITLE), list(headings), site_name, metadata.on_wordpress)
+    if chosen:
+        return title, role if role == "missing" else "document", write_markdown(chosen, resolver)
     headline = _headline(headings, title) if metadata.title else None
     marks = content_marks(body)
     flatten_layout_tables(body, is_marked=bool(marks))
@@ -107,6 +150,20 @@ def _read_body(body: Element, metadata: Metadata, resolver: LinkResolver) -> tup
     elif role == "document" and not is_post and says_not_found([title, *list(headings)[:2]], written.text):
         role = "missing"
     return title, role, written
+
+
+def _gather(selected: list[Element], body: Element) -> Element | None:
+    """Puts what the user selected into one element, out of reach of whatever hides its surroundings."""
+    if not selected or selected[0].tag in ("html", "body"):
+        return body if selected else None
+    body.append(whole := Element("div"))
+    for part in selected:
+        for name in ("hidden", "style", "class"):
+            part.attrs.pop(name, None)
+        if part.tag in ("noscript", "dialog", "button", "textarea", "td", "th", "tr", "li"):
+            part.tag = "div"
+        whole.append(Element("div", None, [part]))
+    return whole
 
 
 def _headings(body: Element) -> dict[str, Element]:

@@ -1,17 +1,31 @@
 """Addresses that a page hands to a script, where they can be read without running it."""
 
 import re
+from collections.abc import Iterator
 
 from turbohtml import Document, Element
 
+from crawler.formats.html.measures import FILE_EXTENSIONS
+
 _MOST_FORWARDS = 10
+_MOST_ATTRIBUTES = 10  # different names of those that hold files
 _LONGEST_SCRIPT = 5000  # characters; one that only forwards is short
 # Only a whole string counts: what is added to another is no address.
 _NAVIGATION = re.compile(
     r"""(?:\b(?:window\.open|location\.(?:replace|assign))\s*\(|\blocation(?:\.href)?\s*=)\s*"""
     r"""["']([^"'\\]{1,2000})["']\s*(?:[,;)}\n]|$)"""
 )
-_DOCUMENT_ARGUMENT = re.compile(r"""\(\s*["']([^"'\\]{1,2000}\.(?:pdf|html?))["']\s*[,)]""", re.IGNORECASE)
+_DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTENSIONS}|html?))["']\s*[,)]""", re.I)
+_CLICKABLE = "[onclick], [data-href], option"
+_ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
+_SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
+_ATTRIBUTE_WITH_FILE = re.compile(
+    rf"""(data-[\w-]{{1,60}}+)=(?:"[^"]{{0,2000}}?{_SHORTEST_FILE}|'[^']{{0,2000}}?{_SHORTEST_FILE}"""
+    rf"""|[^\s"'>]{{0,2000}}?{_SHORTEST_FILE})"""
+)
+# The whole value, or a string in its JSON. A bare name is a label, not an address.
+_FILE_IN_VALUE = re.compile(rf"""(?:^|")([^"/{{\[]*/[^"]*\.(?:{FILE_EXTENSIONS})(?:[?#][^"]*)?)(?="|$)""", re.I)
+_BARE_FILE = re.compile(r"data-(?:src|source|url|pdf)")
 
 
 def href_of(link: Element) -> str | None:
@@ -19,14 +33,44 @@ def href_of(link: Element) -> str | None:
     href = link.attr("href")
     if href is None or href[:1] not in "#jJ" or href[:11].lower() not in ("", "#", "javascript:"):
         return href
-    code = f"{href}\n{link.attr('onclick') or ''}"[:_LONGEST_SCRIPT]
-    if "confirm(" in code:  # what a visitor must confirm is an action, and no document
-        return href
-    found = _NAVIGATION.search(code) or _DOCUMENT_ARGUMENT.search(code)
-    return found[1] if found else link.attr("data-downloadurl") or href
+    return _destination(f"{href}\n{link.attr('onclick') or ''}") or link.attr("data-downloadurl") or href
+
+
+def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
+    """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
+    for element in document.select(_CLICKABLE):
+        if element.tag == "option":
+            if _ADDRESS.fullmatch(value := (element.attr("value") or "").strip()):
+                yield element, value
+        elif element.tag != "a" or (element.attr("href") or "#").startswith(("#", "javascript:")):
+            href = _destination(element.attr("onclick") or "") or element.attr("data-href")
+            if href and "{" not in href and not _is_action(element):
+                yield element, href
+    # Widgets name the attribute as they like. The source tells which to look for, much sooner than the tree would.
+    for name in list(dict.fromkeys(_ATTRIBUTE_WITH_FILE.findall(html)))[:_MOST_ATTRIBUTES]:
+        for element in document.select(f"[{name}]"):
+            value = (element.attr(name.lower()) or "")[:_LONGEST_SCRIPT].strip().replace("\\/", "/")
+            if _BARE_FILE.fullmatch(name) and "/" not in value and _ADDRESS.fullmatch(value):
+                yield element, value
+            for href in _FILE_IN_VALUE.findall(value):
+                yield element, href
 
 
 def forwarding_targets(document: Document) -> list[str]:
     """Where the page's own scripts may send a visitor, as from a front page to one for each language."""
     scripts = (code for script in document.iter_elements("script") if len(code := script.text) <= _LONGEST_SCRIPT)
     return [href for code in scripts for href in _NAVIGATION.findall(code)][:_MOST_FORWARDS]
+
+
+def _destination(code: str) -> str | None:
+    if "confirm(" in code:  # what a visitor must confirm is an action, and no document
+        return None
+    code = code[:_LONGEST_SCRIPT]
+    found = _NAVIGATION.search(code) or _DOCUMENT_ARGUMENT.search(code)
+    return found[1] if found else None
+
+
+def _is_action(element: Element) -> bool:
+    """A button that asks first, or opens a dialogue that does, changes something on the server."""
+    asks = "confirm(" in (element.attr("onclick") or "")
+    return asks or element.matches("[data-confirm], [data-method], [data-toggle=modal], [data-bs-toggle=modal]")

@@ -103,3 +103,26 @@ def test_cached_resolution_agrees_with_resolving_each_link_alone(hrefs: list[str
     found = read_page("".join(f'<a href="{escape(href)}">x</a>' for href in hrefs), url).links
     targets = {normalize(href, url) for href in hrefs}
     assert set(found) == {target for target in targets if target and target != url}
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("""<div onclick="location.href='a.html'">x</div>""", ["/dir/a.html"]),
+        ("""<input type=button onClick="window.open('/a.pdf')">""", ["/a.pdf"]),
+        ("""<button onclick="if (confirm('Sure?')) location='/delete'">x</button>""", []),
+        ("<table><tr data-href=/a><td>x<tr data-href='/b/{{id}}'><td>y</table>", ["/a"]),
+        ("<button data-href=/delete/1 data-bs-toggle=modal>x</button>", []),
+        ("<select><option value=''><option value=7><option value=/a><option value=b.html>", ["/a", "/dir/b.html"]),
+        ("<select><option value=Europe/Athens><option value=1.5><option value=text/html></select>", []),
+        ("<div data-book='/files/a b.pdf'></div><p data-src=b.docx>", ["/files/a%20b.pdf", "/dir/b.docx"]),
+        (r"""<div data-options='{"name":"a.pdf","url":"\/files\/a.pdf"}'></div>""", ["/files/a.pdf"]),
+        ("<div data-name=a.pdf></div><!-- <div data-source=/old.pdf> -->", []),
+        ("<iframe src='/ViewerJS/#../files/a.odt'></iframe>", ["/files/a.odt", "/ViewerJS/"]),
+        ("<a href='/view#file=%2Fa.pdf&page=2'>x</a><a href='/view#/b.pdf'>y</a>", ["/a.pdf", "/view", "/b.pdf"]),
+        ("<a href='/api#module.pdf'>x</a>", ["/api"]),
+        ("<iframe src='/embed?doc=/a.docx'></iframe>", ["/embed?doc=/a.docx", "/a.docx"]),
+    ],
+)
+def test_addresses_that_are_no_links(html: str, expected: list[str]) -> None:
+    assert paths(html) == expected

@@ -150,3 +150,19 @@ def test_robots_directives(value: str, expected: tuple[bool, bool]) -> None:
 def test_dates_come_from_explicit_markup_only(html: str, published: float | None, modified: float | None) -> None:
     page = read(html)
     assert (page.published, page.modified) == (published, modified)
+
+
+def test_feeds_translations_and_copies() -> None:
+    page = read("""<link rel=alternate type=application/atom+xml href=feed hreflang=en><link rel=amphtml href=amp>
+        <link rel=alternate hreflang=pt-BR href=pt><link rel=alternate hreflang=x-default href=any>
+        <link rel=alternate media=print href=print>""")
+    assert (page.feeds, page.copies) == ((f"{URL}feed",), (f"{URL}amp", f"{URL}print"))
+    assert (page.alternates, list(page.links), page.is_copy) == ({f"{URL}pt": "pt"}, [f"{URL}pt", f"{URL}any"], False)
+    assert all(read(html).is_copy for html in ("<html amp>", "<html ⚡>", "<body onload='window.print()'>"))
+
+
+def test_pages_in_one_dress_have_one_template() -> None:
+    styled = read("<link rel=stylesheet href=../site.css?v=1><link rel=stylesheet href=post-7.css>").template
+    assert styled == read("<link rel=stylesheet href=/site.css?v=2>").template != 0
+    assert read("<nav><a href=#top>Skip</a><a href=/>Start</a></nav>").template not in (0, styled)
+    assert read("<h1>Database error</h1><a href=/>Start</a>").template == 0
