@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from turbohtml import Axis, Element, Markdown, Text
+from turbohtml import Axis, Element, Markdown, Node, Text
 from turbohtml.detect import is_normalized, normalize
 
 from crawler.formats.html.formulas import flatten_formulas
+from crawler.formats.html.frame import Doubt
 from crawler.formats.html.links import LinkResolver, link_text
 from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.scripted import href_of
@@ -32,6 +34,8 @@ _NESTING = ("ul", "ol", "menu", "blockquote")
 _RAW_NESTING = re.compile(r"</(?:ul|ol|menu|blockquote)>")
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↑"})
 _FENCE = "```"
+_SEAM = "\ufdd0"  # a noncharacter; with a letter, it is a paragraph before and after each doubtful block
+_NO_SEAMS = "li, dd, dt, td, th, blockquote, pre, code, a, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, table, s, del"
 _SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
 _EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
 _EMPTY_LINE = re.compile(rf"\n(?:(?=\n\n)|\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
@@ -45,9 +49,15 @@ class Written(NamedTuple):
     text: str
     prose: str  # the text without its code blocks, which are in no language
     links: str  # the targets of the links as the page writes them, one a line
+    blocks: list[tuple[str, Doubt | None]]  # the text in parts
 
 
-def write_markdown(root: Element, resolver: LinkResolver) -> Written:
+def write_markdown(root: Element, resolver: LinkResolver, doubts: Iterable[tuple[list[Node], Doubt]] = ()) -> Written:
+    """`doubts` are runs of siblings that are to be parts of their own."""
+    for run, doubt in doubts:
+        if isinstance(parent := run[0].parent, Element) and not parent.closest(_NO_SEAMS):
+            run[0].insert_before(Element("p", None, [Text(_SEAM + doubt)]))
+            run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
     for element in list(root.iter_elements(_RENAMED, include_self=True)):
         element.tag = _RENAMED[element.tag]
     written = _resolve_links(root, resolver)
@@ -60,10 +70,32 @@ def write_markdown(root: Element, resolver: LinkResolver) -> Written:
     if not is_normalized("NFC", text):  # turbohtml's test takes under half the time of unicodedata's
         _compose_accents(root)
         text = root.to_markdown(_STYLE)
-    parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
-    parts[::2] = prose = [_tidy(part) for part in parts[::2]]
-    text = _FENCE.join(parts).strip().removesuffix("\n---").rstrip()
-    return Written(text if text.strip("->\n ") else "", "".join(prose), "\n".join(written))
+    prose: list[str] = []
+    blocks: list[tuple[str, Doubt | None]] = []
+    for piece, doubted in _pieces(text):
+        parts = f"\n\n{printable(piece)}\n\n".split(_FENCE)
+        parts[::2] = tidied = [_tidy(part) for part in parts[::2]]
+        prose += tidied
+        if piece := _FENCE.join(parts).strip():
+            blocks.append((piece, doubted))
+    while blocks and blocks[-1][0].endswith("---") and blocks[-1][0][-4:-3] in "\n":
+        piece, doubted = blocks.pop()
+        blocks += [(piece, doubted)] if (piece := piece[:-3].rstrip()) else []
+    text = "\n\n".join([piece for piece, _ in blocks])
+    return Written(text if text.strip("->\n ") else "", "".join(prose), "\n".join(written), blocks)
+
+
+def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
+    """Cuts at the seams. Of blocks that nest, the inner one's kind holds."""
+    first, *rest = text.split(_SEAM)
+    yield first, None
+    inside: list[Doubt] = []
+    for piece in rest:
+        if piece[:2] in ("a\n", "n\n"):
+            inside.append(Doubt(piece[0]))
+        elif inside:
+            inside.pop()
+        yield piece[1:] if piece[:2] in ("a\n", "n\n", "-\n", "-") else piece, inside[-1] if inside else None
 
 
 def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:

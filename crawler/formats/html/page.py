@@ -10,7 +10,9 @@ from turbohtml import Document, Element, parse
 from crawler.formats.html import wordpress
 from crawler.formats.html.chrome import content_marks, remove_chrome, remove_forms
 from crawler.formats.html.content import content_scope, main_content
+from crawler.formats.html.frame import Doubt, margins_of
 from crawler.formats.html.links import LinkResolver, links_to_follow
+from crawler.formats.html.margins import find_margins
 from crawler.formats.html.markdown import Written, write_markdown
 from crawler.formats.html.measures import unlinked_length
 from crawler.formats.html.metadata import Metadata, parse_refresh, read_metadata
@@ -74,11 +76,12 @@ def read_page(
     if forward and not _only_forwards(metadata, text):
         links.setdefault(forward, "")
         forward = None
+    language = language_of(written.prose if text else title, document.root.attr("lang") if document.root else None)
     return Page(
         title=title,
         text=text,
         written_links=written.links,
-        language=language_of(written.prose if text else title, document.root.attr("lang") if document.root else None),
+        language=language,
         links=links,
         canonical=resolver.url_for(metadata.canonical),
         refresh=forward,
@@ -88,6 +91,7 @@ def read_page(
         published=metadata.published,
         modified=metadata.modified,
         wordpress_api=resolver.url_for(metadata.wordpress_api),
+        margins=margins_of(written.blocks, url, language) if text else "",
         matched=matched,
         feeds=_urls(metadata.feeds, resolver),
         alternates={to: code for href, code in metadata.alternates.items() if (to := resolver.url_for(href))},
@@ -143,7 +147,7 @@ def _read_body(
     protected = is_post is not None and any(field.closest(wordpress.PASSWORD_FORM) for field in passwords)
     remove_forms(scope)
     root = main_content(scope, marks, headline, is_article, bool(is_post))
-    written = write_markdown(root, resolver)
+    written = write_markdown(root, resolver, [(run, Doubt.AROUND) for run in find_margins(root, headline)])
 
     if role == "document" and (protected or (passwords and only_asks_to_sign_in(title, written.text))):
         role = "locked"
