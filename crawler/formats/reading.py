@@ -1,6 +1,6 @@
 """What a reader of files is given, and what it returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 
@@ -10,6 +10,8 @@ class Options:
     ocr: bool
     keep_alive: Callable[[], None]  # starts the time limit anew, as before a page of OCR
     format: str  # the one that the server's answer suggests
+    charset: str | None = None  # as the server declared it
+    skipped: Collection[str] = ()  # the formats that are switched off
 
 
 @dataclass(slots=True)

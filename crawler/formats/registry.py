@@ -16,6 +16,7 @@ class Format:
     extensions: tuple[str, ...] = ()
     reader: str | None = None  # "module:function" of a FileReader. It runs in the sandbox, and is imported only there
     paged: bool = False  # form feeds separate its pages
+    may_be_page: bool = False  # sites show such files as pages, under the file's own name
 
 
 HTML = Format("html", Kind.PAGE, (b"text/html", sniffing.XHTML))
@@ -61,7 +62,7 @@ class Formats:
         """The URL's extension, if that shows it to be nothing that is read."""
         return extension if (extension := extension_of(url)) in self._unread else None
 
-    def of_body(self, content_type: bytes, head: bytes, url: str) -> Format | None:
+    def of_body(self, content_type: bytes, head: bytes, url: str, disposition: bytes = b"") -> Format | None:
         """By the declared type and the first kilobyte. None if it is nothing that is read."""
         found = _identify(sniffing.media_type(content_type), head)
         return found if found is HTML or found in self.files else None

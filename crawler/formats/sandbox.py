@@ -8,11 +8,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from crawler.formats.errors import NotADocument, Unreadable
 from crawler.formats.reading import Reading
+from crawler.formats.sniffing import charset_of
 from crawler.text.language import language_of
 
 WORKERS = 2
@@ -22,6 +24,7 @@ MAX_MEMORY = 2**30
 
 # Unlike multiprocessing, this does not import the parent's main module, and with it Scrapy.
 _START_WORKER = "from crawler.formats.sandbox_worker import main; main()"
+_Request = Mapping[str, object]
 
 
 def check_ocr() -> None:
@@ -37,26 +40,32 @@ class Sandbox:
     """`timeout` holds for a file, and starts anew with each page that needs OCR."""
 
     def __init__(
-        self, ocr: bool = False, timeout: float = TIMEOUT, max_pages: int = MAX_PAGES, max_memory: int = MAX_MEMORY
+        self,
+        ocr: bool = False,
+        timeout: float = TIMEOUT,
+        max_pages: int = MAX_PAGES,
+        max_memory: int = MAX_MEMORY,
+        skipped: Collection[str] = (),
     ) -> None:
         self._timeout = timeout
-        self._options = {"ocr": ocr, "max_pages": max_pages, "max_memory": max_memory}
+        self._options = {"ocr": ocr, "max_pages": max_pages, "max_memory": max_memory, "skipped": list(skipped)}
         self._turns = asyncio.Semaphore(WORKERS)
         self._threads = ThreadPoolExecutor(WORKERS, "sandbox")  # they wait on the pipes
         self._idle: list[_Worker] = []
         self._workers: set[_Worker] = set()
 
-    async def read(self, body: bytes, format: str) -> Reading:
+    async def read(self, body: bytes, format: str, content_type: bytes = b"") -> Reading:
+        request = {"format": format, "charset": charset_of(content_type), "length": len(body)}
         try:
-            return await self._read(body, format)
+            return await self._read(body, request)
         except _DidNotStart:  # Ctrl-C reaches a child that has not left the terminal's process group yet
-            return await self._read(body, format)
+            return await self._read(body, request)
 
-    async def _read(self, body: bytes, format: str) -> Reading:
+    async def _read(self, body: bytes, request: _Request) -> Reading:
         async with self._turns:
             worker = self._take_worker()
             try:
-                reply = await self._ask(worker, body, format)
+                reply = await self._ask(worker, body, request)
             except BaseException:
                 self._workers.discard(worker)
                 worker.kill()
@@ -86,10 +95,11 @@ class Sandbox:
         self._workers.add(worker)
         return worker
 
-    async def _ask(self, worker: "_Worker", body: bytes, format: str) -> dict[str, Any]:
+    async def _ask(self, worker: "_Worker", body: bytes, request: _Request) -> dict[str, Any]:
         loop = asyncio.get_running_loop()
         try:
-            reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.ask, body, format), self._timeout)
+            asked = loop.run_in_executor(self._threads, worker.ask, body, request)
+            reply = await asyncio.wait_for(asked, self._timeout)
             while not reply:  # an empty reply announces a page of OCR
                 reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.receive), self._timeout)
         except TimeoutError:
@@ -98,9 +108,9 @@ class Sandbox:
 
 
 class _Worker:
-    """A child in a process group of its own. It takes a format, a length and a file, and answers in lines of JSON."""
+    """A child in a process group of its own. It takes a line of JSON and a file, and answers in lines of JSON."""
 
-    def __init__(self, options: dict[str, int]) -> None:
+    def __init__(self, options: Mapping[str, object]) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START_WORKER, json.dumps(options)],
             stdin=subprocess.PIPE,
@@ -110,14 +120,14 @@ class _Worker:
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
-        self._sitemaps_sought = False
+        self._started = False
 
-    def ask(self, body: bytes, format: str) -> dict[str, Any]:
-        if not self._sitemaps_sought and not self._replies.readline():
+    def ask(self, body: bytes, request: _Request) -> dict[str, Any]:
+        if not self._started and not self._replies.readline():
             raise _DidNotStart("the process that reads files did not start")
-        self._sitemaps_sought = True
+        self._started = True
         with contextlib.suppress(BrokenPipeError):  # the missing reply tells of it
-            self._requests.write(f"{format} {len(body)}\n".encode())
+            self._requests.write(json.dumps(request).encode() + b"\n")
             self._requests.write(body)
             self._requests.flush()
         return self.receive()

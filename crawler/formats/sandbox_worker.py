@@ -22,27 +22,28 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(ValueError):  # a lower cap is in force already
         resource.setrlimit(resource.RLIMIT_AS, (options["max_memory"], options["max_memory"]))
-    files: SimpleQueue[tuple[str, bytes]] = SimpleQueue()
+    files: SimpleQueue[tuple[str, str | None, bytes]] = SimpleQueue()
     threading.Thread(target=_listen, args=(files,), daemon=True).start()
     _send({})
     while True:
-        format, body = files.get()
+        format, charset, body = files.get()
         read: FileReader = resolve_name(FORMATS[format].reader or "")
+        given = Options(options["max_pages"], options["ocr"], lambda: _send({}), format, charset, options["skipped"])
         try:
-            _send(asdict(read(body, Options(options["max_pages"], options["ocr"], lambda: _send({}), format))))
+            _send(asdict(read(body, given)))
         except Unreadable as error:
             _send({"error": str(error), "sound": isinstance(error, NotADocument)})
         except MemoryError:
             _send({"error": "the file needs more memory than the limit"})
 
 
-def _listen(files: SimpleQueue[tuple[str, bytes]]) -> None:
+def _listen(files: SimpleQueue[tuple[str, str | None, bytes]]) -> None:
     """The pipe closes however the parent ends. This thread then still runs, as calls into PDFium release the GIL."""
     try:
         with os.fdopen(0, "rb") as requests:
             while line := requests.readline():
-                format, length = line.decode().split()
-                files.put((format, requests.read(int(length))))
+                request = json.loads(line)
+                files.put((request["format"], request["charset"], requests.read(request["length"])))
     finally:
         os.killpg(os.getpid(), signal.SIGKILL)  # Tesseract is in this group too
 

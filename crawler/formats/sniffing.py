@@ -13,11 +13,16 @@ _MARKUP = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|h1|p|div|table)", re.I
 )
 _SELF_CLOSED = re.compile(rb"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*)?/>")  # to HTML, </br> is another line break
+_CHARSET = re.compile(rb"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 _BINARY_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF", b"{\\rtf")
 
 
 def media_type(content_type: bytes) -> bytes:
     return content_type.partition(b";")[0].partition(b",")[0].strip().lower()
+
+
+def charset_of(content_type: bytes) -> str | None:
+    return found[1].decode() if (found := _CHARSET.search(content_type)) else None
 
 
 def is_pdf(body: bytes) -> bool:
