@@ -2,12 +2,13 @@
 
 Queries are written once, with `?` for parameters and these words where dialects differ:
 `{in}` tests against a list parameter, `{now}` is the database's clock, `{skip_locked}` ends a
-SELECT that claims rows, `{join}` is the aggregate that joins text, and `{blob}` and `{bytewise}`
-are a column type and a collation.
+SELECT that claims rows, `{join}` is the aggregate that joins text, `{differs}` is `<>` for values that
+may be NULL, and `{blob}` and `{bytewise}` are a column type and a collation.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ Row = tuple[Any, ...]
 class Database(ABC):
     dialect: str
     shared: bool  # whether other workers may be writing
+    writable: bool
 
     @abstractmethod
     def execute(self, sql: str, *parameters: object) -> int:
@@ -38,6 +40,14 @@ class Database(ABC):
         """Run `work` in a transaction. It may be run again after a lost connection or a deadlock."""
 
     @abstractmethod
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Within it, queries see the store as it was at the first of them. No writer waits, and none may write here."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Rewrite the tables, so that their files hold nothing of deleted rows. Call it outside a transaction."""
+
+    @abstractmethod
     def exclude_others(self) -> None:
         """Wait for the store's one lock, and hold it until the transaction ends."""
 
@@ -50,6 +60,11 @@ class Database(ABC):
     def patiently(self, work: Callable[[], T]) -> T:
         """Run `work` again if the connection is lost in the middle of it."""
         return work()
+
+    def insert_many(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        """Whole new rows, the fastest way."""
+        if rows:
+            self.execute_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.rows(sql, *parameters)

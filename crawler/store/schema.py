@@ -25,8 +25,12 @@ def upgrade(db: Database, steps: Sequence[str] = MIGRATIONS) -> None:
         db.execute("DELETE FROM format")
         db.execute("INSERT INTO format VALUES (?)", len(steps))
 
-    if _version(db, steps) < len(steps):
+    if is_outdated(db, steps):
         db.atomically(migrate)
+
+
+def is_outdated(db: Database, steps: Sequence[str] = MIGRATIONS) -> bool:
+    return _version(db, steps) < len(steps)
 
 
 def _version(db: Database, steps: Sequence[str]) -> int:

@@ -3,13 +3,14 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import count
 
 import psycopg
-from psycopg import errors
+from psycopg import IsolationLevel, errors
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.sql import SQL, Identifier
+from psycopg.sql import SQL, Composed, Identifier
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import digest
@@ -23,6 +24,7 @@ _WORDS = {
     "now": "date_part('epoch', clock_timestamp())",
     "skip_locked": "FOR UPDATE SKIP LOCKED",
     "join": "string_agg",
+    "differs": "IS DISTINCT FROM",
     "blob": "BYTEA",
     "bytewise": 'COLLATE "C"',
 }
@@ -34,12 +36,14 @@ def _translate(sql: str) -> bytes:
 
 
 class Postgresql(Database):
+    """Behind a connection pool, each transaction brings its own settings, and nothing outlasts it."""
+
     dialect = "postgresql"
     shared = True
 
     def __init__(self, url: str, schema: str, *, crawling: bool) -> None:
         self._url, self._schema, self._crawling = url, schema, crawling
-        self._in_transaction = False
+        self._in_transaction = self._pooled = False
         self._cursor_numbers = count()
         try:
             options = conninfo_to_dict(url)
@@ -56,16 +60,28 @@ class Postgresql(Database):
             raise _explained(error) from None
 
     def execute(self, sql: str, *parameters: object) -> int:
-        return self.patiently(lambda: self._connection.execute(_translate(sql), parameters).rowcount)
+        return self._run(lambda: self._connection.execute(_translate(sql), parameters).rowcount)
 
     def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:
-            self._connection.cursor().executemany(_translate(sql), rows)
+            self._run(lambda: self._connection.cursor().executemany(_translate(sql), rows))
+
+    def insert_many(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        def copy() -> None:
+            with self._connection.cursor().copy(SQL("COPY {} FROM STDIN").format(Identifier(table))) as stream:
+                for row in rows:
+                    stream.write_row(row)
+
+        self._run(copy)
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
-        return self.patiently(lambda: self._connection.execute(_translate(sql), parameters).fetchall())
+        return self._run(lambda: self._connection.execute(_translate(sql), parameters).fetchall())
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
+        if self._pooled and not self._in_transaction:
+            with closing(Postgresql(self._url, self._schema, crawling=False)) as other, other.snapshot():
+                yield from other.stream(sql, *parameters)
+            return
         name = f"rows_{next(self._cursor_numbers)}"
         with self._connection.cursor(name, withhold=not self._in_transaction) as cursor:
             cursor.itersize = 500
@@ -73,14 +89,31 @@ class Postgresql(Database):
 
     def atomically(self, work: Callable[[], T]) -> T:
         def transaction() -> T:
-            self._in_transaction = True
-            try:
-                with self._connection.transaction():
-                    return work()
-            finally:
-                self._in_transaction = False
+            with self._transaction():
+                return work()
 
         return work() if self._in_transaction else self.patiently(transaction)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        if self._in_transaction:
+            yield
+            return
+        try:
+            with self._transaction():
+                self._connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY", prepare=False)
+                self._connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0", prepare=False)
+                yield
+        except psycopg.Error as error:
+            if self._connection.closed and self._crawling:  # for `patiently`
+                raise
+            raise _explained(error) from error
+
+    def scrub(self) -> None:
+        tables = self.column("SELECT tablename FROM pg_tables WHERE schemaname = ?", self._schema)
+        names = SQL(", ").join(Identifier(self._schema, table) for table in tables)
+        # Statistics hold samples of the rows, too.
+        self.patiently(lambda: self._connection.execute(SQL("VACUUM (FULL, ANALYZE) {}").format(names)))
 
     def exclude_others(self) -> None:
         self.execute("SELECT pg_advisory_xact_lock(?)", digest(self._schema))
@@ -91,6 +124,20 @@ class Postgresql(Database):
     def close(self) -> None:
         self._connection.close()
 
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._in_transaction = True
+        try:
+            with self._connection.transaction():
+                if self._pooled:
+                    self._connection.execute(self._settings("SET LOCAL"))
+                yield
+        finally:
+            self._in_transaction = False
+
+    def _run(self, statement: Callable[[], T]) -> T:
+        return self.atomically(statement) if self._pooled else self.patiently(statement)
+
     def _connect(self) -> psycopg.Connection[Row]:
         connection = psycopg.connect(
             self._url, autocommit=True, connect_timeout=10, client_encoding="utf8", tcp_user_timeout=30_000
@@ -98,13 +145,29 @@ class Postgresql(Database):
         if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
             connection.close()
             raise CannotRun(f"the database at STORE_URL is in {encoding}; create one in UTF-8: createdb -E UTF8")
-        connection.execute(SQL("SET search_path = {}").format(Identifier(self._schema)))
+        [(process, self.writable)] = connection.execute(
+            """SELECT pg_backend_pid(), current_setting('transaction_read_only') = 'off' AND NOT EXISTS (
+                   SELECT 1 FROM pg_namespace WHERE nspname = %s AND NOT pg_has_role(nspowner, 'USAGE')
+                   AND NOT has_schema_privilege(oid, 'CREATE'))""",
+            [self._schema],
+        ).fetchall()
+        self._pooled = process != connection.info.backend_pid  # a pool makes up the number that it announces
+        connection.isolation_level = IsolationLevel.READ_COMMITTED
+        if self._pooled:
+            connection.prepare_threshold = None
+        else:
+            connection.execute(self._settings("SET"))
+        return connection
+
+    def _settings(self, command: str) -> Composed:
+        # Workers wait for each other's locks, and must then see each other's rows.
+        settings = {"search_path": self._schema, "default_transaction_isolation": "read committed"}
         # The frontier's statistics are always stale, and each of its queries has an index.
-        connection.execute("SET enable_seqscan = off; SET jit = off")
+        settings |= {"enable_seqscan": "off", "jit": "off"}
         if self._crawling:
             # A frozen worker must not keep its servers' rows locked.
-            connection.execute("SET idle_in_transaction_session_timeout = '20s'")
-        return connection
+            settings["idle_in_transaction_session_timeout"] = "20s"
+        return SQL("; ").join(SQL(f"{command} {name} = {{}}").format(value) for name, value in settings.items())
 
     def _create_schema(self) -> None:
         self.exclude_others()

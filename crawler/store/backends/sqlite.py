@@ -1,9 +1,11 @@
 """The store in one SQLite file."""
 
 import fcntl
+import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -12,11 +14,13 @@ import orjson
 from crawler.core.errors import CannotRun
 from crawler.store.database import Database, Row, T
 
+_OLDEST = (3, 35, 0)  # the first with RETURNING
 _WORDS = {
     "in": "IN (SELECT value FROM json_each(?))",
     "now": "((julianday('now') - 2440587.5) * 86400)",
     "skip_locked": "",
     "join": "group_concat",
+    "differs": "IS NOT",
     "blob": "BLOB",
     "bytewise": "",
 }
@@ -27,13 +31,33 @@ def _translate(sql: str) -> str:
     return sql.format_map(_WORDS)
 
 
+def can_write(path: Path) -> bool:
+    """The journal lies beside the file."""
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+def journal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
 class Sqlite(Database):
     dialect = "sqlite"
     shared = False
 
     def __init__(self, path: Path, *, crawling: bool) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise CannotRun(
+                f"Rampilo needs SQLite {_OLDEST[0]}.{_OLDEST[1]} or later, and this Python has "
+                f"{sqlite3.sqlite_version}: use a newer Python, or PostgreSQL (STORE_URL)"
+            )
         self._path = path
-        self._lock = path.with_suffix(".lock").open("w") if crawling else None
+        self.writable = crawling or can_write(path)
+        # Without a journal nobody is writing, and a reader that cannot create one has to do without locks.
+        self._unlocked_since = None if self.writable or journal_of(path).exists() else path.stat().st_mtime_ns
+        try:
+            self._lock = path.with_suffix(".lock").open("w") if crawling else None
+        except OSError as error:
+            raise CannotRun(f"cannot write in {path.parent}: {error.strerror}") from None
         if self._lock:
             try:
                 # The kernel frees this lock however the process ends, so a killed crawl resumes at once.
@@ -43,17 +67,16 @@ class Sqlite(Database):
                 raise CannotRun(
                     f"another crawl is already running in {path.parent}: wait for it, or set another DATA_DIR"
                 ) from None
+        mode = "mode=rwc" if self.writable else "mode=ro" if self._unlocked_since is None else "immutable=1"
         try:
-            self._connection = sqlite3.connect(path, isolation_level=None, timeout=600)
+            # An iterator may be handed to another thread, but no two use a connection at once.
+            self._connection = sqlite3.connect(
+                f"{path.absolute().as_uri()}?{mode}", 600, isolation_level=None, check_same_thread=False, uri=True
+            )
         except sqlite3.Error as error:
             raise self._explained(error) from error
-        for pragma in (
-            "page_size = 16384",
-            "journal_mode = WAL",
-            "synchronous = NORMAL",
-            "cache_size = -12000",
-            "wal_autocheckpoint = 4000",
-        ):
+        writing = ("page_size = 16384", "journal_mode = WAL", "synchronous = NORMAL", "wal_autocheckpoint = 4000")
+        for pragma in (*writing * self.writable, "cache_size = -12000"):
             self.rows(f"PRAGMA {pragma}")
 
     def execute(self, sql: str, *parameters: object) -> int:
@@ -77,6 +100,24 @@ class Sqlite(Database):
                 return work()
         except sqlite3.OperationalError as error:
             raise self._explained(error) from error
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        if self._connection.in_transaction:
+            yield
+            return
+        self._connection.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+        if self._unlocked_since not in (None, self._path.stat().st_mtime_ns):
+            raise CannotRun(f"a crawl wrote to {self._path} while it was read without write access: read it again")
+
+    def scrub(self) -> None:
+        self.execute("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise CannotRun(f"another program is reading {self._path}, so erased text is still in its free pages")
 
     def exclude_others(self) -> None:
         """Every transaction here already does."""

@@ -1,0 +1,44 @@
+"""Keeps the promise of `--since`: whatever alters a document's record also marks the document as revised.
+
+A record's dates, aliases and file come from rows that a crawl writes at any time. They are copied to the document
+here, and records show only the copies.
+"""
+
+import time
+
+from crawler.core.model import Kind
+from crawler.store.database import Database
+from crawler.store.versions import pack_old_versions
+
+_ALIASES = "(SELECT {join}(a.url, ' ') FROM urls a WHERE a.document = d.id AND a.id <> d.url_id)"
+
+
+def conclude(db: Database, crawl: int) -> None:
+    """The last step of reconciliation, in its transaction."""
+    note_revisions(db, crawl)
+    pack_old_versions(db, crawl)
+
+
+def note_revisions(db: Database, crawl: int) -> None:
+    now = time.time()
+    rows = db.rows(
+        f"""SELECT d.id, d.published, d.modified, d.aliases, u.published, coalesce(u.modified, u.lastmod), {_ALIASES}
+            FROM documents d CROSS JOIN urls u WHERE u.id = d.url_id AND d.live + 0 = 1 AND (
+                u.published {{differs}} d.published OR coalesce(u.modified, u.lastmod) {{differs}} d.modified
+                OR {_ALIASES} {{differs}} d.aliases)"""
+    )
+    db.execute_many(
+        "UPDATE documents SET published = ?, modified = ?, aliases = ?, revised = ?, revised_at = ? WHERE id = ?",
+        [(*about[3:], crawl, now, id) for id, *about in rows if _said(*about[:3]) != _said(*about[3:])],
+    )
+    file_hash = "(SELECT c.file_hash FROM contents c WHERE c.id = documents.content)"
+    db.execute(
+        f"""UPDATE documents SET file_hash = {file_hash}, revised = ?, revised_at = ?
+            WHERE live = 1 AND kind {{in}} AND file_hash {{differs}} {file_hash}""",
+        *(crawl, now, [kind.value for kind in Kind if kind != Kind.PAGE]),
+    )
+
+
+def _said(published: float | None, modified: float | None, aliases: str | None) -> tuple[object, ...]:
+    """The database joins the aliases in any order."""
+    return published, modified, sorted((aliases or "").split())
