@@ -1,11 +1,16 @@
-"""Workers, and their leases on servers. Every time here is read from the database's clock."""
+"""Workers, and their leases on servers. Every time here is read from the database's clock.
+
+That clock may be set back. A heartbeat or a lease from the future therefore counts as expired, and a server's
+`leased_until` tells when its pause was set, so that no pause lasts longer than it was meant to.
+"""
 
 from collections.abc import Collection
 
 from crawler.store.database import Database
 
 LEASE_SECONDS = 15
-LIVE = f"seen > {{now}} - {LEASE_SECONDS}"  # a condition on `workers`
+LIVE = f"abs(seen - {{now}}) < {LEASE_SECONDS}"  # a condition on `workers`
+_SET_BACK = f"(leased_until - {LEASE_SECONDS} - {{now}})"  # positive only if the clock was
 
 
 def live_workers(db: Database) -> int:
@@ -41,12 +46,14 @@ def still_held(db: Database, worker: str, addresses: Collection[str]) -> set[str
 def claim(db: Database, worker: str, addresses: Collection[str], limit: int) -> dict[str, float]:
     """Lease those that have waited longest. Returns how long each must still be left alone."""
     rows = db.rows(
-        """UPDATE servers SET worker = ?, leased_until = {now} + ?, last_turn = {now}
-           WHERE address IN (
-               SELECT address FROM servers
-               WHERE address {in} AND (worker IS NULL OR worker = ? OR leased_until < {now})
-               ORDER BY last_turn LIMIT ? {skip_locked})
-           RETURNING address, not_before - {now}""",
+        f"""UPDATE servers SET worker = ?, leased_until = {{now}} + ?, last_turn = {{now}},
+                not_before = not_before - CASE WHEN {_SET_BACK} > 0 THEN {_SET_BACK} ELSE 0 END
+            WHERE address IN (
+                SELECT address FROM servers
+                WHERE address {{in}}
+                AND (worker IS NULL OR worker = ? OR leased_until < {{now}} OR {_SET_BACK} > {LEASE_SECONDS})
+                ORDER BY last_turn > {{now}} DESC, last_turn LIMIT ? {{skip_locked}})
+            RETURNING address, not_before - {{now}}""",
         worker,
         LEASE_SECONDS,
         list(addresses),
@@ -63,8 +70,9 @@ def leave_alone(db: Database, worker: str, address: str, seconds: float) -> None
 def release(db: Database, worker: str, rests: dict[str, float]) -> None:
     """Give servers up, each with the seconds that its next request has to wait."""
     db.execute_many(
-        "UPDATE servers SET worker = NULL, not_before = {now} + ? WHERE worker = ? AND address = ?",
-        [(rest, worker, address) for address, rest in sorted(rests.items())],
+        """UPDATE servers SET worker = NULL, leased_until = {now} + ?, not_before = {now} + ?
+           WHERE worker = ? AND address = ?""",
+        [(LEASE_SECONDS, rest, worker, address) for address, rest in sorted(rests.items())],
     )
 
 
