@@ -1,0 +1,11 @@
+"""For the tests that need a real browser."""
+
+import pytest
+
+from crawler.net.browser.install import find_browser
+
+PROGRAM = find_browser()
+needs_browser = pytest.mark.skipif(
+    PROGRAM is None,
+    reason='Chromium or Playwright is missing (on Debian: apt install chromium-headless-shell; pip install ".[dev]")',
+)
