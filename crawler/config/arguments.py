@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,7 @@ def make_plan(
     start_urls: Sequence[str],
     sitemap_urls: Sequence[str],
     scope_class: type[Scope],
+    spider_follows: Callable[[str], bool] | None = None,
 ) -> Plan:
     """Raises WrongUsage. Arguments that start with an underscore are Scrapyd's."""
     arguments = {key: value for key, value in given.items() if not key.startswith("_")}
@@ -90,6 +91,7 @@ def make_plan(
         most_depth=settings.getint("DEPTH_LIMIT"),
         robots_agent=settings["ROBOTSTXT_USER_AGENT"] or re.split(r"[/ ]", settings["USER_AGENT"] or "")[0],
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
+        spider_follows=spider_follows,
     )
 
 

@@ -1,5 +1,6 @@
 """What one run of a spider was asked to do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,3 +38,5 @@ class Plan:
     most_depth: int
     robots_agent: str
     obey_robots: bool
+
+    spider_follows: Callable[[str], bool] | None = None  # what a spider's own rules say of a bare URL

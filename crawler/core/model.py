@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag, StrEnum
+from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
@@ -18,9 +19,14 @@ class State(IntEnum):
     GONE = 4
     SKIPPED = 5  # disallowed, or of a type that is not read
     DEFERRED = 6  # passed over by the link strategy
-    CUT = 7  # part of an endless URL space
+    CUT = 7  # waits, since it may be part of an endless URL space
     UNLINKED = 8  # known only from a media library
     PARKED = 9  # queued, but not for this crawl's mode, scope or strategy
+    # Of two offers for one URL the lower state wins, so the order of these three matters.
+    LIMITED = 10  # past a limit that only bounds a run; its document stays
+    EXCLUDED = 11  # left out by the command's scope, formats or rules
+    UNFOLLOWED = 12  # every link to it is one that is never followed
+    POSTPONED = 13  # waits, since links of its kind have led to nothing on its site
 
 
 class Role(IntEnum):
@@ -57,6 +63,30 @@ class Omission(StrEnum):
     OTHER_LANGUAGE = "on sites in another language"
     ELSEWHERE = "redirected out of scope"
     DROPPED = "dropped by a pipeline"
+    DEAD_END = "redirected to a URL that is left out"
+    BARREN = "say only what their URL and similar pages say"
+    COPY = "copies of another page"
+    SHARE = "share dialogues"
+    PARKED = "parked domains"
+
+
+class Why(StrEnum):
+    """Why a URL is not requested. A stored reason may go on with ": " and a detail."""
+
+    SCOPE = "out of scope"
+    TYPE = "of a type that is not read"
+    SPIDER = "not followed by the spider's rules"
+    LENGTH = "longer than URLLENGTH_LIMIT"
+    DEPTH = "deeper than DEPTH_LIMIT"
+    NOFOLLOW = "marked nofollow"
+    MACHINERY = "feeds, logins and the like"
+    SHARE = "share links"
+    ROBOTS = "forbidden by robots.txt"
+
+
+class Skip(NamedTuple):
+    state: State
+    reason: str
 
 
 class Change(StrEnum):
@@ -200,6 +230,8 @@ class Task:
     reason: str | None = None
     etag: str | None = None
     last_modified: str | None = None
+    finder: int | None = None
+    link_kind: int | None = None
 
     attempts: int = 0
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot
@@ -221,3 +253,6 @@ class Offer:
     suspect: int | None = None
     vouched: int = 0
     again: bool = False  # queue it even if it was already answered
+    reason: str | None = None  # why it is left out
+    finder: int | None = None
+    link_kind: int | None = None

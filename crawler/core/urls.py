@@ -17,6 +17,7 @@ _ESCAPE = re.compile(
     re.VERBOSE,
 )
 _RESPELT = {"%": "%25"} | {f"%{ord(char):X}": char for char in string.ascii_letters + string.digits + "-._~"}
+_APPENDED_NUMBER = re.compile(r"&([\w.-]+)=\d+")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _VISITOR_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\((?:[A-Z]\([\w-]{20,}\))+\)(?=/)", re.IGNORECASE)
 _NOISE_PARAMETER = re.compile(
@@ -51,7 +52,8 @@ def normalize(href: str, base: str | None = None, encoding: str = "utf-8") -> st
     path, query = _respell_escapes(path), _without_noise(_respell_escapes(query))
     plain_host = host.rstrip(".")
     plain_path = _VISITOR_IN_PATH.sub("", path) if ";" in path or "(" in path else path
-    url = f"{scheme}{plain_host}{port}{plain_path}{'?' if query else ''}{query}"
+    route = route_of(parts.string) if parts.end() < len(parts.string) else ""
+    url = f"{scheme}{plain_host}{port}{plain_path}{'?' if query else ''}{query}{route}"
     if not plain_host or len(url) > MAX_URL_LENGTH:
         return None
     # What is left after a cut may read differently: as an IP address, or as a dot segment.
@@ -59,12 +61,28 @@ def normalize(href: str, base: str | None = None, encoding: str = "utf-8") -> st
 
 
 def without_visitor_marks(href: str) -> str:
-    """A link as it is written, relative or not, less its fragment and its tracking and visitor parameters."""
+    """A link as it is written, relative or not, less its anchor and its tracking and visitor parameters."""
     path, _, query = href.partition("#")[0].partition("?")
     if ";" in path or "(" in path:
         path = _VISITOR_IN_PATH.sub("", path)
     query = _without_noise(query)
-    return f"{path}?{query}" if query else path
+    return (f"{path}?{query}" if query else path) + route_of(href)
+
+
+def route_of(href: str) -> str:
+    """The fragment, with its sign, if it names a view that a script shows, as `#/guide` and `#!guide` do."""
+    fragment = href.partition("#")[2].partition("#")[0]
+    return f"#{fragment}" if fragment.startswith(("/", "!")) and fragment.strip("/!") else ""
+
+
+def without_stale_pair(url: str, page_url: str) -> str:
+    """Some pagers append `&page=3` to a query that says `page=2`. Servers read the last, and the query never ends."""
+    if not url.startswith(page_url) or not (appended := _APPENDED_NUMBER.fullmatch(url, len(page_url))):
+        return url
+    path, _, query = page_url.partition("?")
+    pairs = query.split("&")
+    others = [pair for pair in pairs if not re.fullmatch(rf"{re.escape(appended[1])}=\d+", pair)]
+    return f"{path}?{'&'.join([*others, appended[0][1:]])}" if len(others) < len(pairs) else url
 
 
 def origin_of(url: str) -> str:

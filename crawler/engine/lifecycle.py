@@ -6,13 +6,14 @@ import time
 from crawler.changes.reconcile import Reconciliation
 from crawler.config.plan import Plan
 from crawler.core.errors import CannotRun, WrongUsage
-from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
+from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, Skip, State, url_id
 from crawler.core.urls import origin_of
 from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
 from crawler.frontier.admission import SITEMAP_DEPTH
 from crawler.frontier.follow_ups import FollowUps, park_unwanted
-from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisits
+from crawler.frontier.skipping import reason_to_skip, signature
+from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisits, skipped
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     plan.strategies.move_to(crawl.strategy)
     for _, end in start_landings(db, plan):
         plan.scope.note_start_redirect(end.url)
+    if not leases.live_workers(db) and crawl.mode != Revisit.FAILED:
+        _apply_rules(db, plan, crawl)
     _queue_starts(db, plan, crawl, again=not under_way and crawl.mode == Revisit.DUE)
     if not leases.live_workers(db):
         park_unwanted(db, plan)
@@ -84,6 +87,20 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     return crawl
 
 
+def _apply_rules(db: Database, plan: Plan, crawl: Crawl) -> None:
+    """Bring the known URLs in line with what this command leaves out. Its start URLs are always taken."""
+    starts = {url for seed in plan.seeds for url in (seed.url, seed.secure)}
+
+    def decide(url: str, depth: int) -> Skip | None:
+        return None if url in starts else reason_to_skip(plan, url, depth)
+
+    def admits(url: str, depth: int, vouched: int) -> bool:
+        return depth == 0 or plan.strategies.admits(url, bool(vouched))
+
+    if skipped.has_new_signature(db, signature(plan)):
+        skipped.decide_again(db, crawl.id, decide, admits)
+
+
 def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> None:
     """A quick crawl reads them `again`, since a site without sitemaps announces its news on its home page."""
     offers = [Offer(seed.url, origin_of(seed.url), State.QUEUED, 0, again=again) for seed in plan.seeds]
@@ -129,6 +146,8 @@ class Lifecycle:
             logger.warning("%s; nothing was removed (-a accept=loss accepts the loss)", outage)
         if outcome == Outcome.FINISHED:
             referrers.forget_dead_urls(db, unlinked - {url_id(seed.url) for seed in self._plan.seeds})
+            if crawl.mode == Revisit.ALL and crawl.id > 1:
+                skipped.forget_unlinked(db)
         if outcome and crawl.mode == Revisit.DUE:
             crawls.add_counts(db, crawl.id, {"unchecked": revisits.count_unchecked(db, crawl)})
         if outcome or outages:

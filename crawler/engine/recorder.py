@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from crawler.aliases.sampling import AliasSampler
 from crawler.changes.refetch import Refetcher
 from crawler.config.plan import Plan
-from crawler.core.model import Content, Offer, Omission, Role, State, url_id
-from crawler.core.urls import origin_of
+from crawler.core.model import Content, Offer, Omission, Role, State, Why, url_id
+from crawler.core.urls import origin_of, route_of
 from crawler.frontier.admission import Admission
 from crawler.frontier.traps import Traps, Yield
 from crawler.frontier.workbench import Job, Workbench
@@ -29,6 +29,7 @@ class Visit:
     last_modified: str | None
     encoding: str | None = None
     links: dict[str, str] = field(default_factory=dict)
+    unfollowed: dict[str, str] = field(default_factory=dict)  # further links, each with the reason
     canonical: bool = False
     published: float | None = None
     modified: float | None = None
@@ -61,7 +62,9 @@ class Recorder:
         vouched = self._admission.note_language(job, content.language, visit.links)
         earlier = Yield(task.barren) if task.shape == content.shape else None
         verdict, suspect = self._traps.judge(content, task.suspect, earlier)
-        links = self._admission.add_links(queue, visit.links, task.depth + 1, suspect, vouched)
+        links = self._admission.add_links(queue, visit.links, task.depth + 1, suspect, vouched, task)
+        if visit.unfollowed:
+            links = self._admission.add_unfollowed(queue, visit.unfollowed, task) | links
 
         answer = Answer(State.DONE, omission and omission.value, None, content.fingerprint, content.shape)
         answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(verdict), unsteady
@@ -101,8 +104,13 @@ class Recorder:
         job.task.attempts += 1
         self.unanswered(job, State.FAILED, reason)
 
-    def unanswered(self, job: Job, state: State, reason: str) -> None:
-        """Nothing was learnt about the document, so what is known stays."""
+    def unanswered(self, job: Job, state: State, reason: str, links: dict[str, str] | None = None) -> None:
+        """Nothing was learnt about the document, so what is known stays. Any `links` are followed all the same."""
+        if links:
+            task = job.task
+            texts = self._admission.add_links(job.queue, links, task.depth + 1, task.suspect, bool(task.vouched), task)
+            if task.document is None:
+                self._buffer.batch(job.queue).links(task, texts)
         self._buffer.counts["failures"] += state == State.FAILED
         if job.task.role == Role.PAGE:
             self._admission.discover_sitemaps(job)
@@ -115,6 +123,7 @@ class Recorder:
     def redirected(self, job: Job, url: str, as_written: str, *, temporary: bool = False) -> None:
         """The target becomes a URL of its own, so that it is fetched once however many redirects lead to it."""
         task, queue = job.task, job.queue
+        url += "" if "#" in url else route_of(task.url)
         if task.hops >= self._plan.most_redirects or (url == task.url and task.attempts >= _SELF_REDIRECTS):
             self.unreadable(job, "redirect loop")
         elif url == task.url:  # it has set a cookie, or added a visitor id
@@ -129,9 +138,10 @@ class Recorder:
                 self._plan.scope.note_start_redirect(url)
             offer = Offer(url, origin_of(url), State.QUEUED, task.depth, Role.PAGE, task.hops + 1, task.suspect)
             offer.vouched, offer.again = task.vouched, self._needs_another_visit(job, url)
+            offer.finder = task.id
             target = self._admission.add_page(queue, offer)
-            self._buffer.batch(queue).links(task, {target: ""} if target else {})
-            away = f"{Omission.ELSEWHERE}: {url[:300]}"
+            self._buffer.batch(queue).links(task, {url_id(url): ""})
+            away = f"{Omission.ELSEWHERE if offer.reason == Why.SCOPE else Omission.DEAD_END}: {url[:300]}"
             self._finish(job, Answer(target=target) if target else Answer(reason=away), first_visit=False)
 
     def _needs_another_visit(self, job: Job, url: str) -> bool:

@@ -1,11 +1,10 @@
 """Reads each response according to why it was requested."""
 
-import re
 from collections.abc import Callable
 
 from scrapy.http import Response, TextResponse
 
-from crawler.core.model import Omission, Role, State
+from crawler.core.model import Omission, Role, State, Why
 from crawler.discovery.sitemaps import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
@@ -22,7 +21,6 @@ from crawler.items import DocumentItem, FileItem, HtmlItem, PdfItem
 from crawler.net.errors import FetchError
 
 _OMITTED_ROLES = {"listing": Omission.LISTING, "archive": Omission.LISTING, "locked": Omission.LOCKED}
-_LATER_ARCHIVE_PAGE = re.compile(r"/page/\d+/?$|[?&]paged=\d")
 
 
 class ResponseReader:
@@ -109,6 +107,8 @@ class ResponseReader:
             self._recorder.unreadable(job, "empty page")  # what a crashed script sends
         else:
             visit.links = {} if page.nofollow else self._links(job, page, response)
+            why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
+            visit.unfollowed = dict.fromkeys(page.links.keys() - visit.links.keys(), why)
             visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
             if page.wordpress_api:
                 self._worker.lists.found_api(job, page.wordpress_api)
@@ -120,8 +120,6 @@ class ResponseReader:
         links = page.links
         if page.canonical and page.canonical != job.task.url and self._worker.plan.scope.follows(page.canonical):
             links.setdefault(page.canonical, "")
-        if page.role == "archive" and job.queue.lists_posts:  # its further pages can only repeat what the API lists
-            links = {url: text for url, text in links.items() if not _LATER_ARCHIVE_PAGE.search(url)}
         return self._apply_rules(response, links)
 
     def _format(self, response: Response) -> Format | None:

@@ -44,6 +44,6 @@ def failure_of(db: Database, crawl: Crawl, plan: Plan, outages: list[Outage]) ->
 def _problem(end: UrlRow) -> str | None:
     if end.state in (State.FAILED, State.GONE, State.SKIPPED):
         return end.reason
-    if end.reason and end.reason.startswith(Omission.ELSEWHERE):
+    if end.reason and end.reason.startswith((Omission.ELSEWHERE, Omission.DEAD_END)):
         return f"it is {end.reason} (start there with -a url=)"
     return "redirect loop" if end.leads_on else None

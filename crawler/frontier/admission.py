@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed
 from crawler.config.strategies import PROBES, hints_at, may_probe
-from crawler.core.model import Offer, Revisit, Role, State, Task, url_id
+from crawler.core.model import Offer, Revisit, Role, State, Task, Why, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import normalize, origin_of, path_of
+from crawler.core.urls import normalize, origin_of, path_of, without_stale_pair
+from crawler.frontier.skipping import is_share_link, reason_to_skip
 from crawler.frontier.traps import Traps
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -24,42 +25,67 @@ _LATER_PART = re.compile(r"/?\d+/?|[?&]page=\d+")
 class Admission:
     def __init__(self, plan: Plan, buffer: WriteBuffer, workbench: Workbench, traps: Traps) -> None:
         self._plan, self._buffer, self._workbench, self._traps = plan, buffer, workbench, traps
-        self._queued = Recent[str, int](20_000)  # links that need no second thought; 0 if out of scope
+        self._queued = Recent[str, int](20_000)  # links that need no second thought
+        self._unfollowed = Recent[str, int](2000)
         self.seeds_at: dict[str, list[Seed]] = {}
         for seed in plan.seeds:
             self.seeds_at.setdefault(origin_of(seed.url), []).append(seed)
         buffer.on_loss = self._queued.clear
 
     def add_links(
-        self, queue: HostQueue, links: dict[str, str], depth: int, suspect: int | None = None, vouched: bool = False
+        self,
+        queue: HostQueue,
+        links: dict[str, str],
+        depth: int,
+        suspect: int | None = None,
+        vouched: bool = False,
+        finder: Task | None = None,
     ) -> dict[int, str]:
-        """Returns the texts of those in scope, by URL id."""
-        if 0 < self._plan.most_depth < depth:
-            return {}
+        """Returns their texts by URL id, also of those that are left out."""
         texts, known = {}, self._queued.get
         for url, text in links.items():
             id = known(url)
             if id is None:
-                id = self.add_page(
-                    queue, Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
-                )
-            if id:
-                texts[id] = text
+                offer = Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
+                id = self._add_link(queue, offer, finder) if finder else self._offer(queue, offer)
+            texts[id] = text
+        return texts
+
+    def add_unfollowed(self, queue: HostQueue, reasons: dict[str, str], finder: Task) -> dict[int, str]:
+        """Links that are never followed, each with the reason. Returns empty texts by URL id."""
+        texts, offers = {}, self._buffer.batch(queue).offers
+        for url, reason in reasons.items():
+            if (id := self._queued.get(url) or self._unfollowed.get(url)) is None:
+                offer = Offer(url, origin_of(url), State.UNFOLLOWED, finder.depth + 1, reason=reason, finder=finder.id)
+                frontier.merge_offer(offers, id := url_id(url), offer)
+                self._unfollowed.put(url, id)
+            texts[id] = ""
         return texts
 
     def add_page(self, queue: HostQueue, offer: Offer) -> int:
-        """Returns the URL's id, or 0 if it is not one for this crawl."""
+        """Returns the URL's id, or 0 if it is left out. The offer then has the reason."""
+        id = self._offer(queue, offer)
+        return 0 if offer.reason else id
+
+    def _add_link(self, queue: HostQueue, offer: Offer, finder: Task) -> int:
+        offer.finder = finder.id
+        if "?" in offer.url:
+            offer.url = without_stale_pair(offer.url, finder.url)
+            if not self._plan.scope.is_start_site(offer.url) and is_share_link(offer.url, finder.url):
+                return next(iter(self.add_unfollowed(queue, {offer.url: Why.SHARE.value}, finder)))
+        return self._offer(queue, offer)
+
+    def _offer(self, queue: HostQueue, offer: Offer) -> int:
         url = offer.url
-        wanted = self._plan.scope.follows(url) and not self._plan.formats.unread_extension(url)
-        if not wanted or len(url) > self._plan.most_url_length:
-            if wanted:
-                self._buffer.counts["skipped: longer than URLLENGTH_LIMIT"] += 1
-            self._queued.put(url, 0)
-            return 0
         id, offer.vouched = url_id(url), int(offer.vouched)
-        if offer.depth > 0 and not self._plan.strategies.admits(url, bool(offer.vouched)):
+        if skip := reason_to_skip(self._plan, url, offer.depth):
+            if offer.state == State.UNLINKED:  # a wider command must not take it for linked
+                offer.reason = skip.reason
+                return id
+            offer.state, offer.reason = skip
+        elif offer.depth > 0 and not self._plan.strategies.admits(url, bool(offer.vouched)):
             offer.state = State.DEFERRED
-        elif offer.state == State.QUEUED and offer.suspect is None:
+        if offer.state == State.EXCLUDED or (offer.state == State.QUEUED and offer.suspect is None):
             self._queued.put(url, id)
         frontier.merge_offer(self._buffer.batch(queue).offers, id, offer)
         return id

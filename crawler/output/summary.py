@@ -9,6 +9,7 @@ from crawler.output.terminal import counted, harmless
 from crawler.store.totals import Totals
 
 _MOST_CAUSES = 8
+_MOST_NOTES = 10
 
 
 def progress_line(counts: Counter[str], queued: int, rate: float, strategy: str | None) -> str:
@@ -31,6 +32,8 @@ def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[
     if totals.failures:
         yield from _by_reason("Failed", totals.failures)
         yield f"Retry     {retry_command}"
+    for note in [name for name in counters if name.startswith("note: ")][:_MOST_NOTES]:
+        yield f"Note      {harmless(note.removeprefix('note: '))}"
 
 
 def _by_reason(heading: str, counts: Counter[str]) -> Iterator[str]:

@@ -8,7 +8,10 @@ from crawler.core.model import Offer, Role, State, Task, digest
 from crawler.store.database import Database, chunks
 
 _SPREAD = 2**20
-_OFFER_FIELDS = attrgetter("role", "state", "depth", "hops", "suspect", "vouched", "url")
+_LAST = 2**20  # levels by which a URL is put back if only suspects link to it
+_LEFT_OUT = (State.LIMITED, State.EXCLUDED, State.UNFOLLOWED)
+_OFFER_COLUMNS = ("role", "state", "depth", "hops", "suspect", "vouched", "url", "reason", "finder", "link_kind")
+_OFFER_FIELDS = attrgetter(*_OFFER_COLUMNS)
 # What was known stays. Validators stay only with content, since a 304 could not bring back an overwritten reason.
 UNANSWERED = """UPDATE urls SET state = ?, crawl = ?, attempts = attempts + ?, reason = ?,
     dirty = CASE WHEN document IS NULL THEN dirty ELSE 1 END,
@@ -21,11 +24,16 @@ def _shift(crawl: int) -> int:
     return crawl * 7 % 43
 
 
+def _rank(id: int, offer: Offer, shift: int) -> int:
+    return (offer.depth + _LAST * ((offer.suspect or 0) < 0)) * _SPREAD + (id >> shift) % _SPREAD
+
+
 def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
     """Queue the known URLs that meet an SQL condition. Returns how many."""
-    rank = f"CAST(depth AS BIGINT) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})"
+    level = f"CAST(depth AS BIGINT) + CASE WHEN suspect < 0 THEN {_LAST} ELSE 0 END"
+    rank = f"({level}) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})"
     hops = f"CASE WHEN role = {Role.PAGE} THEN 0 ELSE hops END"  # a redirect loop may have been mended
-    update = f"UPDATE urls SET state = 0, rank = {rank}, hops = {hops}"
+    update = f"UPDATE urls SET state = 0, rank = {rank}, hops = {hops}, waits_with = NULL"
     return db.execute(f"{update} WHERE state <> 0 AND ({condition})", *parameters)
 
 
@@ -37,7 +45,10 @@ def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
     """A URL that was found twice gets the better of both claims."""
     other = offers.setdefault(id, offer)
     if other is not offer:
-        other.state, other.depth = min(other.state, offer.state), min(other.depth, offer.depth)
+        if offer.state < other.state:
+            other.state, other.reason = offer.state, offer.reason
+        other.depth = min(other.depth, offer.depth)
+        other.link_kind = offer.link_kind and other.link_kind
         other.vouched |= offer.vouched
         other.suspect = offer.suspect and other.suspect
         if offer.again:
@@ -49,17 +60,24 @@ def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
     gained, shift = set(), _shift(crawl)
     for ids in chunks(sorted(offers), 2000):
         # Reading first keeps workers from locking each other's rows for links that are known anyway.
-        known, updates = set(), []
+        known, updates, lifted = set(), [], []
         for id, origin, *old in db.rows(
             "SELECT id, origin, state, suspect, vouched, hops FROM urls WHERE id {in}", ids
         ):
             known.add(id)
-            if (new := _revised(offers[id], *old)) != tuple(old):
+            if old[0] in _LEFT_OUT:
+                if (o := offers[id]).state < old[0] and o.state != State.UNLINKED:
+                    lifted.append((_rank(id, o, shift), *_OFFER_FIELDS(o), id, old[0]))
+                    gained |= {origin} if o.state == State.QUEUED else set()
+            elif (new := _revised(offers[id], *old)) != tuple(old):
                 updates.append((*new, id, old[0]))
                 if new[0] == State.QUEUED:
                     gained.add(origin)
         db.execute_many(
             "UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ? WHERE id = ? AND state = ?", updates
+        )
+        db.execute_many(
+            f"UPDATE urls SET rank = ?, {' = ?, '.join(_OFFER_COLUMNS)} = ? WHERE id = ? AND state = ?", lifted
         )
         fresh = [(id, offers[id]) for id in ids if id not in known]
         names = {name: digest(name) for name in {offer.origin for _, offer in fresh}}
@@ -68,11 +86,11 @@ def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
             sorted((id, name) for name, id in names.items()),
         )
         db.execute_many(
-            f"""INSERT INTO urls (id, origin, rank, role, state, depth, hops, suspect, vouched, url)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+            f"""INSERT INTO urls (id, origin, rank, {", ".join(_OFFER_COLUMNS)})
+                VALUES (?, ?, ?{", ?" * len(_OFFER_COLUMNS)}) ON CONFLICT (id) DO UPDATE
                 SET state = excluded.state, vouched = urls.vouched | excluded.vouched
                 WHERE urls.state IN ({State.DEFERRED}, {State.UNLINKED}) AND excluded.state <= urls.state""",
-            [(id, names[o.origin], o.depth * _SPREAD + (id >> shift) % _SPREAD, *_OFFER_FIELDS(o)) for id, o in fresh],
+            [(id, names[o.origin], _rank(id, o, shift), *_OFFER_FIELDS(o)) for id, o in fresh],
         )
         gained.update(names[offer.origin] for _, offer in fresh if offer.state == State.QUEUED)
     return gained
@@ -82,11 +100,15 @@ def _revised(
     offer: Offer, state: int, suspect: int | None, vouched: int, hops: int
 ) -> tuple[int, int | None, int, int]:
     """A known URL's row after it was found again."""
-    if offer.state == State.UNLINKED:
+    if offer.state == State.UNLINKED or offer.state in _LEFT_OUT:
         return state, suspect, vouched, hops
     if offer.again and offer.state == State.QUEUED:
         state, hops = State.QUEUED, offer.hops
-    elif state in (State.DEFERRED, State.UNLINKED) or (state == State.CUT and offer.suspect is None):
+    elif (
+        state in (State.DEFERRED, State.UNLINKED)
+        or (state == State.CUT and offer.suspect is None)
+        or (state == State.POSTPONED and offer.link_kind is None)
+    ):
         state = offer.state
     elif state == State.PARKED and offer.role != Role.PAGE:  # a sitemap on another host is named again
         state = State.QUEUED
@@ -108,7 +130,7 @@ def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:
 def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
     rows = db.rows(
         """SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
-                  canonical, barren, checked, announced, reason, etag, last_modified
+                  canonical, barren, checked, announced, reason, etag, last_modified, finder, link_kind
            FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
         origin,
         limit,

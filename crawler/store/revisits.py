@@ -11,6 +11,7 @@ from crawler.store.database import Database, chunks
 from crawler.store.frontier import queue, queue_ids
 
 ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
+_REVISITED = f"({ANSWERED} OR state IN ({State.FAILED}, {State.GONE}, {State.SKIPPED}))"
 
 
 def forget_validators(db: Database) -> None:
@@ -23,7 +24,7 @@ def forget_outages(db: Database) -> None:
 
 def queue_everything(db: Database, crawl: Crawl) -> None:
     db.execute("UPDATE origins SET noise = '', probes = 0 WHERE noise <> '' OR probes > 0")
-    queue(db, crawl.id, f"state NOT IN ({State.DEFERRED}, {State.CUT}, {State.UNLINKED})")
+    queue(db, crawl.id, _REVISITED)
 
 
 def queue_state(db: Database, crawl: Crawl, state: State) -> None:

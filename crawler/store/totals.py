@@ -12,6 +12,7 @@ _SET_ASIDE = {
     State.CUT: "cut from endless URL spaces",
     State.UNLINKED: "only in the media library (-a media=all takes them)",
 }
+_LEFT_OUT = f"state > 1 AND state IN ({State.LIMITED}, {State.EXCLUDED}, {State.UNFOLLOWED})"
 
 
 @dataclass(slots=True)
@@ -38,6 +39,8 @@ def read_totals(db: Database, crawl: Crawl) -> Totals:
             skipped[_SET_ASIDE[state]] = number
         elif state == State.PARKED:
             parked = number
+    for reason, number in db.rows(f"SELECT reason, count(*) FROM urls WHERE {_LEFT_OUT} GROUP BY reason"):
+        skipped[reason.partition(": ")[0]] += number
     for reason, number in db.rows(f"SELECT reason, count(*) FROM urls WHERE {FAILING} GROUP BY reason"):
         failures[reason.partition(": ")[0]] += number
     return Totals(
