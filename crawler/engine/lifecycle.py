@@ -13,7 +13,7 @@ from crawler.formats.titles import file_title
 from crawler.frontier.admission import SITEMAP_DEPTH
 from crawler.frontier.follow_ups import FollowUps, park_unwanted
 from crawler.frontier.skipping import reason_to_skip, signature
-from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisits, skipped
+from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisions, revisits, skipped
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -148,6 +148,7 @@ class Lifecycle:
             referrers.forget_dead_urls(db, unlinked - {url_id(seed.url) for seed in self._plan.seeds})
             if crawl.mode == Revisit.ALL and crawl.id > 1:
                 skipped.forget_unlinked(db)
+        revisions.conclude(db, crawl.id)
         if outcome and crawl.mode == Revisit.DUE:
             crawls.add_counts(db, crawl.id, {"unchecked": revisits.count_unchecked(db, crawl)})
         if outcome or outages:

@@ -12,4 +12,4 @@ def is_due(id: int, idle: float, watched: float, changes: int, most: float) -> b
     if changes:
         # Checking twice as often as it changes lets the estimate rise as well as fall.
         interval = min(interval, max(DAY, watched / changes / 2))
-    return idle >= interval
+    return not 0 <= idle < interval  # below zero, the clock was set back
