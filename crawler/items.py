@@ -36,3 +36,7 @@ class PdfItem(FileItem):
 
 class RecordItem(dict[str, Any]):
     """A line of html.jsonl, pdf.jsonl or files.jsonl."""
+
+
+class SideRecordItem(RecordItem):
+    """A record of a spider that has items of its own. Only a feed that names its class takes it."""

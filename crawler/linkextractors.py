@@ -17,6 +17,7 @@ class PageLinkExtractor(LinkExtractor):
 
     def __init__(self, allow: str | Iterable[str] = (), deny: str | Iterable[str] = ()) -> None:
         super().__init__(allow=allow, deny=deny)
+        self.takes_all = type(self) is PageLinkExtractor and not (allow or deny)
 
     def extract_links(self, response: TextResponse) -> list[Link]:
         links: dict[str, str] = response.meta["links"]

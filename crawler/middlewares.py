@@ -1,28 +1,40 @@
-"""Downloader middlewares: thin adapters between a request and its job.
+"""Downloader middlewares: thin adapters from a request to its job, or to the side queue if it has none.
 
 One that has dealt with a job itself raises IgnoreRequest.
 """
 
+import asyncio
+import re
+from collections.abc import Awaitable
 from typing import Self
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
+from scrapy.downloadermiddlewares import httpproxy, redirect
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from crawler.core.model import Role, State
-from crawler.engine.headers import header_of
-from crawler.formats.registry import named_file
-from crawler.frontier.pacing import retry_after
+from crawler.core.model import Role
+from crawler.core.urls import normalize
+from crawler.engine.curl_fetcher import typed
+from crawler.engine.headers import header_of, location_of
+from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import Job
 from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
+from crawler.net.cookies import Cookies, cookie_line, merged
 from crawler.net.errors import FetchError
+from crawler.net.http import Limit
+from crawler.net.proxies import proxies_by_scheme
 from crawler.spiders.base import spider_of
+
+_PACKED_ETAG = re.compile(r'-(?:gzip|br|zstd|deflate)"$')
 
 
 class _Middleware:
     def __init__(self, crawler: Crawler) -> None:
-        self.worker = spider_of(crawler).worker
+        self.crawler, spider = crawler, spider_of(crawler)
+        self.dispatcher, self.side_queue = spider.dispatcher, spider.side_queue
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -32,43 +44,42 @@ class _Middleware:
 class RobotsMiddleware(_Middleware):
     """Holds each request to the robots.txt of its own name."""
 
-    def process_request(self, request: Request) -> None:
-        job: Job = request.meta["job"]
-        if job.queue.robots is None or job.task.role == Role.ROBOTS or job.queue.robots.allows(request.url):
+    async def process_request(self, request: Request) -> None:
+        job: Job | None = request.meta.get("job")
+        if job and job.in_flight:
+            self.dispatcher.check_robots(job)
+        if (job and (job.in_flight or job.task.role == Role.ROBOTS)) or request.meta.get("dont_obey_robotstxt"):
             return
-        self.worker.not_sent(job)
-        if job.task.role == Role.HEALTH_CHECK:
-            self.worker.backoff.preflight_done(job)
-        else:
-            self.worker.recorder.unanswered(job, State.SKIPPED, "forbidden by robots.txt")
-        raise IgnoreRequest("forbidden by robots.txt")
+        if not await self.side_queue.allows(request.url):
+            self.dispatcher.forbid(job)
 
 
 class AliasMiddleware(_Middleware):
     """Resolves the name, pins the download to that address, and drops what another name of the site has fetched."""
 
     async def process_request(self, request: Request) -> None:
-        job: Job = request.meta["job"]
-        address = await self.worker.lease_keeper.address_for(job)
-        if address is None:
-            self.worker.not_sent(job)
-            raise IgnoreRequest("its name has moved to another address")
-        request.meta["address"] = address
-        if job.task.role == Role.PAGE and (twin := self.worker.mirrors.twin_of(job)):
-            self.worker.not_sent(job)
-            self.worker.mirrors.drop(job, twin)
-            raise IgnoreRequest(f"already fetched as {twin.url}")
+        meta = request.meta
+        job: Job | None = meta.get("job")
+        if job and job.in_flight:
+            meta["address"] = await self.dispatcher.route(job)
+        else:
+            meta["address"] = await self.side_queue.route(request.url, meta.get("retry_times", 0))
 
 
 class ConditionalMiddleware(_Middleware):
-    """Asks for a known page only if it has changed."""
+    """Asks for a known page only if it has changed. One with a callback is needed whole."""
 
     def process_request(self, request: Request) -> None:
-        job: Job = request.meta["job"]
-        if etag := job.task.etag or self.worker.mirrors.twin_etag(job):
-            request.headers[b"If-None-Match"] = etag.encode("latin-1")
-        if job.task.last_modified:
-            request.headers[b"If-Modified-Since"] = job.task.last_modified.encode("latin-1")
+        job: Job | None = request.meta.get("job")
+        if job is None or "callbacks" in request.meta:
+            return
+        etag, date = self.dispatcher.validators(job)
+        if etag:
+            # Apache marks the ETag of what it packs, and then matches only the unmarked one.
+            both = f'{_PACKED_ETAG.sub("", etag)}", {etag}' if _PACKED_ETAG.search(etag) else etag
+            request.headers[b"If-None-Match"] = both.encode("latin-1")
+        if date:
+            request.headers[b"If-Modified-Since"] = date.encode("latin-1")
 
 
 class CompressionMiddleware(_Middleware):
@@ -78,9 +89,11 @@ class CompressionMiddleware(_Middleware):
         names = b",".join(response.headers.getlist(b"Content-Encoding")).lower().replace(b"x-gzip", b"gzip")
         # Servers also put character sets, "none" and the like in this header.
         encodings = [name for name in names.replace(b",", b" ").split() if name in ENCODINGS] if names else []
-        if not encodings or not response.body or response.status >= 300:
+        is_page = "job" in request.meta
+        if not encodings or not response.body or (is_page and response.status >= 300):
             return response
-        body, limit = response.body, request.meta["limit"]
+        body, limit = response.body, request.meta.get("limit") or Limit(0, 0)
+        lenient = limit.cuts or "cut" in response.flags
         for encoding in reversed(encodings[-2:]):
             if encoding == b"gzip" and is_plain_text(body):  # both a script and its server may claim it
                 continue
@@ -90,41 +103,140 @@ class CompressionMiddleware(_Middleware):
                 raise FetchError(f"cannot decompress: {error}", transient=True) from error
             if 0 < limit.size < len(body) and not limit.cuts:
                 raise FetchError(f"too large: more than {limit.size} bytes when decompressed")
-            if not whole and not limit.cuts:
+            if not whole and not lenient:
                 raise FetchError("cannot decompress: the stream breaks off", transient=True)
-        return response.replace(body=body)
+        response = response.replace(body=body)
+        if is_page:
+            return response
+        del response.headers[b"Content-Encoding"]
+        return typed(Response(response.url, response.status, response.headers, body, response.flags, request))
+
+
+class RedirectMiddleware(redirect.RedirectMiddleware):
+    """For requests without a job. A page's redirect is followed by the frontier."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        middleware = cls(crawler.settings)
+        middleware.crawler = crawler
+        return middleware
+
+    def process_response(  # type: ignore[override]
+        self, request: Request, response: Response
+    ) -> Request | Response:
+        if "job" in request.meta:
+            return response
+        result: Request | Response = super().process_response(request, response)
+        if isinstance(result, Request):
+            result.dont_filter = True  # a login leads back to its form, and REDIRECT_MAX_TIMES ends a loop
+        return result
+
+
+class ProxyMiddleware(httpproxy.HttpProxyMiddleware):
+    """Scrapy's own ignores `all_proxy`, and speaks TLS to a proxy that is given without a scheme."""
+
+    def __init__(self, auth_encoding: str | None = "latin-1") -> None:
+        super().__init__(auth_encoding)
+        self.proxies = {scheme: self._get_proxy(url, "http") for scheme, url in proxies_by_scheme().items()}
 
 
 class BackoffMiddleware(_Middleware):
     """Tells each server's pace how it answers, and puts off what failed for a passing reason."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self._transient = {int(code) for code in crawler.settings.getlist("RETRY_HTTP_CODES")}
+    def process_response(self, request: Request, response: Response) -> Response | Awaitable[Request]:
+        job, status = request.meta.get("job"), response.status
+        if job is None:
+            return (status in self.dispatcher.retried_statuses and self._retry(request, f"HTTP {status}")) or response
+        wait = header_of(response, b"Retry-After") if status >= 400 else None
+        self.dispatcher.answered(job, status, request.meta.get("download_latency", 0), wait)
+        return response
 
-    def process_response(self, request: Request, response: Response) -> Response:
-        job: Job = request.meta["job"]
-        status, backoff = response.status, self.worker.backoff
-        self._landed(job)
-        if status < 400 or (status < 500 and status != 429 and status not in self._transient):
-            is_page = job.task.role == Role.PAGE and status < 400 and not named_file(job.url)
-            backoff.answered(job, request.meta.get("download_latency", 0), page=is_page)
-            return response
-        wait = retry_after(header_of(response, b"Retry-After"))
-        if status == 429 or (status == 503 and wait is not None):
-            backoff.rate_limited(job, status, wait)
-        else:
-            backoff.failed(job, FetchError(f"HTTP {status}", transient=True))
-        raise IgnoreRequest(f"HTTP {status}")
-
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        job: Job = request.meta["job"]
+    def process_exception(self, request: Request, exception: Exception) -> Awaitable[Request] | None:
         if isinstance(exception, FetchError):
-            if "address" in request.meta and job.in_flight:
-                self._landed(job)
-            if not (exception.unreachable and self.worker.lease_keeper.try_another_address(job)):
-                self.worker.backoff.failed(job, exception)
+            if job := request.meta.get("job"):
+                self.dispatcher.failed(job, exception, sent="address" in request.meta)
+            elif exception.transient:
+                return self._retry(request, str(exception).partition(":")[0], exception.most_retries)
+        return None
 
-    def _landed(self, job: Job) -> None:
-        self.worker.buffer.counts["requests"] += 1
-        self.worker.workbench.landed(job, sent=True)
+    def _retry(self, request: Request, reason: str, most: int = 100) -> Awaitable[Request] | None:
+        meta, count = request.meta, self.crawler.stats.inc_value
+        attempt = meta.get("retry_times", 0) + 1
+        if meta.get("dont_retry"):
+            return None
+        if attempt > min(most, meta.get("max_retry_times", self.dispatcher.retries)):
+            count("retry/max_reached")
+            return None
+        count("retry/count")
+        count(f"retry/reason_count/{reason}")
+        return asyncio.sleep(
+            retry_delay(attempt), request.replace(meta=meta | {"retry_times": attempt}, dont_filter=True)
+        )
+
+
+class CookieMiddleware(_Middleware):
+    """What the spider's own requests are given is kept as a login, unless they bring a list in `meta["visit"]`."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("COOKIES_ENABLED"):
+            raise NotConfigured
+        super().__init__(crawler)
+        self._cookies = Cookies()
+        self._jars: dict[object, list[bytes]] = {}  # by meta["cookiejar"]
+
+    def process_request(self, request: Request) -> None:
+        meta = request.meta
+        if meta.get("dont_merge_cookies"):
+            return
+        if job := meta.get("job"):
+            by_redirect = not job.task.content and bool(job.task.hops or job.task.target)
+            meta["visit"] = [*self._cookies.for_page(_asked(job), only_redirected_to=by_redirect)]
+        if request.cookies:
+            jar = self._jar(request)
+            jar[:] = merged(jar, (), _given_cookies(request))
+        meta["sent_cookies"] = [*self._cookies.login, *meta["visit"]] if "visit" in meta else [*self._jar(request)]
+
+    def process_response(self, request: Request, response: Response) -> Response | Request:
+        meta = request.meta
+        if "sent_cookies" not in meta:
+            return response
+        held, job = meta.get("set_cookies"), meta.get("job")
+        if job and (job.task.role == Role.PAGE or response.status >= 300):
+            target = location_of(response)
+            if self._cookies.page_answered(_asked(job), response.status, target and target[0], meta["visit"], held):
+                return request
+        if held is not None:
+            jar = self._jar(request)
+            jar[:] = merged(jar, meta["sent_cookies"], held)
+        return response
+
+    def _jar(self, request: Request) -> list[bytes]:
+        meta = request.meta
+        if "visit" in meta:
+            visit: list[bytes] = meta["visit"]
+            return visit
+        return self._jars.setdefault(meta["cookiejar"], []) if "cookiejar" in meta else self._cookies.login
+
+
+def _asked(job: Job) -> str:
+    return (job.task.location and normalize(job.task.location)) or job.task.url
+
+
+def _given_cookies(request: Request) -> list[bytes]:
+    """`Request.cookies`, in either of its forms."""
+
+    def text(value: object) -> str:
+        return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+    given, host = request.cookies, urlsplit(request.url).hostname
+    return [
+        cookie_line(
+            text(cookie.get("domain") or host),
+            text(cookie["name"]),
+            text(cookie["value"]),
+            text(cookie.get("path") or "/"),
+            subdomains=bool(cookie.get("domain")),
+            secure=bool(cookie.get("secure", request.url.startswith("https:"))),
+        )
+        for cookie in ([{"name": k, "value": v} for k, v in given.items()] if isinstance(given, dict) else given)
+    ]

@@ -1,23 +1,20 @@
 """Item pipelines: thin adapters from items to the store, and from the store to the output files."""
 
 import asyncio
-from typing import Self
+from typing import Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from crawler.core.model import Kind, Omission, State
+from crawler.core.model import Omission, State
 from crawler.formats.errors import NotADocument, Unreadable
 from crawler.formats.fingerprints import file_content, html_content
 from crawler.formats.reading import Reading
 from crawler.formats.sandbox import Sandbox
-from crawler.items import DocumentItem, FileItem, HtmlItem, RecordItem
-from crawler.output.feeds import write_feeds
+from crawler.items import DocumentItem, FileItem, HtmlItem, RecordItem, SideRecordItem
 from crawler.spiders.base import spider_of
-from crawler.store import crawls, search
-from crawler.store.records import document_records
 
 _GRACE_SECONDS = 2  # the longest that a file delays Ctrl-C
 
@@ -25,7 +22,8 @@ _GRACE_SECONDS = 2  # the longest that a file delays Ctrl-C
 class _Pipeline:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.worker = spider_of(crawler).worker
+        self.spider = spider_of(crawler)
+        self.worker = self.spider.worker
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -35,7 +33,7 @@ class _Pipeline:
 class HtmlPipeline(_Pipeline):
     """Fingerprints a page's text."""
 
-    def process_item(self, item: DocumentItem) -> DocumentItem:
+    def process_item(self, item: Any) -> Any:
         if isinstance(item, HtmlItem):
             page = ItemAdapter(item)
             page["content"] = html_content(
@@ -54,7 +52,7 @@ class FilePipeline(_Pipeline):
             settings.getbool("OCR"), settings.getfloat("PDF_TIMEOUT"), settings.getint("PDF_MAX_PAGES")
         )
 
-    async def process_item(self, item: DocumentItem) -> DocumentItem:
+    async def process_item(self, item: Any) -> Any:
         if not isinstance(item, FileItem):
             return item
         file, visit = ItemAdapter(item), item.visit
@@ -62,11 +60,10 @@ class FilePipeline(_Pipeline):
             reading = await self._read_unless_stopped(visit.body, item.format)
         except Unreadable as error:
             state = State.SKIPPED if isinstance(error, NotADocument) else State.FAILED
-            visit.job.task.attempts += 1
-            self.worker.recorder.unanswered(visit.job, state, str(error))
+            self.worker.unreadable(visit.job, state, str(error))
             raise DropItem(str(error), log_level="DEBUG") from error
         if reading is None:
-            self.worker.workbench.end(visit.job)  # its URL stays queued
+            self.worker.put_off(visit.job)
             raise DropItem("the crawl was stopped", log_level="DEBUG")
         file.update(title=reading.title or "", text=reading.text, language=reading.language, pages=reading.pages)
         file.update(format=reading.format, content=file_content(file["url"], reading, visit.body))
@@ -97,39 +94,37 @@ class ChangePipeline(_Pipeline):
         super().__init__(crawler)
         crawler.signals.connect(self._on_dropped, signals.item_dropped)
 
-    def process_item(self, item: DocumentItem) -> DocumentItem:
-        document = ItemAdapter(item)
-        self.worker.recorder.read(document["visit"], document["content"], document["omission"])
+    def process_item(self, item: Any) -> Any:
+        self.crawler.stats.inc_value("item_scraped_count")
+        if isinstance(item, DocumentItem):
+            assert item.content
+            self.worker.record(item.visit, item.content, item.omission)
+        else:
+            self.spider.has_own_items = True
+            self.crawler.stats.inc_value("own_item_count")
         return item
 
-    def _on_dropped(self, item: DocumentItem) -> None:
+    def _on_dropped(self, item: Any) -> None:
         """What a pipeline of the user's drops is no document, but its links are followed."""
-        if item.visit.job in self.worker.workbench.jobs:
-            self.worker.recorder.read(
-                item.visit, item.content or html_content(item.url, "", "", None, ""), Omission.DROPPED
-            )
+        if isinstance(item, DocumentItem) and item.visit.job in self.worker.open_jobs:
+            self.worker.record(item.visit, item.content or html_content(item.url, "", "", None, ""), Omission.DROPPED)
 
 
 class FeedPipeline(_Pipeline):
     """When the spider closes: settles the documents, and writes the output files and the user's own feeds."""
 
     async def close_spider(self) -> None:
-        worker = self.worker
         try:
-            worker.leave()
-            if worker.error is None:
-                _, outcome, _, _ = crawls.crawl_state(worker.db, worker.crawl.id)
-                worker.db.patiently(lambda: write_feeds(worker.db, worker.plan.folder))
-                if outcome:
-                    crawls.mark_delivered(worker.db, worker.crawl.id)
-                search.refresh_if_built(worker.db)
+            self.worker.leave()
+            if self.worker.error is None:
+                self.spider.results.deliver()
                 await self._export()
         except Exception as error:
-            worker.abort(error)
+            self.worker.abort(error)
 
     async def _export(self) -> None:
-        for kind in Kind if self.crawler.settings.getdict("FEEDS") else ():
-            for record in document_records(self.worker.db, kind):
-                await self.crawler.signals.send_catch_log_async(
-                    signals.item_scraped, item=RecordItem(record), response=None, spider=self.crawler.spider
-                )
+        item_class = SideRecordItem if self.spider.has_own_items else RecordItem
+        for record in self.spider.results.records() if self.crawler.settings.getdict("FEEDS") else ():
+            await self.crawler.signals.send_catch_log_async(
+                signals.item_scraped, item=item_class(record), response=None, spider=self.spider
+            )

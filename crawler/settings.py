@@ -1,10 +1,14 @@
 """Scrapy settings. docs/settings.md explains those that users change."""
 
-from urllib.request import getproxies
+import os
+
+from crawler.net.proxies import proxies_by_scheme
 
 BOT_NAME = "rampilo"
 SPIDER_MODULES = ["crawler.spiders"]
-NEWSPIDER_MODULE = "crawler.spiders"
+SPIDER_DIR = os.environ.get("RAMPILO_SPIDERS", "")
+SPIDER_LOADER_CLASS = "crawler.spiderloader.FolderSpiderLoader"
+NEWSPIDER_MODULE = "" if "site-packages" in __file__ else "crawler.spiders"  # "" is the current folder
 COMMANDS_MODULE = "crawler.commands"
 
 DATA_DIR = "data"
@@ -19,6 +23,7 @@ SERVER_RATE = 10
 SERVER_MAX_WAIT = 300
 CONCURRENT_REQUESTS = 256
 RETRY_TIMES = 3
+RETRY_HTTP_CODES = [408, 429, *range(500, 600)]
 REDIRECT_MAX_TIMES = 12
 
 ALIAS_MODE = "verified"
@@ -43,36 +48,15 @@ SKIP_FORMATS: list[str] = []
 URLLENGTH_LIMIT = 2083
 RESPONSE_MAX_ACTIVE_SIZE = 256 * 2**20  # or one large PDF would hold up every server
 
-TWISTED_REACTOR_ENABLED = False
+RENDER = "auto"
+RENDER_BROWSER = ""  # the path of Chromium, if it is not on PATH
+RENDER_TABS = 3
+RENDER_TIMEOUT = 20
+RENDER_MEMORY = 2**30
+
+ADDONS = {"crawler.addons.Politeness": 0}
 ASYNCIO_EVENT_LOOP = "uvloop.Loop"
-DOWNLOAD_HANDLERS = dict.fromkeys(("data", "file", "ftp", "ftps", "s3"))
-# Scrapy imports even the components that are switched off, so these lists replace its own.
-# The frontier does the work of its other middlewares, and does it durably.
-DOWNLOADER_MIDDLEWARES_BASE = {
-    "crawler.middlewares.RobotsMiddleware": 100,
-    "crawler.middlewares.AliasMiddleware": 200,
-    "crawler.middlewares.ConditionalMiddleware": 300,
-    "crawler.middlewares.CompressionMiddleware": 590,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
-    "crawler.middlewares.BackoffMiddleware": 800,
-    "crawler.engine.warc.WarcMiddleware": 900,
-}
-DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
-HTTPPROXY_ENABLED = bool(getproxies())
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-ITEM_PIPELINES_BASE = {
-    "crawler.pipelines.HtmlPipeline": 100,
-    "crawler.pipelines.FilePipeline": 200,
-    "crawler.pipelines.ChangePipeline": 900,
-    "crawler.pipelines.FeedPipeline": 950,
-}
-EXTENSIONS_BASE = {
-    "scrapy.extensions.closespider.CloseSpider": 0,
-    "scrapy.extensions.feedexport.FeedExporter": 0,
-    "scrapy.extensions.memusage.MemoryUsage": 0,
-    "crawler.extensions.BugWatch": 0,
-    "crawler.extensions.Progress": 0,
-}
+HTTPPROXY_ENABLED = bool(proxies_by_scheme())
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 WARN_ON_GENERATOR_RETURN_VALUE = False

@@ -8,8 +8,9 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from scrapy import Spider
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
@@ -24,17 +25,22 @@ _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 class Command(crawl.Command):
+    default_settings: ClassVar[dict[str, Any]] = {"TWISTED_REACTOR_ENABLED": False}  # it starts faster without
+    verb = "crawl"
+
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
         gc.set_threshold(20_000)
+        self._words = [self.verb, *args]
         level = str(self.settings["LOG_LEVEL"]).upper()
         if level not in _LEVELS:
             raise UsageError(f"unknown log level {level}; choose from {', '.join(_LEVELS)}")
         self.settings.set("LOG_LEVEL", level, priority="cmdline")
+        self._own_levels = self.settings.getdict("LOG_LEVELS")
         if level != "DEBUG":
             quiet = {"scrapy": "WARNING", "protego": "WARNING", "crawler": "INFO"}
-            self.settings.set("LOG_LEVELS", quiet | self.settings.getdict("LOG_LEVELS"), priority="cmdline")
+            self.settings.set("LOG_LEVELS", quiet | self._own_levels, priority="cmdline")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
@@ -43,17 +49,28 @@ class Command(crawl.Command):
             raise UsageError(f"unknown option {unknown[0]}; see scrapy crawl -h")
         if len(args) != 1 or args[0] not in names:
             raise UsageError(f"name one spider, and give arguments with -a; the spiders are {', '.join(names)}")
-        crawler = self._create_crawler(args[0])
+        self._run_crawler(args[0], opts)
+
+    def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
+        from crawler.spiders.base import TextSpider
+
+        assert self.crawler_process is not None
+        crawler = self._create_crawler(spidercls)
+        if not issubclass(crawler.spidercls, TextSpider):  # it has no summary, so Scrapy's log stands in
+            crawler.settings.set("LOG_LEVELS", {"scrapy": "DEBUG"} | self._own_levels, priority="cmdline")
         run = self.crawler_process.crawl(crawler, **opts.spargs)
         assert isinstance(run, asyncio.Task)
         gc.freeze()  # collections would otherwise walk all that was imported, again and again
         self.crawler_process.start()
         gc.freeze()
         try:
-            if run.cancelled():
+            if run.cancelled() or not run.done():
                 raise CannotRun("stopped by force; the same command resumes")
             run.result()
-            self._conclude(crawler.spider, opts)  # type: ignore[arg-type]
+            if isinstance(crawler.spider, TextSpider):
+                self._conclude(crawler.spider, opts)
+            else:
+                _judge_stock_crawl(crawler.stats.get_stats())
         except WrongUsage as error:
             self._say(f"error: {error}", status=2)
         except CannotRun as error:
@@ -65,32 +82,32 @@ class Command(crawl.Command):
     def _conclude(self, spider: "TextSpider", opts: argparse.Namespace) -> None:
         from crawler.core.model import Outcome
         from crawler.output.summary import summary_lines
-        from crawler.store.crawls import crawl_state
-        from crawler.store.totals import read_totals
 
-        worker = spider.worker
+        worker, results = spider.worker, spider.results
         if worker.error:
             raise worker.error
-        _, outcome, reason, _ = crawl_state(worker.db, worker.crawl.id)
-        totals = read_totals(worker.db, worker.crawl)
-        worker.db.close()
-        for line in summary_lines(totals, worker.plan.folder, shlex.join(self._retry_command(spider, opts))):
+        results.close()
+        totals = results.totals
+        for line in (
+            summary_lines(totals, results.folder, shlex.join(self._retry_command(spider, opts))) if totals else ()
+        ):
             self._say(line)
-        if spider.bug:
+        if spider.bug or totals is None:
             raise CannotRun(f"something went wrong inside the crawler, as logged above: {spider.bug}")
-        if outcome == Outcome.FAILED:
-            raise CannotRun(reason)
-        if outcome != Outcome.FINISHED:
-            why = f"at the budget of {worker.plan.budget:,} pages (PAGE_BUDGET)" if worker.budget_is_spent else "early"
+        if results.outcome == Outcome.FAILED:
+            raise CannotRun(results.reason)
+        if results.outcome != Outcome.FINISHED:
+            why = f"at the budget of {results.budget:,} pages (PAGE_BUDGET)" if worker.budget_is_spent else "early"
             self._say(f"Stopped {why}, with {totals.queued:,} URLs queued. The same command goes on from here.")
 
     def _retry_command(self, spider: "TextSpider", opts: argparse.Namespace) -> Iterator[str]:
         from crawler.config.seeds import without_password
 
-        yield from ("rampilo" if Path(sys.argv[0]).name == "rampilo" else "scrapy", "crawl", spider.name)
+        yield from ("rampilo" if Path(sys.argv[0]).name == "rampilo" else "scrapy", *self._words)
         for name, value in (opts.spargs | {"revisit": "failed"}).items():
             if not name.startswith("_") and name != "accept":
-                yield from ("-a", f"{name}={without_password(value)}")
+                secret = name in spider.own_arguments  # it may be a password
+                yield from ("-a", f"{name}={'…' if secret else without_password(value)}")
         for setting in opts.set:
             if not setting.startswith(("LOG_", "FEEDS", "CLOSESPIDER_")):
                 yield from ("-s", "STORE_URL=…" if setting.startswith("STORE_URL=") else without_password(setting))
@@ -104,3 +121,10 @@ class Command(crawl.Command):
             logger.log(logging.ERROR if status else logging.INFO, "%s", line)
         if status or (self.settings.getbool("LOG_ENABLED") and not self.settings["LOG_FILE"]):
             print(line, file=sys.stderr)
+
+
+def _judge_stock_crawl(stats: dict[str, Any]) -> None:
+    if stats.get("finish_reason_error"):
+        raise CannotRun(f"the spider ended with {stats['finish_reason']}")
+    if stats.get("downloader/exception_count") and not stats.get("downloader/response_count"):
+        raise CannotRun("no request was answered, as logged above")

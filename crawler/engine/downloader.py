@@ -1,57 +1,52 @@
-"""Scrapy's downloader, without the queues and clocks that the frontier keeps already, and on libcurl."""
+"""Scrapy's downloader, without the queues and clocks that the frontier keeps already."""
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.core.downloader.middleware import DownloaderMiddlewareManager
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError
-from scrapy.http import HtmlResponse, Response
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpErrorMiddleware
 from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.misc import build_from_crawler
 from twisted.internet.defer import Deferred
 
-from crawler.core.model import Role
-from crawler.discovery.sitemaps import MAX_BYTES
-from crawler.formats.registry import HTML, Formats
-from crawler.formats.sniffing import may_hide_a_document
-from crawler.frontier import robots
-from crawler.net.http import Closed, HttpClient, Limit, Reply
+from crawler.engine.curl_fetcher import CurlFetcher, IncompleteChain
+from crawler.engine.tally import DownloadTally
+from crawler.frontier.workbench import Job
+from crawler.net.errors import FetchError
+from crawler.net.fetcher import Fetcher
+from crawler.net.open_files import room_for_connections
+from crawler.spiders.base import spider_of
 
-_PROXY_LOGIN = b"Proxy-Authorization"
-_ERROR_PAGE_BYTES = 2**16  # reading it to its end keeps the connection open
+_MOST_STAND_INS = 20
+_MOST_IDLE_CONNECTIONS = 400
+_OF_ONE_DOWNLOAD = ("address", "download_latency", "limit", "set_cookies", "sent_cookies")
 
 
-class CurlDownloader:
-    """`meta["address"]` is where a request goes. A body that is not wanted is left out, and flagged "unwanted"."""
+class Downloader:
+    """A request whose job is in flight has had its turn in the frontier. Any other waits in the side queue."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, settings = crawler, crawler.settings
+        self._crawler, self._spider, settings = crawler, spider_of(crawler), crawler.settings
         self.active: set[Request] = set()
         self.middleware = build_from_crawler(DownloaderMiddlewareManager, crawler)
-        self._most_requests = settings.getint("CONCURRENT_REQUESTS")
+        room = room_for_connections() // 2
+        self._most_requests = min(settings.getint("CONCURRENT_REQUESTS") or room, room)
         self._most_bytes = settings.getint("RESPONSE_MAX_ACTIVE_SIZE")
-        size, seconds = settings.getint("DOWNLOAD_MAXSIZE"), settings.getfloat("DOWNLOAD_TIMEOUT")
-        page_size, page_seconds = settings.getint("PAGE_MAXSIZE"), settings.getfloat("PAGE_TIMEOUT")
-        self._formats = Formats(settings.getlist("SKIP_FORMATS"))
-        self._file = Limit(size, seconds)
-        self._page = Limit(min(size or page_size, page_size or size), page_seconds)
-        self._sitemap = Limit(min(size or MAX_BYTES, MAX_BYTES), seconds)
-        self._robots = Limit(robots.MOST_BYTES, page_seconds, cuts=True)
-        self._error_page = Limit(_ERROR_PAGE_BYTES, page_seconds, cuts=True)
-        self._client = HttpClient(
-            timeout=seconds,
-            verify=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
-            ciphers=settings["DOWNLOADER_CLIENT_TLS_CIPHERS"],
-            cookies=settings.getbool("COOKIES_ENABLED"),
-        )
-        crawler.signals.connect(self._client.close, signals.engine_stopped)
+        self._curl = CurlFetcher(crawler, min(room, _MOST_IDLE_CONNECTIONS))
+        self._tally = DownloadTally(crawler)
+        self._http_errors = build_from_crawler(HttpErrorMiddleware, crawler)
 
     def fetch(self, request: Request) -> Deferred[Response | Request]:
         self.active.add(request)
-        return deferred_from_coro(self._fetch(request))
+        job: Job | None = request.meta.get("job")
+        if job and job.request_id == request.id:
+            return deferred_from_coro(self._fetch_page(request, job))
+        return deferred_from_coro(self._fetch_other(request))
 
     def needs_backout(self) -> bool:
         """Responses count until they are collected, so their size stops nothing once none is being worked on."""
-        if 0 < self._most_requests <= len(self.active):
+        if self._most_requests <= len(self.active):
             return True
         engine = self._crawler.engine
         full = 0 < self._most_bytes <= engine.response_active_size
@@ -59,49 +54,81 @@ class CurlDownloader:
 
     async def stop(self) -> int:
         """End the downloads that are under way."""
-        await self._client.close()
+        self._spider.side_queue.close()
+        await self._curl.close()
         return len(self.active)
 
     def close(self) -> None:
-        """The client closes with the engine."""
+        """The fetcher closes with the engine."""
 
-    async def _fetch(self, request: Request) -> Response | Request:
+    async def _fetch_page(self, first: Request, job: Job) -> Response:
+        """A request that a middleware returns stands in for the page, unless it has a callback of its own."""
+        request, worker = first, self._spider.worker
         try:
-            return await self.middleware.download_async(self._download, request)
-        except Closed:
-            raise DownloadCancelledError from None
+            for _ in range(_MOST_STAND_INS):
+                result = await self.middleware.download_async(self._download, request)
+                if isinstance(result, Response):
+                    self._crawler.stats.inc_value("response_received_count")
+                    return result
+                self._spider.dispatcher.release(job, sent="limit" in request.meta)
+                if result.callback not in (None, first.callback):
+                    self._crawler.engine.crawl(result)
+                    worker.abandon(job, FetchError("replaced by a middleware's request", transient=True))
+                    raise IgnoreRequest("replaced by a middleware's request")
+                request = result.replace(callback=first.callback, meta=first.meta | result.meta)
+                self._prepare(request)
+            raise IgnoreRequest(f"replaced {_MOST_STAND_INS} times")
         finally:
-            self.active.remove(request)
+            self.active.remove(first)
+
+    async def _fetch_other(self, request: Request) -> Response | Request:
+        for key in ("job", "callbacks", "links"):  # it was given a page's meta
+            request.meta.pop(key, None)
+        self._prepare(request)
+        scheduled = request.meta.pop("scheduled", False)
+        try:
+            result = await self.middleware.download_async(self._download, request)
+        finally:
+            self.active.discard(request)
+        if isinstance(result, Response):
+            self._crawler.stats.inc_value("response_received_count")
+            result.request = result.request or request
+        if isinstance(result, Response) and scheduled:
+            self._http_errors.process_spider_input(result)
+        return result
+
+    def _prepare(self, request: Request) -> None:
+        for key in _OF_ONE_DOWNLOAD:
+            request.meta.pop(key, None)
+        self._spider.default_headers.add_to(request)
 
     async def _download(self, request: Request) -> Response:
-        meta, role = request.meta, request.meta["job"].task.role
-        headers = {name: b"%b: %b" % (name, values[-1]) for name, values in dict.items(request.headers) if values}
-        proxy_login = headers.pop(_PROXY_LOGIN, None)
-        reply = await self._client.get(
-            request.url,
-            list(headers.values()),
-            lambda reply, head: self._limit_for(request.url, role, reply, head),
-            meta["address"],
-            meta.get("proxy") or "",
-            [proxy_login] if proxy_login else [],
-        )
-        meta["download_latency"], meta["limit"] = reply.latency, reply.limit
-        response_class = HtmlResponse if reply.limit is self._page else Response
-        flags = ["unwanted"] if not reply.limit else ["cut"] if reply.cut else None
-        response = response_class(request.url, reply.status, None, reply.body, flags, request, protocol="HTTP/1.1")
-        dict.update(response.headers, reply.headers)  # they are in the form that Headers keeps already
-        return response
+        meta = request.meta
+        job: Job | None = meta.get("job")
+        fetcher: Fetcher | None = meta.get("fetcher")
+        if fetcher:
+            if job:
+                self._spider.dispatcher.release(job, sent=False)
+            return await fetcher.fetch(request)
+        try:
+            return await (self._send_page(request, job) if job and job.in_flight else self._send_other(request))
+        except IncompleteChain as error:
+            if not await self._curl.find_issuers(request, error):
+                raise
+        return await self._send_other(request)
 
-    def _limit_for(self, url: str, role: int, reply: Reply, head: bytes) -> Limit | None:
-        if not 200 <= reply.status < 300 or role == Role.HEALTH_CHECK:
-            return self._error_page
-        if role == Role.ROBOTS:
-            return self._robots
-        media_type = reply.header(b"Content-Type")
-        if role != Role.PAGE:
-            return self._sitemap if may_hide_a_document(media_type) else None
-        format = self._formats.of_body(media_type, head, url)
-        if format is HTML:
-            return self._page
-        packed = reply.header(b"Content-Encoding") and may_hide_a_document(media_type)
-        return self._file if format or packed else None
+    async def _send_page(self, request: Request, job: Job) -> Response:
+        async with job.queue.server.wire:
+            job.on_wire = True
+            try:
+                return await self._tally.counted(self._curl, request)
+            finally:
+                job.on_wire = False
+
+    async def _send_other(self, request: Request) -> Response:
+        side_queue, address = self._spider.side_queue, request.meta["address"]
+        async with side_queue.turn(request.url, address):
+            response = await self._tally.counted(self._curl, request)
+        if "job" not in request.meta:
+            side_queue.heard(request.url, address, response)
+        return response

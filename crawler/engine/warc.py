@@ -77,7 +77,7 @@ def _records(request: Request, response: Response, opening: str | None) -> bytes
         fields["WARC-Truncated"] = "unspecified"
     elif "cut" in response.flags:
         fields["WARC-Truncated"] = "length"  # a long error page or robots.txt is read only in part
-    if not request.meta.get("proxy"):
+    if "address" in request.meta and not request.meta.get("proxy"):
         fields["WARC-IP-Address"] = request.meta["address"]
     sent = Headers({"Host": origin_of(request.url).partition("://")[2]})
     sent.update(request.headers)

@@ -1,23 +1,29 @@
-"""One worker's run: it joins the crawl, hands out jobs, commits, and leaves."""
+"""One worker's run: it joins the crawl, hands out jobs, commits, and leaves.
+
+Scrapy's components use its methods. Its parts are for the other modules of the engine.
+"""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from crawler.aliases.sampling import AliasSampler
 from crawler.config.plan import Plan
-from crawler.core.model import Outcome, Role
+from crawler.config.seeds import without_password
+from crawler.core.model import Content, Offer, Omission, Outcome, Role, State, url_id
+from crawler.core.urls import normalize, origin_of
 from crawler.discovery.lists import Lists
 from crawler.engine.lifecycle import Lifecycle, join_or_begin
-from crawler.engine.recorder import Recorder
+from crawler.engine.recorder import Recorder, Visit
 from crawler.frontier.admission import Admission
 from crawler.frontier.backoff import Backoff
 from crawler.frontier.lease_keeper import LeaseKeeper
 from crawler.frontier.traps import Traps
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer, new_worker_id
+from crawler.net.errors import FetchError
 from crawler.net.resolver import Resolver
 from crawler.store import answers, crawls, frontier, leases
 from crawler.store.database import Database
@@ -34,10 +40,13 @@ class Worker:
         self.db, self.plan = db, plan
         self.over = False  # there is nothing more for this worker to do
         self.error: BaseException | None = None
-        self.wake_engine: Callable[[], None] = lambda: None
+        self._wake_engine: Callable[[], None] = lambda: None
+        self._others_are_done: Callable[[], bool] = lambda: True
         worker_id = new_worker_id()
         self.crawl, self.resumed = db.atomically(lambda: join_or_begin(db, plan, worker_id))
-        self.workbench = Workbench(plan.concurrency, partial(frontier.next_tasks, db), lambda: self.wake_engine())
+        self.workbench = Workbench(
+            plan.concurrency, partial(frontier.next_tasks, db), lambda: self._wake_engine(), plan.interval
+        )
         self.buffer = WriteBuffer(db, self.crawl, worker_id, self.workbench)
         traps = Traps(partial(answers.with_own_text, db))
         self.admission = Admission(plan, self.buffer, self.workbench, traps)
@@ -57,7 +66,13 @@ class Worker:
     def budget_is_spent(self) -> bool:
         return 0 < self.plan.budget <= self._pages_elsewhere + self.buffer.counts["pages"]
 
-    def start(self) -> None:
+    @property
+    def open_jobs(self) -> Collection[Job]:
+        return self.workbench.jobs
+
+    def start(self, wake_engine: Callable[[], None], others_are_done: Callable[[], bool]) -> None:
+        """The crawl does not end before `others_are_done`, since their callbacks may add pages."""
+        self._wake_engine, self._others_are_done = wake_engine, others_are_done
         self._tick()
 
     def next_job(self) -> Job | None:
@@ -77,14 +92,42 @@ class Worker:
             self._hurried, self._timer = True, asyncio.get_running_loop().call_soon(self._tick)
         return None
 
-    def not_sent(self, job: Job) -> None:
-        self.buffer.counts["pages"] -= job.task.role == Role.PAGE and job.is_first_attempt
-        self.workbench.landed(job, sent=False)
+    def add_page(self, written: str) -> bool:
+        """A page that the spider's own code names, as if a start URL linked to it. False if it is out of scope."""
+        url = normalize(written)
+        if url is None or len(url) > self.plan.most_url_length or not self.plan.scope.follows(url):
+            logger.warning("%s is out of the spider's scope; give its request a callback", without_password(written))
+            return False
+        offers = {url_id(url): Offer(url, origin_of(url), State.QUEUED, 1, vouched=1)}
+        try:
+            self.buffer.found_new_names |= bool(
+                self.db.atomically(lambda: frontier.add_offers(self.db, offers, self.crawl.id))
+            )
+        except Exception as error:
+            self.abort(error)
+        return True
+
+    def record(self, visit: Visit, content: Content, omission: Omission | None) -> None:
+        """A page or file was read. `omission` says why it is no document."""
+        self.recorder.read(visit, content, omission)
+
+    def unreadable(self, job: Job, state: State, reason: str) -> None:
+        job.task.attempts += 1
+        self.recorder.unanswered(job, state, reason)
+
+    def abandon(self, job: Job, why: FetchError | str) -> None:
+        """Unless the job has been dealt with already."""
+        if job in self.workbench.jobs:
+            self.backoff.failed(job, FetchError(why) if isinstance(why, str) else why)
+
+    def put_off(self, job: Job) -> None:
+        """Its URL stays queued, for the next run."""
+        self.workbench.end(job)
 
     def abort(self, error: BaseException) -> None:
         """The store cannot be trusted to take more."""
         self.error, self.over = self.error or error, True
-        self.wake_engine()
+        self._wake_engine()
 
     def leave(self) -> None:
         """The last worker to leave an unfinished crawl brings the documents up to date."""
@@ -114,7 +157,7 @@ class Worker:
             self.abort(error)
             return
         self._timer = asyncio.get_running_loop().call_later(_COMMIT_SECONDS, self._tick)
-        self.wake_engine()
+        self._wake_engine()
 
     def _look_around(self) -> None:
         if self.plan.strategies.upcoming and self.plan.strategies.runs_dry:
@@ -127,7 +170,7 @@ class Worker:
         waiting = self.lease_keeper.survey()
         pause = (time.monotonic() - began) * _SURVEY_SHARE
         self._earliest_survey, self._next_survey = began + pause, began + max(pause, _SURVEY_SECONDS)
-        if not waiting and not self.workbench.jobs:
+        if not waiting and not self.workbench.jobs and self._others_are_done():
             self.buffer.commit(last=True)
             self.db.atomically(self._lifecycle.advance)
             self._earliest_survey = 0

@@ -6,15 +6,16 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from urllib.request import getproxies, proxy_bypass
+from urllib.request import proxy_bypass
 
 from crawler.config.plan import Plan
-from crawler.core.urls import domain_of, host_of, port_of
+from crawler.core.urls import domain_of, host_of, origin_of, port_of
 from crawler.frontier.backoff import Backoff
-from crawler.frontier.pacing import Pace, retry_delay
+from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import HostQueue, Job, Server, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.net.errors import FetchError
+from crawler.net.proxies import proxies_by_scheme
 from crawler.net.resolver import Resolver
 from crawler.store import frontier, leases, origins
 
@@ -32,7 +33,8 @@ class LeaseKeeper:
     ) -> None:
         self._plan, self._buffer, self._workbench, self._backoff = plan, buffer, workbench, backoff
         self._db, self._resolver = buffer.db, resolver
-        self._proxied_schemes = set(getproxies()) if proxies else set()
+        self._proxied_schemes = set(proxies_by_scheme()) if proxies else set()
+        self._seed_names = {origin_of(seed.url) for seed in plan.seeds}
         self._renewed = time.monotonic()
         self._lookups: dict[int, asyncio.Task[None]] = {}
         self._unplaced: list[tuple[int, str]] = []
@@ -62,6 +64,7 @@ class LeaseKeeper:
         if len(waiting) > _MOST_QUEUES:  # a domain with endless names must not take every queue
             names = Counter(domain_of(name) for _, name, _ in waiting)
             waiting.sort(key=lambda origin: -names[domain_of(origin[1])])
+        waiting.sort(key=lambda origin: origin[1] in self._seed_names)  # the last are served first
         wanted: defaultdict[str, list[int]] = defaultdict(list)
         self._unplaced = [(id, name) for id, name, address in waiting if address is None and id not in self._lookups]
         for id, _, address in reversed(waiting):
@@ -77,7 +80,7 @@ class LeaseKeeper:
     async def address_for(self, job: Job) -> str | None:
         """Where the request must go. None if the name has moved to another server, and the job with it."""
         queue = job.queue
-        addresses = await self._addresses(job.url)
+        addresses = await self.addresses_of(job.url)
         if job.task.location and not job.url.startswith(f"{queue.origin.url}/"):  # robots.txt on another host
             return addresses[0]
         if self._bad_addresses:
@@ -125,7 +128,7 @@ class LeaseKeeper:
         self._release([server for server in servers.values() if server.leaving and server not in at_work])
         if staying < share and (free := wanted.keys() - servers.keys()):
             for address, rest in leases.claim(self._db, self._buffer.worker, free, share - staying).items():
-                servers[address] = Server(address, Pace(self._plan.interval, time.monotonic() + rest))
+                self._workbench.add_server(address, rest)
 
     def _release(self, servers: list[Server]) -> None:
         now, rests = time.monotonic(), {}
@@ -166,14 +169,14 @@ class LeaseKeeper:
 
     async def _addresses_patiently(self, url: str) -> Sequence[str]:
         try:
-            return await self._addresses(url)
+            return await self.addresses_of(url)
         except FetchError as error:
             if not error.transient:
                 raise
         await asyncio.sleep(retry_delay(1))
-        return await self._addresses(url)
+        return await self.addresses_of(url)
 
-    async def _addresses(self, url: str) -> Sequence[str]:
+    async def addresses_of(self, url: str) -> Sequence[str]:
         host = host_of(url)
         proxied = bool(self._proxied_schemes) and url.partition(":")[0] in self._proxied_schemes
         if proxied and not proxy_bypass(host):

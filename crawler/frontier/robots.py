@@ -1,10 +1,26 @@
 """One name's robots.txt, as it applies to this crawler."""
 
+import re
+
 from protego import Protego
 
 MOST_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB
 MOST_REDIRECTS = 5
 MOST_SECONDS = 24 * 3600
+
+_AGENT_LINE = re.compile(r"(?:^|(?<=[\r\n]))([ \t]*user[ -]?agent[ \t]*:)([^\r\n#]*)", re.IGNORECASE)
+_COMPATIBLE = re.compile(r"\bcompatible; *([\w.-]+)", re.IGNORECASE)
+_COMMENT = re.compile(r"\([^()]*\)")
+_PRODUCT = re.compile(r"(?<!\S)\w[\w.-]*")
+_BROWSER_WORDS = frozenset({"mozilla", "applewebkit", "gecko", "chrome", "safari", "firefox", "version", "mobile"})
+
+
+def product_token(user_agent: str) -> str:
+    """The name that robots.txt and robots tags know an agent by, also inside `Mozilla/5.0 (compatible; …)`."""
+    words: list[str] = _PRODUCT.findall(_COMMENT.sub(" ", user_agent))
+    if words and words[0].lower() == "mozilla":
+        words = [word for word in _COMPATIBLE.findall(user_agent) + words if word.lower() not in _BROWSER_WORDS] + words
+    return words[0] if words else ""
 
 
 def robots_text(body: bytes) -> str:
@@ -13,7 +29,10 @@ def robots_text(body: bytes) -> str:
 
 class Robots:
     def __init__(self, text: str, agent: str, obey: bool = True) -> None:
-        self._parser = Protego.parse(text)
+        def plainly(line: re.Match[str]) -> str:  # owners copy the name from their logs, with its version
+            return f"{line[1]} {agent}" if agent and product_token(line[2]).lower() == agent.lower() else line[0]
+
+        self._parser = Protego.parse(_AGENT_LINE.sub(plainly, text))
         self._agent = agent
         self._restricts = obey and bool(text)
         self.sitemaps = list(self._parser.sitemaps)

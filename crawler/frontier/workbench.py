@@ -6,6 +6,7 @@ Invariants:
 - A queue with a preflight (robots.txt, or finding out whether the site is down) does nothing else.
 - The further names of a site wait until the name before them has nothing to do, so that there is
   something to compare them with.
+- Requests from outside the frontier (`Server.guests`) go before it, at the same pace and on the same wire.
 - A closed queue's answers are ignored. Its URLs are still queued in the store.
 """
 
@@ -17,6 +18,7 @@ from dataclasses import dataclass, field
 
 from crawler.aliases.evidence import Section
 from crawler.core.model import Origin, Role, Task
+from crawler.core.recent import Recent
 from crawler.frontier.pacing import Pace
 from crawler.frontier.robots import Robots
 
@@ -27,18 +29,20 @@ _FIRST_LOAD, _LARGEST_LOAD = 16, 256
 class Server:
     address: str
     pace: Pace
+    wire: asyncio.Semaphore  # held while a request is on the network; a job may be in flight without it
     since: float = field(default_factory=time.monotonic)
     queues: dict[int, "HostQueue"] = field(default_factory=dict)
     turns: deque["HostQueue"] = field(default_factory=deque)
     names_at_work: dict[int, "HostQueue"] = field(default_factory=dict)  # by site
     last_domain: str = ""
     in_flight: int = 0
+    guests: int = 0
     leaving: bool = False
     awake: bool = False
     alarm: float = 0
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, weakref_slot=True)
 class HostQueue:
     """One name's queue, and what this worker has noticed about the name."""
 
@@ -82,10 +86,14 @@ class Job:
     receipt: float
     in_flight: bool = True
     has_spare_address: bool = False
+    on_wire: bool = False
+    retried: bool = False
+    request_id: int = 0  # tells its request from one that only has a copy of its meta
 
     @property
     def url(self) -> str:
-        return self.task.location or self.task.url
+        """What is requested. A script's route is no part of it."""
+        return (self.task.location or self.task.url).partition("#")[0]
 
     @property
     def is_first_attempt(self) -> bool:
@@ -93,17 +101,46 @@ class Job:
 
 
 class Workbench:
-    def __init__(self, concurrency: int, load: Callable[[int, int], list[Task]], on_ready: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        concurrency: int,
+        load: Callable[[int, int], list[Task]],
+        on_ready: Callable[[], None],
+        interval: float = 0,
+    ) -> None:
         """`load(origin, limit)` reads the queue. `on_ready` is called when a wait is over."""
         self.servers: dict[str, Server] = {}
         self.queues: dict[int, HostQueue] = {}
         self.jobs: set[Job] = set()
         self._concurrency, self._load, self._on_ready = concurrency, load, on_ready
+        self._interval = interval
         self._awake: deque[Server] = deque()
+        self._unleased = Recent[str, Server](1000)
 
     @property
     def has_work(self) -> bool:
         return any(server.turns and not server.leaving for server in self.servers.values())
+
+    def add_server(self, address: str, rest: float) -> None:
+        """Its lease was taken, and it must be left alone for `rest` more seconds."""
+        server = self.servers[address] = self.server_at(address)
+        server.since = time.monotonic()
+        if server.pace.ready_at < server.since + rest and rest > 0:
+            server.pace = Pace(self._interval, server.since + rest)
+
+    def server_at(self, address: str) -> Server:
+        """Leased or not."""
+        server = self.servers.get(address) or self._unleased.get(address)
+        if server is None:
+            server = Server(address, Pace(self._interval), asyncio.Semaphore(self._concurrency))
+            self._unleased.put(address, server)
+        return server
+
+    def guest_left(self, server: Server) -> None:
+        server.guests -= 1
+        if server.turns and not server.guests:
+            self._wake(server)
+            self._on_ready()
 
     def take(self) -> Job | None:
         now = time.monotonic()
@@ -142,6 +179,7 @@ class Workbench:
             self.give_turn(job.queue)
             self._on_ready()
 
+        job.retried = True
         self.end(job)
         asyncio.get_running_loop().call_later(delay, put_back)
 
@@ -176,6 +214,7 @@ class Workbench:
         for queue in list(server.queues.values()):
             self.close_queue(queue)
         del self.servers[server.address]
+        self._unleased.put(server.address, Server(server.address, server.pace, server.wire))
 
     def _wake(self, server: Server) -> None:
         if not server.awake:
@@ -193,7 +232,7 @@ class Workbench:
             asyncio.get_running_loop().call_later(when - now + 0.001, ring)
 
     def _take_from(self, server: Server, now: float) -> Job | None:
-        if server.leaving or server.in_flight >= self._concurrency or not server.turns:
+        if server.leaving or server.guests or server.in_flight >= self._concurrency or not server.turns:
             return None
         if server.pace.ready_at > now:
             self._wake_at(server, server.pace.ready_at, now)

@@ -3,6 +3,7 @@
 import re
 import sys
 import zlib
+from io import BytesIO
 from typing import NamedTuple
 
 import brotli
@@ -39,8 +40,7 @@ def unpack(body: bytes, encoding: bytes, limit: int = 0) -> Unpacked:
             stream = brotli.Decompressor()
             return Unpacked(stream.process(body, output_buffer_limit=room), stream.is_finished())
         if encoding == b"zstd":
-            frame = zstd.ZstdDecompressor()
-            return Unpacked(frame.decompress(body, room), frame.eof)
+            return _unzstd(body, room)
         has_header = body[:1] and body[0] & 0x0F == 8 and int.from_bytes(body[:2]) % 31 == 0  # many servers omit it
         inflater = zlib.decompressobj(15 if has_header else -15)
         return Unpacked(inflater.decompress(body, room), inflater.eof)
@@ -58,7 +58,20 @@ def pack_source(body: bytes) -> bytes:
 
 
 def unpack_source(source: bytes) -> bytes:
-    return unpack(source, b"zstd").data
+    return zstd.decompress(source)
+
+
+def _unzstd(body: bytes, room: int) -> Unpacked:
+    """The content is that of all frames, one after another."""
+    parts = []
+    with zstd.ZstdFile(BytesIO(body)) as frames:
+        try:
+            while room and (part := frames.read1(min(room, 2**18))):
+                parts.append(part)
+                room -= len(part)
+        except EOFError:
+            return Unpacked(b"".join(parts), False)
+    return Unpacked(b"".join(parts), bool(room))
 
 
 def _gunzip(body: bytes, room: int) -> Unpacked:

@@ -11,3 +11,7 @@ class FetchError(Exception):
         self.most_retries = most_retries
         self.transient = transient or unreachable
         self.unreachable = unreachable  # nothing answered at that address and port
+
+
+class BadCertificate(FetchError):
+    """A server is there, but cannot prove its name."""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from crawler.core.errors import CannotRun
 from crawler.store.database import Database
-from crawler.store.migrations import documents, first, frontier, history, lists, rendering
+from crawler.store.migrations import documents, first, frontier, history, lists, rendering, spiders
 
 # A store's format version is the number of steps that it has taken. Released steps never change.
 MIGRATIONS: Sequence[str] = (
     first.STEP,
-    "".join(part.STEP for part in (documents, frontier, lists, history, rendering)),
+    "".join(part.STEP for part in (documents, frontier, lists, history, rendering, spiders)),
 )
 
 

@@ -11,7 +11,7 @@ import trustme
 
 from crawler import settings
 from crawler.net.errors import FetchError
-from crawler.net.http import HttpClient, Limit
+from crawler.net.http import HttpClient, Limit, Message
 
 BODY = b"<p>The office is closed tomorrow.</p>" * 100
 WHOLE = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(BODY), BODY)
@@ -46,9 +46,9 @@ def serving(answer, tls):
 
 
 async def get(url, ciphers=""):
-    client = HttpClient(timeout=30, verify=True, ciphers=ciphers, cookies=False)
+    client = HttpClient(timeout=30, verify=True, ciphers=ciphers)
     try:
-        return await client.get(url, [], lambda reply, head: Limit(0, 30), "127.0.0.1")
+        return await client.send(Message(url, "127.0.0.1"), lambda reply, head: Limit(0, 30))
     finally:
         await client.close()
 
