@@ -27,6 +27,7 @@ class HtmlItem(DocumentItem):
 class FileItem(DocumentItem):
     format: str = ""
     pages: int | None = None
+    content_type: bytes = field(default=b"", repr=False)
 
 
 @dataclass(slots=True)

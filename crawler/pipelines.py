@@ -49,7 +49,10 @@ class FilePipeline(_Pipeline):
         super().__init__(crawler)
         settings = crawler.settings
         self._sandbox = Sandbox(
-            settings.getbool("OCR"), settings.getfloat("PDF_TIMEOUT"), settings.getint("PDF_MAX_PAGES")
+            settings.getbool("OCR"),
+            settings.getfloat("PDF_TIMEOUT"),
+            settings.getint("PDF_MAX_PAGES"),
+            skipped=settings.getlist("SKIP_FORMATS"),
         )
 
     async def process_item(self, item: Any) -> Any:
@@ -57,7 +60,7 @@ class FilePipeline(_Pipeline):
             return item
         file, visit = ItemAdapter(item), item.visit
         try:
-            reading = await self._read_unless_stopped(visit.body, item.format)
+            reading = await self._read_unless_stopped(item)
         except Unreadable as error:
             state = State.SKIPPED if isinstance(error, NotADocument) else State.FAILED
             self.worker.unreadable(visit.job, state, str(error))
@@ -73,9 +76,9 @@ class FilePipeline(_Pipeline):
     def close_spider(self) -> None:
         self._sandbox.close()
 
-    async def _read_unless_stopped(self, body: bytes, format: str) -> Reading | None:
+    async def _read_unless_stopped(self, item: FileItem) -> Reading | None:
         """A close limit does wait, or a crawl in small parts might never get past a slow file."""
-        reading = asyncio.create_task(self._sandbox.read(body, format))
+        reading = asyncio.create_task(self._sandbox.read(item.visit.body, item.format, item.content_type))
         try:
             while True:
                 await asyncio.wait([reading], timeout=_GRACE_SECONDS)

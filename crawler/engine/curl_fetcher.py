@@ -107,7 +107,7 @@ class CurlFetcher:
         media_type = reply.header(b"Content-Type")
         if role != Role.PAGE:
             return self._sitemap if may_hide_a_document(media_type) else None
-        format = self._formats.of_body(media_type, head, request.url)
+        format = self._formats.of_body(media_type, head, request.url, reply.header(b"Content-Disposition"))
         if format is HTML:
             return self._page
         packed = reply.header(b"Content-Encoding") and may_hide_a_document(media_type)
