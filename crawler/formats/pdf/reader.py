@@ -1,27 +1,30 @@
 """The text and metadata of one PDF. Only the child process imports this."""
 
 import re
-import unicodedata
-from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from crawler.formats.errors import Unreadable
+from crawler.formats.pdf.drawing import read_drawing
+from crawler.formats.pdf.layout import lay_out
+from crawler.formats.pdf.markdown import markdown_of
+from crawler.formats.pdf.model import Page
 from crawler.formats.pdf.ocr import recognize
+from crawler.formats.pdf.spelling import tidy
+from crawler.formats.pdf.structure import read_bookmarks, read_tags
+from crawler.formats.pdf.words import Words
 from crawler.formats.reading import Options, Reading
-from crawler.text.characters import one_line, printable
+from crawler.text.characters import one_line
 from crawler.text.titles import MAX_TITLE, useful_metadata_title
 
 MAX_CHARACTERS = 20_000_000
+MAX_LAID_OUT = 100_000  # characters; a page with more is kept as plain lines
+PAGES_A_TIME_LIMIT = 500
 
 _STAMP_LENGTH = 40  # scanners and registries stamp a few words on a page that is otherwise a picture
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:([+-])(\d\d)'?(\d\d)?)?")
-# PDFium marks most hyphens at line ends with U+FFFE; these are the rest.
-_BROKEN_WORD = re.compile(r"[-\u2010\xad](?<=[^\W\d_].)\n(?=([^\W\d_]))")
-_LOOKALIKE_IN_GREEK = re.compile("[µ∆](?:(?<=[Ά-ώ].)|(?=[µ∆]?[Ά-ώ]))")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def read(body: bytes, options: Options) -> Reading:
@@ -30,44 +33,58 @@ def read(body: bytes, options: Options) -> Reading:
         with closing(pdfium.PdfDocument(body)) as document:
             if len(document) > max_pages:
                 raise Unreadable(f"the PDF has too many pages: {len(document)}, more than the limit of {max_pages}")
-            pages, text_layer = _read_pages(document, options.ocr, options.keep_alive)
+            pages, text_layer = _read_pages(document, options)
+            bookmarks = read_bookmarks(document)
             title = one_line(_metadata(document, "Title"), MAX_TITLE)
             published, modified = (_date(_metadata(document, key)) for key in ("CreationDate", "ModDate"))
     except pdfium.PdfiumError as error:
         locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise Unreadable("the PDF is encrypted" if locked else "the PDF is damaged") from error
     named = title if useful_metadata_title(title) else None
-    return Reading("pdf", "\f".join(pages), named, len(pages), published, modified, text_layer)
+    return Reading("pdf", markdown_of(pages, bookmarks), named, len(pages), published, modified, text_layer)
 
 
-def tidy(text: str) -> str:
-    """One page's text, with its words whole and spelt in the letters that a search would use."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", "\n").replace("\ufffe\n", "")
-    text = _BROKEN_WORD.sub(lambda found: "" if found[1].islower() else "-", text)
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), printable(text))
-    text = _LOOKALIKE_IN_GREEK.sub(lambda found: "μ" if found[0] == "µ" else "Δ", unicodedata.normalize("NFC", text))
-    return "\n".join([line.rstrip() for line in text.split("\n")]).strip()
-
-
-def _read_pages(document: pdfium.PdfDocument, ocr: bool, before_ocr: Callable[[], None]) -> tuple[list[str], bool]:
-    """The text of each page, and whether the file has a text layer: text of its own, and not mostly scans."""
-    texts: list[str] = []
-    typed = scanned = characters = 0
-    for page in document:
-        with closing(page):
-            text = tidy(page.get_textpage().get_text_range())
-            if _is_scan(page, text):
-                scanned += 1
-                if ocr:
-                    before_ocr()
-                    text = tidy(recognize(page)) or text
-            elif text:
-                typed += 1
-        texts.append(text)
+def _read_pages(document: pdfium.PdfDocument, options: Options) -> tuple[list[Page], bool]:
+    """The pages, and whether the file has a text layer: text of its own, and not mostly scans."""
+    pages: list[Page] = []
+    typed = scanned = damaged = characters = 0
+    for number in range(len(document)):
+        if number and number % PAGES_A_TIME_LIMIT == 0:
+            options.keep_alive()
+        try:
+            with closing(document[number]) as source:
+                page, text = _read_page(source, document.is_tagged())
+                if _is_scan(source, text):
+                    scanned += 1
+                    if options.ocr:
+                        options.keep_alive()
+                        if recognized := tidy(recognize(source)):
+                            page, text = Page(plain=recognized), recognized
+                elif text:
+                    typed += 1
+        except pdfium.PdfiumError:
+            page, text = Page(), ""
+            damaged += 1
+        pages.append(page)
         characters += len(text)
         if characters > MAX_CHARACTERS:
             raise Unreadable(f"the PDF has more than {MAX_CHARACTERS} characters")
-    return texts, typed > 0 and typed >= scanned
+    if damaged and damaged == len(pages):
+        raise Unreadable("the PDF is damaged")
+    return pages, typed > 0 and typed >= scanned
+
+
+def _read_page(source: pdfium.PdfPage, tagged: bool) -> tuple[Page, str]:
+    with closing(source.get_textpage()) as textpage:
+        words = Words(textpage, read_tags(source) if tagged else {})
+        if not (text := words.text.strip()):
+            return Page(), ""
+        if len(text) <= MAX_LAID_OUT:
+            # Coordinates such as infinity must cost no more than this page's layout.
+            with suppress(ArithmeticError, LookupError, ValueError):
+                box = words.viewed(*source.get_bbox())
+                return Page(lay_out(words.read(), read_drawing(source, words.view)), box.top, box.bottom), text
+        return Page(plain=tidy(text.replace("\ufffe", "\ufffe\n").replace("\x02", "\x02\n"))), text
 
 
 def _is_scan(page: pdfium.PdfPage, text: str) -> bool:

@@ -1,0 +1,147 @@
+"""What ruled and unruled tables share: finding columns and records in a cell's text, and writing out the grid."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from crawler.formats.pdf.lines import Row, join, lines_of, rows_of, without_leaders
+from crawler.formats.pdf.model import Box, Span, Table
+from crawler.formats.pdf.spelling import is_broken, run_on
+
+MAX_CELLS = 20_000
+_LONGEST_REPEATED_ACROSS = 200  # characters
+_NUMBER = re.compile(r"[-+–−(\[<>≤≥±$€£#*~ ]*[.,]?\d[-–−\d.,:/%)(\]*†‡$€£^ ]*[a-z]?|[-–—.*†‡#x]{1,3}|n[./]?a\.?", re.I)
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    rows: range
+    columns: range
+    spans: list[Span]
+
+
+def is_number(text: str) -> bool:
+    """Or a sign that stands for a missing one."""
+    return bool(_NUMBER.fullmatch(text))
+
+
+def cell_text(spans: list[Span]) -> str:
+    if len(spans) == 1 or any(span.turned for span in spans):
+        lines = [span.text for span in sorted(spans, key=lambda span: span.order)]
+    else:
+        lines = [join(row).text for row in lines_of(spans)]
+    return without_leaders(run_on(lines)).strip()
+
+
+def goes_on(before: Span, after: Span) -> bool:
+    """Whether the words alone show that a line continues the one above it."""
+    return after.text[0].islower() or after.text[0] in "(&" or is_broken(before.text) or before.text[-1] in ",/&"
+
+
+def column_extents(rows: list[Row]) -> list[tuple[float, float]]:
+    """Where the phrases of several rows stand under each other. One that covers two columns widens neither."""
+    lefts: list[float] = []
+    rights: list[float] = []
+    for row in sorted(rows, key=len)[::-1]:
+        for span in row:
+            first, end = bisect_right(rights, span.left), bisect_left(lefts, span.right)
+            if first >= end:
+                lefts.insert(first, span.left)
+                rights.insert(first, span.right)
+            elif end - first == 1:
+                lefts[first], rights[first] = min(lefts[first], span.left), max(rights[first], span.right)
+    filled: list[set[int]] = [set() for _ in lefts]
+    crossed = [0] * len(lefts)
+    for n, row in enumerate(rows):
+        for span in row:
+            first, end = bisect_right(rights, span.left), bisect_left(lefts, span.right)
+            if end - first == 1:
+                filled[first].add(n)
+            for column in range(first + 1, end):
+                crossed[column] += 1
+    extents: list[tuple[float, float]] = []
+    before: set[int] = set()
+    for left, right, here, crossings in zip(lefts, rights, filled, crossed, strict=True):
+        # A heading may stand left of its numbers, and a wide space may cut one cell in two.
+        stray = not here & before and min(len(here), len(before)) <= 2 and len(rows) > 3
+        if extents and (crossings > min(len(here), len(before)) or (stray and left - extents[-1][1] < 25)):
+            extents[-1], before = (extents[-1][0], right), before | here
+        else:
+            extents.append((left, right))
+            before = here
+    return extents
+
+
+def record_cuts(cells: list[list[Span]], dominant: bool) -> list[float]:
+    """The heights at which cells that stand side by side hold several records, with no rule between them.
+
+    `dominant` says that these cells are most of their table. Otherwise only numbers in step show records.
+    """
+    cells = [cell for cell in cells if cell]
+    if len(cells) < 2 or sum(max(s.base for s in cell) - min(s.base for s in cell) > 4 for cell in cells) < 2:
+        return []
+    column_of = {span: n for n, cell in enumerate(cells) for span in cell}
+    lines: list[dict[int, Span]] = []
+    for row in rows_of([span for span in column_of if not span.turned]):
+        lines.append({})
+        for span in row:
+            known = lines[-1].get(column_of[span])
+            lines[-1][column_of[span]] = join([known, span]) if known else span
+    numeric = [
+        sum(is_number(span.text) for n, span in line.items() if n) * 2 >= max(len(cells) - 1, 2) for line in lines
+    ]
+    if sum(numeric) >= 2 and sum(0 in line for line in lines) >= 2:
+        starts = numeric
+    else:
+        starts = [0 in line and len(line) * 2 > len(cells) and not line[0].text[0].islower() for line in lines]
+        if not dominant or sum(starts) < 3:
+            return []
+    cuts = []
+    started = starts[0]
+    for (above, line), start in zip(pairwise(lines), starts[1:], strict=True):
+        wraps = 0 in line and 0 in above and goes_on(above[0], line[0])
+        if (start and (started or not wraps)) or (not start and 0 in line and not wraps):
+            cuts.append((max(s.middle for s in above.values()) + min(s.middle for s in line.values())) / 2)
+            started = False
+        started = started or start
+    return cuts
+
+
+def table_of(cells: list[Cell], edges: list[float], box: Box, ruled: bool) -> Table:
+    """A merged cell's text stands in each place that it covers. A row or column in which none begins is dropped."""
+    cells = [cell for cell in cells if cell.spans]
+    rows, columns = sorted({cell.rows[0] for cell in cells}), sorted({cell.columns[0] for cell in cells})
+    grid = [[""] * len(columns) for _ in rows]
+    header_rows = 1
+    merged: set[int] = set()
+    for cell in cells:
+        text = cell_text(cell.spans)
+        down = range(bisect_left(rows, cell.rows.start), bisect_left(rows, cell.rows.stop))
+        across = range(bisect_left(columns, cell.columns.start), bisect_left(columns, cell.columns.stop))
+        if len(across) == len(columns) or len(text) > _LONGEST_REPEATED_ACROSS:
+            across = across[:1]
+        for row in down:
+            for column in across:
+                grid[row][column] = f"{grid[row][column]} {text}".lstrip()
+        if len(down) > 1:
+            merged.update(across)
+        if down[0] == 0 and len(across) > 1 and len(rows) > 2:
+            header_rows = 2
+    spans = [span for cell in cells for span in cell.spans]
+    bold = all(cell.spans[0].bold for cell in cells if cell.rows[0] == rows[0]) and not all(s.bold for s in spans)
+    order, size = min(span.order for span in spans), median(span.size for span in spans)
+    edges = [*(edges[column] for column in columns), edges[-1]]
+    return Table(grid, edges, box, order, size, header_rows, bold, ruled, frozenset(merged))
+
+
+def is_chart(box: Box, curves: list[Box]) -> bool:
+    """Curves and slopes inside it, beyond a tick or the diagonal of a corner cell."""
+    area = (box.right - box.left) * (box.bottom - box.top)
+    inside = [
+        (c.right - c.left) * (c.bottom - c.top)
+        for c in curves
+        if box.left - 2 < c.left and c.right < box.right + 2 and box.top - 2 < c.top and c.bottom < box.bottom + 2
+    ]
+    return sum(each for each in inside if each < 0.9 * area) > 0.12 * area

@@ -1,0 +1,58 @@
+"""From the laid-out pages of a file to its Markdown."""
+
+import re
+
+from crawler.formats.pdf.continuation import continue_tables
+from crawler.formats.pdf.headings import mark_headings
+from crawler.formats.pdf.margins import drop_running_lines
+from crawler.formats.pdf.model import Page, Paragraph, Table
+from crawler.formats.pdf.paragraphs import body_of, paragraphs_of
+from crawler.formats.pdf.structure import Bookmarks
+from crawler.text.markup import PAGE_BREAK, escape_markdown, markdown_heading, markdown_table
+
+_DEEPEST_LIST = 6
+
+
+def markdown_of(pages: list[Page], bookmarks: Bookmarks) -> str:
+    body = body_of(pages)
+    drop_running_lines(pages, body.size)
+    continue_tables(pages)
+    blocks = [paragraphs_of(page.items, body) for page in pages]
+    mark_headings(blocks, bookmarks, body)
+    return PAGE_BREAK.join(escape_markdown(page.plain) or _page(each) for page, each in zip(pages, blocks, strict=True))
+
+
+def _page(blocks: list[Paragraph | Table]) -> str:
+    parts: list[str] = []
+    open_items: list[tuple[float, int]] = []  # where each enclosing item begins, and the width of its marker
+    before = ""
+    for block in blocks:
+        kind = ""
+        if isinstance(block, Table):
+            text = markdown_table(block.rows if block.header_rows else [[], *block.rows])
+        elif not block.text:
+            continue
+        elif block.level:
+            text = markdown_heading(block.level, block.text)
+        elif block.code:
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
+            text = f"{fence}\n{block.text}\n{fence}"
+        elif block.marker:
+            kind, text = "item", _item(block, open_items)
+        else:
+            kind, text = "line" * block.verbatim, escape_markdown(block.text)
+        if kind != "item":
+            open_items.clear()
+        parts += "\n" if kind and kind == before else "\n\n", text
+        before = kind
+    return "".join(parts[1:])
+
+
+def _item(block: Paragraph, open_items: list[tuple[float, int]]) -> str:
+    line = block.lines[0]
+    left = line.span.left - line.column.left
+    while open_items and (left < open_items[-1][0] + 0.8 * line.span.size or len(open_items) >= _DEEPEST_LIST):
+        open_items.pop()
+    indent = " " * sum(width for _, width in open_items)
+    open_items.append((left, len(block.marker) + 1))
+    return f"{indent}{block.marker} {escape_markdown(block.text)}"

@@ -1,0 +1,164 @@
+"""Joins lines into paragraphs and list items."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from crawler.formats.pdf.lines import MARKER, has_leader, without_leaders
+from crawler.formats.pdf.model import Line, Page, Paragraph, Span, Table
+from crawler.formats.pdf.spelling import is_broken, run_on, tidy
+
+_SENTENCE_END = re.compile(r"[.!?;:;…][\"'”’»)\]]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The type that most of a file is set in."""
+
+    size: float
+    bold: bool
+    mono: bool
+    leading: dict[int, float]  # from base to base within a paragraph, for each size
+
+
+def body_of(pages: list[Page]) -> Body:
+    styles: Counter[tuple[float, bool, bool]] = Counter()
+    drops: dict[int, Counter[float]] = defaultdict(Counter)
+    for page in pages:
+        spans = [item.span for item in page.items if isinstance(item, Line)]
+        for span in spans:
+            styles[round(span.size, 1), span.bold, span.mono] += len(span.text)
+        for table in (item for item in page.items if isinstance(item, Table)):
+            # Tables are often in smaller type, so they decide only where there is little else.
+            styles[round(table.size, 1), False, False] += min(sum(len(cell) for row in table.rows for cell in row), 200)
+        for upper, lower in pairwise(spans):
+            if lower.text[0].islower() and 0.8 < (lower.base - upper.base) / upper.size < 2.6:
+                drops[round(upper.size)][round(lower.base - upper.base, 1)] += 1
+    size, bold, mono = max(styles, key=lambda style: styles[style], default=(10.0, False, False))
+    return Body(size, bold, mono, {size: counts.most_common(1)[0][0] for size, counts in drops.items()})
+
+
+def paragraphs_of(items: list[Line | Table], body: Body) -> list[Paragraph | Table]:
+    blocks: list[Paragraph | Table] = []
+    for is_text, group in groupby(items, lambda item: isinstance(item, Line)):
+        if is_text:
+            blocks += _paragraphs([item for item in group if isinstance(item, Line)], body)
+        else:
+            blocks += [item for item in group if isinstance(item, Table)]
+    return blocks
+
+
+def _paragraphs(lines: list[Line], body: Body) -> Iterator[Paragraph]:
+    margins = _right_margins(lines, body)
+    for is_code, run in groupby(lines, lambda line: line.span.mono and not body.mono and not line.running):
+        group = list(run)
+        if is_code and len(group) > 1:
+            yield _code(group)
+            continue
+        groups = [group[:1]]
+        for line in group[1:]:
+            if _continues(groups[-1], line, margins[groups[-1][-1]], body):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        yield from map(_paragraph, groups)
+
+
+def _right_margins(lines: list[Line], body: Body) -> dict[Line, float]:
+    """Where each line could have run to: its column's edge, or that of an indented block."""
+    margins = {}
+    for n, line in enumerate(lines):
+        span, column = line.span, line.column
+        near = [
+            other.span.right
+            for other in lines[max(n - 4, 0) : n + 5]
+            if other.column == column and abs(other.span.size - span.size) < 0.5
+        ]
+        local = max(near)
+        is_block = sum(local - right < 3 * span.size for right in near) > 1 and local - span.left > 22 * span.size
+        reached = sum(column.right - right < 3 * span.size for right in near) > 2  # or else all its lines may be short
+        margins[line] = (
+            local
+            if is_block and column.right - local > 4 * span.size
+            else max(column.right, 0 if reached else column.left + 18 * body.size)
+        )
+    return margins
+
+
+def _is_full(span: Span, following: Span, margin: float, column_left: float) -> bool:
+    """Whether the next line's first word had no room on it."""
+    word = following.text.split(" ", 1)[0]
+    width = (following.right - following.left) * (len(word) + 1) / len(following.text)
+    centred = abs(span.left + span.right - following.left - following.right) < 3 and abs(span.left - following.left) > 1
+    room = margin - span.right + (span.left - column_left if centred else 0)
+    return room < 1.2 * width + 0.5 * span.size
+
+
+def _is_spread(line: Line) -> bool:
+    """A row of a form, of a table of contents, or of a table that is in doubt."""
+    return len(line.parts) > 1 + bool(MARKER.fullmatch(line.parts[0])) or has_leader(line.span.text)
+
+
+def _continues(paragraph: list[Line], line: Line, margin: float, body: Body) -> bool:
+    last = paragraph[-1]
+    upper, lower, size = last.span, line.span, last.span.size
+    if last.running or line.running or upper.turned or lower.turned or abs(lower.size - size) > 0.12 * size:
+        return False
+    full = _is_full(upper, lower, margin, last.column.left)
+    unfinished = not _SENTENCE_END.search(upper.text)
+    goes_on = unfinished and (lower.text[0].islower() or is_broken(upper.text))
+    drop = lower.base - upper.base
+    in_item = MARKER.match(paragraph[0].span.text)
+    if MARKER.match(lower.text):
+        hangs = len(paragraph) > 1 and lower.left < upper.left - 2
+        if in_item or hangs or not (full and unfinished) or _is_bullet(lower.text):
+            return False
+    if upper.tag and lower.tag and (full or upper.tag.level or upper.tag != lower.tag):
+        return upper.tag == lower.tag or (full and goes_on and 0 < drop < 1.6 * size and not upper.tag.level)
+    if (_is_spread(last) or _is_spread(line)) and not (full and goes_on and not has_leader(upper.text)):
+        return False
+    if upper.bold != lower.bold and not (full and (goes_on or (unfinished and len(paragraph) > 1))):
+        return False
+    if drop < 0.5 * size:  # at the head of the next column
+        indented = lower.left - line.column.left > 0.8 * size and not in_item
+        return line.column.left > last.column.left and full and not indented
+    if lower.left > upper.right or lower.right < upper.left:
+        return False
+    own = upper.base - paragraph[-2].span.base if len(paragraph) > 1 else 0
+    leading = own if own > 0 else body.leading.get(round(size), 1.4 * size)
+    if drop > leading + 0.2 * size:
+        return full and goes_on and drop < 2.6 * size and own <= 0
+    if goes_on and (full or is_broken(upper.text) or upper.right - upper.left > 0.6 * (margin - upper.left)):
+        return True
+    shift = lower.left - upper.left
+    centred = abs(upper.left + upper.right - lower.left - lower.right) < 3
+    if not centred and abs(shift) > 0.6 * size and (len(paragraph) > 1 or (shift < 0 and in_item and not unfinished)):
+        return False
+    if size > 1.15 * body.size and unfinished and (centred or abs(shift) < 1):
+        return full or goes_on or upper.right - upper.left > 0.6 * (margin - last.column.left)
+    return full and (unfinished or bool(in_item) or shift < 0.6 * size)
+
+
+def _is_bullet(text: str) -> bool:
+    found = MARKER.match(text)
+    return bool(found and found["bullet"] and found["bullet"] not in "-–—−")
+
+
+def _paragraph(lines: list[Line]) -> Paragraph:
+    text = run_on([line.span.text for line in lines])
+    found = MARKER.match(text)
+    if found and found.end() < len(text):
+        marker = found["number"] or "-"
+        return Paragraph(lines, text if found["letter"] else text[found.end() :], marker=marker)
+    if len(lines) == 1 and _is_spread(lines[0]):
+        return Paragraph(lines, " ".join(without_leaders(text, " … ").split()), verbatim=True)
+    return Paragraph(lines, text)
+
+
+def _code(lines: list[Line]) -> Paragraph:
+    left = min(line.span.left for line in lines)
+    indents = [min(round((line.span.left - left) / (0.6 * line.span.size)), 40) for line in lines]
+    text = "\n".join(" " * indent + tidy(line.span.text) for indent, line in zip(indents, lines, strict=True))
+    return Paragraph(lines, text, code=True)

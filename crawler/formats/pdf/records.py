@@ -1,0 +1,217 @@
+"""Sorts the lines of an unruled table into rows, some of whose cells wrap or cover several rows."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import pairwise
+from statistics import median
+
+from crawler.formats.pdf.cells import Cell, goes_on, is_number, record_cuts
+from crawler.formats.pdf.lines import Row, rows_of
+from crawler.formats.pdf.model import Rule, Span
+
+Places = dict[Span, range]  # the columns that each phrase covers
+_Record = list[Span]
+
+
+def cells_of(lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]) -> list[Cell]:
+    head = _header_lines(lines, places, extents, rules)
+    cells = _header_cells(lines[:head], places, extents, rules)
+    first = max((cell.rows.stop for cell in cells), default=0)
+    records = _as_drawn(lines[head:], places) or [list(line) for line in lines[head:]]
+    records = [part for record in records for part in _split(record, places, len(records) == 1)]
+    records = _with_wrapped_lines(records, places, extents, rules)
+    body = [_cells(record, places, row) for row, record in enumerate(records, first)]
+    _cover_rows(body)
+    return cells + [cell for row in body for cell in row.values()]
+
+
+def _cells(record: _Record, places: Places, row: int) -> dict[int, Cell]:
+    cells: dict[int, Cell] = {}
+    for span in record:
+        cells.setdefault(places[span].start, Cell(range(row, row + 1), places[span], [])).spans.append(span)
+    for column, cell in cells.items():
+        if len(cell.columns) > 1 and (column == 0 or len(cells) > 1):  # it only sticks out
+            cell.columns = cell.columns[:1]
+    return cells
+
+
+def _rules_between(upper: float, lower: float, rules: list[Rule]) -> list[Rule]:
+    return [rule for rule in rules if upper < rule.at < lower]
+
+
+def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]) -> int:
+    """How many lines stand above the first rule across the table, or else above the first line of numbers."""
+    width = extents[-1][1] - extents[0][0]
+    for n, (upper, lower) in enumerate(pairwise(lines[: min(9, len(lines) * 2 // 3 + 2)]), 1):
+        if n > 1 and places[upper[0]].start == 0 and _is_data(upper):
+            break
+        if (
+            sum(rule.end - rule.start for rule in _rules_between(upper[0].middle, lower[0].middle, rules))
+            > 0.93 * width
+        ):
+            return n
+    bold = next((n for n, line in enumerate(lines[:5]) if not all(span.bold for span in line)), 0)
+    if bold and not any(map(_is_data, lines[:bold])):
+        return bold
+    for n, line in enumerate(lines[:6]):
+        if places[line[0]].start == 0 and _is_data(line):
+            while n and len(lines[n - 1]) == 1 and places[lines[n - 1][0]].start == 0:
+                n -= 1
+            if any(span.order > line[0].order for above in lines[:n] for span in above):
+                return 0
+            filled = sum(places[line[0]].start == 0 for line in lines[:n])
+            return n if filled <= 1 or all(span.bold for line in lines[:n] for span in line) else 0
+    return 0
+
+
+def _is_data(line: Row) -> bool:
+    numbers = [span.text for span in line[1:] if is_number(span.text)]
+    years = all(len(text) >= 4 and text[:2] in ("19", "20") and text[:4].isdigit() for text in numbers)
+    return len(numbers) * 2 >= len(line) - 1 and not years
+
+
+def _header_cells(
+    lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]
+) -> list[Cell]:
+    """Lines over the same columns are one cell, which stands a row above the cells beneath it."""
+    stacks: list[Cell] = []
+    for line, below in zip(lines, [*lines[1:], []], strict=False):
+        for span in line:
+            columns = _headed_columns(span, line, below, places, extents, rules)
+            above = next((cell for cell in reversed(stacks) if _overlap(cell.columns, columns)), None)
+            last = above.spans[-1] if above else span
+            between = _rules_between(last.middle, span.middle, rules)
+            parted = any(rule.start < span.right and rule.end > span.left for rule in between)
+            centred = abs(last.left + last.right - span.left - span.right) < 4 and len(columns) > 1
+            if above and not parted and (above.columns == columns or centred):
+                above.spans.append(span)
+                above.columns = max(above.columns, columns, key=len)
+            else:
+                row = above.rows.stop if above else 0
+                stacks.append(Cell(range(row, row + 1), columns, [span]))
+    height = max((cell.rows.stop for cell in stacks), default=0)
+    for n, cell in enumerate(stacks):
+        if not any(_overlap(cell.columns, other.columns) for other in stacks[n + 1 :]):
+            cell.rows = range(cell.rows.start, height)
+    return stacks
+
+
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def _headed_columns(
+    span: Span, line: Row, below: Row, places: Places, extents: list[tuple[float, float]], rules: list[Rule]
+) -> range:
+    """A heading covers the columns that its rule underlines, or else those that it is centred over."""
+    own, centre = places[span], (span.left + span.right) / 2
+    if not below or own.start == 0:
+        return own
+    taken = {column for other in line if other is not span for column in places[other]} | {0}
+    for rule in _rules_between(span.middle, below[0].middle, rules):
+        under = [n for n, (left, right) in enumerate(extents) if rule.start < (left + right) / 2 < rule.end]
+        if rule.start < centre < rule.end and under and not taken.intersection(under):
+            return range(under[0], under[-1] + 1)
+    start, stop = own.start, own.stop
+    if len(own) == 1 and extents[start][0] < centre < extents[start][1] and len(line) > 1:
+        return own
+    best = own
+    for first in range(start, max(start - 6, 0), -1):
+        for end in range(stop, min(stop + 6, len(extents)) + 1):
+            off_centre = abs((extents[first][0] + extents[end - 1][1]) / 2 - centre)
+            if off_centre < span.size and end - first > len(best) and not taken.intersection(range(first, end)):
+                best = range(first, end)
+    return best if len(best) != 1 + 2 * (len(own) == 1) or len(best) == 1 else own
+
+
+def _as_drawn(lines: list[Row], places: Places) -> list[_Record]:
+    """Most programs draw a table cell by cell, so a row ends where the drawing returns to the left."""
+    records: list[_Record] = []
+    for span in sorted((span for line in lines for span in line), key=lambda span: span.order):
+        last = records[-1][-1] if records else span
+        stays = places[span].start == places[last].start and -1 < span.base - last.base < 1.7 * span.size
+        moves_on = places[span].start > places[last].start and span.top < max(s.bottom for s in records[-1]) + 1
+        if records and (stays or moves_on):
+            records[-1].append(span)
+        else:
+            records.append([span])
+    heights = [median(span.base for span in record) for record in records]
+    return records if all(lower > upper + 2 for upper, lower in pairwise(heights)) else []
+
+
+def _split(record: _Record, places: Places, alone: bool) -> list[_Record]:
+    by_column = defaultdict(list)
+    for span in record:
+        by_column[places[span].start].append(span)
+    cuts = record_cuts(list(by_column.values()), alone)
+    if not cuts and len(labels := by_column.get(0, [])) > 1 and len(by_column) > 1:
+        # A label above the row's other cells is either the start of its first cell or the name of a group of rows.
+        top = min(span.top for span in record if places[span].start)
+        bottom = max(span.bottom for span in record if places[span].start)
+        if labels[-1].middle < bottom:
+            cuts = [
+                (upper.middle + lower.middle) / 2
+                for upper, lower in pairwise(labels)
+                if upper.base < top
+                and upper.base < lower.top
+                and not (goes_on(upper, lower) and upper.bold == lower.bold)
+            ]
+    parts = defaultdict(list)
+    for span in record:
+        parts[bisect_left(cuts, span.middle)].append(span)
+    return [parts[n] for n in sorted(parts)]
+
+
+def _with_wrapped_lines(
+    records: list[_Record], places: Places, extents: list[tuple[float, float]], rules: list[Rule]
+) -> list[_Record]:
+    """Joins to a row what only continues its cells."""
+    width = extents[-1][1] - extents[0][0]
+    across = [rule for rule in rules if rule.end - rule.start > 0.5 * width]
+    parted = [
+        bool(_rules_between(max(span.middle for span in upper), min(span.middle for span in lower), across))
+        for upper, lower in pairwise(records)
+    ]
+    ruled_rows = sum(parted) >= 3 and sum(parted) * 3 >= len(parted)
+    joined = records[:1]
+    for record, has_rule in zip(records[1:], parted, strict=True):
+        if not has_rule and _continues(joined[-1], record, places, ruled_rows):
+            joined[-1] = joined[-1] + record
+        else:
+            joined.append(record)
+    return joined
+
+
+def _continues(upper: _Record, lower: _Record, places: Places, ruled_rows: bool) -> bool:
+    ends = {places[span].start: span for span in sorted(upper, key=lambda span: span.base)}
+    starts = {places[span].start: span for span in sorted(lower, key=lambda span: -span.base)}
+    pairs = [(ends[column], span) for column, span in starts.items() if column in ends]
+    drop = min(span.base for span in lower) - max(span.base for span in upper)
+    if drop < 0.75 * lower[0].size and not pairs:
+        return True  # cells of different heights, centred in their row
+    if drop > 1.5 * lower[0].size or any(is_number(a.text) and is_number(b.text) for a, b in pairs):
+        return False
+    if 0 in starts and len(ends) == 1 and 0 in ends:
+        return goes_on(ends[0], starts[0]) and ends[0].bold == starts[0].bold
+    if 0 in starts:
+        return len(starts) < len(ends) and len(pairs) == len(starts) and all(goes_on(*pair) for pair in pairs)
+    if len(pairs) < len(starts):
+        return False
+    return ruled_rows or len(starts) * 2 <= len(ends) or any(goes_on(*pair) for pair in pairs)
+
+
+def _cover_rows(body: list[dict[int, Cell]]) -> None:
+    """A label in the first column covers the unlabelled rows that it is centred beside, or that it heads."""
+    heights = [
+        median(span.middle for n, cell in row.items() for span in cell.spans if n or len(row) == 1) for row in body
+    ]
+    labelled = [n for n, row in enumerate(body) if 0 in row]
+    groups = [(n, end) for n, end in pairwise([*labelled, len(body)]) if end - n > 1 and len(body[n]) > 2]
+    for n, end in groups:
+        label = body[n][0]
+        lines = rows_of(label.spans)
+        middle = (lines[0][0].middle + lines[-1][0].middle) / 2
+        centred = abs(middle - (heights[n] + heights[end - 1]) / 2) < 0.4 * (heights[n + 1] - heights[n])
+        heads = len(groups) > 1 and all(len(row) >= len(body[n]) - 1 for row in body[n + 1 : end])
+        if centred or heads:
+            label.rows = range(label.rows.start, label.rows.start + end - n)

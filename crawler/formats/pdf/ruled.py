@@ -1,0 +1,274 @@
+"""Tables whose cells are drawn. Where a rule is missing, a cell is merged with its neighbour."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from crawler.formats.pdf.cells import MAX_CELLS, Cell, column_extents, is_chart, is_number, record_cuts, table_of
+from crawler.formats.pdf.lines import MARKER, line_of, phrases_of, rows_of
+from crawler.formats.pdf.model import Box, Drawing, Rule, Span, Table
+
+MAX_RULES = 2000
+_TOUCH = 3.0
+_NARROWEST_CELL = 4.5
+
+
+def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list[Span]]:
+    """The tables, and the words outside them."""
+    tables: list[Table] = []
+    if len(drawing.levels) + len(drawing.uprights) > MAX_RULES:
+        return tables, words
+    for grid in sorted(_grids(drawing), key=lambda each: each.box.bottom - each.box.top):
+        left, top, right, bottom = box = grid.box
+        inside = [word for word in words if top < word.middle < bottom and left < (word.left + word.right) / 2 < right]
+        if len(inside) < 2 or any(box.holds(table.box.left + 5, table.box.top + 5) for table in tables):
+            continue
+        if len(grid.ys) == 2 and _has_rows_around(box, words):
+            continue  # one shaded or boxed row of an unruled table
+        if not is_chart(box, drawing.curves) and (found := _table(grid, inside + _hidden_words(grid, inside, words))):
+            tables.append(found[0])
+            words = [word for word in words if word not in found[1]]
+    return tables, words
+
+
+def _has_rows_around(box: Box, words: list[Span]) -> bool:
+    near = [word for word in words if box.left < word.left < box.right]
+    near = [word for word in near if 0 < box.top - word.middle < 40 or 0 < word.middle - box.bottom < 40]
+    return any(len(row) > 2 for row in rows_of(phrases_of(near)))
+
+
+def _hidden_words(grid: "_Grid", inside: list[Span], words: list[Span]) -> list[Span]:
+    """Where a page's end cuts a merged cell, spreadsheets draw its text outside the table and hide it."""
+    hidden = []
+    for edge, column in grid.open_ends():
+        left, right, y = grid.xs[column], grid.xs[column + 1], grid.ys[edge]
+        found = [word for word in words if left < word.left and word.right < right and (word.middle > y) == (edge > 0)]
+        found = [word for word in found if inside[0].order - 100 < word.order < inside[-1].order]
+        if found and found[-1].order - found[0].order < sum(len(word.text) + 2 for word in found):
+            for word in found:
+                word.base += y + (-1 if edge else 1) - word.middle
+                word.turned = True  # so that they are read as drawn
+            hidden += found
+    return hidden
+
+
+class _Grid:
+    def __init__(self, levels: list[Rule], uprights: list[Rule]) -> None:
+        self.xs, self._uprights = _places(uprights, levels)
+        self.ys, self._levels = _places(levels, uprights)
+        self.box = Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+
+    def open_ends(self) -> Iterator[tuple[int, int]]:
+        """The cells that lack their piece of the frame's top or bottom, as if cut off."""
+        columns = range(len(self.xs) - 1)
+        for edge, row in ((0, 0), (len(self.ys) - 1, len(self.ys) - 2)):
+            gaps = [column for column in columns if not self.parts_rows(edge, column)]
+            if len(gaps) < len(columns):
+                yield from ((edge, n) for n in gaps if self.parts_columns(row, n) and self.parts_columns(row, n + 1))
+
+    def parts_columns(self, row: int, column: int) -> bool:
+        """Whether a rule runs down the left of this place."""
+        return _covers(self._uprights[column], self.ys[row], self.ys[row + 1])
+
+    def parts_rows(self, row: int, column: int) -> bool:
+        return _covers(self._levels[row], self.xs[column], self.xs[column + 1])
+
+
+def _covers(rules: list[Rule], start: float, end: float) -> bool:
+    return sum([max(min(end, rule.end) - max(start, rule.start), 0) for rule in rules]) > 0.6 * (end - start)
+
+
+def _places(rules: list[Rule], crossing: list[Rule]) -> tuple[list[float], list[list[Rule]]]:
+    """The lines of the grid, with the rules on each. A table without a frame ends where the crossing rules do."""
+    ends = [Rule(min(rule.start for rule in crossing), 0, 0), Rule(max(rule.end for rule in crossing), 0, 0)]
+    groups: list[list[Rule]] = []
+    for rule in sorted(rules + ends):
+        if groups and rule.at - groups[-1][0].at < _NARROWEST_CELL:
+            groups[-1].append(rule)
+        else:
+            groups.append([rule])
+    return [(group[0].at + group[-1].at) / 2 for group in groups], groups
+
+
+def _grids(drawing: Drawing) -> Iterator[_Grid]:
+    """Each set of rules that touch each other."""
+    levels, heights = drawing.levels, [rule.at for rule in drawing.levels]
+    parent = list(range(len(levels)))
+
+    def root(n: int) -> int:
+        while parent[n] != n:
+            parent[n] = n = parent[parent[n]]
+        return n
+
+    attached = []
+    for rule in drawing.uprights:
+        near = range(bisect_left(heights, rule.start - _TOUCH), bisect_right(heights, rule.end + _TOUCH))
+        if met := [n for n in near if levels[n].start - _TOUCH <= rule.at <= levels[n].end + _TOUCH]:
+            attached.append((rule, met[0]))
+            for n in met[1:]:
+                parent[root(n)] = root(met[0])
+    sets: dict[int, tuple[list[Rule], list[Rule]]] = defaultdict(lambda: ([], []))
+    for n, rule in enumerate(levels):
+        sets[root(n)][0].append(rule)
+    for rule, n in attached:
+        sets[root(n)][1].append(rule)
+    for across, down in sets.values():
+        if down and len((grid := _Grid(across, down)).xs) > 2 and 1 < len(grid.ys) < MAX_CELLS / len(grid.xs):
+            yield grid
+
+
+def _table(grid: _Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
+    cells = _without_captions(_cells(grid, words), len(grid.xs) - 1)
+    filled = [cell for cell in cells if cell.spans]
+    if len({cell.columns[0] for cell in filled}) < 2 or not _is_filled_like_a_table(cells):
+        return None
+    taken = {word for cell in filled for word in cell.spans}
+    top, bottom = grid.ys[min(cell.rows[0] for cell in filled)], grid.ys[max(cell.rows.stop for cell in filled)]
+    box = grid.box._replace(top=top, bottom=bottom)
+    for cell in filled:
+        if len(cell.spans) > 1 and not any(word.turned for word in cell.spans):
+            cell.spans = phrases_of(sorted(cell.spans, key=lambda word: word.order))
+    filled, xs = _with_unruled_columns(filled, grid.xs)
+    table = table_of(_with_unruled_rows(filled, grid.ys), xs, box, ruled=True)
+    if len(table.edges) == len(grid.xs):
+        table.merged_columns |= {column for _, column in grid.open_ends()}
+    if len(table.rows) == 1:
+        if not all(grid.parts_columns(filled[0].rows[0], n) for n in (0, len(grid.xs) - 1)) or len(grid.ys) > 2:
+            return None
+        table.doubt = [line_of(row, box) for cell in filled for row in rows_of(cell.spans)]
+    return table, taken
+
+
+def _cells(grid: _Grid, words: list[Span]) -> list[Cell]:
+    height, width = len(grid.ys) - 1, len(grid.xs) - 1
+    placed: dict[tuple[int, int], list[Span]] = defaultdict(list)
+    place, before = (0, 0), None
+    for word in words:
+        # A spreadsheet draws a text that is too long for its cell whole, and hides the end.
+        if not (
+            before and word.typed_space and word.base == before.base and 0 < word.left - before.right < 0.33 * word.size
+        ):
+            x = min((word.left + word.right) / 2, word.left + 2 * word.size)
+            place = bisect_left(grid.ys, word.middle) - 1, max(bisect_left(grid.xs, x) - 1, 0)
+        placed[place].append(word)
+        before = word
+    cells: list[Cell] = []
+    above: dict[range, Cell] = {}
+    for row in range(height):
+        here = {}
+        for columns in _stretches(grid, row, [placed.get((row, column), []) for column in range(width)]):
+            spans = [word for column in columns for word in placed.get((row, column), ())]
+            cell = above.get(columns)
+            if (
+                cell
+                and not any(grid.parts_rows(row, column) for column in columns)
+                and not _are_apart(cell.spans, spans)
+            ):
+                cell.rows = range(cell.rows.start, row + 1)
+                cell.spans += spans
+            else:
+                cells.append(cell := Cell(range(row, row + 1), columns, spans))
+            here[columns] = cell
+        above = here
+    return cells
+
+
+def _stretches(grid: _Grid, row: int, places: list[list[Span]]) -> Iterator[range]:
+    """The cells of one row. Texts with a wide gap between them are apart even without a rule."""
+    drawn = [0, *(column for column in range(1, len(places)) if grid.parts_columns(row, column)), len(places)]
+    for start, end in pairwise(drawn):
+        filled = [column for column in range(start, end) if places[column]]
+        for one, other in pairwise(filled):
+            gap = min(word.left for word in places[other]) - max(word.right for word in places[one])
+            if gap > places[other][0].size:
+                yield range(start, other)
+                start = other
+        yield range(start, end)
+
+
+def _are_apart(upper: list[Span], lower: list[Span]) -> bool:
+    """Whether two texts with no rule between them still belong to different rows."""
+    if not upper or not lower or lower[0].turned:
+        return False
+    last, first = upper[-1], lower[0]
+    if len(lower) == 1 and is_number(last.text) and is_number(first.text) and last.text[-1] not in "-–":
+        return True
+    return abs(first.order - last.order) > len(last.text) + 4 and not first.text[0].islower()
+
+
+def _without_captions(cells: list[Cell], width: int) -> list[Cell]:
+    """A title or a note that lies inside the frame, across all columns, is no row."""
+    filled = [cell for cell in cells if cell.spans]
+    for end in (0, -1):
+        while len(filled) > 1 and len(filled[end].columns) == width:
+            filled.pop(end)
+    if not filled:
+        return []
+    first, last = filled[0].rows[0], max(cell.rows[-1] for cell in filled)
+    return [cell for cell in cells if first <= cell.rows[0] <= last]
+
+
+def _is_filled_like_a_table(cells: list[Cell]) -> bool:
+    """Bars and grid lines leave most places empty. So does a timetable or a form, but not along its top."""
+    if sum(bool(cell.spans) for cell in cells) >= 0.45 * len(cells):
+        return True
+    top = [bool(cell.spans) for cell in cells if cell.rows[0] == cells[0].rows[0]]
+    side = [bool(cell.spans) for cell in cells if cell.columns[0] == 0]
+    return (len(top) > 2 and sum(top) >= len(top) - 1) or (len(side) > 2 and sum(side) >= len(side) - 1)
+
+
+def _with_unruled_columns(cells: list[Cell], xs: list[float]) -> tuple[list[Cell], list[float]]:
+    """Some tables rule only groups of columns."""
+    by_column = defaultdict(list)
+    for cell in cells:
+        if len(cell.columns) == 1:
+            by_column[cell.columns[0]].append(cell)
+    cuts = []
+    for group in by_column.values():
+        if sum(len(cell.spans) for cell in group) < len(group) + 3:
+            continue
+        rows = [row for cell in group for row in rows_of(cell.spans)]
+        split = [row for row in rows if len(row) > 1 and is_number(row[-1].text) and not MARKER.fullmatch(row[0].text)]
+        if len(split) >= 3 and len(split) * 2 > len(rows):
+            extents = column_extents([row for row in rows if len(row) > 1 and row[0].text not in "$€£"] or [[]])
+            cuts += [(one[1] + other[0]) / 2 for one, other in pairwise(extents)]
+    if not cuts:
+        return cells, xs
+    edges, result = sorted(xs + cuts), []
+    for cell in cells:
+        start, end = edges.index(xs[cell.columns.start]), edges.index(xs[cell.columns.stop])
+        for stop in range(start + 1, end + 1):
+            x = edges[stop]
+            before = [span for span in cell.spans if span.left < x or stop == end]
+            crossed = any(span.right > x + 1 for span in before)
+            if stop == end or (before and not crossed and x in cuts):
+                result.append(Cell(cell.rows, range(start, stop), before))
+                start, cell.spans = stop, [span for span in cell.spans if span.left >= x]
+    return result, edges
+
+
+def _with_unruled_rows(cells: list[Cell], ys: list[float]) -> list[Cell]:
+    """Some tables rule only groups of rows, or only the header."""
+    by_row = defaultdict(list)
+    for cell in cells:
+        if len(cell.rows) == 1:
+            by_row[cell.rows[0]].append(cell)
+    cuts = {}
+    for row, group in by_row.items():
+        dominant = ys[row + 1] - ys[row] > 0.55 * (ys[-1] - ys[0]) and len(ys) <= 5
+        cuts[row] = record_cuts([cell.spans for cell in group], dominant)
+    starts = [0]
+    for row in range(len(ys) - 1):
+        starts.append(starts[-1] + 1 + len(cuts.get(row, ())))
+    result = []
+    for cell in cells:
+        row = cell.rows[0]
+        parts = defaultdict(list)
+        for span in cell.spans if len(cell.rows) == 1 and cuts[row] else ():
+            parts[starts[row] + bisect_left(cuts[row], span.middle)].append(span)
+        if parts:
+            result += [Cell(range(n, n + 1), cell.columns, spans) for n, spans in parts.items()]
+        else:
+            result.append(Cell(range(starts[row], starts[cell.rows.stop]), cell.columns, cell.spans))
+    return result
