@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from crawler.core.model import Kind
 from crawler.formats import sniffing
+from crawler.formats.sniffing import Container
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,26 +18,52 @@ class Format:
     reader: str | None = None  # "module:function" of a FileReader. It runs in the sandbox, and is imported only there
     paged: bool = False  # form feeds separate its pages
     may_be_page: bool = False  # sites show such files as pages, under the file's own name
+    container: Container | None = None
 
+
+def _file(container: Container, extensions: str, *media_types: bytes, may_be_page: bool = False) -> Format:
+    names, reader = tuple(extensions.split()), "crawler.formats.office.reader:read"
+    return Format(names[0], Kind.FILE, media_types, names, reader, may_be_page=may_be_page, container=container)
+
+
+_OOXML, _ODF = b"application/vnd.openxmlformats-officedocument.", b"application/vnd.oasis.opendocument."
 
 HTML = Format("html", Kind.PAGE, (b"text/html", sniffing.XHTML))
 PDF = Format(
     "pdf", Kind.PDF, (b"application/pdf", b"application/x-pdf"), ("pdf",), "crawler.formats.pdf.reader:read", paged=True
 )
-FORMATS = {each.name: each for each in (HTML, PDF)}
+_TXT = _file(Container.TEXT, "txt", b"text/plain", may_be_page=True)
+_FILES = (
+    _file(Container.ZIP, "docx docm dotx", _OOXML + b"wordprocessingml.document"),
+    _file(Container.COMPOUND, "doc", b"application/msword", b"application/vnd.ms-word"),
+    _file(Container.ZIP, "odt ott", _ODF + b"text"),
+    _file(Container.RTF, "rtf", b"application/rtf", b"text/rtf", b"application/x-rtf"),
+    _file(Container.ZIP, "xlsx xlsm xltx", _OOXML + b"spreadsheetml.sheet"),
+    _file(Container.COMPOUND, "xls", b"application/vnd.ms-excel", b"application/msexcel", b"application/x-msexcel"),
+    _file(Container.ZIP, "ods", _ODF + b"spreadsheet"),
+    _file(Container.TEXT, "csv tsv", b"text/csv", b"application/csv", b"text/x-csv", b"text/tab-separated-values"),
+    _file(Container.ZIP, "pptx ppsx pptm potx", _OOXML + b"presentationml.presentation"),
+    _file(Container.COMPOUND, "ppt pps", b"application/vnd.ms-powerpoint"),
+    _file(Container.ZIP, "odp", _ODF + b"presentation"),
+    _file(Container.ZIP, "epub", b"application/epub+zip"),
+    _TXT,
+    _file(Container.TEXT, "md markdown", b"text/markdown", b"text/x-markdown", may_be_page=True),
+)
+FORMATS = {each.name: each for each in (HTML, PDF, *_FILES)}
 
 _BY_EXTENSION = {extension: each for each in FORMATS.values() for extension in each.extensions}
+_BY_TYPE = {media_type: each for each in _FILES for media_type in each.media_types}
 _NEVER_PAGES = frozenset(
     """
     ai apng avif bmp cdr drw dwg dxf eps gif heic ico jfif jpe jpeg jpg png ps psd svg svgz tga tif tiff webp wmf xcf
     3gp asf asx avi flv m2ts m3u8 m4v mkv mov mp4 mpeg mpg ogv qt rm rmvb srt swf vob vtt webm wmv
     aac aif aiff au flac m3u m4a mid midi mp3 oga ogg opus pls ra ram wav wma
     7z apk arj bin bz2 cab deb dll dmg exe gz img ipa iso jar lz lzma msi rar rpm tar tbz2 tgz torrent whl xz zip zst
-    accdb csv djvu doc docm docx dotx dvi epub ics mdb mobi odf odg odp ods odt potx pps ppsx ppt pptm pptx rtf vcf
-    xls xlsb xlsm xlsx
+    accdb djvu dvi ics mdb mobi odf odg vcf xlsb
     css eot js mjs otf ttf wasm webmanifest woff woff2
     """.split()  # noqa: SIM905
 )
+_SERVER_SCRIPTS = frozenset({"", "php", "asp", "aspx", "ashx", "jsp", "cgi", "cfm", "do", "action"})
 
 
 def extension_of(url: str) -> str:
@@ -55,26 +82,64 @@ class Formats:
 
     def __init__(self, skipped: Collection[str] = ()) -> None:
         self.files = [each for each in FORMATS.values() if each is not HTML and each.name not in skipped]
-        read = {extension for each in self.files for extension in each.extensions}
-        self._unread = (_NEVER_PAGES | _BY_EXTENSION.keys()) - read
+        unread = (FORMATS[name] for name in FORMATS.keys() & skipped if not FORMATS[name].may_be_page)
+        self._unread = _NEVER_PAGES | {extension for each in unread for extension in each.extensions}
 
     def unread_extension(self, url: str) -> str | None:
         """The URL's extension, if that shows it to be nothing that is read."""
         return extension if (extension := extension_of(url)) in self._unread else None
 
     def of_body(self, content_type: bytes, head: bytes, url: str, disposition: bytes = b"") -> Format | None:
-        """By the declared type and the first kilobyte. None if it is nothing that is read."""
-        found = _identify(sniffing.media_type(content_type), head)
+        """By the first kilobyte, then the file's name, then the declared type. None if it is nothing that is read.
+
+        Which kind of zip or compound file it is, only its reader can tell.
+        """
+        media_type, attached = sniffing.media_type(content_type), sniffing.attached_name(disposition)
+        if sniffing.is_pdf(head):
+            found: Format | None = PDF
+        elif container := sniffing.container_of(head):
+            found = self._in_container(container, media_type, head, attached or url)
+        elif media_type in HTML.media_types and not attached:
+            found = None if sniffing.is_binary_file(head) else HTML
+        else:
+            found = _without_signature(media_type, head, attached or url)
         return found if found is HTML or found in self.files else None
 
+    def _in_container(self, container: Container, media_type: bytes, head: bytes, name: str) -> Format | None:
+        promised = named_file(name) or _BY_TYPE.get(media_type)
+        if promised and promised.container is container:
+            return promised
+        if promised is None or promised.container is Container.TEXT:
+            if extension_of(name) in _NEVER_PAGES or (container is Container.ZIP and not sniffing.is_package(head)):
+                return None
+        elif promised.container is Container.ZIP and container is Container.COMPOUND:
+            return promised  # that is how Office stores an encrypted one
+        return next((each for each in self.files if each.container is container), None)
 
-def _identify(media_type: bytes, head: bytes) -> Format | None:
-    if sniffing.is_pdf(head):
-        return PDF
-    if media_type in HTML.media_types:
-        return None if sniffing.is_binary_file(head) else HTML
+
+def _without_signature(media_type: bytes, head: bytes, name: str) -> Format | None:
+    named, typed = named_file(name), _BY_TYPE.get(media_type)
     if media_type in sniffing.XML_TYPES and sniffing.is_xhtml(head):
         return HTML
-    if media_type in sniffing.UNKNOWN_TYPES + PDF.media_types and sniffing.is_markup(head):
-        return HTML
-    return PDF if media_type in PDF.media_types else None
+    promised = named or typed
+    if promised and promised.container is Container.COMPOUND and sniffing.is_office_html(head):
+        return promised
+    if sniffing.is_markup(head):
+        if promised and promised.may_be_page and media_type not in HTML.media_types:
+            if named or typed is not _TXT:  # a text may begin with a tag
+                return promised
+            return None
+        return HTML if promised or media_type in sniffing.UNKNOWN_TYPES + PDF.media_types + HTML.media_types else None
+    if media_type in PDF.media_types:
+        return PDF
+    if media_type in HTML.media_types and not (named and named.container):
+        return None if sniffing.is_binary_file(head) else HTML
+    if promised is None or promised is PDF or sniffing.is_binary_file(head):
+        return None
+    if promised.container is not Container.TEXT:
+        return promised  # its reader says what is wrong with it
+    if named is None and typed is _TXT and (extension_of(name) not in _SERVER_SCRIPTS or sniffing.is_code(head)):
+        return None
+    if promised is _TXT and typed and typed.container is Container.TEXT:
+        promised = typed
+    return promised if sniffing.is_text(head) and not sniffing.is_for_machines(name, head) else None

@@ -37,7 +37,7 @@ class _DidNotStart(RuntimeError):
 
 
 class Sandbox:
-    """`timeout` holds for a file, and starts anew with each page that needs OCR."""
+    """`timeout` holds for a file, and starts anew whenever its reader calls `keep_alive`."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class Sandbox:
         try:
             asked = loop.run_in_executor(self._threads, worker.ask, body, request)
             reply = await asyncio.wait_for(asked, self._timeout)
-            while not reply:  # an empty reply announces a page of OCR
+            while not reply:  # an empty reply starts the time limit anew
                 reply = await asyncio.wait_for(loop.run_in_executor(self._threads, worker.receive), self._timeout)
         except TimeoutError:
             raise Unreadable(f"the file took more than {self._timeout:g} s to read") from None

@@ -1,6 +1,7 @@
 """What a body's declared type and first bytes tell of it."""
 
 import re
+from enum import Enum, auto
 
 XHTML = b"application/xhtml+xml"
 XML_TYPES = (b"application/xml", b"text/xml")
@@ -14,7 +15,31 @@ _MARKUP = re.compile(
 )
 _SELF_CLOSED = re.compile(rb"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*)?/>")  # to HTML, </br> is another line break
 _CHARSET = re.compile(rb"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
-_BINARY_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF", b"{\\rtf")
+_BINARY_FILES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF")
+_FILE_NAME = re.compile(rb"filename(\*?)\s*=\s*(?:\"([^\"]*)|([^;]*))", re.IGNORECASE)
+_PACKAGE_PART = re.compile(
+    rb"\[Content_Types\]|mimetype|(?:content|meta|settings|styles)\.xml"
+    rb"|(?:_rels|docProps|customXml|word|xl|ppt|META-INF|Configurations2|Thumbnails|OEBPS)/"
+)
+_FIRST_ENTRY_NAME = 30  # its offset in a zip
+_OFFICE_HTML = re.compile(rb"urn:schemas-microsoft-com:office|<table", re.IGNORECASE)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_FIELDS = re.compile(rb"[;,\t][^\r\n]*")
+_CODE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#!|<|\{|\[\s*[\[\]{\"]|/[*/]|-----BEGIN )")
+_FOR_MACHINES = re.compile(r"/\.well-known/|/(?:robots|ads|app-ads|security|sitemap[\w-]*)\.txt$", re.IGNORECASE)
+_ROBOTS_RULES = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+#.*+)*+\s*+user-agent\s*:", re.IGNORECASE)
+
+
+class Container(Enum):
+    """What a file's first bytes can tell. Several formats share each."""
+
+    ZIP = auto()
+    COMPOUND = auto()  # of Office 97 to 2003
+    RTF = auto()
+    TEXT = auto()
+
+
+_SIGNATURES = {b"PK\x03\x04": Container.ZIP, b"\xd0\xcf\x11\xe0": Container.COMPOUND, b"{\\rt": Container.RTF}
 
 
 def media_type(content_type: bytes) -> bytes:
@@ -23,6 +48,47 @@ def media_type(content_type: bytes) -> bytes:
 
 def charset_of(content_type: bytes) -> str | None:
     return found[1].decode() if (found := _CHARSET.search(content_type)) else None
+
+
+def attached_name(disposition: bytes) -> str:
+    """The file name of a Content-Disposition header as a path, or empty. Only its ASCII is of use."""
+    if not disposition or not (names := _FILE_NAME.findall(disposition)):
+        return ""
+    _, quoted, bare = max(names)  # filename* wins
+    name: str = (quoted or bare).decode("latin-1").strip(" '").replace("?", "_").replace(";", "_")
+    return f"/{name}" if "." in name else ""
+
+
+def container_of(head: bytes) -> Container | None:
+    return _SIGNATURES.get(head[:4])
+
+
+def is_package(zip_head: bytes) -> bool:
+    """Whether a zip begins as documents do, so that an archive of something else need not be downloaded."""
+    return _PACKAGE_PART.match(zip_head, _FIRST_ENTRY_NAME) is not None
+
+
+def is_office_html(head: bytes) -> bool:
+    """Web applications export HTML under the names of Word and Excel files, and those programs open it."""
+    return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and _OFFICE_HTML.search(head) is not None
+
+
+def is_text(head: bytes) -> bool:
+    return head.startswith((b"\xff\xfe", b"\xfe\xff")) or not _CONTROL.search(head)
+
+
+def is_delimited(head: bytes) -> bool:
+    """Whether it is text of several lines that each have several fields."""
+    return is_text(head) and not is_code(head) and len(_FIELDS.findall(head)) > 1
+
+
+def is_code(head: bytes) -> bool:
+    """Scripts, JSON, XML and keys are sent as text/plain too."""
+    return _CODE.match(head) is not None
+
+
+def is_for_machines(url: str, head: bytes) -> bool:
+    return bool(_FOR_MACHINES.search(url.partition("?")[0]) or _ROBOTS_RULES.match(head))
 
 
 def is_pdf(body: bytes) -> bool:

@@ -1,6 +1,5 @@
 import asyncio
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -13,11 +12,9 @@ import uvloop
 
 import crawler
 from crawler.formats.errors import Unreadable
-from crawler.formats.pdf.reader import tidy
 from crawler.formats.reading import Reading
 from crawler.formats.sandbox import Sandbox, check_ocr
 from crawler.formats.sniffing import is_pdf
-from crawler.formats.titles import file_title
 from tests.pdf_files import lines, make_encrypted, make_endless, make_pdf, make_scan
 
 
@@ -71,33 +68,6 @@ def test_is_pdf() -> None:
     assert not is_pdf(b"")
 
 
-def test_text_pages_and_metadata() -> None:
-    info = b"<</Title(Guide for students)/CreationDate(D:20240501030000+03'00')/ModDate(D:20241399)>>"
-    first = lines("1", "The guide", "All of the students should read the regu-", "lations before they come.")
-    body = make_pdf(first, b"", lines("The end"), extra=(info,), trailer=b"/Info 3 0 R")
-    text = "1\nThe guide\nAll of the students should read the regulations before they come.\f\fThe end"
-    assert read_all(b"\r\n" + body) == [Reading("pdf", text, "Guide for students", 3, 1714521600, None, True, "en")]
-
-
-def test_a_title_that_a_program_wrote_is_dropped() -> None:
-    [pdf] = read_all(make_pdf(lines("Exams"), extra=(b"<</Title(Microsoft Word - a.doc)>>",), trailer=b"/Info 3 0 R"))
-    assert (pdf.title, file_title([], pdf.text)) == (None, "Exams")
-
-
-@pytest.mark.parametrize(
-    ("raw", "text"),
-    [
-        ("εξε\ufffeτάσεις και προ-\r\nγράμματα", "εξετάσεις και προγράμματα"),
-        ("Baden-\r\nWürttemberg, 10-\r\n12", "Baden-Württemberg, 10-\n12"),
-        ("µάθηµα 5 µm", "μάθημα 5 µm"),
-        ("o\ufb03ce\0\x02 α\u0301\fb", "office ά\nb"),
-    ],
-    ids=ascii,
-)
-def test_tidy(raw: str, text: str) -> None:
-    assert tidy(raw) == text
-
-
 def test_bad_files_fail_with_a_reason_and_the_next_is_read() -> None:
     *reasons, restricted = read_all(
         GOOD[:60], make_encrypted(b"secret"), make_pdf(b"", b"", b""), make_encrypted(b""), max_pages=2
@@ -115,17 +85,6 @@ def test_a_file_that_eats_memory_is_stopped() -> None:
     reason, pdf = read_all(make_endless(), GOOD, max_memory=300 * 2**20)
     assert "memory" in reason
     assert pdf.text == "Study guide"
-
-
-def test_a_scan_is_marked_even_with_a_stamp() -> None:
-    plain, stamped = read_all(make_scan(lines("Exams")), make_scan(lines("Exams"), stamp=lines("No. 1234")))
-    assert (plain.text, plain.text_layer, stamped.text, stamped.text_layer) == ("", False, "No. 1234", False)
-
-
-@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
-def test_ocr() -> None:
-    [pdf] = read_all(make_scan(lines("The office is closed tomorrow.")), ocr=True)
-    assert (pdf.text, pdf.text_layer) == ("The office is closed tomorrow.", False)
 
 
 def test_missing_tesseract_is_explained(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:

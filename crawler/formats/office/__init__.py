@@ -1,0 +1,1 @@
+"""Readers of Office and text files. Only the sandbox imports them."""

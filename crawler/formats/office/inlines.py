@@ -1,0 +1,57 @@
+"""Writes a line of text with its links and marks as Markdown."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+from urllib.parse import quote
+
+from crawler.text.characters import printable
+from crawler.text.markup import escape_block_starts, escape_inline
+
+WEB_LINK = re.compile(r"(?:https?://|mailto:)\S", re.IGNORECASE)
+_PLACE = "%\0"  # begins with a sign, as the markup that takes its place does
+_LIST_MARK = re.compile(r"(?:[-*+]|\d{1,3}[.)]) (?=\S)")
+_SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")  # bullets and ornaments that mean nothing without their font
+
+
+class Markup(str):
+    """Markdown among pieces of plain text."""
+
+
+def clean(text: str) -> str:
+    text = printable(text)
+    return text if text.isascii() else normalize("NFC", _SYMBOL_FONT.sub("", text))
+
+
+def cell_text(text: str) -> str:
+    return escape_inline(clean(" ".join(text.split())).strip())
+
+
+def joined(pieces: Sequence[str]) -> str:
+    """The plain pieces are escaped together, since a sign in one may pair with a sign in another."""
+    marks = [piece for piece in pieces if isinstance(piece, Markup)]
+    text = escape_inline("".join(_PLACE if isinstance(piece, Markup) else clean(piece) for piece in pieces))
+    if not marks:
+        return normalize("NFC", text)
+    first, *others = text.replace(f"!{_PLACE}", f"\\!{_PLACE}").replace(f"{_PLACE}(", f"{_PLACE}\\(").split(_PLACE)
+    return normalize("NFC", first + "".join(mark + other for mark, other in zip(marks, others, strict=True)))
+
+
+def linked(text: str, url: str) -> list[str]:
+    """Only links that work away from the file's own folder stay links."""
+    label = " ".join(clean(text).split())
+    if not label or not WEB_LINK.match(url):
+        return [text]
+    label = re.sub(r"[\\\[\]`<]|&(?=#?\w+;)", r"\\\g<0>", label)
+    target = quote(printable(url.strip()), "%/:?#@!$&'*+,;=~")
+    return [" " * text[0].isspace(), Markup(f"[{label}]({target})"), " " * text[-1].isspace()]
+
+
+def paragraph(markdown: str) -> str:
+    """A list that was typed by hand stays a list. Nothing else at the start of a line becomes markup."""
+    lines = []
+    for line in markdown.split("\n"):
+        if line := " ".join(line.split()):
+            mark = found[0] if (found := _LIST_MARK.match(line)) else ""
+            lines.append(mark + escape_block_starts(line[len(mark) :]))
+    return "\n".join(lines)

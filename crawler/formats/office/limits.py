@@ -1,0 +1,18 @@
+"""How much one file may unfold to. Each limit is tested before the work that it bounds."""
+
+from crawler.formats.errors import Unreadable
+
+MAX_UNPACKED = 256 * 2**20  # bytes of an archive, its pictures and films aside
+MAX_ENTRIES = 20_000
+MAX_CELLS = 2_000_000
+MAX_CHARACTERS = 20_000_000
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise Unreadable(f"the file has more than {MAX_CELLS} cells")
+
+
+def check_characters(count: int) -> None:
+    if count > MAX_CHARACTERS:
+        raise Unreadable(f"the file has more than {MAX_CHARACTERS} characters")

@@ -1,0 +1,56 @@
+"""Takes deleted and hidden text out of RTF, and reads its title and dates."""
+
+import re
+
+import anydoc
+
+_TOKEN = re.compile(rb"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_HIDING = re.compile(rb"\\(?:deleted|v|mvf)(?![a-zA-Z])")
+_SWITCHES = (b"deleted", b"v", b"mvf")  # deleted, hidden, moved away
+_CHARACTERS = frozenset(
+    b"u tab line bullet emdash endash lquote rquote ldblquote rdblquote emspace enspace qmspace".split()
+)
+_TITLE = re.compile(rb"\{\\title(?![a-zA-Z])((?:[^{}\\]|\\.|\{[^{}]*\})*+)\}", re.DOTALL)
+_PROLOGUE = re.compile(rb"\\(?:ansicpg|uc)\d+")
+
+
+def scrub_rtf(body: bytes) -> bytes:
+    """Only the characters go. Groups and the marks of paragraphs and cells stay, so that tables keep their shape."""
+    if not _HIDING.search(body):
+        return body
+    kept: list[bytes] = []
+    on: frozenset[bytes] = frozenset()
+    outer: list[frozenset[bytes]] = []
+    at = 0
+    while token := _TOKEN.match(body, at):
+        word, at = token[1], token.end()
+        if token[0] == b"{":
+            outer.append(on)
+        elif token[0] == b"}":
+            on = outer.pop() if outer else on
+        elif word == b"bin":
+            at += max(int(token[2] or 0), 0)  # raw bytes of a picture
+            continue
+        elif word == b"plain":
+            on = frozenset()
+        elif word in _SWITCHES:
+            on = on - {word} if token[2] == b"0" else on | {word}
+        elif on and token[0] != b"\\*" and (not word or word in _CHARACTERS):
+            continue
+        kept.append(token[0].rstrip() + b" " if word and on else token[0])
+    return b"".join(kept)
+
+
+def rtf_title(body: bytes) -> str:
+    """Read as a document of its own, with the file's code page."""
+    if not (titles := _TITLE.findall(body, 0, 2**20)):
+        return ""
+    prologue = b"".join(_PROLOGUE.findall(body, 0, 200))
+    # Where it stands twice, the second is in Unicode.
+    blocks = anydoc.to_document(b"{\\rtf1%b {}%b\\par}" % (prologue, titles[-1].lstrip()), "rtf").blocks
+    return "".join(inline.text or "" for block in blocks for inline in block.content or ())
+
+
+def rtf_date(body: bytes, name: bytes) -> str:
+    found = re.search(rb"\{\\%b\\yr(\d{4})\\mo(\d+)\\dy(\d+)(?:\\hr(\d+)\\min(\d+))?" % name, body[: 2**20])
+    return "{}-{:02}-{:02}T{:02}:{:02}".format(*(int(part or 0) for part in found.groups())) if found else ""

@@ -1,0 +1,67 @@
+"""The sheets of an Excel 97 to 2003 workbook, with values as their number formats show them."""
+
+from collections.abc import Iterator
+from io import StringIO
+from typing import Any
+
+import xlrd  # type: ignore[import-untyped]
+
+from crawler.formats.errors import Unreadable
+from crawler.formats.office.inlines import cell_text, joined, linked
+from crawler.formats.office.numbers import BUILT_IN, CellFormats
+from crawler.formats.office.sheets import Budget, Sheet
+from crawler.text.markup import plain_text
+
+
+def read_xls(body: bytes) -> Iterator[Sheet]:
+    try:
+        # Its notes would go to standard output, which carries the sandbox's replies.
+        book = xlrd.open_workbook(
+            file_contents=body,
+            logfile=StringIO(),
+            formatting_info=True,
+            ragged_rows=True,
+            ignore_workbook_corruption=True,
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise Unreadable("the file is encrypted") from error
+        raise
+    own = {number: each.format_str or "" for number, each in book.format_map.items()}
+    # For the short date, xlrd supplies the American format. Excel shows that of the reader's system.
+    codes = [BUILT_IN[key] if (key := style.format_key) in (14, 22) else own.get(key, "") for style in book.xf_list]
+    sheets = [each for each in book.sheets() if not each.visibility]
+    words = (value for each in sheets for row in range(min(each.nrows, 200)) for value in each.row_values(row))
+    formats, budget = CellFormats(bool(book.datemode), [word for word in words if isinstance(word, str)]), Budget()
+    for source in sheets:
+        yield _sheet(source, codes, formats, budget)
+
+
+def _sheet(source: Any, codes: list[str], formats: CellFormats, budget: Budget) -> Sheet:
+    sheet = Sheet(source.name)
+    for row in range(source.nrows):
+        for column, (kind, value) in enumerate(zip(source.row_types(row), source.row_values(row), strict=True)):
+            if value == "":
+                continue
+            style = source.cell_xf_index(row, column)
+            if text := cell_text(_shown(kind, value, codes[style] if style < len(codes) else "", formats)):
+                budget.spend(1, len(text))
+                sheet.texts[row, column] = text
+    for link in source.hyperlink_list:
+        if text := sheet.texts.get(place := (link.frowx, link.fcolx), ""):
+            sheet.texts[place] = joined(linked(plain_text(text), link.url_or_path if link.type == "url" else ""))
+    sheet.merges = {(top, left): (bottom, right) for top, bottom, left, right in source.merged_cells}
+    for lines, hidden in ((source.rowinfo_map, sheet.hidden_rows), (source.colinfo_map, sheet.hidden_columns)):
+        for number in sorted(number for number, line in lines.items() if line.hidden):
+            hidden.add(number, number + 1)
+    return sheet
+
+
+def _shown(kind: int, value: Any, code: str, formats: CellFormats) -> str:
+    if kind == xlrd.XL_CELL_TEXT:
+        return formats.text(value, code)
+    if kind == xlrd.XL_CELL_BOOLEAN:
+        return "TRUE" if value else "FALSE"
+    if kind == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code.get(value, ""))
+    return formats.number(value, code)
