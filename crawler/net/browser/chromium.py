@@ -69,8 +69,10 @@ class Chromium:
     async def close(self) -> None:
         """After a kill nothing is needed: the driver and the browser each end when their pipe closes."""
         self._broken = "the crawl has ended"
-        for pending in (*self._idle.values(), *self._chores):
-            pending.cancel()
+        for timer in self._idle.values():
+            timer.cancel()
+        for chore in self._chores:
+            chore.cancel()
         async with self._starting:
             if self._playwright:
                 with suppress(Error, TimeoutError):

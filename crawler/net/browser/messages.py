@@ -14,6 +14,7 @@ class Options:
     tabs: int = 3
     timeout: float = 20  # seconds for which a page may keep the browser busy at a stretch
     memory: int = 2**30  # bytes for one page
+    size: int = 0  # of the HTML that a page may come to; 0 for any
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ const wrap = (owner, name, around) => {
   const original = owner[name];
   if (original) owner[name] = function (...args) { return around(original.bind(this), args, this); };
 };
-let forward = null;
+let forward = null, hasCookies = false;
 window.open = () => null;
 window.print = () => {};
 navigator.sendBeacon = () => true;
@@ -28,6 +28,9 @@ for (const name of ["localStorage", "sessionStorage"]) {
   const emptied = () => { if (!storage) (storage = get.call(window)).clear(); return storage; };
   Object.defineProperty(window, name, {get: emptied, configurable: true});
 }
+const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
+const setCookie = function (value) { hasCookies = true; cookie.set.call(this, value); };
+Object.defineProperty(Document.prototype, "cookie", {...cookie, set: setCookie});
 """
 
 # Knows what the page still waits for, and when its text last changed.
@@ -246,7 +249,7 @@ async function advance(mostRounds) {
   }
   if (rounds) keepVanishedLinks();
   turnParametersIntoAnchors([...kept.querySelectorAll('a[href*="#"][href*="?"]')]);
-  return {html: `<!doctype html>${kept.outerHTML}`.toWellFormed(), forward, cut: Boolean(next) && grew};
+  return {html: `<!doctype html>${kept.outerHTML}`.toWellFormed(), forward, hasCookies, cut: Boolean(next) && grew};
 }
 
 function keepVanishedLinks() {

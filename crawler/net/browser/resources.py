@@ -79,7 +79,7 @@ class Resources:
     async def data(self, request: Subrequest, page: str) -> Reply | FetchError:
         if request.method != "GET":
             return await self.fresh(request)
-        key = (request.url, *(item for item in request.headers.items() if item[0].lower() != "referer"))
+        key = (request.url, *(item for item in request.headers.items() if item[0].lower() not in ("referer", "cookie")))
         entry = self._entry(key)
         if entry.answer and entry.expires > time.monotonic():
             return entry.answer.result()

@@ -34,6 +34,7 @@ class Tab:
         self._page, self._session, self._options, self._resources = page, session, options, resources
         self._traffic: Traffic | None = None
         self._crashed = asyncio.get_running_loop().create_future()
+        self._has_cookies = False
         self._refusals: set[asyncio.Task[None]] = set()
         session.on("Fetch.requestPaused", self._on_request)
         page.on("crash", self._on_crash)
@@ -67,6 +68,9 @@ class Tab:
         finally:
             self._traffic = None
             traffic.close()
+        if 0 < self._options.size < len(result["html"]):
+            raise FetchError(f"too large: JavaScript writes more than {self._options.size} characters")
+        self._has_cookies = traffic.has_cookies or result["hasCookies"]
         misses = list(traffic.misses.values())
         return Rendered(result["html"], result["forward"], misses, traffic.has_data, result["cut"])
 
@@ -76,6 +80,8 @@ class Tab:
 
     async def _navigate(self, url: str, traffic: Traffic) -> None:
         try:
+            if self._has_cookies:
+                await self._call("Network.clearBrowserCookies", {}, traffic)
             if "#" in url and self.uses > 1:  # or the page that is there would only be told of another route
                 await self._call("Page.navigate", {"url": "about:blank"}, traffic)
             answer = await self._call("Page.navigate", {"url": url}, traffic)

@@ -14,12 +14,11 @@ from crawler.net.http import Reply
 MOST_REQUESTS = 1000
 _POLLS = 3  # answers from one path, after which a further request is taken for polling
 
-# The client that fetches sets these itself, and has the cookies.
+# The client that fetches sets these itself.
 _OWN_HEADERS = (
     "user-agent",
     "accept-encoding",
     "accept-language",
-    "cookie",
     "host",
     "content-length",
     "sec-ch-",
@@ -38,6 +37,7 @@ class Traffic:
         self.misses: dict[str, Miss] = {}
         self.scripts = 0  # answered so far
         self.has_data = False
+        self.has_cookies = bool(page.cookies)
         self.error: BaseException | None = None
         self._page, self._resources, self._send = page, resources, send
         self._began = False
@@ -104,6 +104,7 @@ class Traffic:
         self._note(request, use, reply)
         if isinstance(reply, FetchError):
             return None
+        self.has_cookies |= b"Set-Cookie" in reply.headers
         headers = {name: values for name, values in reply.headers.items() if name.lower() not in _DROPPED_HEADERS}
         # A tab that keeps a script also keeps it compiled.
         headers[b"Cache-Control"] = [b"no-store" if use == Use.DATA or reply.status != 200 else b"max-age=86400"]

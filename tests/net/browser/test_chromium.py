@@ -104,7 +104,8 @@ def test_only_scripts_styles_and_data_are_fetched_and_code_only_once(stage):
 
 
 def test_each_route_is_loaded_afresh_without_what_the_last_page_stored(stage):
-    script = "add(`[${location.hash} ${localStorage.getItem('seen')}]`); localStorage.seen = 1"
+    script = "add(`[${location.hash} ${localStorage.getItem('seen')}${document.cookie}]`);"
+    script += "document.cookie = 'seen=' + (localStorage.seen = 1)"
     for route in ("#/a", "#/b", "#!c"):
         assert f"[{route} null]" in stage.show(script, path=f"/{route}").html
 

@@ -1,0 +1,98 @@
+"""Compares a page as the browser shows it with the page as it was served, and as it was shown last time."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from crawler.core.model import digest
+from crawler.formats.html.page import Page
+from crawler.net.browser.messages import Miss, Rendered
+from crawler.store.rendering import Rendering
+
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_WORD = re.compile(r"\w+(?:[@.:/-]\w+)*")
+
+# In words that the served page does not have:
+_LEAST_GAIN = 3  # fewer are a date, or the label of a button
+_ERROR_MESSAGE = 20
+_NOTICE = 40
+
+_SHRINKING = 0.98
+
+
+@dataclass(frozen=True, slots=True)
+class Gain:
+    added: int  # words
+    lost: int
+    address: bool  # scripts write an e-mail address to keep it from robots
+    links: bool
+
+    @property
+    def hides_more(self) -> bool:
+        """As when a script cuts a table into pages."""
+        return self.added < min(self.lost, _NOTICE)
+
+    @property
+    def counts(self) -> bool:
+        return self.links or (not self.hides_more and (self.added >= _LEAST_GAIN or self.address))
+
+
+def gain_of(plain: Page, shown: Page, is_wanted: Callable[[str], bool]) -> Gain:
+    """Words are compared as sets, so a table of contents that repeats the headings adds none."""
+    before, after = ({*_WORD.findall(_LINK_TARGET.sub("]", page.text).casefold())} for page in (plain, shown))
+    added = after - before
+    links = any(map(is_wanted, shown.links.keys() - plain.links.keys()))
+    return Gain(len(added), len(before - after), any("@" in word for word in added), links)
+
+
+def miss_key(miss: Miss) -> int:
+    """Without the query, which often holds the time."""
+    return digest(miss.url.partition("?")[0])
+
+
+def rendering_of(rendered: Rendered, shown: Page) -> Rendering:
+    return Rendering(digest(shown.text), len(shown.text), frozenset(map(miss_key, rendered.misses)))
+
+
+def telling_miss(
+    url: str, rendered: Rendered, shown: Page, added: int, earlier: Rendering | None, harmless: Collection[int] = ()
+) -> Miss | None:
+    """The failed request that the text cannot be trusted without.
+
+    Nearly every real page has some request that fails, so it takes a sign that this one mattered.
+    `added` is Gain.added. `harmless` are requests that other pages were seen to do without.
+    """
+    if earlier and earlier.text == digest(shown.text):
+        return None
+    misses = sorted(rendered.misses, key=lambda miss: (not _is_own(miss, url), not miss.transient, miss.is_script))
+    if shown.role == "missing":  # its data is gone, and it says so
+        return _first([miss for miss in misses if miss.transient and _is_own(miss, url)])
+    if earlier:
+        shrank = len(shown.text) < _SHRINKING * earlier.length
+        new = [miss for miss in misses if miss_key(miss) not in earlier.misses and miss_key(miss) not in harmless]
+        if miss := _first([miss for miss in new if miss.transient or shrank or _is_refused(miss, url)]):
+            return miss
+        if not shrank:
+            return None
+    return _first(
+        [
+            miss
+            for miss in misses
+            if (added < _NOTICE and miss.transient and _is_own(miss, url))
+            or (added < _ERROR_MESSAGE and not miss.is_script and not rendered.has_data)
+        ]
+    )
+
+
+def _first(misses: Sequence[Miss]) -> Miss | None:
+    return misses[0] if misses else None
+
+
+def _is_refused(miss: Miss, url: str) -> bool:
+    return not miss.is_script and miss.reason == "HTTP 403" and _is_own(miss, url)
+
+
+def _is_own(miss: Miss, url: str) -> bool:
+    own, other = ((urlsplit(each).hostname or "").split(".")[-2:] for each in (url, miss.url))
+    return own == other

@@ -1,0 +1,95 @@
+"""Reads one page with the browser. It needs no store."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from crawler.core.urls import normalize
+from crawler.formats.html.page import Page
+from crawler.net.browser.messages import Fetch, Options, Rendered, Served, Subrequest
+from crawler.net.browser.resources import Resources, is_transient
+from crawler.net.errors import FetchError
+from crawler.rendering.evidence import Gain, gain_of, rendering_of, telling_miss
+from crawler.rendering.scripts import LONGEST_SHELL, Scripts, is_unwritten, may_write
+from crawler.store.rendering import Rendering
+
+if TYPE_CHECKING:
+    from crawler.net.browser.chromium import Chromium
+
+_MOST_INSPECTED = 5  # scripts; among more, one is sure to be able to write
+
+
+@dataclass(slots=True)
+class Reading:
+    page: Page  # the better reading, with the links of both
+    html: str | None  # what `page` was read from; None if that is the served page
+    gain: Gain
+    rendering: Rendering
+    cut: bool
+
+
+class BrowserReader:
+    """Playwright is imported, and Chromium started, when the first page is rendered."""
+
+    def __init__(self, options: Options, fetch: Fetch) -> None:
+        self._options, self._resources = options, Resources(fetch)
+        self._chromium: Chromium | None = None
+
+    async def render(self, served: Served) -> Rendered:
+        if self._chromium is None:
+            from crawler.net.browser.chromium import Chromium
+
+            self._chromium = Chromium(self._options, self._resources)
+        return await self._chromium.render(served)
+
+    async def may_add(self, scripts: Scripts, html: str, url: str) -> bool:
+        """Looks at the scripts' code, which is far cheaper than to start the browser."""
+        if scripts.writes or len(scripts.sources) > _MOST_INSPECTED:
+            return True
+        requests = [Subrequest(each, headers={"Accept": "*/*", "Referer": url}) for each in scripts.urls(html, url)]
+        return any(
+            reply.transient
+            if isinstance(reply, FetchError)
+            else is_transient(reply.status) or 300 <= reply.status < 400 or (reply.status < 300 and _writes(reply.body))
+            for reply in await asyncio.gather(*map(self._resources.code, requests))
+        )
+
+    async def read(
+        self,
+        served: Served,
+        plain: Page,
+        read_html: Callable[[str], Page],
+        *,
+        is_wanted: Callable[[str], bool] = bool,
+        earlier: Rendering | None = None,
+        harmless: Collection[int] = (),
+    ) -> Reading:
+        """`plain` is the reading of what was served. Raises FetchError, also if the page's data did not load."""
+        rendered = await self.render(served)
+        shown = read_html(rendered.html)
+        gain = gain_of(plain, shown, is_wanted)
+        is_blank = is_unwritten(rendered.html, shown.text)
+        forward = rendered.forward and normalize(rendered.forward)
+        if forward and forward != served.url and (is_blank or not shown.text):
+            shown.refresh = shown.refresh or forward
+        elif miss := telling_miss(served.url, rendered, shown, gain.added, earlier, harmless) or (
+            next(iter(rendered.misses), None) if is_blank else None
+        ):
+            what = "JavaScript did not load" if miss.is_script else "JavaScript could not load its data"
+            raise FetchError(f"{what}: {miss.reason} for {miss.url[:300]}", transient=miss.transient)
+        elif is_blank and (shown.text or not gain.links):
+            raise FetchError("JavaScript wrote no text")
+        links = {**plain.links, **shown.links, **({forward: ""} if forward else {})}
+        is_plain = gain.hides_more and len(plain.text) > LONGEST_SHELL
+        page = replace(plain if is_plain else shown, links=links)
+        return Reading(page, None if is_plain else rendered.html, gain, rendering_of(rendered, shown), rendered.cut)
+
+    async def close(self) -> None:
+        self._resources.close()
+        if self._chromium:
+            await self._chromium.close()
+
+
+def _writes(code: bytes) -> bool:
+    return may_write(code.decode("latin-1"))
