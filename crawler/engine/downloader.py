@@ -1,5 +1,7 @@
 """Scrapy's downloader, without the queues and clocks that the frontier keeps already."""
 
+import asyncio
+
 from scrapy import Request
 from scrapy.core.downloader.middleware import DownloaderMiddlewareManager
 from scrapy.crawler import Crawler
@@ -42,7 +44,9 @@ class Downloader:
         job: Job | None = request.meta.get("job")
         if job and job.request_id == request.id:
             return deferred_from_coro(self._fetch_page(request, job))
-        return deferred_from_coro(self._fetch_other(request))
+        task = asyncio.create_task(self._fetch_other(request))
+        task.add_done_callback(lambda _: self.active.discard(request))  # also if it is cancelled before it begins
+        return Deferred.fromFuture(task)
 
     def needs_backout(self) -> bool:
         """Responses count until they are collected, so their size stops nothing once none is being worked on."""
@@ -86,10 +90,7 @@ class Downloader:
             request.meta.pop(key, None)
         self._prepare(request)
         scheduled = request.meta.pop("scheduled", False)
-        try:
-            result = await self.middleware.download_async(self._download, request)
-        finally:
-            self.active.discard(request)
+        result = await self.middleware.download_async(self._download, request)
         if isinstance(result, Response):
             self._crawler.stats.inc_value("response_received_count")
             result.request = result.request or request

@@ -1,5 +1,6 @@
 """What a response's status and headers say."""
 
+import re
 from urllib.parse import quote
 
 from ada_url import join_url
@@ -11,6 +12,7 @@ from crawler.formats.sniffing import as_html
 SUCCESS = (200, 203)
 REDIRECTS = (301, 302, 303, 307, 308)
 GONE = (401, 404, 410)
+_LOGIN = re.compile(r"//(?:[^/]*@)?")
 _PRINTABLE = bytes(range(0x21, 0x7F))
 
 
@@ -31,8 +33,8 @@ def html_of(response: Response) -> HtmlResponse:
 
 
 def location_of(response: Response) -> tuple[str, str] | None:
-    """A redirect's target: normalized, and as it was written."""
+    """A redirect's target: normalized, and as it was written, but for a password."""
     header = header_of(response, b"Location") if response.status in REDIRECTS else None
     written = quote((header or "").encode("latin-1"), _PRINTABLE)  # servers send raw bytes in any encoding
     url = normalize(written, response.url) if written else None
-    return (url, join_url(response.url, written).partition("#")[0]) if url else None
+    return (url, _LOGIN.sub("//", join_url(response.url, written).partition("#")[0], 1)) if url else None

@@ -2,36 +2,35 @@
 
 import os
 import secrets
-import string
 import time
 from contextlib import suppress
-from http.client import responses
-from io import BytesIO
 from pathlib import Path
-from typing import Any, Self
-from urllib.parse import quote
+from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.http import Headers, Response
+from scrapy.http import Response
 
 from crawler.core.errors import CannotRun
 from crawler.core.extras import require_extra
-from crawler.core.urls import origin_of, path_of
+from crawler.core.model import digest
+from crawler.engine.headers import SUCCESS, header_of
+from crawler.engine.warc_records import Capture, exchange_records
 from crawler.spiders.base import spider_of
-
-_SECRETS = (b"authorization", b"proxy-authorization", b"cookie", b"set-cookie", b"set-cookie2")
-_LEFT_OUT = (*_SECRETS, b"transfer-encoding")  # the body is no longer in chunks
 
 
 class WarcMiddleware:
-    """Stands next to the downloader, where it sees redirects, retries, and bodies that are still compressed."""
+    """Stands next to the downloader, where it sees redirects, retries, and bodies that are still compressed.
+
+    A 304 is archived as a revisit of the capture that it confirms. An index for each file tells which that is.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{secrets.token_hex(4)}.warc.gz"
-        self._size = 0
+        self._worker, folder = spider_of(crawler).worker, spider_of(crawler).results.folder
+        name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{secrets.token_hex(4)}.warc.gz"
+        self._archive, self._index = folder / "warc" / name, folder / "warc-index" / name.replace(".warc.gz", ".txt")
+        self._captures = _read_indexes(self._index.parent, self._archive.parent)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -40,62 +39,55 @@ class WarcMiddleware:
         require_extra("warcio", "warc")
         return cls(crawler)
 
+    def process_request(self, request: Request) -> None:
+        """A version that the archive lacks is asked for in full."""
+        if "job" in request.meta and self._confirmed_by(request) is None:
+            for name in (b"If-None-Match", b"If-Modified-Since"):
+                request.headers.pop(name, None)
+
     def process_response(self, request: Request, response: Response) -> Response:
-        path = Path(self._crawler.settings["DATA_DIR"], self._crawler.spidercls.name, "warc", self._name)
-        records = _records(request, response, opening=None if self._size else self._name)
-        try:
-            if not self._size:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            # One write for each exchange, so that a killed crawl leaves whole records.
-            with path.open("ab") as file:
-                file.write(records)
-            self._size += len(records)
-        except OSError as error:
-            with suppress(OSError):
-                os.truncate(path, self._size)
-            spider_of(self._crawler).worker.abort(CannotRun(f"cannot write {path}: {error.strerror}"))
+        earlier = self._confirmed_by(request) if response.status == 304 else None
+        opening = None if self._archive.exists() else self._archive.name
+        records, capture = exchange_records(request, response, earlier, opening)
+        validators = header_of(response, b"Etag"), header_of(response, b"Last-Modified")
+        if self._append(self._archive, records) and response.status in SUCCESS and any(validators):
+            self._captures[version := _version(request.url, *validators)] = capture
+            self._append(self._index, f"{version} {capture.date} {capture.payload_digest}\n".encode())
         return response
 
+    def _confirmed_by(self, request: Request) -> Capture | None:
+        job = request.meta.get("job")
+        return self._captures.get(_version(request.url, job.task.etag, job.task.last_modified)) if job else None
 
-def _records(request: Request, response: Response, opening: str | None) -> bytes:
-    """`opening` is the name of the file that these records begin, if they do."""
-    from warcio.statusandheaders import StatusAndHeaders  # type: ignore[import-untyped]
-    from warcio.warcwriter import BufferWARCWriter  # type: ignore[import-untyped]
-
-    writer = BufferWARCWriter(gzip=True, warc_version="1.1")
-
-    def record(kind: str, first_line: str, headers: Headers, body: bytes, fields: dict[str, str]) -> Any:
-        http_headers = StatusAndHeaders(first_line, _public(headers))
-        return writer.create_warc_record(
-            request.url, kind, BytesIO(body), len(body), http_headers=http_headers, warc_headers_dict=fields
-        )
-
-    if opening:
-        writer.write_record(writer.create_warcinfo_record(opening, {"software": "Rampilo"}))
-    fields = {}
-    if "unwanted" in response.flags:
-        fields["WARC-Truncated"] = "unspecified"
-    elif "cut" in response.flags:
-        fields["WARC-Truncated"] = "length"  # a long error page or robots.txt is read only in part
-    if "address" in request.meta and not request.meta.get("proxy"):
-        fields["WARC-IP-Address"] = request.meta["address"]
-    sent = Headers({"Host": origin_of(request.url).partition("://")[2]})
-    sent.update(request.headers)
-    # Readers know only this version, so an HTTP/2 exchange is written in it too.
-    status_line = f"HTTP/1.1 {response.status} {responses.get(response.status, 'Unknown')}"
-    writer.write_request_response_pair(
-        record("request", f"{request.method} {path_of(request.url)} HTTP/1.1", sent, request.body, {}),
-        record("response", status_line, response.headers, response.body, fields),
-    )
-    contents: bytes = writer.get_contents()
-    return contents
+    def _append(self, path: Path, data: bytes) -> bool:
+        """In one write, so that a killed crawl leaves whole records."""
+        size = None
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("ab") as file:
+                size = file.tell()
+                file.write(data)
+        except OSError as error:
+            if size is not None:
+                with suppress(OSError):
+                    os.truncate(path, size)
+            self._worker.abort(CannotRun(f"cannot write {path}: {error.strerror}"))
+            return False
+        return True
 
 
-def _public(headers: Headers) -> list[tuple[str, str]]:
-    """warcio takes only ASCII, so other bytes are percent-encoded."""
-    return [
-        (quote(name), quote(value, safe=string.punctuation + " "))
-        for name, values in headers.items()
-        if name.lower() not in _LEFT_OUT
-        for value in values
-    ]
+def _version(url: str, etag: str | None, last_modified: str | None) -> int:
+    return digest(f"{url}\n{etag}\n{last_modified}")
+
+
+def _read_indexes(indexes: Path, archives: Path) -> dict[int, Capture]:
+    """Of the archives that are still there."""
+    captures = {}
+    for index in sorted(indexes.glob("*.txt")):
+        if (archives / f"{index.stem}.warc.gz").exists():
+            for line in index.read_text(errors="replace").splitlines(keepends=True):
+                with suppress(ValueError):
+                    version, date, payload_digest = line.split()
+                    if line.endswith("\n"):
+                        captures[int(version)] = Capture(date, payload_digest)
+    return captures

@@ -4,7 +4,7 @@ import pytest
 
 from crawler.demo.replies import pdf, plain, redirect
 from crawler.demo.server import Reply
-from tests.e2e.harness import HOST, article, fill
+from tests.e2e.harness import HOST, article, fill, prose
 
 RULES = """\ufeffUser-agent: *
 Disallow: /
@@ -46,7 +46,12 @@ def result(shared_crawl):
     site["/closed"] = Reply(pdf("Closed").body, content_type="application/pdf", headers={"X-Robots-Tag": "noindex"})
     site["/detour"] = redirect("/private/by-redirect")
     site["/"] = article("Home", *site, *ALLOWED, *FORBIDDEN)
-    site.update({path: article(path[1:]) for path in [*ALLOWED, *(f"/behind-{name}" for name in DIRECTIVES)]})
+    site.update(
+        {
+            path: article(path[1:], extra=prose(path, 9))
+            for path in [*ALLOWED, *(f"/behind-{name}" for name in DIRECTIVES)]
+        }
+    )
     site["/robots.txt"], site["/rules.txt"] = redirect("/rules.txt"), plain(RULES)
     return shared_crawl()
 
