@@ -28,12 +28,19 @@ _ESPERANTO_WORD = re.compile(
     r"\w*(?:[ĉĝĥĵŝ]|[ae]ŭ|[cgjs]x[aeiou])\w*|\w\w+(?:ojn|ajn)"
     r"|kaj|estis|estos|havas|povas|ankaux|hodiaux|morgaux|kiuj?n?|tiuj?n?|kiel|kiam|niaj|viaj|chiuj"
 )
+# The detector knows neither Ido, Interlingua nor Interlingue, and takes them for Esperanto or a Romance language.
+_KIN_OF_ESPERANTO = ("io", "ia", "ie")
+_TAKEN_FOR = ("eo", "it", "es", "pt", "ca", "ro", "la", "fr")
+_ONLY_ESPERANTO = re.compile(r"[ĉĝĥĵŝŭ]|\bkaj\b")
 _ESPERANTO_ENDING = re.compile(r"\w+(?:oj?n?|aj?n?|[aio]s)|la|de|en|al|kun|por|pri|ne|mi|vi|ni|ili|el|ke")
 
 
 def language_of(text: str, declared: str | None = None) -> str | None:
     """The ISO 639-1 code. `declared`, such as `<html lang>`, counts only where the text leaves doubt."""
     claim = found[1] if declared and (found := _DECLARED.match(declared.lower())) else None
+    if claim in _KIN_OF_ESPERANTO and not _ONLY_ESPERANTO.search(_sample(text, _WIDTHS[-1]).lower()):
+        found_there = language_of(text)
+        return claim if found_there in (None, *_TAKEN_FOR) else found_there
     for width in _WIDTHS:
         sample = _sample(text, width)
         if not sample.isascii() and _is_greek(sample):

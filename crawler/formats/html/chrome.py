@@ -1,13 +1,23 @@
 """Removes what surrounds a page's content: menus, sidebars, footers, forms, comments and the like."""
 
-from turbohtml import Axis, Element
+from collections.abc import Iterator
+from itertools import islice
+
+from turbohtml import Axis, Element, Node
 
 from crawler.formats.html.measures import affordable, length, link_share, links_to_files, unlinked_length
+from crawler.formats.html.metadata import Genre
 from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of_names
 
 POST_BODY = ".entry-content, .wp-block-post-content, .elementor-widget-theme-post-content"
 
-_CONTENT_MARKS = f"main, [role=main], [itemprop~=articleBody], {POST_BODY}"
+_LANDMARKS = "main, [role=main], [itemprop~=articleBody]"
+_CONTENT_MARKS = f"{_LANDMARKS}, {POST_BODY}"
+_TEXT_BODY = f"[itemprop~=articleBody], {POST_BODY}"
+_ENCLOSURES = f"article, {_CONTENT_MARKS}"
+_DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
+_WAYS_OUT = "[class*=breadcrumb i], [class*=pagination i], [class*=pager i]"
+_A_THREAD = "form, article, [class*=comment]"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
 _PLAIN = Kind.PLAIN
 _BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
@@ -16,46 +26,71 @@ _BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN
 _TELLING_TAGS = frozenset({*_BY_TAG, "header"})
 _BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
 _TELLING = ", ".join(["[id]", "[role]", *_TELLING_TAGS])
-_NOTE = "[class*=footnote], [role=note], aside.topic"
+# Notes, a quotation's source, and a chapter's table of contents.
+_PARTS_OF_TEXT = """[class*=footnote], [role=note], [role^=doc-], aside.topic, blockquote > footer,
+    section > nav.contents"""
+_MOSTLY_LINKS = 0.7
+_CREDIT_WORDS = 3
+_NEAR = 8  # siblings, white space among them
 _WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
 _FEW_SUSPECTS = 50  # a page with more is no bare list of links
 _LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
 
 
-def content_marks(body: Element) -> list[Element]:
-    """The elements that the page itself marks as its content."""
-    return [mark for mark in body.select(_CONTENT_MARKS) if not mark.closest(_OTHERS_POSTS)]
+def content_marks(body: Element, names: str) -> list[Element]:
+    """The elements that the page itself marks as its content. `names` are its classes."""
+    selector = _CONTENT_MARKS if "-content" in names else _LANDMARKS
+    return [mark for mark in body.select(selector) if not mark.closest(_OTHERS_POSTS)]
 
 
-def remove_chrome(body: Element, marks: list[Element], headline: Element | None, is_article: bool) -> None:
-    """A name is only a suspicion: what holds the marked content, or most of the prose, stays."""
-    body.remove(f"{INLINE_CHROME}, {INLINE_TRIMMINGS}" if is_article else INLINE_CHROME)
-    suspects = _suspects(body, Kind.TRIMMING if is_article else Kind.ASIDE)
+def remove_inline_chrome(body: Element, names: str, is_article: bool) -> None:
+    if found := [f"span.{name}, a.{name}" for name in INLINE_CHROME if name in names]:
+        body.remove(", ".join(found))
+    if is_article:
+        body.remove(INLINE_TRIMMINGS)
+
+
+def remove_chrome(body: Element, marks: list[Element], headline: Element | None, genre: Genre) -> list[Element]:
+    """A name is only a suspicion: what holds the marked content, or most of the prose, stays.
+
+    So does what lies inside the content. Those blocks are returned, for the site to settle.
+    """
+    suspects = _suspects(body, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
+    doubted: list[Element] = []
     if not suspects:
-        return
+        return doubted
     for wrapper in _with_ancestors(marks):
         suspects.pop(wrapper, None)
     headed = _with_ancestors([headline] if headline else body.find_all("h1", limit=1))
-    for element, kind in suspects.items():
-        if kind is Kind.FOREIGN and element not in headed and not element.closest("pre"):
+    flows: dict[Element, bool] = {}
+    for element, kind in list(suspects.items()):
+        if kind is Kind.REMARKS and genre.is_forum:
+            del suspects[element]
+        elif kind < Kind.REMARKS or element in headed or element.closest("pre"):
+            continue
+        elif not _is_inside(element, kind, headed, flows):
             element.extract()
     # Where the post's body is marked, no sidebar can be a wrapper of it, however long its text.
     has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
     prose = 0
-    flows: dict[Element, bool] = {}
     for element in affordable(element for element in suspects if element.closest("body, pre") == body):
         kind = suspects[element]
         if _belongs_to_text(element, kind, flows):
             continue
-        if element in headed and not marks and not is_article and _is_title_block(element):
+        if element in headed and not marks and not genre.is_article and _is_title_block(element):
             continue
         may_wrap = element in headed or (element.tag in _WRAPPERS and not (has_post and kind is Kind.ASIDE))
         if may_wrap and (own := unlinked_length(element)):
             prose = prose or unlinked_length(body)
             if own * 2 > prose:
                 continue
-        if not (marks and kind is Kind.MARGIN and len(suspects) < _FEW_SUSPECTS and _is_all_content(element)):
+        if marks and kind is Kind.MARGIN and len(suspects) < _FEW_SUSPECTS and _is_all_content(element):
+            continue
+        if not _is_inside(element, kind, headed, flows):
             element.extract()
+        elif element not in headed:
+            doubted.append(element)
+    return doubted
 
 
 def remove_forms(scope: Element) -> None:
@@ -81,13 +116,13 @@ def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
         if (kind := by_class.get(classes)) is None:
             kind = by_class[classes] = kind_of_names((classes or "")[:MAX_NAMES_LENGTH])
         if block in telling:
-            kind = max(kind, _kind_by_markup(block))
+            kind = max(kind, kind_by_markup(block))
         if kind and kind >= least:
             suspects[block] = kind
     return suspects
 
 
-def _kind_by_markup(element: Element) -> Kind:
+def kind_by_markup(element: Element) -> Kind:
     tag, id_ = element.tag, element.attr("id")
     kind = max(_BY_TAG.get(tag, _PLAIN), _BY_ROLE.get(element.attr("role") or "", _PLAIN))
     if tag in ("header", "footer") and not element.closest("article, section, main, blockquote, figure"):
@@ -117,14 +152,50 @@ def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -
     """`flows` remembers which parents hold running text."""
     if kind is Kind.TRIMMING:  # attachments and quoted posts
         return links_to_files(element) or element.find("blockquote") is not None
-    if kind is Kind.ASIDE and isinstance(parent := element.parent, Element):  # notes between paragraphs
-        if element.closest(POST_BODY):  # page builders call their blocks widgets and sidebars
-            return link_share(element) < 0.7
-        if parent not in flows:
-            flows[parent] = _holds_running_text(parent)
-        return (flows[parent] and link_share(element) < 0.7) or element.matches(_NOTE)
-    # A quotation's source, and a chapter's table of contents.
-    return element.tag in ("footer", "nav") and element.matches("blockquote > footer, section > nav.contents")
+    if element.tag == "aside" and not element.attr("class") and _in_running_text(element, flows):
+        return link_share(element) < _MOSTLY_LINKS
+    return element.tag in ("footer", "nav", "aside") and element.matches(_PARTS_OF_TEXT)
+
+
+def _is_inside(element: Element, kind: Kind, headed: set[Element], flows: dict[Element, bool]) -> bool:
+    """Whether a block with a telling name is part of the content all the same."""
+    if kind is Kind.FOREIGN or element.matches(_DECLARED_CHROME):
+        return False
+    if element.tag == "figcaption":  # unless it only names the photographer
+        return len(element.text.split()) > _CREDIT_WORDS or any(map(str.isdigit, element.text))
+    in_flow = _in_running_text(element, flows)
+    between = in_flow and _beside_text(element.previous_siblings) and _beside_text(element.next_siblings)
+    if kind is Kind.PARTICULARS or (kind is Kind.REMARKS and element.select_one(_A_THREAD)):
+        inside = between and kind is Kind.PARTICULARS
+    elif between or element.closest(_TEXT_BODY):
+        inside = True
+    elif kind is Kind.REMARKS:
+        inside = False
+    elif kind is Kind.ASIDE:
+        inside = in_flow
+    else:
+        inside = element.closest(_ENCLOSURES) is not None or (in_flow and element.parent in headed)
+    if not inside or not any(element.stripped_strings):
+        return False
+    if element.tag == "table" and element.select_one("th, td + td") and element.closest(_ENCLOSURES):
+        return True
+    if links_to_files(element):
+        return True
+    if element.matches(_WAYS_OUT):
+        return False
+    return link_share(element) < _MOSTLY_LINKS or (between and kind is Kind.MARGIN)
+
+
+def _in_running_text(element: Element, flows: dict[Element, bool]) -> bool:
+    if not isinstance(parent := element.parent, Element):
+        return False
+    if parent not in flows:
+        flows[parent] = _holds_running_text(parent)
+    return flows[parent]
+
+
+def _beside_text(siblings: Iterator[Node]) -> bool:
+    return any(isinstance(each, Element) and each.tag in ("p", "pre") for each in islice(siblings, _NEAR))
 
 
 def _is_title_block(header: Element) -> bool:

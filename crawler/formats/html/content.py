@@ -5,11 +5,13 @@ A page that calls itself an article is cut close. Any other page keeps whatever 
 
 import re
 from collections import Counter
+from itertools import islice
 
 from turbohtml import Element, Text, XPath
 
 from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.measures import affordable, is_longer, length, link_share, linked_length, links_to_files
+from crawler.formats.html.metadata import Genre
 
 _WITH_PROSE = XPath("descendant-or-self::*[text()[string-length(normalize-space()) > 25]]")
 _WITHIN_TEXT = frozenset(
@@ -19,6 +21,10 @@ _WITHIN_TEXT = frozenset(
 _NOT_PROSE = "a[href], h1, h2, h3, h4, h5, h6, label"
 _MAIN = "main, [role=main]"
 _BODY_NAME = re.compile(r"(?:article|post|story|entry)[-_]*(?:body|content|text)(?:\s|$)", re.IGNORECASE)
+_NAMED_LEAD = ".lead, [class*=standfirst], [class*=excerpt], [class*=subtitle]"
+_LEAD = f"p, {_NAMED_LEAD}"
+_SHORTEST_LEAD = 30  # characters
+_FARTHEST_LEAD = 200  # nodes after the headline
 _ENOUGH_PROSE = 300  # characters; with less, nothing can be told from where the prose is
 _ARTICLE_GAIN = 0.4  # what a wider element must add to the prose found so far
 _PAGE_GAIN = 0.1
@@ -33,13 +39,12 @@ def content_scope(body: Element, marks: list[Element]) -> Element:
     return body
 
 
-def main_content(
-    scope: Element, marks: list[Element], headline: Element | None, is_article: bool, is_post: bool
-) -> Element:
+def main_content(scope: Element, marks: list[Element], headline: Element | None, genre: Genre) -> Element:
+    is_article, is_post = genre.is_article and not genre.is_forum, genre.is_post
     bodies = [mark for mark in marks if mark.matches(POST_BODY) and mark.closest("body")]
     # Templates for pages may put much beside the body; those for blog posts do not.
     least_share = 0 if is_post else 0.2 if is_article else 0.5
-    if len(bodies) == 1 and length(bodies[0]) > length(scope) * least_share:
+    if len(bodies) == 1 and not genre.is_forum and length(bodies[0]) > length(scope) * least_share:
         return bodies[0]
     if not is_article and scope.tag != "body":
         return scope
@@ -54,6 +59,37 @@ def main_content(
     root = _article_body(path) or _widen(_within_article(path), prose, _ARTICLE_GAIN)
     _remove_teasers(root)
     return root
+
+
+def with_opening(root: Element, headline: Element | None) -> Element:
+    """Where the headline stands outside the content that was found, the author's first words may do so too."""
+    if not headline or not headline.closest("body") or root == headline or root in headline.ancestors:
+        return root
+    above = set(root.ancestors)
+    whole = next((each for each in headline.ancestors if each in above), None)
+    if not isinstance(whole, Element):
+        return root
+    if not root.matches(POST_BODY) and whole.tag != "body":
+        return whole
+    for place, lead in enumerate(leads(root, headline)):
+        root.insert(place, lead)
+    return root
+
+
+def leads(root: Element, headline: Element) -> list[Element]:
+    """The paragraphs between the headline and the body of a text."""
+    found: list[Element] = []
+    for node in islice(headline.following, _FARTHEST_LEAD):
+        if node == root:
+            return found
+        if isinstance(node, Element) and node.matches(_LEAD) and not (found and found[-1] in node.ancestors):
+            line = node.text.strip()
+            is_sentence = len(line) >= _SHORTEST_LEAD and (
+                node.tag != "p" or line[-1] in ".!?;…。»”" or node.matches(_NAMED_LEAD)
+            )
+            if is_sentence and link_share(node) < 0.5 and node not in root.ancestors:
+                found.append(node)
+    return []
 
 
 def _around_headline(path: list[Element]) -> Element:

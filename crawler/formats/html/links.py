@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from turbohtml import Document, Element
 
-from crawler.core.urls import normalize, origin_of, without_visitor_marks
+from crawler.core.model import Why
+from crawler.core.urls import normalize, origin_of, route_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
 from crawler.formats.html.measures import FILE_EXTENSIONS
@@ -26,6 +27,7 @@ _CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visit
 _FILE = rf"([^&=]{{1,2000}}\.(?:{FILE_EXTENSIONS})(?:(?:%3F|\?)[^&]*)?)(?:[&#]|$)"
 _FILE_IN_QUERY = re.compile(rf"[?&]\w+={_FILE}", re.IGNORECASE)
 _FILE_IN_FRAGMENT = re.compile(rf"(?:^|[&=]){_FILE}", re.IGNORECASE)
+_MORE_THAN_AN_ANCHOR = re.compile("[/!%]")
 _VIEWER = re.compile(r"view|pdf\.?js|embed", re.IGNORECASE)
 _WRITTEN_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?]*)/?", re.IGNORECASE)
 
@@ -53,7 +55,8 @@ class LinkResolver:
         return normalize(href, self._base, self._encoding) if href else None
 
     def resolve(self, href: str) -> Target | None:
-        if (mark := href.find("#")) >= 0:  # a blank before the fragment is part of the path
+        # A blank before the fragment is part of the path.
+        if (mark := href.find("#")) >= 0 and not (href[mark + 1 : mark + 2] in "/!" and route_of(href)):
             href = href[: mark if href[mark - 1] > " " else mark + 1]
         if href in self._known:
             return self._known[href]
@@ -68,48 +71,65 @@ class LinkResolver:
         return target
 
 
-def links_to_follow(document: Document, html: str, related: list[str], resolver: LinkResolver) -> dict[str, str]:
-    """Each URL with its first link text. `related` are the links that <link> tags give."""
-    links: dict[str, str] = {}
+class Links(NamedTuple):
+    followed: dict[str, str]  # each URL with its first link text
+    unfollowed: dict[str, str]  # each URL with the reason
+
+
+def read_links(document: Document, html: str, related: list[str], resolver: LinkResolver) -> Links:
+    """`related` are the links that <link> tags give."""
+    links = Links({}, {})
+    followed, settled = links.followed, set()
     for count, element in enumerate(document.iter_elements(_LINKING_TAGS)):
         if count == MAX_LINKS:
             raise Unreadable(f"the page has more than {MAX_LINKS} links")
+        address, _, fragment = (element.attr("href") or "").partition("#")
+        if address in settled and (not _MORE_THAN_AN_ANCHOR.search(fragment) if fragment else address):
+            continue
         tag = element.tag
         href = href_of(element) if tag == "a" else element.attr(_SOURCES[tag])
         if tag == "iframe":
             href = element.attr("data-src") or href  # lazy loading leaves a placeholder in src
         if href is None or not (target := resolver.resolve(href)):
             continue
-        if "#" in href and "." in href[href.index("#") :] and (file := _file_in_fragment(href, target.url, tag)):
-            links.setdefault(file, link_text(element))
-        if links.get(target.url):
-            continue
-        if (relation := element.attr("rel")) and _forbids_following(relation):
-            continue
-        if target.wanted:
-            links[target.url] = link_text(element)
-        if target.viewed_file and not links.get(target.viewed_file):
-            links[target.viewed_file] = link_text(element)
+        if "#" in href and (file := _file_in_fragment(href, target.url, tag)):
+            followed.setdefault(file, link_text(element))
+            target = resolver.resolve(href.partition("#")[0]) or target  # the fragment is no route, then
+        if not followed.get(target.url):
+            _add(links, target, element)
+        if followed.get(target.url) and href.partition("#")[0] == address and tag == "a" and "#" not in target.url:
+            settled.add(address)
     for element, href in islice(scripted_addresses(document, html), MAX_LINKS):
-        if (target := resolver.resolve(href)) and target.wanted and not _forbids_following(element.attr("rel") or ""):
-            links.setdefault(target.viewed_file or target.url, link_text(element))
-    for href in related if links else related + forwarding_targets(document):
+        if (target := resolver.resolve(href)) and target.url not in followed:
+            _add(links, target, element)
+    for href in related if followed else related + forwarding_targets(document):
         if (target := resolver.resolve(href)) and target.wanted:
-            links.setdefault(target.url, "")
-    links.pop(resolver.url, None)
-    return links
+            followed.setdefault(target.url, "")
+    followed.pop(resolver.url, None)
+    return Links(
+        followed, {url: why for url, why in links.unfollowed.items() if url not in followed and url != resolver.url}
+    )
+
+
+def _add(links: Links, target: Target, element: Element) -> None:
+    relations = relation.lower().replace(",", " ").split() if (relation := element.attr("rel")) else ()
+    if not target.wanted or "shortlink" in relations:
+        links.unfollowed[target.url] = Why.MACHINERY.value
+    elif "nofollow" in relations:
+        links.unfollowed[target.url] = Why.NOFOLLOW.value
+    else:
+        links.followed[target.url] = link_text(element)
+    if target.viewed_file and "nofollow" not in relations and not links.followed.get(target.viewed_file):
+        links.followed[target.viewed_file] = link_text(element)
 
 
 def _file_in_fragment(href: str, viewer: str, tag: str) -> str | None:
     """A viewer's script reads it, and so it is relative to the viewer. In a plain link it may be an anchor's name."""
-    found = _FILE_IN_FRAGMENT.search(href.partition("#")[2])
-    if found and (tag != "a" or "/" in unquote(found[1])):
-        return normalize(unquote(found[1]), viewer)
-    return None
-
-
-def _forbids_following(relation: str) -> bool:
-    return not {"nofollow", "shortlink"}.isdisjoint(relation.lower().replace(",", " ").split())
+    fragment = href.partition("#")[2]
+    if tag == "a" and "/" not in unquote(fragment):
+        return None
+    found = _FILE_IN_FRAGMENT.search(fragment)
+    return normalize(unquote(found[1]), viewer) if found else None
 
 
 def link_text(element: Element) -> str:

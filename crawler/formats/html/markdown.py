@@ -9,9 +9,11 @@ from urllib.parse import quote, unquote
 from turbohtml import Axis, Element, Markdown, Node, Text
 from turbohtml.detect import is_normalized, normalize
 
-from crawler.formats.html.formulas import flatten_formulas
+from crawler.core.urls import route_of
+from crawler.formats.html.formulas import mark_heights, unescape_tex
 from crawler.formats.html.frame import Doubt
 from crawler.formats.html.links import LinkResolver, link_text
+from crawler.formats.html.lists import label_items
 from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.scripted import href_of
 from crawler.formats.html.tables import square_tables
@@ -60,8 +62,10 @@ def write_markdown(root: Element, resolver: LinkResolver, doubts: Iterable[tuple
             run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
     for element in list(root.iter_elements(_RENAMED, include_self=True)):
         element.tag = _RENAMED[element.tag]
+    mark_heights(list(root.iter_elements(("sup", "sub"))))
     written = _resolve_links(root, resolver)
-    flatten_formulas(root)
+    for ordered in list(root.iter_elements("ol", include_self=True)):
+        label_items(ordered)
     square_tables(root)
     text = root.to_markdown(_STYLE)
     if "<" in text and _RAW_NESTING.search(text):
@@ -108,7 +112,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
             hrefs = hrefs or Counter(href for _, href in links)
             if hrefs[href] == 1:  # an icon often stands beside a link in words
                 link.text = text = _icon_label(link, href)
-        if href.startswith("#"):
+        if href.startswith("#") and not (href[1:2] in "/!" and route_of(href)):
             if text in _PERMALINK_SIGNS:
                 link.clear()
         elif href and text:
@@ -158,4 +162,4 @@ def _tidy(text: str) -> str:
         text = _STRAY_SPACER.sub("", text)
     if "<" in text and ("</" in text or "<br>" in text):
         text = _INLINE_TAG.sub(lambda found: found[1] or _TAG_MARKS[found[2]], text)
-    return text
+    return unescape_tex(text)

@@ -2,27 +2,37 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from turbohtml import Document, Element
 
 from crawler.formats.html import wordpress
-from crawler.formats.html.directives import BOT_NAME, robots_directives
+from crawler.formats.html.directives import BOT_NAME, is_addressed, robots_directives
 from crawler.text.dates import parse_date
 
 _PUBLISHED = ("article:published_time", "datepublished", "dcterms.issued", "dc.date.issued", "dcterms.created")
 _MODIFIED = ("article:modified_time", "datemodified", "og:updated_time", "dcterms.modified", "dc.date.modified")
 # Much JSON-LD is not valid JSON, and these few values are all that is needed of it.
 _JSON_LD_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,64})"')
-_JSON_LD_ARTICLE = re.compile(r'"@type"\s*:[\s\[]*"\w*(?:Article|BlogPosting)"')
+_JSON_LD_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w+)"')
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _OTHER_POSTS = "aside, nav, .widget, .wp-block-query, .wp-block-latest-posts, #comments, .comment"
+
+
+class Genre(NamedTuple):
+    """What a page calls itself."""
+
+    is_article: bool
+    is_post: bool  # of a WordPress blog
+    is_forum: bool
 
 
 @dataclass(slots=True)
 class Metadata:
     """Links are as written."""
 
+    agent: str = BOT_NAME  # whose robots tags hold
     title: str = ""
     values: dict[str, str] = field(default_factory=dict)  # the first of each name, in lower case
     base: str | None = None
@@ -38,18 +48,20 @@ class Metadata:
     wordpress_api: str | None = None
     on_wordpress: bool = False
     is_article: bool = False
+    types: set[str] = field(default_factory=set)  # of schema.org
     published: float | None = None
     modified: float | None = None
 
 
-def read_metadata(document: Document) -> Metadata:
-    found = Metadata()
+def read_metadata(document: Document, agent: str) -> Metadata:
+    found = Metadata(agent)
     # Not only in <head>: one stray tag there moves the rest into <body>.
     for element in document.iter_elements(("meta", "link", "title", "base", "script", "time")):
         _READERS[element.tag](element, found)
     values = found.values
     found.on_wordpress |= values.get("generator", "").startswith("WordPress")
     found.is_article |= values.get("og:type", "").lower() == "article"
+    found.is_article |= any(name.endswith(("Article", "BlogPosting")) for name in found.types)
     found.published = _first_date(values, (*_PUBLISHED, "time.published"))
     found.modified = _first_date(values, (*_MODIFIED, "time.updated"))
     return found
@@ -73,8 +85,8 @@ def _read_meta(element: Element, found: Metadata) -> None:
     if not name or not (content := element.attr("content")):
         return
     name = name.strip().lower()
-    if name in ("robots", BOT_NAME):
-        noindex, nofollow = robots_directives(content)
+    if is_addressed(name, found.agent):
+        noindex, nofollow = robots_directives(content, found.agent)
         found.noindex |= noindex
         found.nofollow |= nofollow
     elif name == "refresh":
@@ -127,7 +139,7 @@ def _read_base(element: Element, found: Metadata) -> None:
 def _read_script(element: Element, found: Metadata) -> None:
     if element.attr("type") == "application/ld+json":
         data = element.text
-        found.is_article |= _JSON_LD_ARTICLE.search(data) is not None
+        found.types.update(_JSON_LD_TYPE.findall(data))
         for name, value in _JSON_LD_DATE.findall(data):
             found.values.setdefault(name.lower(), value)
 

@@ -12,35 +12,37 @@ class Kind(IntEnum):
     TRIMMING = 1  # around an article it is noise, but a staff or course page may consist of it
     ASIDE = 2  # beside the content, or a box within it
     MARGIN = 3  # chrome, though layouts also give such names to wrappers of the content
-    FOREIGN = 4  # never content, even where it is the longest text of the page
+    PARTICULARS = 4  # a post's date and counters, which differ between pages and between visits
+    REMARKS = 5  # what readers wrote, which is the content of a forum only
+    FOREIGN = 6  # never content, even where it is the longest text of the page
 
 
 # Within a sentence, names such as "menu" or "comment" describe the words, so few names count there.
-INLINE_CHROME = """:is(span, a):is(
-    .sr-only, .screen-reader-text, .visually-hidden, .skip-link, .mw-jump-link, .mw-editsection, .comments-link,
-    .mw-redirectedfrom
-)"""
+INLINE_CHROME = (
+    *("sr-only", "screen-reader-text", "visually-hidden", "skip-link", "comments-link", "post-views"),
+    *("mw-jump-link", "mw-editsection", "mw-redirectedfrom"),
+)
 INLINE_TRIMMINGS = """:is(span, a):is(
-    [class*=caption i], [class*=credit i], [class*=byline i], [class*=timestamp i], [class*=share i], .cat-links,
-    .tags-links, .post-views, [class*=tooltip-text], [class*=tooltip-content], [class*=rollover] > span
+    [class*=byline i], [class*=timestamp i], .cat-links, .tags-links, [class*=tooltip-text], [class*=rollover] > span
 )"""
 
 _NAMES = {
     Kind.FOREIGN: r"""
-        comments?(?:list|s?area|form)?(?!-(?:open|closed|[a-z]+abled)) | disqus | respond
+        comments?-?form | disqus | respond
         | outbrain | taboola | yarpp | sharedaddy | (?:related|latest|recent|popular|similar|elementor)-?posts
         | (?:wp-block|widget)-(?:query|archives?|categories|tag-cloud|calendar|rss|recent-entries|meta)
         | (?:post|posts|paging)-nav(?:igation)? | nav-(?:links|previous|next|below|above) | (?:prev|previous|next)-post
         | cookies?-?(?:\w+-)?(?:bar|banner|notice|consent|popup|info) | cookiebot | onetrust | cky-consent
         | ^footer$ | (?:site|page)-footer | ^colophon$
         """,
+    Kind.REMARKS: r"comments?(?:list|s?area)?(?!-(?:open|closed|[a-z]+abled))",
+    Kind.PARTICULARS: r"^(?:post|entry)-(?:meta|tags) | post-(?:terms|date|author|views) | hit-?counter | ^hits$",
     Kind.MARGIN: r"""
         \w*nav | navbar | navigation | nav(?:header|footer|links) | \w*menu | breadcrumbs? | pagination | pager
         | ^page-links$ | ^(?:prev|previous|next)$ | toolbar | sr-only | screen-reader-text | skip-(?:links?|to|nav)
         | \w*footer | ^copyright$ | masthead | (?:site|main|top|location)-?(?:header|bar) | ^header$ | ^banner$
         | share(?:bar|this|box|buttons?|tools?)? | sharing | addthis | addtoany | social-?(?:links?|icons?|buttons?|bar)
         | ads? | advert\w* | (?:related|latest|recent|popular)-?(?:news|articles?|stories)
-        | ^(?:post|entry)-(?:meta|tags) | post-(?:terms|date|author|views) | hit-?counter | ^hits$
         """,
     Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | rail",
     Kind.TRIMMING: r"""

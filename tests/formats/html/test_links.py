@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crawler.core.model import Why
 from crawler.core.urls import normalize
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import links
@@ -126,3 +127,15 @@ def test_cached_resolution_agrees_with_resolving_each_link_alone(hrefs: list[str
 )
 def test_addresses_that_are_no_links(html: str, expected: list[str]) -> None:
     assert paths(html) == expected
+
+
+def test_links_that_are_not_followed_have_a_reason() -> None:
+    html = """<meta name=generator content=WordPress><a rel=nofollow href=/a>x</a><a href=/feed/>x</a>
+        <a rel=nofollow href=/b>x</a><a href=/b>x</a><a rel=shortlink href=/c>x</a>"""
+    reasons = {f"{SITE}/a": Why.NOFOLLOW, f"{SITE}/feed/": Why.MACHINERY, f"{SITE}/c": Why.MACHINERY}
+    assert read_page(html, URL).unfollowed == {url: why.value for url, why in reasons.items()}
+
+
+def test_a_route_is_a_link_and_an_anchor_is_not() -> None:
+    page = read_page("<p><a href=#top>Up</a> <a href=#/guide>Guide</a>", URL)
+    assert (list(page.links), page.text) == ([f"{URL}#/guide"], f"Up [Guide]({URL}#/guide)")

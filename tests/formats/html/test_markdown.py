@@ -33,7 +33,10 @@ def text_of(html: str) -> str:
         ("<code>a\u1fef&lt;b></code>", "``a`<b>``"),
         ("<span class=mw-redirectedfrom>(Alidirektita el <a href=/b>B</a>)</span><p>Teksto", "Teksto"),
         ("<p>At 10<sup>30</sup> on the 3<sup>rd</sup>, 2<sup>-1</sup>", "At 10^30 on the 3rd, 2^-1"),
-        ("<math><mfrac><mn>1</mn><mrow><mn>2</mn><mo>+</mo><msup><mi>x</mi><mn>3</mn></msup></mrow>", "1/(2+x^3)"),
+        (
+            "<math><mfrac><mn>1</mn><mrow><mn>2</mn><mo>+</mo><msup><mi>x</mi><mn>3</mn></msup></mrow>",
+            r"$\frac{1}{2+x^{3}}$",
+        ),
         ("<a href=/b.pdf><img src=c alt='Study guide'></a>", "[Study guide](https://example.org/b.pdf)"),
         ("<a href='/b%20c.pdf?v=1'><img src=c alt=PDF></a>", "[b c.pdf](https://example.org/b%20c.pdf?v=1)"),
         ("<a href=/b.pdf><i class=icon></i></a> <a href=/b.pdf>B</a>", "[B](https://example.org/b.pdf)"),

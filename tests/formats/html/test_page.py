@@ -166,3 +166,8 @@ def test_pages_in_one_dress_have_one_template() -> None:
     assert styled == read("<link rel=stylesheet href=/site.css?v=2>").template != 0
     assert read("<nav><a href=#top>Skip</a><a href=/>Start</a></nav>").template not in (0, styled)
     assert read("<h1>Database error</h1><a href=/>Start</a>").template == 0
+
+
+def test_a_robots_tag_for_the_users_own_agent() -> None:
+    html = "<meta name=DeptBot content=noindex>"
+    assert (read(html).noindex, read_page(html, URL, agent="deptbot").noindex) == (False, True)

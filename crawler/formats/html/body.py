@@ -1,0 +1,156 @@
+"""From a page's body to its title, role and text."""
+
+import re
+from itertools import islice
+from typing import Literal, cast
+
+from turbohtml import Element, Node, XPath
+
+from crawler.formats.html import wordpress
+from crawler.formats.html.chrome import content_marks, remove_chrome, remove_forms, remove_inline_chrome
+from crawler.formats.html.code import clean_code
+from crawler.formats.html.content import content_scope, main_content, with_opening
+from crawler.formats.html.formulas import write_drawn_formulas
+from crawler.formats.html.frame import Doubt
+from crawler.formats.html.links import LinkResolver
+from crawler.formats.html.margins import find_margins
+from crawler.formats.html.markdown import Written, write_markdown
+from crawler.formats.html.measures import unlinked_length
+from crawler.formats.html.metadata import Genre, Metadata
+from crawler.formats.html.notices import only_asks_to_sign_in, says_not_found
+from crawler.formats.html.pictures import describe_pictures
+from crawler.formats.html.scoring.evidence import Evidence, Verdict
+from crawler.formats.html.tables import flatten_layout_tables
+from crawler.formats.html.visibility import remove_invisible
+from crawler.text.characters import one_line
+from crawler.text.titles import MAX_TITLE, gist, own_title
+
+PageType = Literal["document", "listing", "archive", "locked", "missing"]
+
+_OWN_TEXT = 200  # characters of prose that make a blog's home page a document
+_CLASSES = XPath("descendant::*/@class")
+_DIV_CLASSES = XPath("descendant::div/@class")
+_FORUM_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
+_FORUM_CLASS = re.compile(r"forum|viewtopic|thread|question-page|bbpress", re.IGNORECASE)
+_FORUM_PATH = re.compile(r"[/.](?:forums?|forumo|threads|viewtopic|showthread)[/.]")
+_CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
+
+
+class BodyReader:
+    """It takes the tree apart. `selected` is what the user's own selector found."""
+
+    def __init__(self, body: Element, selected: list[Element], metadata: Metadata, resolver: LinkResolver) -> None:
+        self._body, self._metadata, self._resolver = body, metadata, resolver
+        self._body_classes = (body.attr("class") or "").split() if metadata.on_wordpress else []
+        self.role: PageType = (
+            wordpress.role_of(self._body_classes, resolver.url) if metadata.on_wordpress else "document"
+        )
+        self._is_post = wordpress.is_post(self._body_classes)
+        self._passwords: list[Element] = []
+        self._chosen = _gather(selected, body)
+
+        classes = set(cast("list[str]", _CLASSES(body)))
+        names = " ".join(classes)
+        self._genre = _genre(body, metadata, self._is_post, resolver.url)
+        remove_invisible(body, classes)
+        clean_code(body, names)
+        write_drawn_formulas(body, names)
+        self._headings = _headings(body)
+        site_name = metadata.values.get("og:site_name", "")[:MAX_TITLE]
+        self.title = own_title(
+            one_line(metadata.title, MAX_TITLE), list(self._headings), site_name, metadata.on_wordpress
+        )
+        self._headline = _headline(self._headings, self.title) if metadata.title else None
+        self._marks = content_marks(body, names)
+        flatten_layout_tables(body, is_marked=bool(self._marks or self._chosen))
+        if not self._chosen:
+            remove_inline_chrome(body, names, self._genre.is_article)
+        self.is_crowded = len(classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
+
+    def read(self) -> Written:
+        """Also settles `role`."""
+        if self._chosen:
+            self.role = "missing" if self.role == "missing" else "document"
+            describe_pictures(self._chosen, all_of_them=True)
+            return write_markdown(self._chosen, self._resolver)
+        root, doubted = self._by_rules()
+        headline = self._headline
+        if not self.is_crowded:
+            root = with_opening(root, headline)
+        describe_pictures(root, all_of_them=not self.is_crowded)
+        doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, headline)]
+        doubts += [([element], Doubt.NAMED) for element in doubted]
+        written = write_markdown(root, self._resolver, doubts)
+        if self.role == "document":
+            self.role = self._role_by_text(written.text)
+        return written
+
+    def survey(self) -> tuple[Element, Evidence]:
+        """A whole copy of the body, and what the rules make of each part of it."""
+        copy = deepcopy(self._body)
+        copies = dict(zip(self._body.iter_elements(None, True), copy.iter_elements(None, True), strict=True))
+        root, doubted = self._by_rules()
+        verdicts = {copies[kept]: Verdict.KEPT for kept in root.iter_elements(None, True)}
+        for element in doubted:
+            if verdicts.get(copies[element]) is Verdict.KEPT:
+                verdicts |= {copies[part]: Verdict.DOUBTED for part in element.iter_elements(None, True)}
+        headline = copies.get(self._headline) if self._headline else None
+        return copy, Evidence(self._metadata, self._genre, self.title, headline, verdicts)
+
+    def _by_rules(self) -> tuple[Element, list[Element]]:
+        """The content, and the blocks in it that are named like chrome."""
+        doubted = remove_chrome(self._body, self._marks, self._headline, self._genre)
+        scope = content_scope(self._body, self._marks)
+        if self.role == "listing" and wordpress.is_blog_home(self._body_classes):
+            scope.remove(wordpress.POST_LOOP)
+            self.role = "document" if unlinked_length(scope) >= _OWN_TEXT else self.role
+        self._passwords = [
+            each for each in scope.iter_elements("input") if (each.attr("type") or "").lower() == "password"
+        ]
+        remove_forms(scope)
+        return main_content(scope, self._marks, self._headline, self._genre), doubted
+
+    def _role_by_text(self, text: str) -> PageType:
+        protected = self._is_post is not None and any(each.closest(wordpress.PASSWORD_FORM) for each in self._passwords)
+        if protected or (self._passwords and only_asks_to_sign_in(self.title, text)):
+            return "locked"
+        if not self._is_post and says_not_found([self.title, *list(self._headings)[:2]], text):
+            return "missing"
+        return "document"
+
+
+def _genre(body: Element, metadata: Metadata, is_post: bool | None, url: str) -> Genre:
+    is_forum = bool(
+        not _FORUM_TYPES.isdisjoint(metadata.types)
+        or (not is_post and (_FORUM_CLASS.search(body.attr("class") or "") or _FORUM_PATH.search(url)))
+        or body.select_one("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]")
+    )
+    # SEO plugins call every WordPress page an article.
+    return Genre(metadata.is_article if is_post is None else is_post, bool(is_post), is_forum)
+
+
+def _gather(selected: list[Element], body: Element) -> Element | None:
+    """Puts what the user selected into one element, out of reach of whatever hides its surroundings."""
+    if not selected or selected[0].tag in ("html", "body"):
+        return body if selected else None
+    body.append(whole := Element("div"))
+    for part in selected:
+        for name in ("hidden", "style", "class"):
+            part.attrs.pop(name, None)
+        if part.tag in ("noscript", "dialog", "button", "textarea", "td", "th", "tr", "li"):
+            part.tag = "div"
+        whole.append(Element("div", None, [part]))
+    return whole
+
+
+def _headings(body: Element) -> dict[str, Element]:
+    """The first few of the highest headings, by their text. Of two alike, the later is nearer to the content."""
+    found = [*islice(body.iter_elements("h1"), 4), *islice(body.iter_elements(("h2", "h3")), 3)]
+    return {line: heading for heading in found if (line := one_line(heading.text, MAX_TITLE).rstrip("¶ "))}
+
+
+def _headline(headings: dict[str, Element], title: str) -> Element | None:
+    if title in headings:
+        return headings[title]
+    wanted = gist(title)
+    return next((heading for line, heading in headings.items() if gist(line) == wanted), None)

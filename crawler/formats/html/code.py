@@ -1,0 +1,56 @@
+"""Code as it would be copied: in its lines, and without their numbers."""
+
+import re
+from itertools import pairwise
+
+from turbohtml import Element
+
+from crawler.formats.html.measures import affordable
+
+_GUTTER_NAMES = re.compile(r"lineno|line-?num|gutter|\bln[tr]?\b", re.IGNORECASE)
+_NUMBERED = "[class*=lineno i], [class*=line-num], [class*=linenum i], [class*=gutter], .ln, .lnt, .lnr"
+_KEEPS_LINES = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)", re.IGNORECASE)
+
+
+def clean_code(body: Element, names: str) -> None:
+    """`names` are the page's classes."""
+    numbered = f"pre [style*=user-select], {_NUMBERED}" if _GUTTER_NAMES.search(names) else "pre [style*=user-select]"
+    for element in affordable(body.select(f"{numbered}, code[style]")):
+        if element.tag == "code" and _KEEPS_LINES.search(element.attr("style") or ""):
+            if "\n" in element.text.strip() and not element.closest("pre"):
+                element.wrap(Element("pre"))
+        elif "".join(element.text.split()).rstrip(".:").isdecimal() and _is_beside_code(element):
+            element.extract()
+    if "blob-code" in names or "hljs-ln-code" in names:
+        _join_rows(body)
+    for gutter, code in pairwise(affordable(body.select("td pre"))):
+        if _counts_lines(gutter, code) and gutter.closest("tr") == code.closest("tr"):
+            (gutter.closest("td") or gutter).extract()
+
+
+def _is_beside_code(number: Element) -> bool:
+    """Poems and laws number their lines too, and are cited by them."""
+    holder = number.closest("tr") or number.parent
+    return bool(number.closest("pre, code") or (isinstance(holder, Element) and holder.select_one("pre, code")))
+
+
+def _counts_lines(gutter: Element, code: Element) -> bool:
+    if not next(gutter.stripped_strings, "")[:1].isdecimal() or gutter.closest("td") == code.closest("td"):
+        return False
+    numbers = gutter.to_text().split()
+    if not all(number.isdecimal() and len(number) < 7 for number in numbers):
+        return False
+    in_order = all(int(second) == int(first) + 1 for first, second in pairwise(numbers))
+    return (
+        in_order and len(numbers) == code.to_text().strip("\n").count("\n") + 1 and not gutter.closest("table:has(th)")
+    )
+
+
+def _join_rows(body: Element) -> None:
+    """Some highlighters give each line a row of a table."""
+    lines: dict[Element, list[str]] = {}
+    for cell in affordable(body.select("td.blob-code, td.hljs-ln-code")):
+        if table := cell.closest("table"):
+            lines.setdefault(table, []).append(cell.text.strip("\n"))
+    for table, code in lines.items():
+        table.tag, table.text = "span" if table.closest("pre") else "pre", "\n".join(code)

@@ -1,0 +1,128 @@
+"""Tabs and accordions: what a click opens is content, and stands under its label."""
+
+import re
+
+from turbohtml import Element, Text
+
+from crawler.formats.html.measures import affordable, link_share
+
+_HEADING = "h2, h3, h4, h5, h6, dt, summary"
+_CONTROLS = "button, label, [role^=tab], [aria-controls], [aria-expanded], [data-toggle], [data-bs-toggle]"
+_ROWS = ("tabbed-labels", "et_pb_tabs_controls", "ui-tabs-nav", "nav-tabs", "tabs")
+_LABELS_A_FOLD = re.compile(r"accordion|collapsible|faq|question", re.IGNORECASE)
+_TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
+_LONGEST_LABEL = 300
+
+
+def unfold(body: Element, names: str) -> None:
+    """`names` are the page's classes. Buttons that label nothing go."""
+    named: dict[str | None, Element] | None = None
+    labelled: set[Element] = set()
+    rows = [f".{name}" for name in _ROWS if name in names]
+    for part in affordable(body.select(", ".join([_CONTROLS, *rows]))):
+        tag, role = part.tag, part.attr("role")
+        if tag == "label":
+            _radio_tab(part)
+        elif role == "tablist" or (tag in ("ul", "div") and any(map(part.has_class, _ROWS))):
+            named = named or _by_id(body)
+            _row_of_tabs(part, named, labelled)
+        elif role not in ("table", "tabpanel"):
+            if target := _target(part):
+                named = named or _by_id(body)
+            _control(part, named.get(target) if named and target else None, labelled)
+
+
+def _by_id(body: Element) -> dict[str | None, Element]:
+    return {element.attr("id"): element for element in body.select("[id]")} or {None: body}
+
+
+def _target(control: Element) -> str:
+    return next((value for name in _TARGETS if (value := control.attr(name))), "").removeprefix("#")
+
+
+def _control(control: Element, panel: Element | None, labelled: set[Element]) -> None:
+    heading = control.closest(_HEADING)
+    is_tab = control.matches("[role=tab], [data-toggle=tab], [data-bs-toggle=tab]")
+    named_so = control.tag == "button" and _LABELS_A_FOLD.search(control.attr("class") or "")
+    if panel is None and (named_so or "aria-expanded" in control.attrs):
+        panel = _next_element(control) or _next_element(heading or control.parent)
+    if panel and (panel == control or control in panel.ancestors):
+        return
+    if panel and (is_tab or _opens_text(control, panel)):
+        _show(panel)
+        if is_tab and not heading:
+            _label(panel, control, labelled)
+        elif control.tag == "button":
+            control.tag = "span" if heading or control.closest("p") else "div"
+    elif control.tag == "button" and not heading:
+        if named_so:
+            control.tag = "div"
+        else:
+            control.extract()
+
+
+def _opens_text(control: Element, panel: Element) -> bool:
+    """And not a menu, a dialogue or a search box."""
+    if control.attr("aria-haspopup") not in (None, "false") or control.closest("nav, [data-toggle=modal]"):
+        return False
+    if panel.matches("nav, button, form, [role=dialog], [role=menu], [role=listbox], .modal"):
+        return False
+    if not any(panel.stripped_strings):  # a script may fill it later, and then the label is all there is
+        return control.text.rstrip().endswith(("?", ";"))
+    return (any(control.stripped_strings) and link_share(panel) < 0.7) or control.closest("main, article") is not None
+
+
+def _row_of_tabs(row: Element, named: dict[str | None, Element], labelled: set[Element]) -> None:
+    """A row of tabs looks like a menu, and says nothing about the panels far below it."""
+    tabs = row.select("[role=tab]") or [tab for tab in row if isinstance(tab, Element) and any(tab.stripped_strings)]
+    if len(tabs) < 2 or len(row.text) > _LONGEST_LABEL * len(tabs) or row.select_one("a[href]:not([href*='#'])"):
+        return
+    links = [tab.find("a") or tab for tab in tabs]
+    panels = [panel for link in links if (target := _target(link)) and (panel := named.get(target))]
+    if len(panels) != len(tabs):
+        panels = _panels_after(row, len(tabs))
+    for tab, panel in zip(tabs, panels, strict=False):
+        if row not in panel.ancestors and panel != row and not tab.closest(_HEADING):
+            _show(panel)
+            _label(panel, tab, labelled)
+
+
+def _panels_after(row: Element, count: int) -> list[Element]:
+    """Where no id ties them together, as many panels as tabs follow the row, or lie in the box that does."""
+    first = _next_element(row) or _next_element(row.parent)
+    if first is None or row.select_one("p, div div, table"):
+        return []
+    for candidates in ([first, *first.next_siblings], list(first)):
+        panels = [each for each in candidates if isinstance(each, Element)]
+        if len(panels) == count and all(panel.tag in ("div", "section") for panel in panels):
+            return panels
+    return []
+
+
+def _radio_tab(label: Element) -> None:
+    """Tabs without scripts: a radio button, its label and the panel, in turn."""
+    before, panel = label.previous_sibling, _next_element(label)
+    if isinstance(before, Text):
+        before = before.previous_sibling
+    is_radio = isinstance(before, Element) and before.tag == "input" and before.attr("type") in ("radio", "checkbox")
+    if is_radio and panel and panel.tag in ("div", "section") and not label.closest("form"):
+        label.tag = "p"
+
+
+def _label(panel: Element, tab: Element, labelled: set[Element]) -> None:
+    if panel not in labelled and (label := " ".join(tab.stripped_strings)):  # themes repeat the tabs for small screens
+        labelled.add(panel)
+        panel.insert(0, Element("p", None, [Text(label)]))
+    tab.clear()
+
+
+def _show(panel: Element) -> None:
+    for name in ("hidden", "style"):
+        panel.attrs.pop(name, None)
+    panel.remove_class("hidden").remove_class("d-none")
+
+
+def _next_element(node: object) -> Element | None:
+    if not isinstance(node, Element):
+        return None
+    return next((sibling for sibling in node.next_siblings if isinstance(sibling, Element)), None)

@@ -1,0 +1,1 @@
+"""Judges each block of a crowded page with a small trained model."""
