@@ -1,6 +1,7 @@
 """From a page's body to its title, role and text."""
 
 import re
+from copy import deepcopy
 from itertools import islice
 from typing import Literal, cast
 
