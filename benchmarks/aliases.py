@@ -1,6 +1,6 @@
 """Documents lost and requests saved by each ALIAS_MODE, over seeded random webs of mirrors and unrelated sites.
 
-python -m benchmarks.aliases [--webs 30] [--odd-pages N] [--modes verified address off]
+python -m benchmarks.aliases [--webs 30] [--odd-pages N] [--crawls 3] [--modes verified address off]
 """
 
 import argparse
@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from crawler.aliases.evidence import AliasMode
+from crawler.core.model import AliasMode
 from crawler.demo.server import Web
 from tests.e2e.harness import Crawl
 from tests.e2e.mirror_web import build_random_web, kept_titles
@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("--webs", type=int, default=30)
     parser.add_argument("--modes", nargs="+", default=[mode.value for mode in AliasMode])
     parser.add_argument("--odd-pages", type=int, default=0, help="pages that differ in each large mirrored directory")
-    parser.add_argument("--crawls", type=int, default=1, help="of each web, into one store")
+    parser.add_argument("--crawls", type=int, default=3, help="of each web, into one store")
     options = parser.parse_args()
     for mode in options.modes:
         total = sum((measure(seed, mode, options.odd_pages, options.crawls) for seed in range(options.webs)), Counter())

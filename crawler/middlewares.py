@@ -18,7 +18,7 @@ from scrapy.http import Response
 from crawler.core.model import Role
 from crawler.core.urls import normalize
 from crawler.engine.curl_fetcher import typed
-from crawler.engine.headers import header_of, location_of
+from crawler.engine.headers import location_of, wait_of
 from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import Job
 from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
@@ -147,7 +147,7 @@ class BackoffMiddleware(_Middleware):
         job, status = request.meta.get("job"), response.status
         if job is None:
             return (status in self.dispatcher.retried_statuses and self._retry(request, f"HTTP {status}")) or response
-        wait = header_of(response, b"Retry-After") if status >= 400 else None
+        wait = wait_of(response) if status >= 400 else None
         self.dispatcher.answered(job, status, request.meta.get("download_latency", 0), wait)
         return response
 

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from typing import Self
 
+from crawler.store.mirrors import SAMPLES, SectionRow
 from crawler.text.numbers import wording
 
-SAMPLES = 3  # different pages that must agree
 _FIRST_SPOT_CHECK = 32
 _SIZEABLE = 4  # a numbered folder or a kind of query with so many pages gets a sample of its own
-_PAGES_TO_MATCH = 8  # after so many, a directory without a twin is compared only now and then
+_PAGES_TO_MATCH = 8  # after so many, a directory without an original is compared only now and then
 _NUMBERED = re.compile(r"(?<=/)\d+(?=/)")
 
 
@@ -25,31 +26,35 @@ def _folder_of(path: str) -> str:
 
 
 @dataclass(slots=True)
-class Section:
-    """The evidence about one directory of one name."""
+class Section(SectionRow):
+    """The evidence about one directory of one name, with the part of it that is not stored."""
 
-    origin: int
-    directory: str
-    sweep: int
-    mirrors: int | None = None
-    matches: int = 0
-    differs: set[int] = field(default_factory=set)
-    saved: int = 0
-
+    is_in_batch: bool = False
     only_redirects: bool = False
     unmatched: list[int] = field(default_factory=list)  # URL ids of the first pages, which had no twin
     _agreed: set[int] = field(default_factory=set)
+    _etags: set[str] = field(default_factory=set)
     _fetched: int = 0
     _dropped: int = 0
     _dropped_in: Counter[str] = field(default_factory=Counter)
     _next_spot_check: int = _FIRST_SPOT_CHECK
 
+    @classmethod
+    def from_row(cls, row: SectionRow) -> Self:
+        return cls(*astuple(row))
+
     @property
-    def trusted(self) -> bool:
-        return self.mirrors is not None and self.matches >= SAMPLES
+    def etags_tell_pages_apart(self) -> bool:
+        """Some servers give every page one ETag, that of the whole site's version."""
+        return self.trusted and len(self._etags) >= SAMPLES
+
+    def note_etag(self, etag: str | None) -> None:
+        """That of a twin which agreed."""
+        if etag and len(self._etags) < SAMPLES:
+            self._etags.add(etag)
 
     def renew(self, sweep: int) -> None:
-        """Each crawl gathers its own evidence; the old twin stays as the first candidate."""
+        """Each crawl gathers its own evidence; the old original stays as the first candidate."""
         if self.sweep != sweep:
             self.sweep, self.matches, self.differs = sweep, 0, set()
 
@@ -62,16 +67,16 @@ class Section:
         if len(self.unmatched) < _PAGES_TO_MATCH:
             self.unmatched.append(url_id)
 
-    def agree(self, twin: int, page: int, *, redirect: bool = False) -> None:
+    def agree(self, original: int, page: int, *, redirect: bool = False) -> None:
         self.only_redirects = redirect and (self.only_redirects or not self.matches)
-        self.mirrors = twin
+        self.mirrors = original
         if page not in self._agreed:  # a site that shows one page at every path proves nothing
             self._agreed.add(page)
             self.matches += 1
 
-    def disagree(self, twin: int) -> None:
-        self.differs.add(twin)
-        if self.mirrors == twin:
+    def disagree(self, name: int) -> None:
+        self.differs.add(name)
+        if self.mirrors == name:
             self.mirrors, self.matches, self._agreed = None, 0, set()
 
     def spot_check_is_due(self, path: str) -> bool:

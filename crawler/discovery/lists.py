@@ -1,89 +1,180 @@
-"""What the answer for a sitemap or a page of WordPress's API means."""
+"""What the answer for a sitemap, a feed or a page of an API means.
+
+A list that fails is asked again by every crawl, and for a month it still lists what it listed last.
+"""
+
+import re
+import time
+from collections import Counter
 
 from crawler.config.plan import Plan
-from crawler.core.model import Content, Offer, Role, State
+from crawler.core.model import Content, Offer, Role, State, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import origin_of
-from crawler.discovery import wordpress
-from crawler.discovery.sitemaps import Sitemap
+from crawler.core.urls import host_of, normalize, origin_of, path_of
+from crawler.discovery.entries import Coverage, Entry, Sitemap
+from crawler.discovery.finding import ListFinder
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.frontier.admission import HOME_IN_LANGUAGE, USUAL_SITEMAPS, Admission
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
+from crawler.store import frontier, lists
 from crawler.store.batch import Answer
-from crawler.store.lists import Listing, merge_listing
+from crawler.store.listings import Listing, merge_listing
 
 _MOST_NESTING = 10  # indexes and redirects above a sitemap
+_MOST_OLDER_PAGES = 100  # of recent news, in one crawl
+_MOST_OTHER_HOSTS = 3  # that are named for one sitemap
+_NAMED_LIKE_A_LIST = re.compile(r"sitemap|feed|rss|atom|\.xml", re.IGNORECASE)
+
+
+def failure_state(role: int, *, worked_lately: bool, gone: bool, is_page: bool) -> State:
+    """Where a list stands that gave no list. Only what was promised, or was replaced by a page, is a failure."""
+    if role == Role.SITEMAP:
+        return State.GONE if gone and not worked_lately else State.FAILED
+    return State.FAILED if worked_lately and is_page else State.SKIPPED
+
+
+def may_lead_away(role: int, target: str) -> bool:
+    """A sitemap may be kept on a CDN. But a guess at a site that has moved leads to anything."""
+    return role == Role.SITEMAP or (role == Role.GUESS and bool(_NAMED_LIKE_A_LIST.search(target)))
 
 
 class Lists:
     def __init__(self, plan: Plan, buffer: WriteBuffer, admission: Admission) -> None:
         self._plan, self._buffer, self._admission = plan, buffer, admission
+        self.finder = ListFinder(plan, admission)
+        self.formats = plan.formats
         self._api_pages = Recent[int, bool](10_000)
-        self._api_roots: set[str] = set()
+        self._catching_up: dict[int, tuple[float, int]] = {}  # by older page of news: back to when, and its number
 
-    def found_api(self, job: Job, root: str) -> None:
-        if (
-            root not in self._api_roots
-            and self._plan.scope.keeps_pages(root)
-            and self._admission.wants_all_of(job.queue)
-        ):
-            self._api_roots.add(root)
-            for url in wordpress.api_urls(root):
-                self._admission.add_list(job.queue, url, Role.API)
-
-    def read(self, job: Job, sitemap: Sitemap) -> None:
-        task, queue = job.task, job.queue
-        kind = wordpress.api_kind(task.url) if task.role == Role.API else None
-        queue.lists_posts |= kind == "posts"
-        state = State.UNLINKED if kind == "media" and not self._plan.all_media else State.QUEUED
-        vouched, links = queue.origin.proven == HOME_IN_LANGUAGE, {}
-        for entry in sitemap.pages:
-            if id := self._admission.add_page(queue, Offer(entry.url, origin_of(entry.url), state, 1, vouched=vouched)):
-                links[id] = ""
-                merge_listing(self._buffer.batch(queue).listings, id, Listing(entry.modified, entry.published))
-        for entry in sitemap.sitemaps if not kind or self._is_progress(queue.origin.id, links) else ():
-            if id := self._follow(job, entry.url, Role.API if kind else Role.SITEMAP, 0 if kind else task.hops + 1):
-                links[id] = ""
-        self._buffer.batch(queue).links(task, links)
+    def read(self, job: Job, sitemap: Sitemap, body_hash: int = 0) -> None:
+        task, is_api = job.task, job.task.role == Role.API
+        links = dict.fromkeys(self._list_pages(job, sitemap), "")
+        for entry in sitemap.sitemaps if not is_api or self._is_progress(job, body_hash) else ():
+            # robots.txt may name a sitemap on any host, and that one may name others on its own.
+            if self._is_near(job, entry.url):
+                role, hops = (Role.API, 1) if is_api else (Role.SITEMAP, task.hops + 1)
+                links[self._follow(job, entry.url, role, hops)] = ""
+        links.pop(0, None)
+        if sitemap.coverage is Coverage.RECENT:
+            self._catch_up(job, sitemap)
+        elif not is_api:
+            self._name_other_hosts(job, sitemap)
+            if sitemap.pages and not any(entry.modified for entry in sitemap.pages):
+                self.finder.found_no_dates(job.queue, task.url)
+        self._buffer.batch(job.queue).links(task, links)
         self._finish(job, Answer())
 
     def redirected(self, job: Job, url: str) -> None:
-        target = self._follow(job, url, Role(job.task.role), job.task.hops + 1)
-        self._buffer.batch(job.queue).links(job.task, {target: ""} if target else {})
-        self._finish(job, Answer(State.SKIPPED, "redirect"))
+        task, target = job.task, 0
+        if self._is_near(job, url) or may_lead_away(task.role, url):
+            target = self._follow(job, url, Role(task.role), task.hops + 1)
+        if task.id in self._catching_up:
+            self._catching_up[target] = self._catching_up.pop(task.id)
+        self._buffer.batch(job.queue).links(task, {target: ""} if target else {})
+        self._finish(job, Answer(State.SKIPPED, lists.REDIRECT))
 
     def absent(self, job: Job, reason: str, page: Content | None = None, *, gone: bool = False) -> None:
         """No list is here. If a `page` came where nothing should be, it is the site's way to say so."""
         task, queue = job.task, job.queue
-        # Many sites have a real page at /sitemap.xml.
-        if task.role == Role.GUESS and not task.hops and task.url.endswith(USUAL_SITEMAPS[1:]):
-            queue.origin.missing_shape = page.shape if page and 0 < len(page.text) <= LONGEST_NOTICE else None
-            self._buffer.save_origin(queue)
-        worked_before = task.checked is not None and task.reason is None
+        if task.role == Role.GUESS:
+            self._learn_missing_page(job, page)
         task.attempts += 1
-        self._buffer.batch(queue).links(task, {})
-        if gone and task.role == Role.SITEMAP:
-            self._finish(job, Answer(State.GONE, reason))
-        elif task.role == Role.SITEMAP or (worked_before and page):
-            self._buffer.batch(queue).unanswered(task, State.FAILED, reason)
+        worked_lately = self._worked_lately(job)
+        state = failure_state(task.role, worked_lately=worked_lately, gone=gone, is_page=page is not None)
+        if not worked_lately:
+            self._buffer.batch(queue).links(task, {})
+            if task.role == Role.API:
+                self.finder.found_api_closed(queue, task.url)
+        elif state == State.SKIPPED and not task.hops and self._plan.scope.is_start_site(task.url):
+            what = f"The API of {host_of(task.url)}" if task.role == Role.API else task.url
+            self._note(f"{what} has stopped answering ({reason}); each crawl asks again")
+        if worked_lately or state == State.FAILED:
+            self._buffer.batch(queue).unanswered(task, state, reason)
             self._buffer.done(job)
         else:
-            self._finish(job, Answer(State.SKIPPED, reason))
+            self._finish(job, Answer(state, reason))
 
-    def _is_progress(self, origin: int, links: dict[int, str]) -> bool:
+    def _list_pages(self, job: Job, sitemap: Sitemap) -> list[int]:
+        queue, ids = job.queue, []
+        in_library = sitemap.coverage is Coverage.LIBRARY
+        state = State.UNLINKED if in_library and not self._plan.all_media else State.QUEUED
+        vouched = queue.origin.proven == HOME_IN_LANGUAGE
+        for entry in sitemap.pages:
+            if not entry.if_known:
+                self._admission.add_page(queue, Offer(entry.url, origin_of(entry.url), state, 1, vouched=vouched))
+            ids.append(id := url_id(entry.url))
+            merge_listing(self._buffer.batch(queue).listings, id, _listing(entry, sitemap.coverage))
+        return ids
+
+    def _catch_up(self, job: Job, news: Sitemap) -> None:
+        """More may have happened since the last reading than one page of news holds."""
+        since, number = self._catching_up.pop(job.task.id, (job.task.checked or 0, 1))
+        if not (since and news.older) or news.reaches_back_to(since) or number >= _MOST_OLDER_PAGES:
+            return
+        if self._is_near(job, news.older):  # no list names it, so it is forgotten when the crawl ends
+            self._catching_up[self._follow(job, news.older, Role(job.task.role), 1)] = since, number + 1
+
+    def _name_other_hosts(self, job: Job, sitemap: Sitemap) -> None:
+        """As when a site's sitemap was made on its staging host."""
+        pages = (entry.url for entry in sitemap.pages if not self._plan.scope.follows(entry.url))
+        children = (entry.url for entry in sitemap.sitemaps if not self._is_near(job, entry.url))
+        own, others = job.queue.origin.url, Counter(map(origin_of, (*pages, *children)))
+        for other, _ in others.most_common(_MOST_OTHER_HOSTS):
+            self._note(f"A sitemap at {own} lists URLs of another host, {other}; they are out of scope")
+
+    def _learn_missing_page(self, job: Job, page: Content | None) -> None:
+        """From the guesses at places where nobody has a page. Many sites have a real one at /sitemap.xml."""
+        task, origin = job.task, job.queue.origin
+        shape = page.shape if page and 0 < len(page.text) <= LONGEST_NOTICE else None
+        if task.hops:
+            if shape is None or "sitemap" in path_of(task.url):
+                return
+            self._buffer.commit()
+            guesses = [url_id(f"{origin.url}/{name}", Role.GUESS) for name in USUAL_SITEMAPS]
+            if lists.count_redirects_to(self._buffer.db, guesses, task.id) < 2:
+                return
+        elif not task.url.endswith(USUAL_SITEMAPS[1:]):
+            return
+        origin.missing_shape = shape
+        self._buffer.save_origin(job.queue)
+
+    def _worked_lately(self, job: Job) -> bool:
+        """And is still meant to: robots.txt may have stopped naming it."""
+        task, queue = job.task, job.queue
+        if (task.checked or 0) < time.time() - lists.HOLD_SECONDS or task.reason == lists.REDIRECT:
+            return False
+        if task.role == Role.SITEMAP and not task.hops and queue.robots and self._plan.scope.follows(task.url):
+            named = {normalize(written, f"{queue.origin.url}/") for written in queue.robots.sitemaps}
+            if task.url not in named and task.url not in self._plan.sitemaps:
+                return False
+        return bool(frontier.link_targets(self._buffer.db, task.id))
+
+    def _is_progress(self, job: Job, body_hash: int) -> bool:
         """An API may promise pages without end, or a cache in front of it ignore their numbers."""
-        is_new = not self._api_pages.get(mark := hash((origin, *links)))
+        mark = hash((job.task.url.rpartition("page=")[0] or job.task.url, body_hash))
+        is_new = not self._api_pages.get(mark)
         self._api_pages.put(mark, True)
-        return is_new and bool(links)
+        return is_new
+
+    def _is_near(self, job: Job, url: str) -> bool:
+        return origin_of(url) == job.queue.origin.url or self._plan.scope.follows(url)
 
     def _follow(self, job: Job, url: str, role: Role, hops: int) -> int:
-        """robots.txt may name a sitemap on any host, and that one may name others on its own."""
-        near = origin_of(url) == job.queue.origin.url or self._plan.scope.follows(url)
-        if hops > _MOST_NESTING or not near or url.endswith("/robots.txt"):
+        if hops > _MOST_NESTING or url.endswith("/robots.txt"):
             return 0
         return self._admission.add_list(job.queue, url, role, hops)
+
+    def _note(self, sentence: str) -> None:
+        self._buffer.counts[f"note: {sentence}"] += 1
 
     def _finish(self, job: Job, answer: Answer) -> None:
         self._buffer.batch(job.queue).answered(job.task, answer)
         self._buffer.done(job)
+
+
+def _listing(entry: Entry, coverage: Coverage) -> Listing:
+    # RSS has no date of an edit, but editors publish a corrected item anew.
+    news = entry.modified or (entry.published if coverage is Coverage.RECENT else None)
+    is_listed, in_library = coverage is Coverage.PUBLISHED, coverage is Coverage.LIBRARY
+    return Listing(entry.modified, entry.published, news, entry.size, is_listed, in_library)

@@ -1,17 +1,16 @@
-"""Sitemaps in every form of sitemaps.org.
+"""Sitemaps in every form of sitemaps.org, which includes RSS and Atom feeds.
 
 They are scanned, not parsed as XML: a fault then costs one entry, and no entity is ever expanded.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html import escape, unescape
-from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
 from crawler.core.urls import normalize
+from crawler.discovery.entries import Coverage, Entry, Sitemap
 from crawler.formats.errors import Unreadable
 from crawler.net.compression import GZIP_MAGIC, Damaged, unpack
 from crawler.text.dates import parse_date
@@ -23,7 +22,11 @@ _ROOT = re.compile(r"<([\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)[\s>/]|<
 _COMMENT_OR_CDATA = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # A bare ampersand stays, so that `&copy=1` in a query is no ©.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-_ATTRIBUTE = re.compile(r"""\s(href|rel)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""\s(href|rel|xml:base)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_LINK = re.compile(r"<(?:\w+:)?link(\s[^<>]*)>")
+_MADE_BY_WORDPRESS = re.compile(r"<generator[^<]{0,100}wordpress\.org")
+_FEED_PAGE = re.compile(r"[?&]paged=(\d{1,9})$")
+_LONGEST_HEAD = 20_000  # of a feed, before its first entry
 _URL_LINE = re.compile(r"^[ \t]*(https?://[^\n<>]+)$", re.MULTILINE | re.IGNORECASE)
 _RECORDS = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "RDF": "item", "feed": "entry"}
 _FIELDS = {
@@ -38,18 +41,6 @@ _FIELDS = {
     "dc:date": "published",
     "news:publication_date": "published",
 }
-
-
-class Entry(NamedTuple):
-    url: str
-    modified: float | None = None
-    published: float | None = None
-
-
-@dataclass(slots=True)
-class Sitemap:
-    pages: list[Entry] = field(default_factory=list)
-    sitemaps: list[Entry] = field(default_factory=list)
 
 
 def read_sitemap(body: bytes, url: str) -> Sitemap | None:
@@ -67,15 +58,36 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
         records = (("url", {"url": line[1]}) for line in _URL_LINE.finditer(text.replace("\r", "\n")))
     else:
         return None
-    sitemap = Sitemap()
+    sitemap, base = Sitemap(), url
+    if root and _RECORDS[root[2]] in ("item", "entry"):
+        head = re.split(r"<(?:\w+:)?(?:item|entry)[\s>]", markup[root.start() : root.start() + _LONGEST_HEAD])[0]
+        base = _based(_attributes(head.partition(">")[0]).get("xml:base"), url)
+        sitemap.coverage, sitemap.older = Coverage.RECENT, _older_entries(head, url, base)
     for count, (kind, fields) in enumerate(records):
         if count == MAX_ENTRIES:
             raise Unreadable(f"the sitemap has more than {MAX_ENTRIES} entries")
         location = fields.get("url") or fields.get("permalink")
-        if location and (target := normalize(location, url)):
+        if location and (
+            target := normalize(location, _based(fields.get("link base"), _based(fields.get("base"), base)))
+        ):
             entry = Entry(target, parse_date(fields.get("modified")), parse_date(fields.get("published")))
             (sitemap.sitemaps if kind == "sitemap" else sitemap.pages).append(entry)
     return sitemap
+
+
+def _based(xml_base: str | None, outer: str) -> str:
+    return (xml_base and normalize(xml_base, outer)) or outer
+
+
+def _older_entries(head: str, url: str, base: str) -> str | None:
+    """The next page of a feed, as RFC 5005 or WordPress has it."""
+    for link in map(_attributes, _LINK.findall(head)):
+        if link.get("rel") == "next" and link.get("href"):
+            return normalize(link["href"], base)
+    if not _MADE_BY_WORDPRESS.search(head):
+        return None
+    first, number = (url[: found.start()], int(found[1])) if (found := _FEED_PAGE.search(url)) else (url, 1)
+    return f"{first}{'&' if '?' in first else '?'}paged={number + 1}"
 
 
 def _unzip(body: bytes) -> bytes:
@@ -104,11 +116,15 @@ def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[
                 yield kind, fields
             fields, inside = {}, not closing
             kind = name
+            if inside and "xml:base" in attributes:
+                fields["base"] = _attributes(attributes).get("xml:base", "")
         elif not closing and ended and (inside or not in_feed):  # a feed's own link is no entry
             if name == "loc" and "url" in fields:
                 yield kind, fields
                 fields = {}
             if value := _value(name, attributes, value):
+                if name == "link" and "url" not in fields and "xml:base" in attributes:
+                    fields["link base"] = _attributes(attributes).get("xml:base", "")
                 fields.setdefault(_FIELDS[name], value)
     if fields:
         yield kind, fields
@@ -116,8 +132,14 @@ def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[
 
 def _value(name: str, attributes: str, text: str) -> str:
     if name == "link" and "href" in attributes:
-        link = {key: double or single for key, double, single in _ATTRIBUTE.findall(attributes)}
-        text = link.get("href", "") if link.get("rel", "alternate") == "alternate" else ""
-    elif name == "guid" and ("false" in attributes or "://" not in text):
-        return ""
+        link = _attributes(attributes)
+        return link.get("href", "") if link.get("rel", "alternate") == "alternate" else ""
+    return "" if name == "guid" and ("false" in attributes or "://" not in text) else _unescaped(text)
+
+
+def _attributes(tag: str) -> dict[str, str]:
+    return {key: _unescaped(double or single) for key, double, single in _ATTRIBUTE.findall(tag)}
+
+
+def _unescaped(text: str) -> str:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), text).strip()

@@ -9,7 +9,6 @@ from scrapy.settings import BaseSettings
 from crawler.core.model import Role, State
 from crawler.engine.worker import Worker
 from crawler.formats.registry import named_file
-from crawler.frontier.pacing import retry_after
 from crawler.frontier.workbench import Job
 from crawler.net.errors import FetchError
 
@@ -59,7 +58,7 @@ class Dispatcher:
         """The ETag and the date to ask with."""
         return job.task.etag or self._worker.mirrors.twin_etag(job), job.task.last_modified
 
-    def answered(self, job: Job, status: int, latency: float, wait_header: str | None) -> None:
+    def answered(self, job: Job, status: int, latency: float, wait: float | None) -> None:
         """Tells the server's pace, and puts off what failed for a passing reason."""
         backoff, retried = self._worker.backoff, status in self.retried_statuses
         self.release(job, sent=True)
@@ -67,7 +66,6 @@ class Dispatcher:
         if not is_trouble and not (retried and job.task.attempts < self.retries):
             backoff.answered(job, latency, page=job.task.role == Role.PAGE and status < 400 and not named_file(job.url))
             return
-        wait = retry_after(wait_header)
         if status == 429 or (status == 503 and wait is not None):
             backoff.rate_limited(job, status, wait)
         else:

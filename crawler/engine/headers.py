@@ -8,6 +8,7 @@ from scrapy.http import HtmlResponse, Response
 
 from crawler.core.urls import normalize
 from crawler.formats.sniffing import as_html
+from crawler.frontier.pacing import retry_after
 
 SUCCESS = (200, 203)
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -19,6 +20,11 @@ _PRINTABLE = bytes(range(0x21, 0x7F))
 def header_of(response: Response, name: bytes) -> str | None:
     values = response.headers.getlist(name)
     return values[-1].decode("latin-1").replace("\0", "")[:4000] if values else None
+
+
+def wait_of(response: Response) -> float | None:
+    """The seconds that Retry-After asks for."""
+    return retry_after(header_of(response, b"Retry-After"), header_of(response, b"Date"))
 
 
 def content_type_of(response: Response) -> bytes:

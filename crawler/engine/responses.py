@@ -5,7 +5,7 @@ from collections.abc import Callable
 from scrapy.http import Response, TextResponse
 
 from crawler.core.model import Omission, Role, State, Why
-from crawler.discovery.sitemaps import Sitemap
+from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
 from crawler.engine.recorder import Visit
@@ -51,9 +51,9 @@ class ResponseReader:
 
     def _read_robots(self, job: Job, response: Response) -> None:
         if location := location_of(response):
-            self._backoff.robots_redirected(job, location[0])
+            self._backoff.robots.redirected(job, location[0])
         else:
-            self._backoff.robots_read(job, robots_text(response.body) if 200 <= response.status < 300 else "")
+            self._backoff.robots.read(job, robots_text(response.body) if 200 <= response.status < 300 else "")
 
     def _read_health_check(self, job: Job, response: Response) -> None:
         if response.status == 403:
@@ -110,8 +110,7 @@ class ResponseReader:
             why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
             visit.unfollowed = dict.fromkeys(page.links.keys() - visit.links.keys(), why)
             visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
-            if page.wordpress_api:
-                self._worker.lists.found_api(job, page.wordpress_api)
+            self._list_reader.note_page(job, response, page)
             omission = Omission.LISTING if in_place_of_file and page.role == "document" else self._omission(page, url)
             return HtmlItem(url, visit, page.title, page.text, page.language, omission, None, page.written_links)
         return None

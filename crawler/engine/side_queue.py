@@ -16,10 +16,10 @@ from scrapy.http import Response
 from crawler.core.model import digest
 from crawler.core.recent import Recent
 from crawler.core.urls import normalize, origin_of
-from crawler.engine.headers import header_of
+from crawler.engine.headers import wait_of
 from crawler.engine.worker import Worker
 from crawler.frontier import robots
-from crawler.frontier.pacing import retry_after, retry_delay
+from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import HostQueue, Server
 from crawler.net.errors import FetchError
 
@@ -86,7 +86,7 @@ class SideQueue:
 
     def heard(self, url: str, address: str, response: Response) -> None:
         """A refusal pauses the address for the frontier too, but a long wait is only this name's."""
-        wait = retry_after(header_of(response, b"Retry-After"))
+        wait = wait_of(response)
         if response.status == 429 or (response.status == 503 and wait is not None):
             if wait is None or wait <= self._plan.most_wait:
                 pause = retry_delay(1) if wait is None else wait

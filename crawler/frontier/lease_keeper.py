@@ -55,7 +55,7 @@ class LeaseKeeper:
                 self._workbench.drop_server(self._workbench.servers[address])
             self._renewed = now
             for queue in self._workbench.queues.values():
-                self._backoff.refresh_robots(queue)
+                self._backoff.robots.refresh(queue)
 
     def survey(self) -> bool:
         """Take on the work that waits in the store. False if there is none, for any worker. Commit first."""
@@ -80,8 +80,9 @@ class LeaseKeeper:
     async def address_for(self, job: Job) -> str | None:
         """Where the request must go. None if the name has moved to another server, and the job with it."""
         queue = job.queue
-        addresses = await self.addresses_of(job.url)
-        if job.task.location and not job.url.startswith(f"{queue.origin.url}/"):  # robots.txt on another host
+        is_own = job.url.startswith(f"{queue.origin.url}/")
+        addresses = await self.addresses_of(job.url, queue.server.address if is_own else None)
+        if not is_own:  # robots.txt on another host
             return addresses[0]
         if self._bad_addresses:
             port = port_of(queue.origin.url)
@@ -176,9 +177,9 @@ class LeaseKeeper:
         await asyncio.sleep(retry_delay(1))
         return await self.addresses_of(url)
 
-    async def addresses_of(self, url: str) -> Sequence[str]:
+    async def addresses_of(self, url: str, last: str | None = None) -> Sequence[str]:
         host = host_of(url)
         proxied = bool(self._proxied_schemes) and url.partition(":")[0] in self._proxied_schemes
         if proxied and not proxy_bypass(host):
             return await self._resolver.resolve_for_proxy(host)
-        return await self._resolver.resolve(host)
+        return await self._resolver.resolve(host, last)

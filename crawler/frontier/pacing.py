@@ -2,7 +2,8 @@
 
 import random
 import time
-from email.utils import parsedate_to_datetime
+
+from crawler.text.dates import parse_date
 
 _LONGEST_BACKOFF = 60.0
 _SAMPLES_FOR_USUAL = 8
@@ -14,16 +15,14 @@ def retry_delay(attempt: int) -> float:
     return min(2.0 ** min(attempt - 1, 10), _LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
 
 
-def retry_after(value: str | None) -> float | None:
-    """Seconds, from either form of the header."""
+def retry_after(value: str | None, date: str | None = None) -> float | None:
+    """Seconds, from any form of the header. `date` is the answer's Date, since a server's clock may be wrong."""
     if not value:
         return None
     if value.strip().isdecimal():
         return float(value.strip()[:12])
-    try:
-        return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
-    except (ValueError, OverflowError):
-        return None
+    until = parse_date(value)
+    return None if until is None else max(until - (parse_date(date) or time.time()), 0)
 
 
 class Pace:

@@ -16,7 +16,6 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from crawler.aliases.evidence import Section
 from crawler.core.model import Origin, Role, Task
 from crawler.core.recent import Recent
 from crawler.frontier.pacing import Pace
@@ -61,14 +60,9 @@ class HostQueue:
     has_turn: bool = False
     closed: bool = False
 
-    sections: dict[str, Section] | None = None
     sampling: bool = False  # one request at a time, so that no more samples are taken than needed
     probing: bool = False  # the same, while its language is in doubt
-    failures: int = 0
-    refusals: int = 0
-    last_good: str | None = None
     sitemaps_sought: bool = False
-    lists_posts: bool = False  # its API names every post
     second_looks: int = 0
     vain_second_looks: int = 0
 

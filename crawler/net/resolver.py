@@ -17,8 +17,11 @@ if TYPE_CHECKING:
     import dns.asyncresolver
 
 _SHORTEST_TTL = 5  # a TTL of 0 would mean a lookup for every page
+_STALE_TTL = 30  # RFC 8767: how long the last answer serves before DNS is asked again
 _FOR_EVER = float("inf")
 _SECOND_FAMILY_SECONDS = 0.5
+
+_Answer = tuple[float, list[str]]  # seconds to live, and addresses
 
 
 class Resolver:
@@ -40,12 +43,16 @@ class Resolver:
         self._left_to_proxy = Recent[str, bool](10_000)
         self._lookups: dict[str, asyncio.Task[tuple[float, list[str]]]] = {}
 
-    async def resolve(self, host: str) -> list[str]:
-        """The addresses that may be used, IPv4 first. Raises FetchError."""
+    async def resolve(self, host: str, last: str | None = None) -> list[str]:
+        """The addresses that may be used, IPv4 first. Raises FetchError.
+
+        While DNS gives no answer, a name keeps the addresses that it had, or else the `last` one of an earlier run.
+        """
         answer = self._answers.get(host)
         if answer is None or answer[0] < time.monotonic():
             if host not in self._lookups:
-                self._lookups[host] = asyncio.create_task(self._checked(host))
+                stale = answer[1] if answer else [last] if last and _is_address(last) else []
+                self._lookups[host] = asyncio.create_task(self._checked(host, stale))
                 self._lookups[host].add_done_callback(lambda _: self._lookups.pop(host))
             answer = await asyncio.shield(self._lookups[host])
             self._answers.put(host, answer)
@@ -60,8 +67,8 @@ class Resolver:
                 self._left_to_proxy.put(host, True)
         return [host]
 
-    async def _checked(self, host: str) -> tuple[float, list[str]]:
-        ttl, found = await self._look_up(host)
+    async def _checked(self, host: str, stale: list[str]) -> tuple[float, list[str]]:
+        ttl, found = await self._look_up(host, stale)
         if host in self._own_hosts:
             self._allowed.update(found)
         elif not all(is_public(address) or address in self._allowed for address in found):
@@ -70,7 +77,7 @@ class Resolver:
             await asyncio.shield(self._own_hosts_resolved)
         usable = [address for address in found if is_public(address) or address in self._allowed]
         if not usable:
-            raise FetchError(f"private address refused: {host} is at {found[0]}")
+            raise PrivateAddress(f"private address refused: {host} is at {found[0]}")
         return time.monotonic() + max(ttl, _SHORTEST_TTL), sorted(usable, key=lambda address: (":" in address, address))
 
     async def _resolve_own_hosts(self) -> None:
@@ -83,8 +90,8 @@ class Resolver:
 
         await asyncio.gather(*(work() for _ in range(32)))
 
-    async def _look_up(self, host: str) -> tuple[float, Sequence[str]]:
-        with suppress(ValueError):
+    async def _look_up(self, host: str, stale: list[str]) -> tuple[float, Sequence[str]]:
+        if _is_address(host):
             return _FOR_EVER, [str(ip_address(host))]
         if fixed := self._fixed.get(host) or (host.endswith(".localhost") and self._fixed["localhost"]):
             return _FOR_EVER, fixed
@@ -94,22 +101,27 @@ class Resolver:
         with suppress(TimeoutError):
             found = not isinstance(answers[0], FetchError)
             answers.append(await asyncio.wait_for(ipv6, _SECOND_FAMILY_SECONDS if found else None))
-        good = [answer for answer in answers if not isinstance(answer, FetchError)]
-        if not good:
-            raise next(answer for answer in answers if isinstance(answer, FetchError))
-        return min(ttl for ttl, _ in good), [address for _, addresses in good for address in addresses]
+        return combine_answers(answers, stale)
 
-    async def _ask(self, host: str, record_type: str) -> tuple[float, list[str]] | FetchError:
+    async def _ask(self, host: str, record_type: str) -> _Answer | FetchError:
         import dns.exception  # loading dnspython takes a tenth of a short crawl's time
         import dns.resolver
 
+        # A wildcard in a search domain would bring every dead name of the web to life, so links get no such help.
+        search = not self._nameservers and ("." not in host or host in self._own_hosts)
         try:
-            answer = await self._dns.resolve(f"{host}.", record_type, lifetime=self._timeout)
+            lifetime = self._timeout * (1 + search * len(self._dns.search))
+            answer = await self._dns.resolve(host, record_type, lifetime=lifetime, search=search)
         except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.exception.SyntaxError, dns.exception.FormError):
             return NameNotFound(f"name not found: {host}")
         except (dns.exception.DNSException, OSError):
             return NameNotFound(f"no answer from DNS: {host} (is the network up?)", transient=True, most_retries=1)
+        self._prefer(answer.nameserver)
         return answer.expiration - time.time(), [record.to_text() for record in answer]
+
+    def _prefer(self, address: str | None) -> None:
+        """The server that answered is asked first from now on, so a silent one costs its timeout only once."""
+        self._dns.nameservers = sorted(self._dns.nameservers, key=lambda one: getattr(one, "address", one) != address)
 
     @cached_property
     def _dns(self) -> "dns.asyncresolver.Resolver":
@@ -119,11 +131,36 @@ class Resolver:
         resolver = dns.asyncresolver.Resolver(configure=not self._nameservers)
         if self._nameservers:
             resolver.nameservers = [dns.nameserver.Do53Nameserver(ip, port or 53) for ip, port in self._nameservers]
+        # Each server gets its turn within the time for one answer.
+        resolver.timeout = min(resolver.timeout, self._timeout / len(resolver.nameservers))
         return resolver
 
 
 class NameNotFound(FetchError):
     """DNS gave no address. A proxy may still know the name."""
+
+
+class PrivateAddress(FetchError):
+    """The name leads only to addresses that the guard refuses."""
+
+
+def combine_answers(answers: Sequence[_Answer | FetchError], stale: list[str]) -> _Answer:
+    """Those for IPv4 and, if it came in time, for IPv6. `stale` is what the name had before. Raises FetchError."""
+    good = [answer for answer in answers if not isinstance(answer, FetchError)]
+    errors = [answer for answer in answers if isinstance(answer, FetchError)]
+    # Only the family that was in use counts: some servers always fail for the other.
+    in_use = answers[-1] if stale and ":" in stale[0] else answers[0]
+    if stale and isinstance(in_use, FetchError) and in_use.transient:
+        return _STALE_TTL, stale
+    if not good:
+        raise errors[0]
+    return min(ttl for ttl, _ in good), [address for _, addresses in good for address in addresses]
+
+
+def _is_address(host: str) -> bool:
+    with suppress(ValueError):
+        return bool(ip_address(host))
+    return False
 
 
 def split_port(server: str) -> tuple[str, int | None]:

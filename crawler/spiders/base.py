@@ -15,7 +15,7 @@ from twisted.python.failure import Failure
 from crawler.config.arguments import make_plan, make_resolver
 from crawler.core.model import Role
 from crawler.core.scope import Scope, StartSites
-from crawler.discovery.sitemaps import Entry, Sitemap
+from crawler.discovery.entries import Entry, Sitemap
 from crawler.engine.components import COMPONENTS
 from crawler.engine.default_headers import DefaultHeaders
 from crawler.engine.dispatcher import Dispatcher

@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from crawler.aliases.evidence import Section
 from crawler.core.model import Content, Offer, Origin, State, Task
-from crawler.store import frontier, lists, origins
+from crawler.store import frontier, origins
 from crawler.store.database import Database
+from crawler.store.listings import Listing, add_listings, merge_listing
 
 _CONTENT = """INSERT INTO contents (id, fingerprint, shape, kind, language, pages, text_layer, file_hash, encoding,
         format, margins, url, title, text, source)
@@ -59,9 +59,8 @@ class Batch:
 
     crawl: int
     offers: dict[int, Offer] = field(default_factory=dict)
-    listings: dict[int, lists.Listing] = field(default_factory=dict)
+    listings: dict[int, Listing] = field(default_factory=dict)
     origins: dict[int, Origin] = field(default_factory=dict)
-    sections: dict[tuple[int, str], Section] = field(default_factory=dict)
     _steps: list[Callable[[], object]] = field(default_factory=list)
     _rows: defaultdict[str, list[tuple[object, ...]]] = field(default_factory=lambda: defaultdict(list))
 
@@ -117,20 +116,19 @@ def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> s
     """Returns the origins that have gained queued URLs. Call it in a transaction."""
     rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
     offers: dict[int, Offer] = {}
-    listings: dict[int, lists.Listing] = {}
+    listings: dict[int, Listing] = {}
     for batch in batches:
         for statement, values in batch._rows.items():
             rows[statement] += values
         for id, offer in batch.offers.items():
             frontier.merge_offer(offers, id, offer)
         for id, listing in batch.listings.items():
-            lists.merge_listing(listings, id, listing)
+            merge_listing(listings, id, listing)
     rows[_CONTENT].sort(key=lambda row: row[:1])  # workers that lock rows in one order cannot deadlock
     for statement in sorted(rows):
         db.execute_many(statement, rows[statement])
     origins.save_origins(db, [origin for batch in batches for origin in batch.origins.values()])
-    origins.save_sections(db, [section for batch in batches for section in batch.sections.values()])
-    gained = frontier.add_offers(db, offers, crawl) | lists.add_listings(db, listings, crawl, sweep)
+    gained = frontier.add_offers(db, offers, crawl) | add_listings(db, listings, crawl, sweep)
     for batch in batches:
         for step in batch._steps:
             step()

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from crawler.aliases.evidence import SAMPLES
 from crawler.store.database import Database
+from crawler.store.mirrors import count_presumed, load_sections
 from crawler.store.records import Record, iso_time
 
 HOST_COLUMNS = (
@@ -19,6 +19,7 @@ HOST_COLUMNS = (
     "site",
     "evidence",
     "requests_saved",
+    "presumed",
 )
 _NO_MATCH = "no page in common with the other names"
 
@@ -42,7 +43,7 @@ class _Evidence:
 
 
 def host_records(db: Database) -> list[Record]:
-    """One for each name at each of its addresses. A name's saved requests are on one of its records, so they add up."""
+    """One for each name at each of its addresses. A name's counts are on one of its records, so they add up."""
     origins = {id: rest for id, *rest in db.rows("SELECT id, url, first_seen, server, site FROM origins")}
     in_use = [(id, server) for id, (_, _, server, _) in origins.items() if server]
     pairs = dict.fromkeys(in_use + db.rows("SELECT origin, address FROM addresses ORDER BY first_seen, address"))
@@ -51,7 +52,7 @@ def host_records(db: Database) -> list[Record]:
         db.rows("SELECT first_seen, address FROM servers UNION ALL SELECT first_seen, address FROM addresses")
     )
     evidence = _evidence(db)
-    unassigned = {id: found.saved for id, found in evidence.items()}
+    saved, presumed = {id: found.saved for id, found in evidence.items()}, count_presumed(db)
     names_at, sites = Counter(address for _, address in pairs), {origin[3] for origin in origins.values()}
     records = []
     for id, address in pairs:
@@ -61,7 +62,8 @@ def host_records(db: Database) -> list[Record]:
             origins[site or id][0],
             str(evidence.get(id, ""))
             or (_NO_MATCH if site is None and names_at[address] > 1 and id not in sites else ""),
-            unassigned.pop(id, 0),
+            saved.pop(id, 0),
+            presumed.pop(id, 0),
         )
         values = (*addresses[address], address, authority, *authorities[authority], scheme, *verdict)
         records.append(dict(zip(HOST_COLUMNS, values, strict=True)))
@@ -79,17 +81,15 @@ def _numbered(sightings: Iterable[tuple[float, str]]) -> dict[str, tuple[int, st
 
 def _evidence(db: Database) -> dict[int, _Evidence]:
     evidence: dict[int, _Evidence] = defaultdict(_Evidence)
-    for origin, directory, mirrors, matches, differs, saved in db.rows(
-        "SELECT origin, directory, mirrors, matches, differs, saved FROM sections"
-    ):
-        found = evidence[origin]
-        found.saved += saved
-        if mirrors is not None:
-            found.samples += matches
-        if mirrors is not None and matches >= SAMPLES:
-            found.trusted.append(directory)
-        elif differs:
-            found.differing.append(directory)
+    for section in load_sections(db):
+        found = evidence[section.origin]
+        found.saved += section.saved
+        if section.mirrors is not None:
+            found.samples += section.matches
+        if section.trusted:
+            found.trusted.append(section.directory)
+        elif section.differs:
+            found.differing.append(section.directory)
     return evidence
 
 

@@ -1,9 +1,8 @@
-"""Names, their addresses, and the evidence that they repeat each other."""
+"""Names, their addresses, and the sites that they belong to."""
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
-from crawler.aliases.evidence import Section
 from crawler.core.model import Origin
 from crawler.store.database import Database
 
@@ -76,23 +75,3 @@ def names_with_answers(db: Database) -> list[str]:
 
 def merge_site(db: Database, old: int, new: int) -> None:
     db.execute("UPDATE origins SET site = ? WHERE site = ? AND id <> ?", new, old, new)
-
-
-def load_sections(db: Database, origin: int) -> dict[str, Section]:
-    rows = db.rows("SELECT directory, sweep, mirrors, matches, differs, saved FROM sections WHERE origin = ?", origin)
-    return {
-        directory: Section(origin, directory, sweep, mirrors, matches, set(map(int, differs.split())), saved)
-        for directory, sweep, mirrors, matches, differs, saved in rows
-    }
-
-
-def save_sections(db: Database, sections: Collection[Section]) -> None:
-    db.execute_many(
-        """INSERT INTO sections VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (origin, directory) DO UPDATE
-           SET sweep = excluded.sweep, mirrors = excluded.mirrors, matches = excluded.matches,
-               differs = excluded.differs, saved = excluded.saved""",
-        [
-            (s.origin, s.directory, s.sweep, s.mirrors, s.matches, " ".join(map(str, sorted(s.differs))), s.saved)
-            for s in sections
-        ],
-    )

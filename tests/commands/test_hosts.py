@@ -28,6 +28,7 @@ def test_json(scrapy):
         "site": "https://a.test",
         "evidence": "matching samples: 4; same in /news/; differs from another name in /own/",
         "requests_saved": 40,
+        "presumed": 0,
     }
     brief = [(record["address_id"], record["authority_id"], record["requests_saved"]) for record in records]
     assert brief == [(1, 1, 0), (1, 1, 0), (1, 3, 40), (2, 3, 0)]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from crawler.core.urls import normalize
 from crawler.discovery import sitemaps
-from crawler.discovery.sitemaps import Entry, Sitemap, read_sitemap
+from crawler.discovery.entries import Entry, Sitemap
+from crawler.discovery.sitemaps import read_sitemap
 from crawler.formats.errors import Unreadable
 
 SITE = "https://example.org"
@@ -41,13 +42,14 @@ def test_rss() -> None:
     body = f"""<rss><channel><link>{SITE}/</link><item><link>/a</link><description><![CDATA[<link>/no</link>]]>
         </description><pubDate>Wed, 01 May 2024 03:00:00 +0300</pubDate></item><item><guid>{SITE}/b</guid></item>
         <item><guid isPermaLink="false">{SITE}/no</guid></item></channel></rss>"""
-    assert read_sitemap(body.encode(), URL) == Sitemap([Entry(f"{SITE}/a", None, MAY_FIRST), Entry(f"{SITE}/b")], [])
+    entries = [Entry(f"{SITE}/a", None, MAY_FIRST), Entry(f"{SITE}/b")]
+    assert read_sitemap(body.encode(), URL) == Sitemap(entries, [], Coverage.RECENT)
 
 
 def test_atom() -> None:
     body = b"""<feed><link href="/"/><entry><link rel="edit" href="/no"/><link href='/a?b=1&amp;c=2'/>
         <updated>2024-05-01T00:00:00Z</updated></entry></feed>"""
-    assert read_sitemap(body, URL) == Sitemap([Entry(f"{SITE}/a?b=1&c=2", MAY_FIRST)], [])
+    assert read_sitemap(body, URL) == Sitemap([Entry(f"{SITE}/a?b=1&c=2", MAY_FIRST)], [], Coverage.RECENT)
 
 
 def test_text() -> None:

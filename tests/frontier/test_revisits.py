@@ -2,7 +2,7 @@ import pytest
 
 from crawler.core.model import DAY
 from crawler.frontier.revisits import is_due
-from crawler.store.lists import announces_change
+from crawler.store.listings import announces_change
 
 MONTH = 30 * DAY
 NOON = 20_000 * DAY + DAY / 2

@@ -1,0 +1,99 @@
+"""Finds a site's API and feeds from its pages, and asks for a feed only where the API leaves a gap."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from crawler.config.plan import Plan
+from crawler.core.model import Role
+from crawler.core.recent import Recent
+from crawler.core.urls import path_of
+from crawler.discovery import mediawiki, wordpress
+from crawler.frontier.admission import Admission
+from crawler.frontier.workbench import HostQueue, Job
+
+_PAGES_FOR_A_FEED = 3  # fewer name the feed of one post's comments
+_MOST_FEEDS = 3
+_MOST_COUNTED = 200
+
+
+@dataclass(slots=True)
+class Leads:
+    """What one name has shown of its lists in this run."""
+
+    api_roots: set[str] = field(default_factory=set)
+    api_types: set[str] | None = None  # the types of post that the API lists, once that is known
+    api_is_closed: bool = False
+    feeds_by_type: dict[str, str] = field(default_factory=dict)  # where the type's sitemap has no dates
+    feeds: list[str] = field(default_factory=list)  # of the site
+    _sightings: Counter[str] = field(default_factory=Counter)
+
+    def note_feeds(self, feeds: Sequence[str], *, on_home: bool) -> None:
+        for feed in feeds:
+            if feed in self._sightings or len(self._sightings) < _MOST_COUNTED:
+                self._sightings[feed] += 1
+            is_the_sites = on_home or self._sightings[feed] >= _PAGES_FOR_A_FEED
+            if is_the_sites and "comment" not in path_of(feed) and feed not in self.feeds:
+                self.feeds.append(feed)
+        del self.feeds[_MOST_FEEDS:]
+
+    def wanted_feeds(self) -> list[str]:
+        covered = self.feeds_by_type if self.api_types is None else self.api_types
+        by_type = [feed for name, feed in self.feeds_by_type.items() if name not in covered]
+        return by_type + (self.feeds if self.api_is_closed or not self.api_roots else [])
+
+
+class ListFinder:
+    def __init__(self, plan: Plan, admission: Admission) -> None:
+        self._plan, self._admission = plan, admission
+        self._leads = Recent[int, Leads](5000)
+        self._added = Recent[str, bool](10_000)
+
+    def read_page(self, job: Job, api_root: str | None, feeds: Sequence[str]) -> None:
+        queue, scope = job.queue, self._plan.scope
+        on_home = job.task.depth == 0 or path_of(job.task.url) == "/"
+        if not (api_root or feeds or on_home) or not self._admission.wants_all_of(queue):
+            return
+        leads = self._of(queue)
+        if api_root and api_root not in leads.api_roots and scope.keeps_pages(api_root):
+            leads.api_roots.add(api_root)
+            for url in wordpress.api_urls(api_root, self._plan.formats):
+                self._add(queue, url, Role.API)
+        if on_home and not leads.api_roots:
+            leads.api_types = leads.api_types or set()
+        if queue.origin.site is None:  # a mirror's feed tells nothing new
+            leads.note_feeds([feed for feed in feeds if scope.keeps_pages(feed)], on_home=on_home)
+        self._add_feeds(queue, leads)
+
+    def read_types(self, queue: HostQueue, names: Collection[str]) -> None:
+        leads = self._of(queue)
+        leads.api_types = {*(leads.api_types or ()), *names}
+        self._add_feeds(queue, leads)
+
+    def found_api_closed(self, queue: HostQueue, url: str) -> None:
+        """It has not worked lately either."""
+        if wordpress.api_kind(url) == "types":
+            self.read_types(queue, ())
+        elif "wp/v2/posts" in url:
+            (leads := self._of(queue)).api_is_closed = True
+            self._add_feeds(queue, leads)
+
+    def found_no_dates(self, queue: HostQueue, sitemap: str) -> None:
+        if found := wordpress.feed_of_edits(sitemap):
+            (leads := self._of(queue)).feeds_by_type.update([found])
+            self._add_feeds(queue, leads)
+
+    def _of(self, queue: HostQueue) -> Leads:
+        if (leads := self._leads.get(queue.origin.id)) is None:
+            self._leads.put(queue.origin.id, leads := Leads())
+        return leads
+
+    def _add_feeds(self, queue: HostQueue, leads: Leads) -> None:
+        for feed in leads.wanted_feeds():
+            wiki = mediawiki.recent_changes_url(feed)
+            self._add(queue, wiki or feed, Role.API if wiki else Role.GUESS)
+
+    def _add(self, queue: HostQueue, url: str, role: Role) -> None:
+        if not self._added.get(url):
+            self._added.put(url, True)
+            self._admission.add_list(queue, url, role)
