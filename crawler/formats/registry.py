@@ -118,28 +118,31 @@ class Formats:
 
 
 def _without_signature(media_type: bytes, head: bytes, name: str) -> Format | None:
-    named, typed = named_file(name), _BY_TYPE.get(media_type)
+    named = named_file(name)
+    promised = named or _BY_TYPE.get(media_type)
     if media_type in sniffing.XML_TYPES and sniffing.is_xhtml(head):
         return HTML
-    promised = named or typed
-    if promised and promised.container is Container.COMPOUND and sniffing.is_office_html(head):
+    if promised and sniffing.is_office_html(head, promised.name):
         return promised
-    if sniffing.is_markup(head):
-        if promised and promised.may_be_page and media_type not in HTML.media_types:
-            if named or typed is not _TXT:  # a text may begin with a tag
-                return promised
-            return None
+    if sniffing.is_markup(head) and not (promised and promised.may_be_page and media_type not in HTML.media_types):
         return HTML if promised or media_type in sniffing.UNKNOWN_TYPES + PDF.media_types + HTML.media_types else None
     if media_type in PDF.media_types:
         return PDF
-    if media_type in HTML.media_types and not (named and named.container):
-        return None if sniffing.is_binary_file(head) else HTML
-    if promised is None or promised is PDF or sniffing.is_binary_file(head):
+    if sniffing.is_binary_file(head):
         return None
-    if promised.container is not Container.TEXT:
-        return promised  # its reader says what is wrong with it
+    if media_type in HTML.media_types and not (named and named.container):
+        return HTML
+    if promised is None or promised is PDF:
+        return None
+    if promised.container is Container.TEXT:
+        return _text_format(named, _BY_TYPE.get(media_type), head, name)
+    return promised  # its reader says what is wrong with it
+
+
+def _text_format(named: Format | None, typed: Format | None, head: bytes, name: str) -> Format | None:
+    """Servers call any text that they do not know text/plain, so that type alone proves little."""
+    if not sniffing.is_text(head) or sniffing.is_for_machines(name, head):
+        return None
     if named is None and typed is _TXT and (extension_of(name) not in _SERVER_SCRIPTS or sniffing.is_code(head)):
         return None
-    if promised is _TXT and typed and typed.container is Container.TEXT:
-        promised = typed
-    return promised if sniffing.is_text(head) and not sniffing.is_for_machines(name, head) else None
+    return typed if named in (None, _TXT) and typed and typed.container is Container.TEXT else named

@@ -11,7 +11,7 @@ _PDF_HEADER = re.compile(rb"%PDF-\d")
 _HTML_PAGE = re.compile(rb"<(?:!doctype|html|head|body|title|p|pre|code|div|h1)[\s>]", re.IGNORECASE)
 _XHTML_ROOT = re.compile(rb"[^<]*+(?:<[?!][^<]*+)*+<html\s[^>]*http://www\.w3\.org/1999/xhtml")
 _MARKUP = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|h1|p|div|table)", re.I
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|h1|p|div|table|br\b)", re.I
 )
 _SELF_CLOSED = re.compile(rb"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*)?/>")  # to HTML, </br> is another line break
 _CHARSET = re.compile(rb"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
@@ -22,7 +22,10 @@ _PACKAGE_PART = re.compile(
     rb"|(?:_rels|docProps|customXml|word|xl|ppt|META-INF|Configurations2|Thumbnails|OEBPS)/"
 )
 _FIRST_ENTRY_NAME = 30  # its offset in a zip
-_OFFICE_HTML = re.compile(rb"urn:schemas-microsoft-com:office|<table", re.IGNORECASE)
+_OFFICE_HTML = {
+    "doc": re.compile(rb"<html[^>]*schemas-microsoft-com:office"),
+    "xls": re.compile(rb"<table|<html[^>]*schemas-microsoft-com:office", re.IGNORECASE),
+}
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _FIELDS = re.compile(rb"[;,\t][^\r\n]*")
 _CODE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#!|<|\{|\[\s*[\[\]{\"]|/[*/]|-----BEGIN )")
@@ -60,17 +63,22 @@ def attached_name(disposition: bytes) -> str:
 
 
 def container_of(head: bytes) -> Container | None:
-    return _SIGNATURES.get(head[:4])
+    return _SIGNATURES.get(unpadded(head)[:4])
+
+
+def unpadded(body: bytes) -> bytes:
+    """A download script may print a byte order mark or a blank line before the file."""
+    return body.lstrip(b"\xef\xbb\xbf \t\r\n")
 
 
 def is_package(zip_head: bytes) -> bool:
     """Whether a zip begins as documents do, so that an archive of something else need not be downloaded."""
-    return _PACKAGE_PART.match(zip_head, _FIRST_ENTRY_NAME) is not None
+    return _PACKAGE_PART.match(unpadded(zip_head), _FIRST_ENTRY_NAME) is not None
 
 
-def is_office_html(head: bytes) -> bool:
+def is_office_html(head: bytes, format: str) -> bool:
     """Web applications export HTML under the names of Word and Excel files, and those programs open it."""
-    return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and _OFFICE_HTML.search(head) is not None
+    return format in _OFFICE_HTML and unpadded(head).startswith(b"<") and _OFFICE_HTML[format].search(head) is not None
 
 
 def is_text(head: bytes) -> bool:

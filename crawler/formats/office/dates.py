@@ -42,7 +42,7 @@ def show_date(days: float, tokens: Sequence[str], since_1904: bool, language: Ca
         elif part[0] == "[":
             text = str(int(seconds // _SECONDS[part[1]])).zfill(len(part) - 2)
         elif part == "a/p":
-            text = "AP"[moment.hour >= 12]
+            text = tokens[at][::2][moment.hour >= 12]
         elif part == "am/pm":
             text = _named(moment, "a", tag, language) if tag else ("AM", "PM")[moment.hour >= 12]
         elif part[0] == "y":
@@ -59,12 +59,12 @@ def show_date(days: float, tokens: Sequence[str], since_1904: bool, language: Ca
 
 
 def _is_minutes(parts: list[str], at: int) -> bool:
-    """An m stands for minutes after hours or before seconds."""
+    """An m stands for minutes after hours, and beside seconds."""
     before, after = (
         next((part.lstrip("[")[0] for part in side if DATE_PART.fullmatch(part)), "")
         for side in (reversed(parts[:at]), parts[at + 1 :])
     )
-    return before == "h" or after == "s"
+    return before in ("h", "s") or after == "s"
 
 
 def _named(moment: datetime, pattern: str, tag: str, language: Callable[[], str]) -> str:

@@ -11,8 +11,9 @@ from crawler.text.markup import escape_block_starts, markdown_heading, markdown_
 
 _MAX_HEADER_ROWS = 3
 _MAX_PREAMBLE = 10  # rows such as "Year: | 2027" above a much wider table
-_DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"\w{3}")
+_MAX_ITEM = 100
+_DIGIT = re.compile(r"\d+")
+_WORD = re.compile(r"[^\W\d]{3}")
 
 
 class Cell(NamedTuple):
@@ -106,8 +107,11 @@ def _is_new_header(row: _Row, above: list[_Row]) -> bool:
 def _body(rows: list[_Row]) -> tuple[int, int]:
     """The rows between the titles and the notes."""
     start = next((at for at, row in enumerate(rows) if not _stands_alone(row)), None)
-    if start is None:  # a list in one column
-        return 0, len(rows) if len(rows) > 1 else 0
+    if start is None:  # a list in one column, or prose
+        is_list = len(rows) > 1 and all(len(row.distinct()[0].text) <= _MAX_ITEM for row in rows)
+        return 0, len(rows) if is_list else 0
+    if start and _labels_columns(rows[start - 1], rows[start]):
+        start -= 1
     end = at = len(rows)
     while at > start + 1 and _stands_alone(rows[at - 1]):
         at -= 1
@@ -121,13 +125,19 @@ def _stands_alone(row: _Row) -> bool:
     return len(row.distinct()) == 1 and not (len(row.cells) == 2 and row.cells[0] is None)
 
 
+def _labels_columns(row: _Row, below: _Row) -> bool:
+    """Whether its one cell spans just the labels under it, beside an empty corner."""
+    spanned = [cell is not None for cell in row.cells]
+    return not below.after_gap and not spanned[0] and spanned == [cell is not None for cell in below.cells]
+
+
 def _line(row: _Row) -> str:
     return escape_block_starts(" ".join(row.distinct()[0].text.split()))
 
 
 def _table(rows: list[_Row]) -> str:
     height = _header_height(rows)
-    stacks = zip(*(row.texts() for row in rows[:height]), strict=True)
+    stacks = zip(*(row.texts() for row in rows[:height]), [""] * len(rows[0].cells), strict=True)
     lines = [[" ".join(dict.fromkeys(filter(None, stack))) for stack in stacks], *map(_Row.texts, rows[height:])]
     used = [any(column) for column in zip(*lines, strict=True)]
     if not all(used):
@@ -135,14 +145,22 @@ def _table(rows: list[_Row]) -> str:
     return markdown_table(lines, escape=str)
 
 
+def _are_alike(first: list[str], second: list[str]) -> bool:
+    """Whether both begin with a number or a date of the same pattern, and not with a word."""
+    return not _WORD.search(first[0]) and first[0] != _DIGIT.sub("0", first[0]) == _DIGIT.sub("0", second[0])
+
+
 def _header_height(rows: list[_Row]) -> int:
     """A label over several columns, beside one that reaches down or an empty corner, has the next row under it."""
+    if len(rows) > 1 and _are_alike(rows[0].texts(), rows[1].texts()):
+        return 0  # as a header, this row of data would be repeated over all the others
     height = 1
     while height < min(_MAX_HEADER_ROWS, len(rows) - 1):
         pairs = list(zip(rows[height - 1].cells, rows[height].cells, strict=True))
         under = {(above, below) for above, below in pairs if above and below and above is not below}
         divides = len({above for above, _ in under}) < len(under)
-        if not (divides and any(above is below or (above and not below) for above, below in pairs if above or below)):
+        reaches_down = any(above and (above is below or not below) for above, below in pairs)
+        if not (divides and (reaches_down or (pairs[0] == (None, None) and rows[height + 1].cells[0]))):
             break
         height += 1
     return height

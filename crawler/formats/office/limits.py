@@ -3,6 +3,7 @@
 from crawler.formats.errors import Unreadable
 
 MAX_UNPACKED = 256 * 2**20  # bytes of an archive, its pictures and films aside
+MAX_TREE = 64 * 2**20  # bytes of XML that are held at once. Sheets are read row by row instead
 MAX_ENTRIES = 20_000
 MAX_CELLS = 2_000_000
 MAX_CHARACTERS = 20_000_000

@@ -69,8 +69,9 @@ class CellFormats:
             return _general(value)
         section, signed = _choose(_sections(code), value)
         if any(DATE_PART.fullmatch(token) for token in section):
-            pieces = show_date(value, section, self._since_1904, lambda: self._language)
-            return _general(value) if pieces is None else "".join(map(_literal, pieces))
+            is_span = not any(token[0] in "ydYD" for token in section)  # only that can be negative
+            pieces = show_date(abs(value) if is_span else value, section, self._since_1904, lambda: self._language)
+            return _general(value) if pieces is None else "-" * (value < 0 and signed) + "".join(map(_literal, pieces))
         text = _show_number(abs(value), section)
         return f"-{text}" if value < 0 and signed and text.strip("0.,% ") else text
 

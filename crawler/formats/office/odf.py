@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from crawler.formats.errors import Unreadable
 from crawler.formats.office.package import Element, Package, attribute, drop
 
 OFFICE, TEXT, TABLE, DRAW, PRESENTATION, STYLE = (
@@ -13,11 +12,6 @@ CONTENT = "content.xml"
 
 _NEVER_SHOWN = ("{*}annotation", f"{TEXT}tracked-changes", f"{PRESENTATION}notes")
 _HIDING = {f"{TEXT}display": "none", f"{TABLE}display": "false", f"{PRESENTATION}visibility": "hidden"}
-
-
-def check_encryption(package: Package) -> None:
-    if next(package.xml("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
-        raise Unreadable("the file is encrypted")
 
 
 def scrub_odf(package: Package) -> None:

@@ -22,6 +22,7 @@ def scrub_docx(package: Package) -> None:
         root = package.xml(name)
         drop([row for row in root.iter("{*}tr") if _has(row, "{*}trPr/{*}del") or _is_on(row, "{*}trPr/{*}hidden")])
         _drop_hidden_shapes(root, "{*}docPr", depth=1)
+        _simplify(root)
         if hiding or next(root.iter("{*}vanish"), None) is not None:
             drop([run for run in root.iter("{*}r") if _is_hidden_run(run, hiding)])
 
@@ -36,6 +37,17 @@ def scrub_pptx(package: Package) -> None:
             for shapes in root.iter("{*}spTree"):
                 drop(list(shapes))
         _drop_hidden_shapes(root, "{*}cNvPr", depth=2)
+
+
+def _simplify(root: Element) -> None:
+    """anydoc would lose the hyphens that do not break, and the rows inside a form's controls."""
+    for hyphen in list(root.iter("{*}noBreakHyphen")):
+        hyphen.tag, hyphen.text = hyphen.tag.replace("noBreakHyphen", "t"), "-"
+    while controls := root.findall(".//{*}tbl/{*}sdt"):
+        for control in controls:
+            for row in control.findall("{*}sdtContent/*"):
+                control.addprevious(row)
+        drop(controls)
 
 
 def _hiding_styles(styles: Element) -> set[str | None]:

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from crawler.formats.errors import Unreadable
-from crawler.formats.office.limits import MAX_ENTRIES, MAX_UNPACKED
+from crawler.formats.office.limits import MAX_ENTRIES, MAX_TREE, MAX_UNPACKED
 
 Element = etree._Element
 
@@ -34,11 +34,14 @@ class Package:
         self._trees: dict[str, Element] = {}
         if sum(each.file_size for each in self._entries.values()) > MAX_UNPACKED:
             raise Unreadable(f"the file is too large: it unpacks to more than {MAX_UNPACKED // 2**20} MB")
-        if any(each.flag_bits & _ENCRYPTED for each in self._entries.values()):
+        if self._is_encrypted():
             raise Unreadable("the file is encrypted")
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._spellings
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
 
     def beginning(self, name: str, size: int = 4096) -> bytes:
         if name not in self:
@@ -84,8 +87,21 @@ class Package:
                 archive.writestr(name, self._read(name) if tree is None else etree.tostring(tree, encoding="utf-8"))
         return packed.getvalue()
 
+    def _is_encrypted(self) -> bool:
+        """By the zip, as OpenDocument does it, or as EPUB does. A book may encrypt its fonts alone."""
+        return (
+            any(each.flag_bits & _ENCRYPTED for each in self._entries.values())
+            or self.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None
+            or any(
+                unquote(each.get("URI", "")) in self
+                for each in self.xml("META-INF/encryption.xml").iter("{*}CipherReference")
+            )
+        )
+
     def _read(self, name: str) -> bytes:
-        with self._zip.open(entry := self._entries[name]) as part:
+        if (entry := self._entries[name]).file_size > MAX_TREE:
+            raise Unreadable(f"the file is too large: a part of it unpacks to more than {MAX_TREE // 2**20} MB")
+        with self._zip.open(entry) as part:
             return part.read(entry.file_size)  # without a size it would unpack everything first
 
 

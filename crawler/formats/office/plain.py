@@ -84,7 +84,7 @@ def read_markdown(text: str) -> tuple[str, str]:
 def read_html(html: str) -> str:
     if (body := parse(html).find("body")) is None:
         raise Unreadable("the file's text is in frames that are other files")
-    remove_invisible(body)
+    remove_invisible(body, set())
     for link in list(body.iter_elements("a")):
         if not WEB_LINK.match(link.attr("href") or ""):
             link.tag = "span"

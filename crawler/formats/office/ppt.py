@@ -32,6 +32,8 @@ class _Record(NamedTuple):
 
 def scrub_ppt(file: "OleFileIO[str]") -> dict[str, list[Cell]]:
     """Each table gives way to a key, under which it is returned."""
+    if file.exists("Header"):
+        raise Unreadable("the file is of PowerPoint 95, which is not read")
     token, last_edit = unpack_from("<II", file.openstream("Current User").read(), 12)
     if token == _ENCRYPTED:
         raise Unreadable("the file is encrypted")

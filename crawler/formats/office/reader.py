@@ -4,16 +4,19 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from io import BytesIO
 from typing import cast
+from zipfile import BadZipFile
 
 import anydoc
 from olefile import OleFileIO
 
 from crawler.formats import sniffing
 from crawler.formats.errors import NotADocument, Unreadable
-from crawler.formats.office import doc, odf, plain, ppt
+from crawler.formats.office import doc, plain, ppt
 from crawler.formats.office.blocks import Writer
+from crawler.formats.office.epub import scrub_epub
 from crawler.formats.office.grid import Cell, sheet_blocks
 from crawler.formats.office.limits import check_characters
+from crawler.formats.office.odf import scrub_odf
 from crawler.formats.office.ods import read_ods
 from crawler.formats.office.ooxml import main_part, scrub_docx, scrub_pptx
 from crawler.formats.office.package import Package
@@ -32,7 +35,7 @@ from crawler.text.titles import MAX_TITLE, useful_metadata_title
 _STREAMS = {doc.STREAM: "doc", "Workbook": "xls", "Book": "xls", ppt.STREAM: "ppt"}
 _MAIN_ELEMENT = re.compile(rb"<(?:\w+:)?(document|workbook|presentation)[\s>]")
 _OOXML = {b"document": "docx", b"workbook": "xlsx", b"presentation": "pptx"}
-_SCRUBBERS = {"docx": scrub_docx, "pptx": scrub_pptx, "odt": odf.scrub_odf, "odp": odf.scrub_odf}
+_SCRUBBERS = {"docx": scrub_docx, "pptx": scrub_pptx, "odt": scrub_odf, "odp": scrub_odf, "epub": scrub_epub}
 _SHEET_READERS = {"xlsx": read_xlsx, "ods": read_ods}
 _NOTES_AS_QUOTES = ("pptx", "ppt")  # anydoc sets speaker's notes as quotations, of which slides have no others
 
@@ -40,16 +43,23 @@ _Result = tuple[str, list[str], Properties]  # the format, the blocks of Markdow
 
 
 def read(body: bytes, options: Options) -> Reading:
+    if not body:
+        raise Unreadable("the file is empty")
+    container = sniffing.container_of(body[:1024])
     try:
-        format, blocks, properties = _READERS[sniffing.container_of(body)](body, options)
+        format, blocks, properties = _READERS[container](sniffing.unpadded(body) if container else body, options)
     except (Unreadable, MemoryError):
         raise
     except anydoc.EncryptedError as error:
         raise Unreadable("the file is encrypted") from error
     except anydoc.ResourceLimitError as error:
         raise Unreadable(f"the file is too large: {error}") from error
-    except Exception as error:  # zipfile, lxml, olefile, xlrd and struct each fail in several ways of their own
-        raise Unreadable(f"the file is damaged: {one_line(str(error), 120) or type(error).__name__}") from error
+    except BadZipFile as error:
+        raise Unreadable("the file is damaged: its archive is cut short or corrupt") from error
+    except (anydoc.ConvertError, SyntaxError, OSError) as error:  # the latter two are lxml's and olefile's
+        raise Unreadable(f"the file is damaged: {one_line(str(error), 120)}") from error
+    except Exception as error:  # an offset or a name in it leads nowhere
+        raise Unreadable("the file is damaged: its parts do not fit together") from error
     check_characters(sum(map(len, blocks)))
     title = one_line(properties.title, MAX_TITLE)
     published, modified = parse_date(properties.created), parse_date(properties.modified)
@@ -61,14 +71,12 @@ def read(body: bytes, options: Options) -> Reading:
 def _read_package(body: bytes, options: Options) -> _Result:
     package = Package(body)
     format = _wanted(_package_format(package), options)
-    odf.check_encryption(package)
     if format in _SHEET_READERS:
         blocks = _sheets(_SHEET_READERS[format](package))
     else:
-        if format in _SCRUBBERS:
-            _SCRUBBERS[format](package)
+        _SCRUBBERS[format](package)
         blocks = _document(package.repacked(), format)
-    return format, blocks, _or_none(lambda: package_properties(package, format))
+    return format, blocks, _unless_damaged(lambda: package_properties(package, format))
 
 
 def _package_format(package: Package) -> str | None:
@@ -85,9 +93,9 @@ def _read_compound(body: bytes, options: Options) -> _Result:
         if file.exists("EncryptedPackage"):
             raise Unreadable("the file is encrypted")
         format = _wanted(next((name for stream, name in _STREAMS.items() if file.exists(stream)), None), options)
-        properties = _or_none(lambda: compound_properties(file))
+        properties = _unless_damaged(lambda: compound_properties(file))
         if format == "xls":
-            return format, _sheets(read_xls(body)), properties
+            return format, _workbook(body), properties
         tables: dict[str, list[Cell]] = {}
         if format == "doc":
             doc.scrub_doc(file)
@@ -101,17 +109,17 @@ def _read_rtf(body: bytes, options: Options) -> _Result:
     return (
         "rtf",
         blocks,
-        _or_none(lambda: Properties(rtf_title(body), rtf_date(body, b"creatim"), rtf_date(body, b"revtim"))),
+        _unless_damaged(lambda: Properties(rtf_title(body), rtf_date(body, b"creatim"), rtf_date(body, b"revtim"))),
     )
 
 
 def _read_text(body: bytes, options: Options) -> _Result:
     format, head = options.format, body[:1024]
     if FORMATS[format].container is not Container.TEXT:
-        if format in ("doc", "xls") and sniffing.is_office_html(head):
+        if sniffing.is_office_html(head, format):
             return format, [plain.read_html(plain.decoded(body, options.charset))], Properties()
         if format != "xls" or not sniffing.is_delimited(head):  # exports of databases often go by that name
-            raise Unreadable(f"the file is damaged: it is {f'no .{format} file' if body else 'empty'}")
+            raise Unreadable(f"the file is damaged: it is no .{format} file")
         format = _wanted("csv", options)
     text = plain.decoded(body, options.charset)
     if format == "md":
@@ -145,7 +153,17 @@ def _sheets(sheets: Iterable[Sheet]) -> list[str]:
     return [block for sheet in sheets for block in sheet_blocks(sheet.name, sheet.cells())]
 
 
-def _or_none(properties: Callable[[], Properties]) -> Properties:
+def _workbook(body: bytes) -> list[str]:
+    """xlrd refuses about one in a hundred files that Excel opens. anydoc reads those, with dates in ISO 8601."""
+    try:
+        return _sheets(read_xls(body))
+    except (Unreadable, MemoryError):
+        raise
+    except Exception:
+        return _document(body, "xlsx")
+
+
+def _unless_damaged(properties: Callable[[], Properties]) -> Properties:
     """Damage to a title or a date should not cost the text."""
     try:
         return properties()

@@ -6,7 +6,6 @@ from typing import Any
 
 import xlrd  # type: ignore[import-untyped]
 
-from crawler.formats.errors import Unreadable
 from crawler.formats.office.inlines import cell_text, joined, linked
 from crawler.formats.office.numbers import BUILT_IN, CellFormats
 from crawler.formats.office.sheets import Budget, Sheet
@@ -14,19 +13,8 @@ from crawler.text.markup import plain_text
 
 
 def read_xls(body: bytes) -> Iterator[Sheet]:
-    try:
-        # Its notes would go to standard output, which carries the sandbox's replies.
-        book = xlrd.open_workbook(
-            file_contents=body,
-            logfile=StringIO(),
-            formatting_info=True,
-            ragged_rows=True,
-            ignore_workbook_corruption=True,
-        )
-    except xlrd.XLRDError as error:
-        if "encrypted" in str(error):
-            raise Unreadable("the file is encrypted") from error
-        raise
+    # Its notes would go to standard output, which carries the sandbox's replies.
+    book = xlrd.open_workbook(file_contents=body, logfile=StringIO(), formatting_info=True, ragged_rows=True)
     own = {number: each.format_str or "" for number, each in book.format_map.items()}
     # For the short date, xlrd supplies the American format. Excel shows that of the reader's system.
     codes = [BUILT_IN[key] if (key := style.format_key) in (14, 22) else own.get(key, "") for style in book.xf_list]

@@ -22,7 +22,7 @@ def read_xlsx(package: Package) -> Iterator[Sheet]:
     workbook, parts = package.xml(main), package.relations(main)
     reader = _Reader(package, main)
     for entry in workbook.iterfind("{*}sheets/{*}sheet"):
-        kind, part = parts[part_link(entry)]
+        kind, part = parts.get(part_link(entry), ("", ""))
         if kind == "worksheet" and entry.get("state", "visible") == "visible":
             yield reader.sheet(entry.get("name", ""), part)
 
