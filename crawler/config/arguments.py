@@ -1,6 +1,5 @@
 """Checks a spider's arguments and settings, and makes a plan of them."""
 
-import logging
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from scrapy.settings import BaseSettings
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed, parse_seed, parse_seed_list, without_password
 from crawler.config.strategies import Hosts, Keyword, Language, Strategies, Strategy
+from crawler.core.agents import product_token
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import DAY, AliasMode, Revisit
 from crawler.core.scope import Scope
@@ -22,10 +22,9 @@ from crawler.formats.version import extractor_version
 from crawler.net.resolver import Resolver, split_port
 from crawler.text.language import LANGUAGES
 
-logger = logging.getLogger(__name__)
-
 _COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept")
 _STRATEGY_ARGUMENTS = ("strategy", "keyword", "language")
+ARGUMENTS = _COMMON_ARGUMENTS + _STRATEGY_ARGUMENTS
 _SWITCHABLE = [name for name in FORMATS if name != HTML.name]
 _OVERRIDE = re.compile(r"([\w.-]+)[:=](?:\d+:)?(\d+\.[\d.]+|\[[\w:]+\])")
 _MOST_SEED_BYTES = 16 * 2**20
@@ -38,11 +37,6 @@ _LEAST = {  # each number that Rampilo reads, with its type and lowest value
     "DEPTH_LIMIT": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
     "CLOSESPIDER_PAGECOUNT": 0, "CLOSESPIDER_ITEMCOUNT": 0, "CLOSESPIDER_TIMEOUT": 0.0,
 }  # fmt: skip
-_WITHOUT_EFFECT = {
-    "JOBDIR": "the store resumes every crawl",
-    "AUTOTHROTTLE_ENABLED": "the pace always follows the server, up to SERVER_RATE",
-    "HTTPCACHE_ENABLED": "known pages are requested conditionally",
-}
 _SWITCHES = ("OCR", "WARC", "ROBOTSTXT_OBEY", "RETRY_ENABLED", "COOKIES_ENABLED", "DOWNLOAD_VERIFY_CERTIFICATES")
 
 
@@ -89,7 +83,7 @@ def make_plan(
         most_redirects=settings.getint("REDIRECT_MAX_TIMES"),
         most_url_length=min(settings.getint("URLLENGTH_LIMIT") or _MOST_URL_LENGTH, _MOST_URL_LENGTH),
         most_depth=settings.getint("DEPTH_LIMIT"),
-        robots_agent=settings["ROBOTSTXT_USER_AGENT"] or re.split(r"[/ ]", settings["USER_AGENT"] or "")[0],
+        robots_agent=product_token(settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""),
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
         spider_follows=spider_follows,
     )
@@ -146,9 +140,6 @@ def _check_settings(settings: BaseSettings) -> None:
             settings.getbool(name)
         except ValueError:
             raise WrongUsage(f"{name} must be 0 or 1, not {settings[name]!r}") from None
-    for name, instead in _WITHOUT_EFFECT.items():
-        if settings.getpriority(name):
-            logger.warning("%s has no effect: %s", name, instead)
     try:
         if settings.getbool("OCR"):
             check_ocr()

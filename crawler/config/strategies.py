@@ -8,11 +8,12 @@ from urllib.parse import unquote
 
 from ada_url import idna
 
+from crawler.core.model import Vouch
 from crawler.core.scope import Scope
 from crawler.core.urls import host_of, path_of
 
 PROBES = 4  # pages read on a name before it is left as being in another language
-_HINTED_PROBES = 6  # the same, for the home page and URLs that carry the language's code
+_HINTED_PROBES = 6  # the same, for the home page and URLs whose spelling or link names the language
 
 
 class Strategy(Protocol):
@@ -50,9 +51,10 @@ class Language:
         return vouched
 
 
-def may_probe(language: str, url: str, probes: int) -> bool:
+def may_probe(language: str, url: str, probes: int, vouched: int) -> bool:
     """Whether a name that has shown no page in the language after so many `probes` gets one more."""
-    return probes < PROBES or (probes < _HINTED_PROBES and (path_of(url) == "/" or hints_at(language, url)))
+    is_hinted = bool(vouched & Vouch.HINTED) or path_of(url) == "/" or hints_at(language, url)
+    return probes < (_HINTED_PROBES if is_hinted else PROBES)
 
 
 def hints_at(language: str, url: str) -> bool:

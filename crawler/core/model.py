@@ -40,6 +40,22 @@ class Role(IntEnum):
     HEALTH_CHECK = 5  # tells whether a failing site is down
 
 
+class Yield(IntEnum):
+    """What a page gave beyond the similar pages before it."""
+
+    TEXT = 0
+    NOTHING = 1
+    LINKS = 2  # it leads to documents
+    FIGURES = 3  # only new measurements, in a row of pages that may have no end
+
+
+class Vouch(IntFlag):
+    """Why a URL may be in the wanted language."""
+
+    LINKED = 1  # from a page in that language
+    HINTED = 2  # its link says so
+
+
 class Kind(StrEnum):
     """The kinds of document. Each has an output file of its own."""
 
@@ -232,6 +248,7 @@ class Task:
     last_modified: str | None = None
     finder: int | None = None
     link_kind: int | None = None
+    waits_with: int | None = None
 
     attempts: int = 0
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot

@@ -12,6 +12,7 @@ from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
 from crawler.frontier.admission import SITEMAP_DEPTH
 from crawler.frontier.follow_ups import FollowUps, park_unwanted
+from crawler.frontier.screening import resume_waiting
 from crawler.frontier.skipping import reason_to_skip, signature
 from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisions, revisits, skipped
 from crawler.store.database import Database
@@ -80,6 +81,7 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
         crawl.sweep, crawl.strategy = full.sweep, full.strategy
         revisits.queue_state(db, crawl, State.PARKED)
     else:
+        resume_waiting(db, crawl.id)
         revisits.queue_everything(db, crawl)
     if plan.all_media:
         revisits.queue_state(db, crawl, State.UNLINKED)

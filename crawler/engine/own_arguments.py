@@ -7,7 +7,7 @@ from typing import Any
 
 from crawler.config import arguments
 
-_BUILT_IN = {*arguments._COMMON_ARGUMENTS, *arguments._STRATEGY_ARGUMENTS}
+_BUILT_IN = set(arguments.ARGUMENTS)
 
 
 def split_arguments(spider: type, base: type, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -8,13 +8,16 @@ from crawler.config.plan import Plan
 from crawler.core.model import Content, Offer, Omission, Role, State, Why, url_id
 from crawler.core.urls import origin_of, route_of
 from crawler.frontier.admission import Admission
-from crawler.frontier.traps import Traps, Yield
+from crawler.frontier.screening import Clues, Screening
+from crawler.frontier.skipping import is_hosted_file
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.net.compression import pack_source
 from crawler.store import answers
 from crawler.store.batch import Answer
 
+# These can end while the body stays the same; and barren pages show a crawl what their new siblings repeat.
+_READ_ANEW = (Omission.OTHER_LANGUAGE, Omission.NOINDEX, Omission.COPY, Omission.BARREN)
 _SELF_REDIRECTS = 3
 _AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed the second time
 
@@ -30,6 +33,7 @@ class Visit:
     encoding: str | None = None
     links: dict[str, str] = field(default_factory=dict)
     unfollowed: dict[str, str] = field(default_factory=dict)  # further links, each with the reason
+    clues: Clues = field(default_factory=Clues)
     canonical: bool = False
     published: float | None = None
     modified: float | None = None
@@ -43,10 +47,10 @@ class Recorder:
         workbench: Workbench,
         admission: Admission,
         mirrors: AliasSampler,
-        traps: Traps,
+        screening: Screening,
     ) -> None:
         self._plan, self._buffer, self._workbench = plan, buffer, workbench
-        self._admission, self._mirrors, self._traps = admission, mirrors, traps
+        self._admission, self._mirrors, self._screening = admission, mirrors, screening
         self._second_look = Refetcher(buffer, workbench)
 
     def read(self, visit: Visit, content: Content, omission: Omission | None = None) -> None:
@@ -59,23 +63,25 @@ class Recorder:
             return
         if not omission and content.language not in (self._plan.language, None) and self._is_left_site(job):
             omission = Omission.OTHER_LANGUAGE
-        vouched = self._admission.note_language(job, content.language, visit.links)
-        earlier = Yield(task.barren) if task.shape == content.shape else None
-        verdict, suspect = self._traps.judge(content, task.suspect, earlier)
+        if (finding := self._screening.examine(job, content, omission, visit.links, visit.clues)) is None:
+            self.ask_in_full(job)
+            return
+        omission, suspect = finding.omission, finding.suspect
+        vouched = self._admission.note_language(job, content, visit.links, visit.clues.alternates)
         links = self._admission.add_links(queue, visit.links, task.depth + 1, suspect, vouched, task)
         if visit.unfollowed:
             links = self._admission.add_unfollowed(queue, visit.unfollowed, task) | links
 
-        answer = Answer(State.DONE, omission and omission.value, None, content.fingerprint, content.shape)
-        answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(verdict), unsteady
+        answer = Answer(State.DONE, finding.reason, None, content.fingerprint, content.shape)
+        answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(finding.outcome), unsteady
         answer.published, answer.modified = visit.published, visit.modified
-        if omission not in (Omission.OTHER_LANGUAGE, Omission.NOINDEX):  # these can end while the body stays the same
+        if omission not in _READ_ANEW:
             answer.etag, answer.last_modified = visit.etag, visit.last_modified
         if not omission:
             answer.content = self._keep(visit, content)
         self._buffer.batch(queue).links(task, links)
         new = not omission and self._second_look.is_new(job, content) and task.document is None and not queue.sampling
-        self._finish(job, answer, new=new, fruitful=suspect is None)
+        self._finish(job, answer, new=new, fruitful=suspect is None and content.language == self._plan.language)
 
     def unmodified(self, job: Job) -> None:
         task = job.task
@@ -96,7 +102,7 @@ class Recorder:
         job.task.attempts += 1
         self._buffer.counts["failures"] += 1
         self._mirrors.sample_absence(job)
-        self._traps.note_dead_end(job.task.url, job.task.suspect)
+        self._screening.note_dead_end(job)
         self._buffer.batch(job.queue).links(job.task, {})
         self._finish(job, Answer(State.GONE, reason))
 
@@ -129,6 +135,10 @@ class Recorder:
         elif url == task.url:  # it has set a cookie, or added a visitor id
             task.attempts, task.location = task.attempts + 1, as_written
             self._workbench.retry(job)
+        elif is_hosted_file(self._plan, task, url, temporary=temporary):
+            # Such an address often expires, so the file keeps the site's own.
+            task.attempts, task.hops, task.location = task.attempts or 1, task.hops + 1, as_written
+            self._workbench.retry(job)
         elif temporary and task.content and task.reason != _AWAY_FOR_NOW and not self._plan.scope.follows(url):
             self.unreadable(job, _AWAY_FOR_NOW)
         else:
@@ -143,6 +153,11 @@ class Recorder:
             self._buffer.batch(queue).links(task, {url_id(url): ""})
             away = f"{Omission.ELSEWHERE if offer.reason == Why.SCOPE else Omission.DEAD_END}: {url[:300]}"
             self._finish(job, Answer(target=target) if target else Answer(reason=away), first_visit=False)
+
+    def led_to_outside_page(self, job: Job) -> None:
+        """What was followed out of scope as a file is none."""
+        self._buffer.batch(job.queue).links(job.task, {})
+        self._finish(job, Answer(reason=f"{Omission.ELSEWHERE}: {job.url.partition('?')[0][:300]}"), first_visit=False)
 
     def _needs_another_visit(self, job: Job, url: str) -> bool:
         """A stale target is checked. A chain that comes back to a redirect goes on, since a cookie may end it."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from scrapy.http import Response, TextResponse
 
 from crawler.core.model import Omission, Role, State, Why
+from crawler.core.scope import site_of
 from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
@@ -16,6 +17,7 @@ from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.page import Page, read_page
 from crawler.formats.registry import HTML, PDF, Format, named_file
 from crawler.frontier.robots import robots_text
+from crawler.frontier.screening import Clues
 from crawler.frontier.workbench import Job
 from crawler.items import DocumentItem, FileItem, HtmlItem, PdfItem
 from crawler.net.errors import FetchError
@@ -68,7 +70,7 @@ class ResponseReader:
         if status == 304 and task.asked_as:
             self._worker.mirrors.has_twin_etag(job)
         elif status == 304 and (task.etag or task.last_modified):
-            noindex, _ = _directives(response)
+            noindex, _ = _directives(response, self._worker.plan.robots_agent)
             (self._recorder.ask_in_full if noindex else self._recorder.unmodified)(job)
         elif location := location_of(response):
             self._recorder.redirected(job, *location, temporary=status not in (301, 308))
@@ -83,13 +85,17 @@ class ResponseReader:
         format = None if "unwanted" in response.flags else self._format(response)
         if format is None:
             media_type = (header_of(response, b"Content-Type") or "no type")[:100]
-            self._recorder.unanswered(job, State.SKIPPED, f"neither page nor PDF: {media_type}")
+            self._recorder.unanswered(job, State.SKIPPED, f"{Why.TYPE}: {media_type}")
+            return None
+        if format is HTML and job.task.location and site_of(job.task.location) != site_of(job.task.url):
+            self._recorder.led_to_outside_page(job)
             return None
         visit = Visit(job, response.body, header_of(response, b"Etag"), header_of(response, b"Last-Modified"))
-        noindex, nofollow = _directives(response)
+        noindex, nofollow = _directives(response, self._worker.plan.robots_agent)
         if format is not HTML:
             item_class = PdfItem if format is PDF else FileItem
-            return item_class(job.task.url, visit, omission=Omission.NOINDEX if noindex else None, format=format.name)
+            omission, content_type = Omission.NOINDEX if noindex else None, content_type_of(response)
+            return item_class(job.task.url, visit, omission=omission, format=format.name, content_type=content_type)
         html = html_of(response)
         visit.body, visit.encoding = html.body, html.encoding
         page = read_page(html.text, job.task.url, visit.encoding, header_of(response, b"Refresh"))
@@ -98,7 +104,7 @@ class ResponseReader:
 
     def _page_item(self, visit: Visit, page: Page, response: TextResponse) -> HtmlItem | None:
         job, url = visit.job, visit.job.task.url
-        in_place_of_file = named_file(url) and len(page.text) < LONGEST_NOTICE
+        in_place_of_file = (named := named_file(url)) and not named.may_be_page and len(page.text) < LONGEST_NOTICE
         if page.refresh:
             self._recorder.redirected(job, page.refresh, page.refresh)
         elif page.role == "missing" or (in_place_of_file and page.role == "document" and not page.written_links):
@@ -109,6 +115,7 @@ class ResponseReader:
             visit.links = {} if page.nofollow else self._links(job, page, response)
             why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
             visit.unfollowed = dict.fromkeys(page.links.keys() - visit.links.keys(), why)
+            visit.clues = Clues(None if page.canonical == url else page.canonical, page.nofollow, page.alternates)
             visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
             self._list_reader.note_page(job, response, page)
             omission = Omission.LISTING if in_place_of_file and page.role == "document" else self._omission(page, url)
@@ -122,7 +129,10 @@ class ResponseReader:
         return self._apply_rules(response, links)
 
     def _format(self, response: Response) -> Format | None:
-        return self._worker.plan.formats.of_body(content_type_of(response), response.body[:1024], response.url)
+        disposition = response.headers.get(b"Content-Disposition") or b""
+        return self._worker.plan.formats.of_body(
+            content_type_of(response), response.body[:1024], response.url, disposition
+        )
 
     def _omission(self, page: Page, url: str) -> Omission | None:
         if not self._worker.plan.scope.keeps_pages(url):
@@ -132,10 +142,10 @@ class ResponseReader:
         return _OMITTED_ROLES.get(page.role) or (None if page.text else Omission.EMPTY)
 
 
-def _directives(response: Response) -> tuple[bool, bool]:
+def _directives(response: Response, agent: str) -> tuple[bool, bool]:
     """Whether the headers say noindex, and nofollow."""
     noindex = nofollow = False
     for value in response.headers.getlist(b"X-Robots-Tag"):
-        said = robots_directives(value.decode("latin-1"))
+        said = robots_directives(value.decode("latin-1"), agent)
         noindex, nofollow = noindex or said[0], nofollow or said[1]
     return noindex, nofollow

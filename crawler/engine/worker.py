@@ -20,12 +20,12 @@ from crawler.engine.recorder import Recorder, Visit
 from crawler.frontier.admission import Admission
 from crawler.frontier.backoff import Backoff
 from crawler.frontier.lease_keeper import LeaseKeeper
-from crawler.frontier.traps import Traps
+from crawler.frontier.screening import Screening
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer, new_worker_id
 from crawler.net.errors import FetchError
 from crawler.net.resolver import Resolver
-from crawler.store import answers, crawls, frontier, leases
+from crawler.store import crawls, frontier, leases
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -48,10 +48,10 @@ class Worker:
             plan.concurrency, partial(frontier.next_tasks, db), lambda: self._wake_engine(), plan.interval
         )
         self.buffer = WriteBuffer(db, self.crawl, worker_id, self.workbench)
-        traps = Traps(partial(answers.with_own_text, db))
-        self.admission = Admission(plan, self.buffer, self.workbench, traps)
+        screening = Screening(self.buffer, self.workbench)
+        self.admission = Admission(plan, self.buffer, self.workbench, screening)
         self.mirrors = AliasSampler(plan, self.buffer, self.workbench, self.admission)
-        self.recorder = Recorder(plan, self.buffer, self.workbench, self.admission, self.mirrors, traps)
+        self.recorder = Recorder(plan, self.buffer, self.workbench, self.admission, self.mirrors, screening)
         self.lists = Lists(plan, self.buffer, self.admission)
         self.backoff = Backoff(plan, self.buffer, self.workbench, self.admission, self.recorder)
         self.lease_keeper = LeaseKeeper(plan, self.buffer, self.workbench, self.backoff, resolver, proxies)

@@ -1,16 +1,17 @@
 """Which of the URLs that are found enter the queue, and which of the queued are still worth a request."""
 
 import re
-from collections.abc import Iterable
 
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed
 from crawler.config.strategies import PROBES, hints_at, may_probe
-from crawler.core.model import Offer, Revisit, Role, State, Task, Why, url_id
+from crawler.core.model import Content, Offer, Revisit, Role, State, Task, Vouch, Why, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import normalize, origin_of, path_of, without_stale_pair
+from crawler.frontier.link_kinds import link_kind
+from crawler.frontier.screening import Screening
 from crawler.frontier.skipping import is_share_link, reason_to_skip
-from crawler.frontier.traps import Traps
+from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, frontier, revisits
@@ -18,13 +19,12 @@ from crawler.store import answers, frontier, revisits
 USUAL_SITEMAPS = ("sitemap.xml", "wp-sitemap.xml", "sitemap_index.xml")
 SITEMAP_DEPTH = -1  # ahead of every page
 HOME_IN_LANGUAGE = 2
-_VERDICT_SECONDS = 0.2
 _LATER_PART = re.compile(r"/?\d+/?|[?&]page=\d+")
 
 
 class Admission:
-    def __init__(self, plan: Plan, buffer: WriteBuffer, workbench: Workbench, traps: Traps) -> None:
-        self._plan, self._buffer, self._workbench, self._traps = plan, buffer, workbench, traps
+    def __init__(self, plan: Plan, buffer: WriteBuffer, workbench: Workbench, screening: Screening) -> None:
+        self._plan, self._buffer, self._workbench, self._screening = plan, buffer, workbench, screening
         self._queued = Recent[str, int](20_000)  # links that need no second thought
         self._unfollowed = Recent[str, int](2000)
         self.seeds_at: dict[str, list[Seed]] = {}
@@ -47,7 +47,7 @@ class Admission:
             id = known(url)
             if id is None:
                 offer = Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
-                id = self._add_link(queue, offer, finder) if finder else self._offer(queue, offer)
+                id = self._add_link(queue, offer, finder, text) if finder else self._offer(queue, offer)
             texts[id] = text
         return texts
 
@@ -67,8 +67,8 @@ class Admission:
         id = self._offer(queue, offer)
         return 0 if offer.reason else id
 
-    def _add_link(self, queue: HostQueue, offer: Offer, finder: Task) -> int:
-        offer.finder = finder.id
+    def _add_link(self, queue: HostQueue, offer: Offer, finder: Task, text: str) -> int:
+        offer.finder, offer.link_kind = finder.id, link_kind(offer.url, offer.origin, text)
         if "?" in offer.url:
             offer.url = without_stale_pair(offer.url, finder.url)
             if not self._plan.scope.is_start_site(offer.url) and is_share_link(offer.url, finder.url):
@@ -121,11 +121,11 @@ class Admission:
         task, origin = job.task, job.queue.origin
         if not job.is_first_attempt:
             return True
-        if self._is_in_trap(task):
-            self._cut(job)
+        if self._screening.holds_back(job):
             return False
         job.queue.probing = self.is_probe(job)
-        if job.queue.probing and not task.hops and not may_probe(self._plan.language or "", task.url, origin.probes):
+        language = self._plan.language or ""
+        if job.queue.probing and not task.hops and not may_probe(language, task.url, origin.probes, task.vouched):
             self._buffer.batch(job.queue).deferred(task)
             self._buffer.done(job)
             return False
@@ -148,39 +148,44 @@ class Admission:
             job.queue.origin.probes += 1
             self._buffer.save_origin(job.queue)
 
-    def note_language(self, job: Job, language: str | None, links: Iterable[str]) -> bool:
-        """Returns whether the page's links are vouched for."""
-        wanted, queue, origin = self._plan.language, job.queue, job.queue.origin
+    def note_language(self, job: Job, content: Content, links: dict[str, str], alternates: dict[str, str]) -> bool:
+        """Returns whether all of the page's links are vouched for. Those that are so by themselves are offered."""
+        wanted, task, origin = self._plan.language, job.task, job.queue.origin
         if wanted is None:
             return False
-        if language == wanted:
-            proven = HOME_IN_LANGUAGE if path_of(job.task.url) == "/" else 1
-            if proven > origin.proven:
-                origin.proven, buffer = proven, self._buffer
-                buffer.save_origin(queue)
-                if origin.probes:
-                    buffer.batch(queue).then(lambda: revisits.queue_after_proof(buffer.db, buffer.crawl, origin.id))
-                    buffer.commit()
-                    queue.drained = False
+        if content.language == wanted:
+            self._note_proof(job)
             return True
-        if self.is_probe(job):
+        is_probe = self.is_probe(job)
+        if not has_prose(content.text) and (origin.proven or task.depth == 0):
+            if origin.proven == HOME_IN_LANGUAGE or task.depth == 0:
+                return True
+            self._vouch(job, links_away_or_below(task.url, links), Vouch.LINKED)
+        hinted = hinted_links(wanted, links, alternates)
+        self._vouch(job, hinted[:PROBES], Vouch.HINTED)
+        if is_probe:
             self.count_probe(job)
             inner = [url for url in links if origin_of(url) == origin.url]
-            for url in [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1]:
-                self.add_links(queue, {url: ""}, job.task.depth + 1, vouched=True)
+            self._vouch(
+                job, [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1], Vouch.LINKED
+            )
         return False
 
-    def _is_in_trap(self, task: Task) -> bool:
-        return task.suspect is not None and task.checked is None and self._traps.is_endless(task.url, task.suspect)
+    def _note_proof(self, job: Job) -> None:
+        queue, origin, buffer = job.queue, job.queue.origin, self._buffer
+        proven = HOME_IN_LANGUAGE if path_of(job.task.url) == "/" else 1
+        if proven > origin.proven:
+            origin.proven = proven
+            buffer.save_origin(queue)
+            if origin.probes:
+                buffer.batch(queue).then(lambda: revisits.queue_after_proof(buffer.db, buffer.crawl, origin.id))
+                buffer.commit()
+                queue.drained = False
 
-    def _cut(self, job: Job) -> None:
-        """Not while something that a barren page led to, such as a PDF, is still being read."""
-        others = (other.task for other in self._workbench.jobs if other.queue is job.queue and other is not job)
-        if any(task.suspect is not None and not self._is_in_trap(task) for task in others):
-            self._workbench.retry(job, _VERDICT_SECONDS)
-        else:
-            self._buffer.batch(job.queue).cut(job.task)
-            self._buffer.done(job)
+    def _vouch(self, job: Job, urls: list[str], how: Vouch) -> None:
+        for url in urls:
+            offer = Offer(url, origin_of(url), State.QUEUED, job.task.depth + 1, vouched=how)
+            self._add_link(job.queue, offer, job.task, "")
 
     def _add_later_parts(self, job: Job) -> None:
         """A post of several pages is announced under its first."""

@@ -1,12 +1,15 @@
 """The one decision on which URLs a command leaves out. It serves links, lists, redirects and known URLs."""
 
+import re
 from urllib.parse import unquote
 
 from crawler.config.plan import Plan
-from crawler.core.model import Skip, State, Why, digest
+from crawler.core.model import Skip, State, Task, Why, digest
 from crawler.core.scope import Scope, site_of
 from crawler.core.urls import origin_of
+from crawler.formats.registry import named_file
 
+_STORAGE_QUERY = re.compile(r"[?&](?:(?:x-\w+-)?signature|sig|response-content-disposition|rscd)=", re.IGNORECASE)
 _OUT_OF_SCOPE = Skip(State.EXCLUDED, Why.SCOPE.value)
 _BY_SPIDER = Skip(State.EXCLUDED, Why.SPIDER.value)
 _TOO_LONG = Skip(State.LIMITED, Why.LENGTH.value)
@@ -33,6 +36,16 @@ def signature(plan: Plan) -> int | None:
     sites = sorted({site_of(seed.url) for seed in plan.seeds})
     formats = [each.name for each in plan.formats.files]
     return digest(repr((type(plan.scope).__name__, sites, formats, plan.most_url_length, plan.most_depth)))
+
+
+def is_hosted_file(plan: Plan, task: Task, target: str, *, temporary: bool) -> bool:
+    """Whether a site's own address of a file redirects to where the file is stored, on another site."""
+    if site_of(target) == site_of(task.url) or plan.formats.unread_extension(target):
+        return False
+    is_taken = plan.scope.follows(target) and plan.strategies.admits(target, bool(task.vouched))
+    if is_taken and (plan.scope.bounded or not temporary):
+        return False
+    return bool(named_file(task.url) or named_file(target) or _STORAGE_QUERY.search(target))
 
 
 def is_share_link(url: str, page_url: str) -> bool:

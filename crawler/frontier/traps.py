@@ -1,146 +1,148 @@
-"""Cuts endless URL spaces by what they yield.
+"""Tells endless URL spaces by what they yield, and bounds what one crawl spends on them.
 
-URLs that differ only in numbers, dates and their query are a family. A page is barren if it has no line
-and leads to no document that its family had not shown already, or if it repeats a page above it.
-A URL that only barren pages link to is suspect, and only suspects are ever cut.
+A page is barren if it says nothing, and leads to no document, that its family had not shown already. A URL that
+only barren pages link to is suspect. Suspects wait once their group has had too many barren pages in a row; a
+document behind one of them clears the groups on the way to it. Nothing here closes a URL for good.
 """
 
-from collections.abc import Callable
-from enum import IntEnum
-from functools import lru_cache
-from urllib.parse import unquote
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from crawler.core.model import Content, digest, url_id
+from crawler.core.model import Content, Yield
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
-from crawler.text.markup import LINK_TARGET, without_links
-from crawler.text.numbers import figures_in, plain_words, wording
+from crawler.frontier.families import family_of, groups_of, subtree_of
+from crawler.frontier.figures import Statement, statement_of
+from crawler.frontier.novelty import Novelty
+from crawler.frontier.siblings import Likeness, Siblings
 
-PATIENCE = 24  # barren pages of a family in a row
-AREA_PATIENCE = 48  # the same for a top directory, where each URL may be a family of its own
-_FIGURES_WEIGHT = 1 / 10  # of a barren page
-_WORDS_TO_LEARN = (20, 150)  # from the first page of a family, and from later ones
-_TRUSTED_RUN, _READ_EVERY = 50, 10  # after so many pages with new text in a row, reading them all is a waste
-_LINE_WIDTH = 300
-_segment_wording = lru_cache(maxsize=1024)(wording)
+PATIENCE = 48  # barren pages in a row, of a family whose pages lead to each other
+LISTED_PATIENCE = 144  # the same where other pages list them, and for a whole top directory
+FURTHER = 16  # the same in a later crawl, for a group that has had to wait before
+_MOST_EARNED = 500  # each document behind a group adds one page to its patience
+_RECORD_WEIGHT = 1 / 20  # of a barren page, for one that has new figures and no new words
+_GROWING_PATH_WEIGHT = 16
+_MOST_EQUAL_RECORDS = 2000  # that count as finds in one family
+_MOST_LINKS_COMPARED = 50
 
 
-class Yield(IntEnum):
-    TEXT = 0
-    NOTHING = 1
-    LINKS = 2
-    FIGURES = 3  # only new measurements, which a visitor counter also gives
+class Verdict(NamedTuple):
+    outcome: Yield
+    suspect: int | None  # for its links: the page's family, negated if the page was suspect too
+    says_nothing: bool = False
+    is_record: bool = False  # it has the wording of its siblings, and they differ in what they state
+
+
+@dataclass(slots=True)
+class _Tally:
+    waited_before: bool
+    has_waiting: bool
+    run: float = 0
+    finds: int = 0
+    equal_records: int = 0
+
+    def is_spent(self, patience: int) -> bool:
+        return self.run >= (FURTHER if self.waited_before else patience + min(self.finds, _MOST_EARNED))
 
 
 class Traps:
-    """A URL's `suspect` is the family of the page that led to it, negated if that page was suspect too."""
+    def __init__(self, with_own_text: Callable[[list[int]], list[int]], has_waited: Callable[[int], bool]) -> None:
+        """`with_own_text` picks, from URL ids, those of documents. `has_waited` knows a group's earlier crawls."""
+        self._has_waited = has_waited
+        self._novelty = Novelty(with_own_text)
+        self._tallies = Recent[int, _Tally](5000)
+        self._siblings = Recent[tuple[int, bool], Siblings](200)
+        self._first_readings = Recent[str, Statement](100)
 
-    def __init__(self, with_own_text: Callable[[list[int]], list[int]]) -> None:
-        """`with_own_text` picks, from URL ids, those of documents."""
-        self._with_own_text = with_own_text
-        self._barren_runs = Recent[int, float](5000)  # by family and by area
-        self._fertile_runs = Recent[int, int](5000)
-        self._areas = Recent[int, int](5000)  # of barren families
-        self._shown = Recent[int, bool](20_000)
-        self._shapes_by_folder = Recent[int, bool](10_000)
-        self._endless_folders: set[str] = set()
+    def judge(
+        self, content: Content, suspect: int | None, links: Iterable[str] = (), *, is_known: bool = False
+    ) -> Verdict | None:
+        """None if the page must be read once more. `is_known`: an earlier crawl met its wording on the site."""
+        if not content.is_page:
+            return Verdict(Yield.TEXT, None)
+        family, url = family_of(content.url), content.url
+        repeats_a_parent = bool(self._novelty.copies_above(content))
+        first = self._first_readings.get(url)
+        is_old = repeats_a_parent or first or is_known
+        if not is_old and self._novelty.has_new_text(content, family, doubted=bool(suspect)):
+            return Verdict(Yield.TEXT, None)
+        chained = abs(suspect) == family if suspect else _links_to_family(url, family, links)
+        likeness, is_record = None, False
+        if suspect or chained:
+            statement = statement_of(content.title, content.text, path_of(url), chained=chained)
+            if (siblings := self._siblings.get((family, chained))) is None:
+                self._siblings.put((family, chained), siblings := Siblings())
+            if first:
+                siblings.note_second_reading(first, statement)
+            elif siblings.wants_second_reading(statement):
+                self._first_readings.put(url, statement)
+                return None
+            likeness, is_record = siblings.compare(statement), siblings.differ_in(statement)
+        if likeness and not (chained or repeats_a_parent) and self._is_find(family, likeness):
+            return Verdict(Yield.TEXT, None, is_record=is_record)
+        says_nothing = likeness is Likeness.SAME
+        if not repeats_a_parent and self._novelty.shows_further_documents(content, family):
+            return Verdict(Yield.LINKS, None, says_nothing, is_record)
+        outcome = Yield.FIGURES if likeness is Likeness.RECORD else Yield.NOTHING
+        return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, is_record)
 
-    def judge(self, content: Content, suspect: int | None, earlier: Yield | None) -> tuple[Yield, int | None]:
-        """The verdict, and the `suspect` of the page's links.
+    def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
+        """For the first visit of a suspect that gave nothing, or a dead link."""
+        weight = _RECORD_WEIGHT if outcome == Yield.FIGURES else 1
+        family, area, *subtrees = map(self._tally, groups_of(url))
+        for tally in (family, area, *(subtree for subtree in subtrees if subtree.waited_before)):
+            tally.run += weight
+        # One copy above is an index that moved; two are a growing path. The site's root is too much to hold back.
+        if content and len(copies := self._novelty.copies_above(content)) > 1:
+            self._tally(subtree_of(copies[copies[0] == origin_of(url)])).run += _GROWING_PATH_WEIGHT
 
-        An unchanged page keeps its `earlier` verdict, so that a later crawl cuts at the same place.
-        """
-        family, area = _family_of(content.url), _area_of(content.url)
-        verdict = self._yield_of(content, family, area, suspect) if content.is_page else Yield.TEXT
-        verdict = verdict if earlier is None else earlier
-        if verdict != Yield.NOTHING and earlier is None and suspect is not None and abs(suspect) != family:
-            # The page before looked barren, and led somewhere after all.
-            self._barren_runs.put(abs(suspect), 0)
-            if finder_area := self._areas.get(abs(suspect)):
-                self._barren_runs.put(finder_area, 0)
-        if verdict in (Yield.NOTHING, Yield.FIGURES):
-            self._count_barren(family, area, suspect, 1 if verdict == Yield.NOTHING else _FIGURES_WEIGHT)
-            if verdict == Yield.NOTHING:
-                self._areas.put(family, area)
-            return verdict, family if suspect is None else -family
-        self._barren_runs.put(family, 0)
-        self._barren_runs.put(area, 0)
-        return verdict, None
+    def has_waited_before(self, url: str) -> bool:
+        return any(self._tally(group).waited_before for group in groups_of(url))
 
-    def note_dead_end(self, url: str, suspect: int | None) -> None:
-        if suspect is not None:
-            self._count_barren(_family_of(url), _area_of(url), suspect)
+    def clear(self, url: str) -> list[int]:
+        """A document was found at or behind the URL. Returns the groups whose waiting URLs may go on."""
+        waiting = []
+        for group in groups_of(url):
+            tally = self._tally(group)
+            waiting += [group] if tally.has_waiting else []
+            tally.run, tally.finds, tally.has_waiting, tally.waited_before = 0, tally.finds + 1, False, False
+        return waiting
 
-    def is_endless(self, url: str, suspect: int) -> bool:
-        return (
-            (self._barren_runs.get(_family_of(url)) or 0) >= PATIENCE
-            or (suspect < 0 and (self._barren_runs.get(_area_of(url)) or 0) >= AREA_PATIENCE)
-            or not self._endless_folders.isdisjoint(_folders(url)[:-1])
-        )
+    def group_to_wait_with(self, url: str, suspect: int) -> int | None:
+        """None if the suspect is still worth a request in this crawl."""
+        family, area, *subtrees = groups_of(url)
+        patiences = {family: PATIENCE if suspect == -family else LISTED_PATIENCE}
+        patiences |= {area: LISTED_PATIENCE} if suspect < 0 else {}
+        for group, patience in (patiences | dict.fromkeys(subtrees, PATIENCE)).items():
+            if (tally := self._tally(group)).is_spent(patience):
+                tally.has_waiting = True
+                return group
+        return None
 
-    def _count_barren(self, family: int, area: int, suspect: int | None, weight: float = 1) -> None:
-        for key in (family,) if suspect is None else (family, area):
-            self._barren_runs.put(key, (self._barren_runs.get(key) or 0) + weight)
+    def _is_find(self, family: int, likeness: Likeness) -> bool:
+        """A record that another kind of page lists is a document like any other."""
+        if likeness is Likeness.EQUAL_RECORD:
+            (tally := self._tally(family)).equal_records += 1
+            return tally.equal_records <= _MOST_EQUAL_RECORDS
+        return likeness is Likeness.RECORD
 
-    def _yield_of(self, content: Content, family: int, area: int, suspect: int | None) -> Yield:
-        *above, own = _folders(content.url)
-        copies = [folder for folder in above if self._shapes_by_folder.get(hash((folder, content.shape)))]
-        self._shapes_by_folder.put(hash((own, content.shape)), True)
-        if copies:
-            self._endless_folders.update(copies[1:])  # one copy is an index that moved; two are a growing path
-            return Yield.NOTHING
-        # The first page of a family can only be compared with its neighbours.
-        is_first = self._barren_runs.get(family) is None
-        memory = area if is_first else family
-        fertile = self._fertile_runs.get(memory) or 0
-        trusted = suspect is None and fertile > _TRUSTED_RUN and fertile % _READ_EVERY
-        if trusted or self._has_new_lines(content, memory, _WORDS_TO_LEARN[not is_first]):
-            self._fertile_runs.put(memory, fertile + 1)
-            return Yield.TEXT
-        self._fertile_runs.put(memory, 0)
-        targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
-        unshown = [target for target in targets if not self._shown.get(hash((memory, target)))]
-        documents = self._with_own_text(unshown) if unshown else []
-        for target in documents:
-            self._shown.put(hash((memory, target)), True)
-        if documents:
-            return Yield.LINKS
-        figures = figures_in(without_links(content.text), unquote(path_of(content.url)))
-        if not figures or self._shown.get(mark := hash((memory, *figures))):
-            return Yield.NOTHING
-        self._shown.put(mark, True)
-        return Yield.FIGURES
-
-    def _has_new_lines(self, content: Content, memory: int, enough: int) -> bool:
-        """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""
-        echo, new_words = set(plain_words(unquote(path_of(content.url)).replace("_", " "))), 0
-        for line in (content.title, *content.text.splitlines()):
-            if "](" in line:
-                line = LINK_TARGET.sub(b"]", line.encode()).decode()
-            for start in range(0, len(line), _LINE_WIDTH):
-                words = [word for word in plain_words(line[start : start + _LINE_WIDTH]) if word not in echo]
-                if words and not self._shown.get(mark := hash((memory, *words))):
-                    self._shown.put(mark, True)
-                    new_words += len(words)
-                    if new_words >= enough:
-                        return True
-        return new_words > 0
+    def _tally(self, group: int) -> _Tally:
+        if (tally := self._tallies.get(group)) is None:
+            waited = self._has_waited(group)
+            self._tallies.put(group, tally := _Tally(waited, waited))
+        return tally
 
 
-def _family_of(url: str) -> int:
-    path, mark, _ = path_of(url).partition("?")
-    return digest(origin_of(url) + "/".join(map(_segment_wording, unquote(path).split("/"))) + mark)
+def suspicion(url: str, outcome: Yield, suspect: int | None) -> int | None:
+    """The `suspect` of a page's links."""
+    if outcome in (Yield.TEXT, Yield.LINKS):
+        return None
+    return family_of(url) if suspect is None else -family_of(url)
 
 
-def _area_of(url: str) -> int:
-    return digest(_folders(url)[:2][-1], 1)
-
-
-def _folders(url: str) -> list[str]:
-    """From the site's root down to the folder that holds the URL."""
-    path = url.partition("?")[0]
-    folders, end = [], path.find("/", len("https://"))
-    while end > 0:
-        folders.append(path[:end])
-        end = path.find("/", end + 1)
-    return folders
+def _links_to_family(url: str, family: int, links: Iterable[str]) -> bool:
+    home, slashes = f"{origin_of(url)}/", url.partition("?")[0].count("/")
+    alike = [link for link in links if link.startswith(home) and link.partition("?")[0].count("/") == slashes]
+    alike.sort(key=lambda link: abs(len(link) - len(url)))
+    return any(family_of(link) == family for link in alike[:_MOST_LINKS_COMPARED])

@@ -30,7 +30,8 @@ _ANSWERED = """UPDATE urls SET state = ?, crawl = ?, dirty = dirty | ?, content 
     modified = ?, reason = ?, etag = ?, last_modified = ?, unsteady = ? WHERE id = ?"""
 _UNMODIFIED = f"""UPDATE urls SET state = {State.DONE}, crawl = ?, dirty = dirty | ?, checked = ?, attempts = 0,
     reason = ? WHERE id = ?"""
-_CUT = f"UPDATE urls SET state = {State.CUT} WHERE id = ? AND suspect IS NOT NULL"
+_WAITS = f"""UPDATE urls SET state = ?, waits_with = ?
+    WHERE id = ? AND (suspect IS NOT NULL OR ? = {State.POSTPONED})"""
 _DEFERRED = f"UPDATE urls SET state = {State.DEFERRED} WHERE id = ?"
 
 
@@ -101,8 +102,8 @@ class Batch:
     def unanswered(self, task: Task, state: State, reason: str) -> None:
         self._rows[frontier.UNANSWERED + "id = ?"].append((int(state), self.crawl, task.attempts, reason, task.id))
 
-    def cut(self, task: Task) -> None:
-        self._rows[_CUT].append((task.id,))
+    def waits(self, task: Task, state: State, group: int) -> None:
+        self._rows[_WAITS].append((int(state), group, task.id, int(state)))
 
     def deferred(self, task: Task) -> None:
         self._rows[_DEFERRED].append((task.id,))

@@ -33,7 +33,7 @@ def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
     level = f"CAST(depth AS BIGINT) + CASE WHEN suspect < 0 THEN {_LAST} ELSE 0 END"
     rank = f"({level}) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})"
     hops = f"CASE WHEN role = {Role.PAGE} THEN 0 ELSE hops END"  # a redirect loop may have been mended
-    update = f"UPDATE urls SET state = 0, rank = {rank}, hops = {hops}, waits_with = NULL"
+    update = f"UPDATE urls SET state = 0, rank = {rank}, hops = {hops}"
     return db.execute(f"{update} WHERE state <> 0 AND ({condition})", *parameters)
 
 
@@ -74,7 +74,9 @@ def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
                 if new[0] == State.QUEUED:
                     gained.add(origin)
         db.execute_many(
-            "UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ? WHERE id = ? AND state = ?", updates
+            f"""UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ?,
+                link_kind = CASE WHEN state <> {State.POSTPONED} THEN link_kind END WHERE id = ? AND state = ?""",
+            updates,
         )
         db.execute_many(
             f"UPDATE urls SET rank = ?, {' = ?, '.join(_OFFER_COLUMNS)} = ? WHERE id = ? AND state = ?", lifted
@@ -104,15 +106,19 @@ def _revised(
         return state, suspect, vouched, hops
     if offer.again and offer.state == State.QUEUED:
         state, hops = State.QUEUED, offer.hops
-    elif (
-        state in (State.DEFERRED, State.UNLINKED)
-        or (state == State.CUT and offer.suspect is None)
-        or (state == State.POSTPONED and offer.link_kind is None)
-    ):
+    elif _ends_wait(offer, state):
         state = offer.state
     elif state == State.PARKED and offer.role != Role.PAGE:  # a sitemap on another host is named again
         state = State.QUEUED
     return int(state), offer.suspect and suspect, vouched | offer.vouched, hops
+
+
+def _ends_wait(offer: Offer, state: int) -> bool:
+    if state == State.CUT:
+        return offer.suspect is None
+    if state == State.POSTPONED:
+        return offer.finder is None  # a list names it, or the user
+    return state in (State.DEFERRED, State.UNLINKED)
 
 
 def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:
@@ -130,7 +136,8 @@ def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:
 def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
     rows = db.rows(
         """SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
-                  canonical, barren, checked, announced, reason, etag, last_modified, finder, link_kind
+                  canonical, barren, checked, announced, reason, etag, last_modified, finder, link_kind,
+                  waits_with
            FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
         origin,
         limit,

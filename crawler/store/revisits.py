@@ -71,14 +71,14 @@ def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language:
     admitted = [
         id
         for id, url, vouched, proven, probes in rows
-        if strategies.admits(url, bool(language and vouched and (proven or may_probe(language, url, probes))))
+        if strategies.admits(url, bool(language and vouched and (proven or may_probe(language, url, probes, vouched))))
     ]
     return queue_ids(db, crawl.id, admitted)
 
 
 def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
     """A name has turned out to have pages in the wanted language."""
-    queue(db, crawl.id, f"state > 1 AND state = {State.DEFERRED} AND origin = ? AND vouched = 1", origin)
+    queue(db, crawl.id, f"state > 1 AND state = {State.DEFERRED} AND origin = ? AND vouched > 0", origin)
     queue(db, crawl.id, f"origin = ? AND reason = '{Omission.OTHER_LANGUAGE}'", origin)
 
 

@@ -9,7 +9,8 @@ from crawler.store.records import FAILING
 
 _SET_ASIDE = {
     State.DEFERRED: "passed over by the link strategy",
-    State.CUT: "cut from endless URL spaces",
+    State.CUT: "wait as suspected endless URL spaces",
+    State.POSTPONED: "wait, since links of their kind led to nothing",
     State.UNLINKED: "only in the media library (-a media=all takes them)",
 }
 _LEFT_OUT = f"state > 1 AND state IN ({State.LIMITED}, {State.EXCLUDED}, {State.UNFOLLOWED})"

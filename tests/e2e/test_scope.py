@@ -15,10 +15,14 @@ def department(shared_crawl):
     web = shared_crawl.web
     web.add_site(*OUTSIDERS, address="127.0.0.3")["*"] = article("Outside")
     lab, deep = web.add_site(f"lab.{MAIN}"), web.add_site(f"a.b.{MAIN}", address="127.0.0.2")
-    lab["/"] = article("Lab", "/papers", web.url(MAIN, "/known-to-the-lab"), "/away.pdf")
+    lab["/"] = article("Lab", "/papers", web.url(MAIN, "/known-to-the-lab"), "/away.pdf", "/lost.pdf")
     lab["/papers"] = article("Papers", "/paper.pdf", web.url(f"a.b.{MAIN}", "/get?id=1"))
     lab["/paper.pdf"], deep["/get?id=1"] = pdf("A paper"), pdf("A thesis")
-    lab["/away.pdf"] = redirect(web.url("uni.test", "/file.pdf"))
+    lab["/away.pdf"] = redirect(web.url("storage.test", "/file?expires=1"))
+    lab["/lost.pdf"] = redirect(web.url("storage.test", "/login"))
+    web.add_site(
+        "storage.test", address="127.0.0.4", routes={"/file?expires=1": pdf("Stored"), "/login": article("In", "/x")}
+    )
     lab["/sitemap.xml"], lab["/listed.pdf"] = sitemap([web.url(f"lab.{MAIN}", "/listed.pdf")]), pdf("Listed")
     lab["/back"], lab["/landing"] = redirect(web.url(MAIN, "/returned")), article("Landing")
     main = web.add_site(MAIN, f"www.{MAIN}")
@@ -51,7 +55,11 @@ def test_pages_are_kept_only_on_the_main_site(department):
 
 
 def test_pdfs_are_kept_on_subdomains_at_any_depth(department):
-    assert set(department.pdfs) == {"/paper.pdf", "/get?id=1", "/listed.pdf"}
+    assert set(department.pdfs) == {"/paper.pdf", "/get?id=1", "/listed.pdf", "/away.pdf"}
+
+
+def test_a_storage_host_is_asked_only_for_the_sites_own_files(department):
+    assert sorted(department.on("storage.test").asked) == ["/file?expires=1", "/login", "/robots.txt"]
 
 
 def test_the_site_spider_leaves_subdomains_alone(crawl, site, web):

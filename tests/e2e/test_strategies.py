@@ -15,6 +15,7 @@ from tests.e2e.mirror_web import kept_titles
 from tests.name_server import NameServer
 
 START = "esperanto.test"
+NOINDEX = '<meta name="robots" content="noindex">'
 _PARTS = (
     ("Niaj geamikoj", "La junaj lernantoj", "Ĉiuj najbaroj", "Kelkaj vojaĝantoj", "La loĝantoj de nia urbo"),
     ("ŝatas paroli pri", "hodiaŭ legis multon pri", "ĵus aŭdis ion pri", "volas skribi al vi pri"),
@@ -188,7 +189,7 @@ def test_an_empty_queue_brings_the_next_strategy_and_the_links_passed_over(web, 
     assert kept_by_host(run(STORE_URL=store_url)) == {START: 7, "verda.test": 4}
 
 
-@pytest.mark.parametrize("barren", [article("Same"), page("No", "", head='<meta name="robots" content="noindex">')])
+@pytest.mark.parametrize("barren", [article("Same"), article("No", "/", head=NOINDEX)])
 def test_a_low_yield_brings_the_next_strategy_before_the_queue_is_empty(web, crawl, run, barren):
     web.add_site("verda.test", address="127.0.0.2", routes=section("Verda", "/", 3))
     words = ["".join(Random(number).choices("ghijklmnop", k=8)) for number in range(150)]

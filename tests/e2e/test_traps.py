@@ -1,4 +1,4 @@
-"""Endless URL spaces are cut by what they yield, and long real ones are not."""
+"""Endless URL spaces wait by what they yield, and long real ones do not."""
 
 import calendar
 import itertools
@@ -70,7 +70,9 @@ def days_as_timestamps(visit):
 def numbered_hits(visit):
     start = int(query_of(visit).get("start", 0))
     onward = links({f"?start={start + 20}": "Next"})
-    return page("Search", f"<p>Results {start + 1} to {start + 20} of 0, in 0.0{start * 7 % 97} seconds.</p>{onward}")
+    return page(
+        "Search", f"<p>Results {start + 1} to {start + 20} of 0, in 0.0{secrets.randbelow(10**4)} seconds.</p>{onward}"
+    )
 
 
 def facets(visit):
@@ -161,21 +163,21 @@ def trapped(shared_crawl, tmp_path_factory):
 
 
 @pytest.mark.parametrize("trap", TRAPS)
-def test_an_endless_space_is_cut(trapped, trap):
+def test_an_endless_space_costs_a_bounded_share(trapped, trap):
     first = trapped[0].on(host_of(trap))
     assert len(first.asked) < FEW
     assert {f"/post-{n}" for n in range(5)} <= set(first.pages)
 
 
 @pytest.mark.parametrize("trap", TRAPS)
-def test_a_trap_that_was_cut_stays_cut(trapped, trap):
+def test_a_later_crawl_spends_no_more_on_it_and_finds_nothing_new(trapped, trap):
     first, second = (result.on(host_of(trap)) for result in trapped)
-    assert len(second.asked) <= len(first.asked) + 10
+    assert len(second.asked) <= len(first.asked) + 30
     assert second.changes == {}
 
 
-def test_the_summary_counts_what_was_cut(trapped):
-    assert all(re.search(r"\d+ cut from endless URL spaces", result.err) for result in trapped)
+def test_the_summary_counts_what_waits(trapped):
+    assert all(re.search(r"\d+ wait as suspected endless URL spaces", result.err) for result in trapped)
 
 
 @pytest.fixture(scope="module")

@@ -1,42 +1,95 @@
+import itertools
+
+import pytest
+
+from crawler.core.model import Yield
 from crawler.formats.fingerprints import html_content
-from crawler.frontier.traps import PATIENCE, Traps, Yield
+from crawler.frontier.families import family_of
+from crawler.frontier.traps import FURTHER, PATIENCE, Traps
 
 SITE = "https://a.test"
+
+
+def new_traps(documents=lambda ids: [], waited=False):
+    return Traps(documents, lambda group: waited)
+
+
+def judge(traps, path, text, suspect):
+    while True:
+        content = html_content(SITE + path, "Events", text() if callable(text) else text, None, "")
+        if verdict := traps.judge(content, suspect):
+            return content, verdict
 
 
 def walk(traps, pages):
     """Follows a chain as a crawl would, and returns the paths that were fetched."""
     fetched, suspect = [], None
     for path, text in pages:
-        if suspect is not None and traps.is_endless(SITE + path, suspect):
+        if suspect and traps.group_to_wait_with(SITE + path, suspect):
             break
         fetched.append(path)
-        _, suspect = traps.judge(html_content(SITE + path, "Events", text, None, ""), suspect, None)
+        content, verdict = judge(traps, path, text, suspect)
+        if suspect and verdict.suspect:
+            traps.count_barren(content.url, verdict.outcome, content)
+        suspect = verdict.suspect
     return fetched
 
 
-def test_a_calendar_is_cut_however_its_months_are_written():
-    months = ["January", "Φεβρουαρίου", "marto"]
-    pages = ((f"/events?month={n}", f"Nothing in {months[n % 3]} {2000 + n}") for n in range(200))
-    assert len(walk(Traps(lambda ids: []), pages)) == PATIENCE + 2
+def months():
+    names = ["January", "Φεβρουαρίου", "marto"]
+    return ((f"/events?month={n}", f"Nothing in {names[n % 3]} {2000 + n}") for n in range(500))
 
 
-def test_a_listing_that_shows_further_documents_is_not_cut():
-    pages = [(f"/news/{n}", f"[More]({SITE}/post/{n})") for n in range(100)]
-    assert len(walk(Traps(lambda ids: ids), pages)) == 100
+def test_a_calendar_waits_however_its_months_are_written():
+    assert len(walk(new_traps(), months())) == PATIENCE + 2
 
 
-def test_a_visitor_counter_only_delays_the_cut():
-    pages = ((f"/events?month={n}", f"Visits: {50_000 + 7 * n}") for n in range(2000))
-    assert 200 < len(walk(Traps(lambda ids: []), pages)) < 250
+def test_a_later_crawl_spends_less_on_it():
+    assert len(walk(new_traps(waited=True), months())) == FURTHER + 2
 
 
-def test_a_growing_path_is_cut_at_its_second_copy():
-    pages = [("/a/" + "more/" * n, "The same text") for n in range(50)]
-    assert walk(Traps(lambda ids: []), pages) == ["/a/", "/a/more/", "/a/more/more/"]
+def test_a_document_behind_it_lets_it_go_on():
+    traps = new_traps()
+    last = SITE + walk(traps, months())[-1]
+    suspect = -family_of(last)
+    group = traps.group_to_wait_with(last, suspect)
+    assert traps.clear(last) == [group]
+    assert traps.group_to_wait_with(last, suspect) is None
 
 
-def test_an_unchanged_page_keeps_its_verdict():
-    content = html_content(f"{SITE}/events?month=9", "Events", "Nothing", None, "")
-    assert Traps(lambda ids: []).judge(content, None, Yield.NOTHING)[0] == Yield.NOTHING
-    assert Traps(lambda ids: []).judge(content, None, None)[0] == Yield.TEXT
+def test_a_listing_that_shows_further_documents_does_not_wait():
+    pages = [(f"/news/{n}", f"[More]({SITE}/post/{n})") for n in range(200)]
+    assert len(walk(new_traps(lambda ids: ids), pages)) == 200
+
+
+def test_a_visitor_counter_is_no_content():
+    visits = itertools.count(50_000)
+    pages = ((f"/events?month={n}", lambda: f"Visits: {next(visits)}") for n in range(2000))
+    assert len(walk(new_traps(), pages)) < PATIENCE + 10
+
+
+def test_a_year_of_measurements_is_followed_to_its_end():
+    pages = [(f"/weather/{n}", f"Rain: {n * 7 % 310}.{n % 9} mm") for n in range(365)]
+    assert len(walk(new_traps(), pages)) == 365
+
+
+def test_a_growing_path_soon_waits():
+    assert len(walk(new_traps(), [("/a/" + "more/" * n, "The same text") for n in range(50)])) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "are_records"),
+    [
+        (lambda n: f"Grade: {n % 3}", True),
+        (lambda n: f"Exam on {n % 28 + 1} May 2026", True),
+        (lambda n: f"Result: {['passed', 'failed'][n % 2]}", True),
+        (lambda n: f"# Issue {7000 + n}\n\n[Download]({SITE}/{n}.pdf)", False),
+        (lambda n: "Nothing here. Call 555 0100.", False),
+    ],
+)
+def test_pages_with_one_wording_are_documents_if_they_differ_in_more_than_their_url(text, are_records):
+    traps = new_traps()
+    verdicts = [judge(traps, f"/item/{7000 + n}", text(n), 1)[1] for n in range(40)][10:]
+    assert {(verdict.outcome, verdict.says_nothing) for verdict in verdicts} == {
+        (Yield.TEXT, False) if are_records else (Yield.NOTHING, True)
+    }

@@ -1,0 +1,40 @@
+"""The groups that a URL belongs to, by its spelling alone."""
+
+from functools import lru_cache
+from urllib.parse import unquote
+
+from crawler.core.model import digest
+from crawler.core.urls import origin_of, path_of
+from crawler.text.numbers import wording
+
+_segment_wording = lru_cache(maxsize=1024)(wording)
+
+
+def family_of(url: str) -> int:
+    """The same for URLs that differ only in numbers, dates and their query."""
+    path, mark, _ = path_of(url).partition("?")
+    return digest(origin_of(url) + "/".join(map(_segment_wording, unquote(path).split("/"))) + mark)
+
+
+def area_of(url: str) -> int:
+    """The same for all URLs under one top directory."""
+    return digest(folders_of(url)[:2][-1], 1)
+
+
+def subtree_of(folder: str) -> int:
+    return digest(folder, 2)
+
+
+def groups_of(url: str) -> list[int]:
+    """Its family, its area, and each folder above its own."""
+    return [family_of(url), area_of(url), *map(subtree_of, folders_of(url)[:-1])]
+
+
+def folders_of(url: str) -> list[str]:
+    """From the site's root down to the folder that holds the URL."""
+    path = url.partition("?")[0]
+    folders, end = [], path.find("/", len("https://"))
+    while end > 0:
+        folders.append(path[:end])
+        end = path.find("/", end + 1)
+    return folders

@@ -1,0 +1,76 @@
+"""The numbers that a page states, as against those that its URL, a calendar or a pager gives it."""
+
+import re
+import time
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from crawler.core.model import DAY
+from crawler.text.markup import without_links
+from crawler.text.numbers import DATE_NAMES, plain_words, split_numbers
+
+_NUMBER = re.compile(r"\d{1,18}")
+_LETTERS = re.compile(r"[^\W\d]+")
+_WRITTEN_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d[./-]\d|\d[./-](?:19|20)\d\d")
+_PACKED_DATE = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)?")
+_YEARS = range(1000, 3001)
+_DAYS = {str(day) for day in range(1, 29)}
+_WEEKS = 53
+
+
+class Statement(NamedTuple):
+    """What a page says apart from its links and from what it echoes of its URL."""
+
+    words: int  # a hash
+    figures: tuple[str, ...]
+
+
+def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statement:
+    """`chained`: it is one of a row of pages that lead to each other, so its headings only tell its place."""
+    path = unquote(path)
+    own, echo = _numbers_of(path), set(plain_words(path.replace("_", " ")))
+    dated = chained or any(number in _YEARS for number in own)
+    words, figures = list[str](), list[str]()
+    for line in (f"# {title}", *without_links(text).splitlines()):
+        is_heading = line.startswith("#")
+        if not (is_heading and chained):
+            words += [word for word in plain_words(line) if word not in echo]
+        figures += _figures_in(line, own, is_heading=is_heading, dated=dated, chained=chained)
+    if dated and _DAYS.issubset(number.lstrip("0") for number in figures):  # the grid of a month
+        figures = [figure for figure in figures if not figure.isdecimal() or int(figure[:9]) > _WEEKS]
+    return Statement(hash(frozenset(words)), tuple(figures))
+
+
+def _figures_in(line: str, own: set[int], *, is_heading: bool, dated: bool, chained: bool) -> list[str]:
+    phrases = split_numbers(line)[1::2]
+    if is_heading and dated and any(map(_is_date, phrases)):
+        return []
+    figures, ends_range = [], False
+    for phrase in phrases:
+        numbers = [int(digits) for digits in _NUMBER.findall(phrase)]
+        if _is_date(phrase):
+            is_echo = dated and all(number in own or number in _YEARS for number in numbers)
+        elif is_heading or chained or max(numbers, default=0) > _WEEKS:  # a small one may equal the URL's by chance
+            is_echo = ends_range or all(number in own or (chained and number - 1 in own) for number in numbers)
+            ends_range = chained and not ends_range and is_echo and numbers[0] not in own  # "21 to 40" at ?start=20
+        else:
+            is_echo = False
+        if not is_echo:
+            figures.append(phrase)
+    return figures
+
+
+def _is_date(phrase: str) -> bool:
+    return bool(_WRITTEN_DATE.search(phrase)) or not DATE_NAMES.isdisjoint(_LETTERS.findall(phrase.lower()))
+
+
+def _numbers_of(path: str) -> set[int]:
+    """With the parts of the dates that they may stand for."""
+    numbers = set()
+    for digits in _NUMBER.findall(path):
+        numbers.add(int(digits))
+        if date := _PACKED_DATE.fullmatch(digits):
+            numbers.update(int(part) for part in date.groups() if part)
+        elif len(digits) in (10, 13):  # seconds or milliseconds, in any time zone
+            numbers.update(part for zone in (-DAY / 2, DAY / 2) for part in time.gmtime(int(digits[:10]) + zone)[:3])
+    return numbers

@@ -1,0 +1,69 @@
+"""Pages that are followed and are no documents: parked domains, share dialogues and copies."""
+
+import re
+from urllib.parse import unquote
+
+from crawler.core.model import Content
+from crawler.core.urls import host_of
+from crawler.formats.html.notices import LONGEST_NOTICE
+from crawler.text.markup import LINK_TARGET, plain_text
+
+_DOMAIN = re.compile(r"\bdom[aäeiíé]+n|\bdomen|домен|όνομα χώρου")
+_ON_OFFER = re.compile(
+    r"for sale|\bbuy\b|\bparked\b|\bparking\b|expired|(?:just|recently) (?:been )?registered|verkauf|kaufen|geparkt"
+    r"|à vendre|en vente|\bventa\b|\bvend[ai]|aĉetebla|te koop|sprzeda|продае|продаё|πώληση|πωλείται"
+)
+_ADDRESS_IN_QUERY = re.compile(r"[?&][^=&]*=(?:https?://)([^&]+)")
+_COPY_HINT = re.compile(r"print|(?<![a-z])amp(?![a-z])")
+_WORD = re.compile(r"\w+")
+_DIGIT = re.compile(r"\d")
+_SHARE_THAT_MAY_DIFFER = 1 / 4
+_MOST_WORDS_THAT_DIFFER = 25
+
+
+def is_parked(url: str, title: str, text: str) -> bool:
+    """A short page that names its own host, and offers the domain or says that it lapsed."""
+    host = host_of(url).removeprefix("www.")
+    if len(text) > 4 * LONGEST_NOTICE or host not in f"{title} {text}".lower():
+        return False
+    said = f"{title} {plain_text(text)}".lower()
+    offers = (part for part in re.split(r"[\n!?]|\. ", said) if _ON_OFFER.search(part))
+    is_short = len(said) <= LONGEST_NOTICE
+    return is_short and host in said and any(_DOMAIN.search(part) or f"{host} is" in part for part in offers)
+
+
+def is_share_dialogue(url: str, text: str) -> bool:
+    """A short page that was handed an address in its query, and shows it."""
+    handed = _ADDRESS_IN_QUERY.search(unquote(url)) if "?" in url and len(text) <= LONGEST_NOTICE else None
+    return handed is not None and handed[1].rstrip("/") in unquote(plain_text(text))
+
+
+def hints_at_copy(url: str) -> bool:
+    return _COPY_HINT.search(url, url.index("/", 8)) is not None
+
+
+def is_copy(copy: Content, original: Content) -> bool:
+    """Whether it has the original's text, but for a few lines such as "Print" and "Back to the article"."""
+    own, other = _lines(copy), _lines(original)
+    added, missing = " ".join(own - other).split(), " ".join(other - own).split()
+    shared = sum(line.count(" ") + 1 for line in own & other)
+    if len(added) > min(_MOST_WORDS_THAT_DIFFER, shared * _SHARE_THAT_MAY_DIFFER) or len(missing) > shared:
+        return False
+    # A line that is only reworded, as with another price or language, makes a variant.
+    is_reworded = any(_is_variant(line, old) for line in own - other for old in other - own)
+    return shared > 0 and not is_reworded
+
+
+def word_bag(text: str) -> int:
+    """The same for a listing in each of its sort orders."""
+    return hash(tuple(sorted(LINK_TARGET.sub(b"]", text.encode()).split())))
+
+
+def _is_variant(line: str, old: str) -> bool:
+    words, others = set(line.split()), set(old.split())
+    return 2 * len(words & others) >= len(words) > 1 or bool(_DIGIT.search(line) and _DIGIT.search(old))
+
+
+def _lines(content: Content) -> set[str]:
+    lines = (content.title, *plain_text(content.text).splitlines())
+    return {" ".join(_WORD.findall(line.lower())) for line in lines} - {""}

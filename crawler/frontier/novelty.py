@@ -1,0 +1,71 @@
+"""Whether a page says or leads to anything that the similar pages before it did not."""
+
+from collections.abc import Callable
+from itertools import product
+from urllib.parse import unquote
+
+from crawler.core.model import Content, url_id
+from crawler.core.recent import Recent
+from crawler.core.urls import path_of
+from crawler.frontier.families import area_of, folders_of
+from crawler.text.markup import LINK_TARGET
+from crawler.text.numbers import plain_words
+
+_FEW_WORDS, _MANY_WORDS = 20, 150  # to learn from a page that may have no siblings, and from others
+_TRUSTED_RUN, _READ_EVERY = 50, 10  # after so many pages with new text in a row, reading them all is a waste
+_LINE_WIDTH = 300
+
+
+class Novelty:
+    def __init__(self, with_own_text: Callable[[list[int]], list[int]]) -> None:
+        """`with_own_text` picks, from URL ids, those of documents."""
+        self._with_own_text = with_own_text
+        self._fertile_runs = Recent[int, int](5000)  # by family and by area
+        self._shown = Recent[int, bool](20_000)
+        self._shapes_by_folder = Recent[int, bool](10_000)
+
+    def copies_above(self, content: Content) -> list[str]:
+        """The folders above the page that showed the same, the highest first."""
+        *above, own = folders_of(content.url)
+        self._shapes_by_folder.put(hash((own, content.shape)), True)
+        return [folder for folder in above if self._shapes_by_folder.get(hash((folder, content.shape)))]
+
+    def has_new_text(self, content: Content, family: int, *, doubted: bool) -> bool:
+        """The first page of a family can only be compared with its neighbours."""
+        is_first = self._fertile_runs.get(family) is None
+        memories = (area_of(content.url), family) if is_first else (family,)
+        fertile = self._fertile_runs.get(memories[0]) or 0
+        trusted = not doubted and fertile > _TRUSTED_RUN and fertile % _READ_EVERY > 0
+        enough = _FEW_WORDS if is_first and not doubted and "?" not in content.url else _MANY_WORDS
+        is_new = trusted or self._has_new_lines(content, memories, enough)
+        if is_first:
+            self._fertile_runs.put(family, 0)
+        self._fertile_runs.put(memories[0], fertile + 1 if is_new else 0)
+        return is_new
+
+    def shows_further_documents(self, content: Content, family: int) -> bool:
+        targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
+        memories = (family,) if self._shown.get(family) else (area_of(content.url), family)
+        self._shown.put(family, True)
+        unshown = [target for target in targets if not self._shown.get(hash((memories[0], target)))]
+        documents = self._with_own_text(unshown) if unshown else []
+        for mark in product(memories, documents):
+            self._shown.put(hash(mark), True)
+        return bool(documents)
+
+    def _has_new_lines(self, content: Content, memories: tuple[int, ...], enough: int) -> bool:
+        """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""
+        echo, new_words = set(plain_words(unquote(path_of(content.url)).replace("_", " "))), 0
+        for line in (content.title, *content.text.splitlines()):
+            if "](" in line:
+                line = LINK_TARGET.sub(b"]", line.encode()).decode()
+            for start in range(0, len(line), _LINE_WIDTH):
+                words = [word for word in plain_words(line[start : start + _LINE_WIDTH]) if word not in echo]
+                if not words:
+                    continue
+                new_words += 0 if self._shown.get(hash((memories[0], *words))) else len(words)
+                for memory in memories:
+                    self._shown.put(hash((memory, *words)), True)
+                if new_words >= enough:
+                    return True
+        return new_words > 0

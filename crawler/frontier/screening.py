@@ -1,0 +1,167 @@
+"""Applies the guesses about traps, junk and fruitless links to a crawl's jobs."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import partial
+
+from crawler.core.model import Content, Omission, State, Task, Yield, url_id
+from crawler.core.recent import Recent
+from crawler.frontier import junk
+from crawler.frontier.families import groups_of
+from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds
+from crawler.frontier.traps import FURTHER, Traps, Verdict, suspicion
+from crawler.frontier.workbench import HostQueue, Job, Workbench
+from crawler.frontier.write_buffer import WriteBuffer
+from crawler.store import answers, waiting
+from crawler.store.database import Database
+
+_REVISITED = 10  # barren pages of a waiting group, in each full crawl
+
+
+@dataclass(slots=True)
+class Clues:
+    """What a page's markup says of it."""
+
+    original: str | None = None  # its canonical URL, if that is another
+    nofollow: bool = False
+    alternates: dict[str, str] = field(default_factory=dict)  # the languages of its translations, by URL
+
+
+@dataclass(slots=True)
+class Finding:
+    outcome: Yield
+    suspect: int | None  # for its links
+    reason: str | None  # why it is no document
+
+    @property
+    def omission(self) -> Omission | None:
+        return Omission(self.reason.partition(": ")[0]) if self.reason else None
+
+
+def resume_waiting(db: Database, crawl: int) -> None:
+    """At the start of a full crawl: each group that waits gets a bounded share, the same however large it is."""
+    waiting.release_finished(db, crawl)
+    waiting.rest_barren_pages(db, groups_of)
+    waiting.resume(db, crawl, State.CUT, FURTHER, _REVISITED)
+    waiting.resume(db, crawl, State.POSTPONED, FURTHER_SAMPLES, 1)
+
+
+class Screening:
+    def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
+        self._buffer, self._workbench, self._db = buffer, workbench, buffer.db
+        self._traps = Traps(partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db))
+        self._kinds = LinkKinds(partial(waiting.has_documents, self._db))
+        self._kept = Recent[int, bool](5000)  # fingerprints
+        self._listings = Recent[str, int](500)  # word bags, by URL without a query
+
+    def holds_back(self, job: Job) -> bool:
+        """If so, the URL waits in the store, and the job has been dealt with."""
+        task = job.task
+        if task.checked is not None or task.target is not None:
+            return False
+        if task.suspect and (group := self._traps.group_to_wait_with(task.url, task.suspect)):
+            self._buffer.batch(job.queue).waits(task, State.CUT, group)
+        elif task.link_kind and self._kinds.must_wait(task.link_kind):
+            self._buffer.batch(job.queue).waits(task, State.POSTPONED, task.link_kind)
+        else:
+            return False
+        self._buffer.done(job)
+        return True
+
+    def examine(
+        self, job: Job, content: Content, omission: Omission | None, links: Collection[str], clues: Clues
+    ) -> Finding | None:
+        """None if the page must be read once more."""
+        task = job.task
+        goes_on = bool(task.suspect) and task.checked is None and self._traps.has_waited_before(task.url)
+        is_known = goes_on and waiting.has_shape(self._db, job.queue.origin.id, content.shape)
+        if (verdict := self._traps.judge(content, task.suspect, links, is_known=is_known)) is None:
+            return None
+        reason = omission.value if omission else None
+        if not omission and content.is_page and task.document is None:  # a guess never removes a document
+            reason = self._junk(task, content, verdict, links, clues)
+        if not reason:
+            self._kept.put(content.fingerprint, True)
+        self._learn_link_kind(job, content, reason, clues)
+        # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
+        if task.shape == content.shape:
+            return Finding(Yield(task.barren), suspicion(task.url, Yield(task.barren), task.suspect), reason)
+        outcome = Yield.NOTHING if reason and reason.startswith(Omission.COPY) else verdict.outcome
+        if task.suspect and outcome in (Yield.TEXT, Yield.LINKS):
+            self._clear(job)
+        elif task.suspect and task.checked is None:
+            self._traps.count_barren(task.url, outcome, content)
+        return Finding(outcome, suspicion(task.url, outcome, task.suspect), reason)
+
+    def note_dead_end(self, job: Job) -> None:
+        task = job.task
+        if task.suspect and task.checked is None:
+            self._traps.count_barren(task.url, Yield.NOTHING)
+        if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
+            self._kinds.note_nothing(task.link_kind)
+
+    def _junk(self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues) -> str | None:
+        if junk.is_parked(task.url, content.title, content.text):
+            return Omission.PARKED.value
+        if junk.is_share_dialogue(task.url, content.text):
+            return Omission.SHARE.value
+        if task.reason == Omission.BARREN and task.shape == content.shape and not verdict.is_record:
+            return task.reason  # its siblings may not have been read yet in this crawl
+        if self._kept.get(content.fingerprint):  # it becomes an alias
+            return None
+        if original := self._reordered(task, content, links) or self._copied(task, content, clues):
+            return f"{Omission.COPY}: {original[:300]}"
+        return Omission.BARREN.value if verdict.says_nothing else None
+
+    def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
+        """The URL of the listing that it shows in another order."""
+        base, _, query = task.url.partition("?")
+        if not any(link.startswith(f"{base}?") for link in links):
+            return None
+        bag = junk.word_bag(content.text)
+        if not query:
+            self._listings.put(base, bag)
+            return None
+        known = self._listings.get(base)
+        if known is None:
+            original = self._stored(url_id(base))
+            self._listings.put(base, known := junk.word_bag(original.text) if original else 0)
+        return base if known == bag else None
+
+    def _copied(self, task: Task, content: Content, clues: Clues) -> str | None:
+        """The URL of the page that it is a print or AMP copy of."""
+        if clues.original:
+            original = self._stored(url_id(clues.original))
+        elif task.finder and junk.hints_at_copy(task.url):
+            original = self._stored(task.finder)
+        else:
+            return None
+        is_other = original is not None and original.fingerprint != content.fingerprint
+        return original.url if original and is_other and junk.is_copy(content, original) else None
+
+    def _stored(self, id: int) -> Content | None:
+        self._buffer.commit()
+        row = answers.url_row(self._db, id)
+        return answers.load_content(self._db, row.content) if row and row.content else None
+
+    def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
+        if (kind := job.task.link_kind) is None:
+            return
+        is_closed = reason == Omission.NOINDEX and (clues.nofollow or "](" not in content.text)
+        if is_closed or (reason or "").startswith((Omission.LOCKED, Omission.COPY, Omission.SHARE)):
+            self._kinds.note_nothing(kind)
+        elif self._kinds.note_something(kind) or job.task.waits_with == kind:
+            self._buffer.batch(job.queue).then(partial(self._release, job.queue, [kind]))
+
+    def _clear(self, job: Job) -> None:
+        def clear_finders() -> None:
+            urls = waiting.credit_finders(self._db, job.task.finder)
+            self._release(job.queue, groups + [group for url in urls for group in self._traps.clear(url)])
+
+        groups = self._traps.clear(job.task.url)
+        self._buffer.batch(job.queue).then(clear_finders)
+
+    def _release(self, queue: HostQueue, groups: list[int]) -> None:
+        for group in groups:
+            waiting.release(self._db, self._buffer.crawl.id, group)
+            self._workbench.refill(queue.origin.id)

@@ -1,0 +1,61 @@
+"""Pages of one family that have the same wording: are they records, or one page over and over?"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from crawler.frontier.figures import Statement
+
+_TO_BE_CONSTANT = 3  # pages with the same figures, before those count as part of the template
+_MOST_REMEMBERED = 2000
+_CHECKED_AT = (1, 32)  # the records that are asked for twice
+
+
+class Likeness(Enum):
+    SAME = auto()  # it says what all the others say
+    RECORD = auto()  # the others differ, and none has said just this
+    EQUAL_RECORD = auto()  # the others differ, and one has said just this
+
+
+@dataclass(slots=True)
+class Siblings:
+    _seen: set[int] = field(default_factory=set)
+    _usual: dict[bool, tuple[Statement, int]] = field(default_factory=dict)  # with figures, and without
+    _varied: set[bool] = field(default_factory=set)
+    _moving: set[int] = field(default_factory=set)  # places of figures that differ between two requests
+    _records: int = 0
+    _checks: int = 0
+
+    def wants_second_reading(self, statement: Statement) -> bool:
+        """A visitor counter would make a record of every empty page."""
+        due = self._checks < len(_CHECKED_AT) and self._records >= _CHECKED_AT[self._checks]
+        wanted = due and bool(statement.figures) and hash(self._steady(statement)) not in self._seen
+        self._checks += wanted
+        return wanted
+
+    def note_second_reading(self, first: Statement, second: Statement) -> None:
+        if len(first.figures) == len(second.figures) and first.figures != second.figures:
+            self._moving |= {place for place, figure in enumerate(first.figures) if figure != second.figures[place]}
+            self._usual, self._varied = {}, set()
+
+    def compare(self, statement: Statement) -> Likeness:
+        statement = self._steady(statement)
+        has_figures = bool(statement.figures)
+        usual, count = self._usual.get(has_figures, (statement, 0))
+        self._usual[has_figures] = usual, count + 1
+        if statement != usual:
+            self._varied.add(has_figures)
+        if has_figures not in self._varied and (not has_figures or count >= _TO_BE_CONSTANT):
+            return Likeness.SAME
+        if hash(statement) in self._seen:
+            return Likeness.EQUAL_RECORD
+        self._records += 1
+        if len(self._seen) < _MOST_REMEMBERED:
+            self._seen.add(hash(statement))
+        return Likeness.RECORD
+
+    def differ_in(self, statement: Statement) -> bool:
+        return bool(self._steady(statement).figures) in self._varied
+
+    def _steady(self, statement: Statement) -> Statement:
+        figures = tuple(figure for place, figure in enumerate(statement.figures) if place not in self._moving)
+        return Statement(statement.words, figures)

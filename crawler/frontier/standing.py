@@ -1,0 +1,41 @@
+"""Which links may lead to the wanted language, when their own page is not in it."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from crawler.core.urls import origin_of
+from crawler.text.markup import without_links
+
+_FEWEST_WORDS = 25  # outside links; a folder's index has about fifteen
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?=[\s.,;:!?]|$)")
+# What a language switch calls each language. For any other, hreflang and the code tell.
+_OWN_NAMES = {
+    "eo": "esperant", "el": "ελληνικ", "en": "english", "de": "deutsch", "fr": "français", "es": "español",
+    "it": "italiano", "pt": "português", "nl": "nederlands", "pl": "polski", "ru": "русск", "uk": "українськ",
+    "cs": "česk", "hu": "magyar", "sv": "svenska", "fi": "suomi", "tr": "türkçe", "ca": "català", "ja": "日本語",
+    "zh": "中文", "ko": "한국어", "ar": "العربية",
+}  # fmt: skip
+_LONGEST_SWITCH = 30  # characters; a longer link text is about the language rather than in it
+
+
+def has_prose(text: str) -> bool:
+    """A page without any, such as a list of links or files, has no language to be judged by."""
+    return any(islice(_WORD.finditer(without_links(text)), _FEWEST_WORDS, None))
+
+
+def links_away_or_below(url: str, links: Iterable[str]) -> list[str]:
+    """All but those that lead back into the rest of the page's site."""
+    home, folder = f"{origin_of(url)}/", url[: url.partition("?")[0].rindex("/") + 1]
+    return [link for link in links if not link.startswith(home) or (folder != home and link.startswith(folder))]
+
+
+def hinted_links(language: str, links: dict[str, str], alternates: dict[str, str]) -> list[str]:
+    """Those whose hreflang names the language, then those whose text does."""
+    name = _OWN_NAMES.get(language)
+
+    def names_it(text: str) -> bool:
+        return text == language or (name is not None and name in text and len(text) <= _LONGEST_SWITCH)
+
+    declared = [url for url, code in alternates.items() if code == language and url in links]
+    return declared + [url for url, text in links.items() if url not in declared and names_it(text.lower())]
