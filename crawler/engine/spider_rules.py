@@ -24,7 +24,7 @@ from crawler.engine.curl_fetcher import typed
 from crawler.engine.headers import SUCCESS, html_of, location_of
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
-from crawler.store import rule_links
+from crawler.store import revisits, rule_links
 
 logger = logging.getLogger(__name__)
 
@@ -49,20 +49,27 @@ class SpiderRules:
         self.tell_pages_apart = self.have_callbacks or any(
             rule.errback or not rule.follow or rule.from_rules is not None for rule in self._rules
         )
-        self.take_all = not self._rules or any(map(_takes_all, self._rules))
+        self.deny_any = any(getattr(rule.link_extractor, "deny_res", ()) for rule in self._rules)
+        self._are_default = not self.tell_pages_apart and len(self._rules) == 1 and _takes_all(self._rules[0])
         self._edition = digest(repr([_description(rule) for rule in self._rules]))
         self._called: set[int] = set()
         self._warned = False
 
     def remember_in(self, buffer: WriteBuffer) -> None:
+        """New rules must see the links of every page again, which a 304 would hide."""
         self._buffer = buffer
 
+        def take_over() -> None:
+            if rule_links.begin_edition(buffer.db, 0 if self._are_default else self._edition):
+                revisits.forget_validators(buffer.db)
+
+        buffer.db.atomically(take_over)
+
     def could_follow(self, url: str) -> bool:
-        """What the rules say of a bare URL. One whose links are rewritten, or picked in its own way, may take any."""
-        return any(pattern.pattern and pattern.search(url) for pattern, _ in self._listed) or any(
-            not _is_plain(rule) or not hasattr(rule.link_extractor, "matches") or rule.link_extractor.matches(url)
-            for rule in self._rules
-        )
+        """False if a rule denies the URL and none takes it. Sitemaps and redirects need no `allow`."""
+        extractors = [rule.link_extractor for rule in self._rules]
+        denied = any(pattern.search(url) for each in extractors for pattern in getattr(each, "deny_res", ()))
+        return not denied or any(_may_take(rule, url) for rule in self._rules)
 
     def meta_for(self, job: Job) -> dict[str, Any]:
         """`rule` is the number of the page's rule, as in CrawlSpider."""
@@ -177,6 +184,10 @@ def _takes_all(rule: Any) -> bool:
     return _is_plain(rule) and getattr(rule.link_extractor, "takes_all", False)
 
 
+def _may_take(rule: Any, url: str) -> bool:
+    return not hasattr(rule.link_extractor, "matches") or bool(rule.link_extractor.matches(url))
+
+
 def _goes_by_url(rule: Any) -> bool:
     extractor = rule.link_extractor
     by_place = getattr(extractor, "restrict_xpaths", ()) or getattr(extractor, "restrict_text", ())
@@ -187,7 +198,8 @@ def _description(rule: Any) -> object:
     """What decides the links that a rule takes."""
     options = ("allow_res", "deny_res", "restrict_xpaths", "restrict_text", "allow_domains", "deny_domains")
     values = [sorted(map(str, getattr(rule.link_extractor, name, ()))) for name in options]
-    return values, rule.name, sorted(rule.from_rules or ())
+    hooks = [getattr(hook, "__name__", "") for hook in (rule.process_links, rule.process_request)]
+    return values, hooks, rule.follow, rule.name, sorted(rule.from_rules or ())
 
 
 def _says_more_than_its_url(request: Request) -> bool:

@@ -63,12 +63,13 @@ class TextSpider(SitemapSpider):
         spider, settings = super().from_crawler(crawler, *args, **own), crawler.settings
         feeds = {uri: _FEED_FILTER | options for uri, options in settings.getdict("FEEDS").items()}
         settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
-        plan = make_plan(spider.name, built_in, settings, spider.start_urls, spider.sitemap_urls, cls.scope)
+        spider._rules = rules = SpiderRules(spider, spider.rules)
+        follows = rules.could_follow if rules.deny_any else None
+        plan = make_plan(spider.name, built_in, settings, spider.start_urls, spider.sitemap_urls, cls.scope, follows)
         warn_of_idle_settings(settings)
         # A built-in name on the open web may have lapsed, and point anywhere now.
         own_seeds = plan.seeds if plan.scope.bounded or kwargs.keys() & {"url", "seeds", "sites"} else []
         resolver = make_resolver(settings, own_seeds)
-        spider._rules = rules = SpiderRules(spider, spider.rules)
         db = open_store(plan.folder, settings["STORE_URL"], crawling=True)
         spider.worker = worker = Worker(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
         rules.remember_in(worker.buffer)

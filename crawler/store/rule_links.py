@@ -4,6 +4,17 @@ from collections.abc import Iterable
 
 from crawler.store.database import Database
 
+_EDITION_ROW = 0  # no URL has this id
+
+
+def begin_edition(db: Database, edition: int) -> bool:
+    """Whether the rules differ from those of the last run. Then what those led to is forgotten."""
+    if (db.value("SELECT edition FROM rule_links WHERE url = ?", _EDITION_ROW) or 0) == edition:
+        return False
+    db.execute("DELETE FROM rule_links")
+    remember(db, edition, [(_EDITION_ROW, 0, "")])
+    return True
+
 
 def remember(db: Database, edition: int, links: Iterable[tuple[int, int, str]]) -> None:
     """Each is a URL's id, a rule's number and the link's text. The earliest rule of the present `edition` wins."""
