@@ -64,3 +64,21 @@ def test_a_crawl_that_cannot_archive_fails(rampilo, web, tmp_path):
     log, status = crawl(rampilo, web, "WARC=1")
     assert status == 1
     assert "cannot write site/warc/" in log.splitlines()[-1]
+
+
+def test_an_unchanged_page_is_a_revisit_of_a_capture_that_the_archive_has(rampilo, web, tmp_path):
+    web.add_site("a.test", routes={"/": page("Home", "<p>Text</p>")})
+    for setting in ("WARC=0", "WARC=1", "WARC=1"):
+        assert crawl(rampilo, web, setting)[1] == 0
+    records = {}
+    for path in (tmp_path / "site" / "warc").iterdir():
+        with path.open("rb") as file:
+            for record in archiveiterator.ArchiveIterator(file):
+                if record.rec_headers["WARC-Target-URI"] == web.url("a.test"):
+                    records[record.rec_type] = record.rec_headers
+    assert [visit.status for visit in web.log if visit.path == "/"] == [200, 200, 304]
+    assert "zstd" not in web.log[-1].headers["Accept-Encoding"]
+    revisit, response = records["revisit"], records["response"]
+    assert revisit["WARC-Profile"].endswith("/server-not-modified")
+    assert revisit["WARC-Refers-To-Date"] == response["WARC-Date"]
+    assert revisit["WARC-Payload-Digest"] == response["WARC-Payload-Digest"]

@@ -32,3 +32,10 @@ def test_unpacking_stops_soon_after_the_limit(encoding, body):
 def test_what_is_not_compressed_is_damaged():
     with pytest.raises(Damaged):
         unpack(b"<html>", b"gzip")
+
+
+def test_zstd_is_all_its_frames():
+    skippable = b"\x50\x2a\x4d\x18\x02\0\0\0hi"
+    body = pack_source(b"first, ") + skippable + pack_source(b"second")
+    assert unpack(body, b"zstd") == (b"first, second", True)
+    assert not unpack(body[:-2], b"zstd").whole

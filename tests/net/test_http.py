@@ -3,6 +3,7 @@
 import asyncio
 import socketserver
 import ssl
+import subprocess
 import threading
 from contextlib import contextmanager
 
@@ -96,3 +97,17 @@ def test_no_key_exchange_is_offered_for_which_old_servers_pick_a_weak_key():
 
     dhe, ecdhe = 0x009E, 0xC02F  # each with RSA and AES-128-GCM
     assert asyncio.run(offered(settings.DOWNLOADER_CLIENT_TLS_CIPHERS)) & {dhe, ecdhe} == {ecdhe}
+
+
+@pytest.mark.parametrize("body", [b"", b"Moved"])
+def test_a_redirect_needs_no_whole_body(tls, body):
+    with serving(b"HTTP/1.1 301 Moved\r\nLocation: /new\r\nContent-Length: 200\r\n\r\n" + body, tls) as url:
+        reply = asyncio.run(get(url))
+    assert (reply.status, reply.header(b"Location")) == (301, b"/new")
+
+
+def test_authorities_may_lie_in_a_folder(tls, tmp_path, monkeypatch):
+    subprocess.run(["openssl", "rehash", tmp_path], check=True)
+    monkeypatch.delenv("SSL_CERT_FILE")
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    assert fetch(WHOLE, tls) == (200, BODY)

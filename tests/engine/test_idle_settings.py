@@ -1,0 +1,28 @@
+import pytest
+from scrapy.settings import Settings
+
+from crawler.engine.idle_settings import idle_settings
+from crawler.spiders.base import TextSpider
+
+REFERER = {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700}
+
+
+@pytest.mark.parametrize(
+    ("given", "named"),
+    [
+        ({}, []),
+        ({"DOWNLOAD_HANDLERS": {"http": "own.Handler"}}, ["DOWNLOAD_HANDLERS"]),
+        ({"SCHEDULER": "own.Scheduler", "JOBDIR": "job"}, ["SCHEDULER", "JOBDIR"]),
+        ({"AUTOTHROTTLE_ENABLED": "1", "HTTPCACHE_ENABLED": "0"}, ["AUTOTHROTTLE_ENABLED"]),
+        ({"REDIRECT_ENABLED": "0", "METAREFRESH_ENABLED": "1"}, ["REDIRECT_ENABLED"]),
+        ({"REFERER_ENABLED": "1"}, ["REFERER_ENABLED"]),
+        ({"REFERER_ENABLED": "1", "SPIDER_MIDDLEWARES": REFERER}, []),
+        ({"RETRY_TIMES": "1", "DOWNLOAD_DELAY": "2"}, []),
+    ],
+)
+def test_a_setting_that_cannot_apply_is_named(given, named):
+    settings = Settings()
+    settings.setmodule("crawler.settings", "project")
+    settings.update(given, "cmdline")
+    TextSpider.update_settings(settings)
+    assert [sentence.split()[0] for sentence in idle_settings(settings)] == named
