@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from crawler.core.model import Kind, State, digest, public_id
+from crawler.core.model import Change, Kind, State, digest, public_id
 from crawler.store.database import Database
 from crawler.store.since import ALWAYS, Since
 
@@ -13,6 +13,7 @@ Record = dict[str, Any]
 _TIMES = ("published", "modified", "first_seen", "last_changed", "last_checked")
 PAGE_FIELDS = ("id", "url", "aliases", "title", "language", "text", "content_hash", *_TIMES)
 FILE_FIELDS = ("pages", "text_layer", "file", "found_on")  # besides those of a page
+REPORTED = f"change IN ('{Change.NEW}', '{Change.CHANGED}', '{Change.GONE}')"  # a condition on `changes`
 FAILING = f"state > 1 AND state IN ({State.FAILED}, {State.GONE})"  # the first half lets SQLite use its index
 
 
@@ -75,11 +76,11 @@ def unreported_changes(db: Database) -> Iterator[Record]:
 
 
 def change_records(db: Database, condition: str, *parameters: object) -> Iterator[Record]:
-    """Changes that meet an SQL condition on `changes ch`, oldest crawl first."""
+    """The reported changes that meet an SQL condition on `changes ch`, oldest crawl first."""
     rows = db.stream(
         f"""SELECT ch.change, ch.document, ch.url, d.kind, d.title, ch.crawl, ch.at, ch.diff
             FROM changes ch LEFT JOIN documents d ON d.id = ch.document
-            WHERE {condition} ORDER BY ch.crawl, ch.url, ch.document""",
+            WHERE {REPORTED} AND {condition} ORDER BY ch.crawl, ch.url, ch.document""",
         *parameters,
     )
     for change, id, url, kind, title, crawl, at, diff in rows:

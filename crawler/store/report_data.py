@@ -6,7 +6,7 @@ from itertools import accumulate
 from crawler.store.change_history import volatile_records
 from crawler.store.database import Database, Row
 from crawler.store.host_records import host_records
-from crawler.store.records import FAILING, Record, change_records
+from crawler.store.records import FAILING, REPORTED, Record, change_records
 from crawler.store.since import ALWAYS, Since
 from crawler.store.status_record import status_record
 
@@ -48,7 +48,8 @@ def read_report(db: Database, since: Since | None = None) -> Report:
     since = since or Since(crawl=latest["crawl"] - 1)
     counts: dict[str, int] = dict(
         db.rows(
-            "SELECT change, count(*) FROM changes WHERE crawl > ? AND at >= ? GROUP BY change", since.crawl, since.time
+            f"SELECT change, count(*) FROM changes WHERE {REPORTED} AND crawl > ? AND at >= ? GROUP BY change",
+            *(since.crawl, since.time),
         )
     )
     return Report(
