@@ -37,7 +37,7 @@ class HtmlPipeline(_Pipeline):
         if isinstance(item, HtmlItem):
             page = ItemAdapter(item)
             page["content"] = html_content(
-                page["url"], page["title"], page["text"], page["language"], page["written_links"]
+                page["url"], page["title"], page["text"], page["language"], page["written_links"], item.visit.margins
             )
         return item
 

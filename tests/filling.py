@@ -36,7 +36,9 @@ class Filler:
         self.url(url, document=id)
         self.insert(
             "documents",
-            **dict(id=id, live=1, kind=kind, url_id=id, content=content, fingerprint=0, shape=0, changes=0),
+            **dict(
+                id=id, live=1, kind=kind, url_id=id, content=content, reading=content, fingerprint=0, shape=0, changes=0
+            ),
             **dict(first_seen=self.now, last_changed=self.now, revised=self.crawl, revised_at=self.now),
             **dict(url=url, title=title),
         )

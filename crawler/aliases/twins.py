@@ -5,7 +5,6 @@ Names meet through their content: a page is looked up by its shape, so no pairs 
 
 from crawler.aliases.dropping import is_same_service
 from crawler.aliases.evidence import Section
-from crawler.changes.noise import same_text
 from crawler.core.model import Content, Origin, State, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import path_of
@@ -13,6 +12,7 @@ from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, mirrors, origins
 from crawler.store.answers import UrlRow
+from crawler.text.lines import same_text
 
 _MOST_ALIKE = 100
 _MOST_CANDIDATES = 5

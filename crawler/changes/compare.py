@@ -1,114 +1,103 @@
-"""Whether a document's new content is a change that its site made."""
+"""What a document's new content is: a change that its site made, noise, or only another reading."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from w3lib.encoding import html_to_unicode
-
-from crawler.changes.diffs import Hunk, find_hunks, render, without_rotation
-from crawler.changes.template import FEWEST_PAGES, Template
-from crawler.core.model import Content, Crawl, Revisit
-from crawler.formats.errors import Unreadable
-from crawler.formats.fingerprints import html_content
-from crawler.formats.html.page import read_page
-from crawler.net.compression import unpack_source
-from crawler.store import answers, origins, revisits
+from crawler.changes.frames import Frames
+from crawler.changes.noise import Differences, Evidence, Noise, sort_differences
+from crawler.changes.rereading import reread
+from crawler.changes.spots import recall
+from crawler.config.plan import Plan
+from crawler.core.model import Change, Content
+from crawler.store import answers, documents
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
 from crawler.store.documents import Document
+from crawler.text.diffs import render
+from crawler.text.lines import shares_most_words
 
-_TEMPLATE_SAMPLES = 100
 
-
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Difference:
-    diff: str | None = None  # set for a real change
-    refresh: bool = False  # no change of the document, but the new text is the better one
+    change: Change = Change.REREAD
+    diff: str | None = None
+    reason: str | None = None
     same_title: bool = True
+    resembles: bool = True  # the new text can be an edit of the old
+
+
+def difference_of(found: Differences) -> Difference:
+    if found.edits:
+        return Difference(Change.CHANGED, render(found.edits))
+    if found.noise:
+        return Difference(Change.MINOR, render(found.everything), "; ".join(sorted(found.noise)))
+    return Difference()
+
+
+def between_files(old: Content, new: Content, again: Callable[[Content], Content]) -> Difference:
+    """`again` reads the old file through today's code."""
+    if old.file_hash == new.file_hash:
+        return Difference()
+    old = again(old)
+    found = sort_differences(old, new, Evidence())
+    if old.text.split() != new.text.split():
+        # A file is made by a person, so even its dates and its order are meant.
+        return Difference(Change.CHANGED, render(found.everything))
+    if not (new.text.strip() and old.text_layer and new.text_layer):
+        return Difference(Change.CHANGED, "- (a scanned file)\n+ (another scanned file)")
+    return Difference(Change.MINOR, render(found.everything), Noise.SPACES) if found.everything else Difference()
 
 
 class Comparison:
-    def __init__(self, db: Database, crawl: Crawl) -> None:
-        self._db, self._crawl = db, crawl
-        self._duration = time.time() - crawl.started
-        self._noise: dict[frozenset[int], set[str]] = {}
-        self._templates: dict[int, Template] = {}
+    def __init__(self, db: Database, plan: Plan, frames: Frames) -> None:
+        self._db, self._plan, self._frames = db, plan, frames
 
-    @cached_property
-    def checked(self) -> dict[int, list[revisits.Checked]]:
-        """By origin, as things stood before any document was revised."""
-        by_origin = defaultdict(list)
-        for document in revisits.checked_documents(self._db, self._crawl):
-            by_origin[document.origin].append(document)
-        return by_origin
-
-    def noise(self, names: Iterable[int]) -> set[str]:
-        """What was learnt on any of these origins."""
-        if (key := frozenset(names)) not in self._noise:
-            self._noise[key] = {rule for origin in origins.load_origins(self._db, key) for rule in origin.noise}
-        return self._noise[key]
-
-    def between(self, document: Document, row: UrlRow, noise: set[str]) -> Difference:
+    def between(self, document: Document, row: UrlRow) -> Difference:
         if row.fingerprint == document.fingerprint:
             return Difference()
-        old, new = self._content(document.content), self._content(row.content)
-        if not old.is_page and not new.is_page:
-            return _between_pdfs(old, new)
-        unsteady = set(map(int, (row.unsteady or "").split()))
+        old, new = self._content(document.reading), self._content(row.content)
+        if old.is_page or new.is_page:
+            difference = self._between_pages(document, row, old, new)
+        else:
+            is_outdated = documents.extractor_of(self._db, document.id) != self._plan.extractor
+            difference = between_files(old, new, self._again if is_outdated else lambda same: same)
+        if difference.change != Change.CHANGED:
+            return difference
+        return replace(difference, same_title=old.title == new.title, resembles=shares_most_words(old.text, new.text))
 
-        def hunks_from(earlier: Content) -> list[Hunk]:
-            if earlier.fingerprint == new.fingerprint:
-                return []
-            return without_rotation(find_hunks(earlier, new, noise), unsteady)
+    def resembles(self, document: Document, row: UrlRow) -> tuple[bool, bool]:
+        """Whether the URL's text can be an edit of the document's, and whether it has the same title."""
+        if row.shape == document.shape or row.content is None:
+            return row.shape == document.shape, row.shape == document.shape
+        old, new = (self._frames.bare(self._content(id), row) for id in (document.reading, row.content))
+        return shares_most_words(old.text, new.text), old.title == new.title
 
-        if not (hunks := hunks_from(old)):
+    def _between_pages(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
+        now = row.checked or time.time()
+        evidence = Evidence(recall(row.unsteady, now), document.confirmed or row.checked_before or now, now)
+
+        def compare(one: Content, other: Content) -> Difference:
+            bare = self._frames.bare
+            return difference_of(sort_differences(bare(one, row), bare(other, row), evidence))
+
+        stored = compare(old, new)
+        if stored.change == Change.REREAD or not (old.is_page and new.is_page):
+            return stored
+        if answers.load_source(self._db, old.id)[0] == answers.load_source(self._db, new.id)[0]:
             return Difference()
-        if (reread := self._reread(old)).id != old.id:
-            hunks = hunks_from(reread)
-        hunks = [hunk for hunk in hunks if not self._template(row.origin).explains(hunk)]
-        return Difference(render(hunks) if hunks else None, refresh=True, same_title=reread.title == new.title)
+        if not self._plan.pipelines:
+            return stored if (again := self._again(old)).id == old.id else compare(again, new)
+        # The sources tell whether the site changed, but hold what the user's pipelines have taken out.
+        site = compare(self._again(old), self._again(new))
+        if site.change == Change.MINOR:
+            return replace(site, diff=stored.diff)
+        return stored if site.change == Change.CHANGED else site
+
+    def _again(self, content: Content) -> Content:
+        return reread(self._db, self._plan, content)
 
     def _content(self, id: int | None) -> Content:
         content = answers.load_content(self._db, id)
         assert content is not None
         return content
-
-    def _reread(self, old: Content) -> Content:
-        """The old page through today's extractor, so that an upgrade is not taken for an edit."""
-        source, encoding = answers.load_source(self._db, old.id)
-        if old.kind != "html" or source is None or encoding is None:
-            return old
-        try:
-            page = read_page(html_to_unicode(f"charset={encoding}", unpack_source(source))[1], old.url, encoding)
-        except Unreadable:
-            return old
-        return html_content(old.url, page.title, page.text, page.language, page.written_links)
-
-    def _template(self, origin: int) -> Template:
-        if origin not in self._templates:
-            pages = [page for page in self.checked[origin] if page.is_html and page.new_content]
-            # A quick crawl picks the announced pages for having changed, so they say nothing about most pages.
-            unannounced = [page for page in pages if not page.announced]
-            if self._crawl.mode != Revisit.ALL and len(unannounced) >= FEWEST_PAGES:
-                pages = unannounced
-            differing = [page for page in pages if page.new_content != page.old_content]
-            samples = []
-            for page in differing[:_TEMPLATE_SAMPLES]:
-                old, new = self._content(page.old_content), self._content(page.new_content)
-                samples.append(find_hunks(self._reread(old), new, self.noise([origin])))
-            self._templates[origin] = Template(
-                samples, len(pages) * len(samples) / max(len(differing), 1), self._duration
-            )
-        return self._templates[origin]
-
-
-def _between_pdfs(old: Content, new: Content) -> Difference:
-    same_words = old.text.split() == new.text.split()
-    if old.file_hash == new.file_hash or (same_words and new.text.strip() and old.text_layer and new.text_layer):
-        return Difference(refresh=True)
-    return Difference(
-        "- (a scanned file)\n+ (another scanned file)" if same_words else render(find_hunks(old, new, ()))
-    )

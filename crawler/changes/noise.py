@@ -1,87 +1,224 @@
-"""Text as it is compared: without host names, and without the numbers that a server changes at every request.
+"""Sorts the differences between two versions of a text into edits and noise.
 
-A noise rule names one number in one line, by the line's wording and the number's place in it.
-Rules are learnt only from two requests for the same URL, so an edited date never becomes one.
+A difference is noise only on evidence about that very spot. What other pages did is no such evidence.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from enum import StrEnum
 
-from ada_url import idna
-
-from crawler.core.model import Content, digest
+from crawler.changes.spots import FIXED, ROTATING, SHUFFLED, line_spot
+from crawler.core.model import Content
 from crawler.core.urls import host_of
+from crawler.text.diffs import Hunk, differing_spans
+from crawler.text.lines import blanked, lines_of, shares_most_words, without_hosts
 from crawler.text.numbers import split_numbers, wording
+from crawler.text.passing import AGE, LINK_TOKEN, age_fits, follows_the_clock, is_view_count, phrase_around
 
-BLANK = "\0"  # stands for a noisy number
-_LETTER = re.compile(r"[^\W\d_]")
-_HOST = re.compile(r"(?:https?://)?(?<![\w.-])([\w-]++(?:\.[\w-]++)*+|(?<=//)\[[0-9a-f:]+\])(?::\d+)?")
-
-
-def lines_of(content: Content) -> list[str]:
-    lines = [line for line in content.text.splitlines() if line.strip()]
-    return [f"Title: {content.title}", *lines] if content.kind == "html" else lines
+_WORDS_BESIDE_AN_AGE = 3  # as in "Last updated 3 days ago"
+_MOST_NUMBERS = 200  # in a line that can be noise
+_LIST_ITEM = re.compile(r" *(?:[-*+] |\|)")
 
 
-def steady_lines(content: Content, hosts: Collection[str], noise: Collection[str]) -> list[str]:
-    """`lines_of(content)`, with `hosts` and noisy numbers blanked."""
-    lines = _without_hosts(lines_of(content), {host_of(content.url)})
-    if noise:
-        lines = [
-            "".join(BLANK if f"{key}:{n}" in noise else part for n, part in enumerate(parts))
-            for key, parts in _keyed(lines)
+class Noise(StrEnum):
+    SPACES = "only spaces differ"
+    ORDER = "only the order differs"
+    MOVING = "it moves from one request to the next"
+    CLOCK = "it is the day's date or time"
+    AGE = "it is an age"
+    VIEWS = "it is a count of views"
+    TOKEN = "it is a link's token"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    spots: Collection[str] = ()  # see spots.py
+    then: float = 0  # when the old version was last seen
+    now: float = 0  # when the new one was read
+
+
+@dataclass(slots=True)
+class Differences:
+    edits: list[Hunk] = field(default_factory=list)
+    everything: list[Hunk] = field(default_factory=list)  # noise too
+    noise: set[Noise] = field(default_factory=set)
+
+
+class _Version:
+    def __init__(self, content: Content, hosts: Collection[str], spots: Collection[str]) -> None:
+        self.shown = lines_of(content)
+        self._own = without_hosts(self.shown, {host_of(content.url)})
+        self._hosts, self._spots = hosts, spots
+        self.lines = self._without_other_hosts(self._own)
+
+    def steady(self, place: int) -> str:
+        """The line without its moving numbers, and with single spaces."""
+        return " ".join(self._without_other_hosts([blanked(self._own, place, self._spots)])[0].split())
+
+    def lists(self) -> list[str]:
+        """For each line, the run of like items or sentences that it is in, named by the line above that run."""
+        names, run, kind = [], "", None
+        for place, line in enumerate(self.lines):
+            item = _LIST_ITEM.match(line)
+            own = item[0] if item else "sentence" if line.endswith((".", "!", "?")) and line[0].isalpha() else None
+            if own is None or own != kind:
+                run = f"{own} {self.steady(place - 1) if own and place else id(self)}"
+            names.append(run)
+            kind = own
+        return names
+
+    def _without_other_hosts(self, lines: list[str]) -> list[str]:
+        return without_hosts(lines, self._hosts) if len(self._hosts) > 1 else lines
+
+
+@dataclass(slots=True)
+class _Span:
+    """The lines of one hunk that nothing has explained yet, in their steady form, by place."""
+
+    removed: dict[int, str]
+    added: dict[int, str]
+    start: int
+
+
+def sort_differences(old: Content, new: Content, evidence: Evidence) -> Differences:
+    hosts = {host_of(old.url), host_of(new.url)}
+    before, after = _Version(old, hosts, evidence.spots), _Version(new, hosts, evidence.spots)
+
+    def hunks() -> list[Hunk]:
+        return [
+            Hunk(
+                [before.shown[place] for place in span.removed],
+                [after.shown[place] for place in span.added],
+                after.shown[above] if (above := next(iter(span.added), span.start) - 1) >= 0 else "",
+            )
+            for span in spans
+            if span.removed or span.added
         ]
-    return _without_hosts(lines, hosts) if len(hosts) > 1 else lines
+
+    spans = [
+        _Span({n: before.steady(n) for n in removed}, {n: after.steady(n) for n in added}, added.start)
+        for removed, added in differing_spans(before.lines, after.lines)
+    ]
+    found = Differences(everything=hunks())
+    for span in spans:
+        found.noise |= _explain_rewording(span, before, after, evidence)
+    found.noise |= _explain_order(spans, before, after, evidence.spots)
+    for span in spans:
+        found.noise |= _explain_rotation(span, evidence.spots) | _explain_wrapping(span)
+    found.edits = hunks()
+    return found
 
 
-def same_text(one: Content, other: Content, noise: Collection[str]) -> bool:
-    if one.fingerprint == other.fingerprint:
-        return True
-    if one.kind != "html" or other.kind != "html" or one.shape != other.shape:
-        return False
-    hosts = {host_of(one.url), host_of(other.url)}
-    return steady_lines(one, hosts, noise) == steady_lines(other, hosts, noise)
+def _explain_rewording(span: _Span, before: _Version, after: _Version, evidence: Evidence) -> set[Noise]:
+    """Pairs the lines of one wording, in their order."""
+    found: set[Noise] = set()
+    earlier: defaultdict[str, deque[int]] = defaultdict(deque)
+    for place, line in span.removed.items() if span.added else ():
+        earlier[_skeleton(line)].append(place)
+    for place, line in list(span.added.items()) if earlier else ():
+        if not (candidates := earlier.get(_skeleton(line))):
+            continue
+        old = candidates.popleft()
+        if (noise := noise_between(span.removed[old], line, evidence)) is None:
+            continue
+        if not noise and before.lines[old] == after.lines[place]:  # it has moved
+            continue
+        found |= noise or {Noise.SPACES if before.lines[old].split() == after.lines[place].split() else Noise.MOVING}
+        del span.removed[old], span.added[place]
+    return found
 
 
-def learn_noise(first: Content, second: Content) -> set[str]:
-    """The rules for the numbers that differ between two readings of one URL."""
-    earlier: dict[str, list[list[str]]] = {}
-    for key, parts in reversed(list(_keyed(steady_lines(first, (), ())))):
-        earlier.setdefault(key, []).append(parts)
-    moved, still = set[str](), set[str]()
-    for key, parts in _keyed(steady_lines(second, (), ())):
-        if earlier.get(key):
-            for n, (before, after) in enumerate(zip(earlier[key].pop(), parts, strict=False)):
-                (still if before == after else moved).add(f"{key}:{n}")
-    # Rows of a table share their wording, and one live row must not silence the others.
-    return moved - still
+def noise_between(old: str, new: str, evidence: Evidence) -> set[Noise] | None:
+    """What explains every difference between two lines of one wording. None if something is left."""
+    found: set[Noise] = set()
+    if LINK_TOKEN.findall(old) != LINK_TOKEN.findall(new):
+        found.add(Noise.TOKEN)
+    old, new = LINK_TOKEN.sub("", old), LINK_TOKEN.sub("", new)
+    for earlier, later in zip(AGE.finditer(old), AGE.finditer(new), strict=False):
+        if earlier[0] != later[0]:
+            beside = phrase_around(new[: later.start()], " ", new[later.end() :]).split()
+            if len(beside) > _WORDS_BESIDE_AN_AGE and not age_fits(earlier[0], later[0], evidence.now - evidence.then):
+                return None
+            found.add(Noise.AGE)
+    old_parts, parts = split_numbers(AGE.sub("~", old)), split_numbers(AGE.sub("~", new))
+    if old_parts[::2] != parts[::2] or (len(parts) > 2 * _MOST_NUMBERS and old_parts != parts):
+        return None
+    for n in range(1, len(parts), 2):
+        if old_parts[n] == parts[n]:
+            continue
+        if is_view_count("".join(parts[:n]), old_parts[n], parts[n], "".join(parts[n + 1 :])):
+            found.add(Noise.VIEWS)
+        elif follows_the_clock(old_parts[n], parts[n], evidence.then, evidence.now):
+            found.add(Noise.CLOCK)
+        else:
+            return None
+    return found
 
 
-def unsteady_lines(first: Content, second: Content) -> set[int]:
-    """Hashes of the lines that only the second reading has, or has in another order."""
-    earlier, lines = list(map(wording, lines_of(first))), lines_of(second)
-    later, known = list(map(wording, lines)), set(earlier)
-    if sorted(earlier) == sorted(later):
-        return {digest(line) for line, one, other in zip(lines, earlier, later, strict=True) if one != other}
-    return {digest(line) for line, words in zip(lines, later, strict=True) if words not in known}
+def _skeleton(line: str) -> str:
+    return wording(AGE.sub("~", LINK_TOKEN.sub("", line)))
 
 
-def _keyed(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each line's key, and its parts: words and numbers in turn."""
-    previous = ""
-    for line in lines:
-        parts = split_numbers(line)
-        words = "#".join(parts[::2])
-        # A bare number is known by the line above it.
-        yield f"{digest(words if _LETTER.search(words) else previous + words):x}", parts
-        previous = words
+def _explain_order(spans: list[_Span], before: _Version, after: _Version, spots: Collection[str]) -> set[Noise]:
+    """A line may move inside its list. Under another heading or label it says something else."""
+    moved = {line for span in spans for line in span.removed.values()}
+    moved &= {line for span in spans for line in span.added.values()}
+    if not moved:
+        return set()
+    restless = {line for line in moved if line_spot(SHUFFLED, line) in spots or line_spot(ROTATING, line) in spots}
+    sides = [
+        [
+            (lines, place, (line, "" if line in restless else lists[place]))
+            for lines in groups
+            for place, line in lines.items()
+            if line in moved
+        ]
+        for groups, lists in (([s.removed for s in spans], before.lists()), ([s.added for s in spans], after.lists()))
+    ]
+    both = Counter(key for _, _, key in sides[0]) & Counter(key for _, _, key in sides[1])
+    for side in sides:
+        left = both.copy()
+        for lines, place, key in side:
+            if left[key]:
+                left[key] -= 1
+                del lines[place]
+    return {Noise.ORDER} if both else set()
 
 
-def _without_hosts(lines: list[str], hosts: Collection[str]) -> list[str]:
-    def blank(match: re.Match[str]) -> str:
-        host = match[1].strip("[]").lower()
-        if not host.isascii() and "." in host:
-            host = idna.encode(host).decode()
-        return "@" if host in hosts else match[0]
+def _explain_rotation(span: _Span, spots: Collection[str]) -> set[Noise]:
+    """A line that comes and goes may also stand where an unknown one stood, unless that is itself with an edit."""
+    if not spots:
+        return set()
+    came, went = (
+        [place for place, line in lines.items() if line_spot(ROTATING, line) in spots]
+        for lines in (span.added, span.removed)
+    )
+    if not came and not went:
+        return set()
+    newcomers = [span.added[place] for place in came]
+    fixed = {word for line in newcomers for word in line.split() if line_spot(FIXED, word) in spots}
+    unknown = [place for place in span.removed if place not in went]
+    others = [line for place, line in span.added.items() if place not in came]
+    # The old wording of an edited line beside it stays in the diff.
+    unknown.sort(key=lambda place: any(shares_most_words(span.removed[place], line) for line in others))
+    replaced = unknown[: max(len(came) - len(went), 0)]
+    earlier = " ".join(span.removed[place] for place in (*went, *replaced))
+    if replaced and shares_most_words(earlier, " ".join(newcomers)) and not fixed <= set(earlier.split()):
+        return set()
+    for place in came:
+        del span.added[place]
+    for place in (*went, *replaced):
+        del span.removed[place]
+    return {Noise.MOVING}
 
-    return [_HOST.sub(blank, line) if "." in line or ":" in line else line for line in lines]
+
+def _explain_wrapping(span: _Span) -> set[Noise]:
+    if not span.removed or " ".join(span.removed.values()) != " ".join(span.added.values()):
+        return set()
+    if list(span.removed.values()) == list(span.added.values()):  # they have moved past a line that stayed
+        return set()
+    span.removed.clear()
+    span.added.clear()
+    return {Noise.SPACES}

@@ -1,16 +1,19 @@
-"""Tells a site that is broken from one whose documents are really gone."""
+"""Tells a site that is broken from one whose documents are really gone, and says when waiting is over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from crawler.changes.whereabouts import Whereabouts
-from crawler.core.model import State
+from crawler.core.model import DAY, FEWEST_IN_OUTAGE, State
 from crawler.core.scope import Scope
 from crawler.core.urls import origin_of
+from crawler.store.answers import UrlRow
+from crawler.store.documents import Document
 
-FEWEST_DOCUMENTS = 3
 SAME_PAGE = "one and the same page"
+DAYS_ANSWERING, DAYS_SILENT = 30, 90  # how long a loss is doubted when the site says so, and when it says nothing
+FEWEST_CRAWLS = 3
 
 
 @dataclass(slots=True)
@@ -36,41 +39,69 @@ class Findings:
     collapsed: dict[int, int]
 
 
+@dataclass(frozen=True, slots=True)
+class _Arrival:
+    site: Outage
+    document: Document
+    row: UrlRow
+
+
+def is_overdue(document: Document, crawl: int, now: float, days: int) -> bool:
+    """Whether the document, which this crawl has not seen either, has been missing for long enough."""
+    crawls = document.doubted_crawls + (document.doubted_crawl != crawl)
+    return crawls >= FEWEST_CRAWLS and now - (document.doubted_since or now) >= days * DAY
+
+
 def find_outages(
-    places: Iterable[Whereabouts], checked: dict[int, int], scope: Scope, is_known: Callable[[int], bool]
+    places: Iterable[Whereabouts],
+    checked: Mapping[int, int],
+    scope: Scope,
+    is_known: Callable[[int], bool],
+    resembles: Callable[[Document, UrlRow], tuple[bool, bool]],
 ) -> Findings:
-    """`checked` counts documents by origin. `is_known` tells whether some document has a shape already."""
+    """`checked` counts documents by origin. `is_known` tells whether some document has a shape already.
+
+    `resembles` tells whether a URL's text can be an edit of a document, and whether it has the same title.
+    """
     suspects: dict[int, Outage] = {}
-    moved_to: defaultdict[int, list[tuple[Outage, int, int, bool]]] = defaultdict(list)
+    arrivals: defaultdict[int, list[_Arrival]] = defaultdict(list)
     for place in places:
         document, serving, own = place.document, place.serving, place.own_end
         if any(row.shape == document.shape for row in serving):
             continue
-        site = suspects.setdefault(
-            place.origin, Outage(place.origin, origin_of(document.url), checked.get(place.origin, 0))
-        )
+        name = origin_of(document.url)
+        site = suspects.setdefault(place.origin, Outage(place.origin, name, checked.get(place.origin, 0)))
         if serving:
             row = own if own and own.serves else serving[0]
-            is_sudden = row.shape != document.doubted_shape
-            moved_to[row.shape or 0].append((site, document.id, document.shape, is_sudden))
+            arrivals[row.shape or 0].append(_Arrival(site, document, row))
         elif own is None or own.state != State.SKIPPED:
             site.documents.append(document.id)
             site.causes[((own and own.reason) or "no answer").partition(": ")[0]] += 1
     collapsed = {}
-    for shape, arrivals in moved_to.items():
-        # Pages that differed only in numbers may be reworded alike.
-        if (different := len({old_shape for _, _, old_shape, _ in arrivals})) > 1:
-            doubtful = different >= FEWEST_DOCUMENTS and not is_known(shape)
-            for site, document_id, _, is_sudden in arrivals:
-                site.documents.append(document_id)
-                site.causes[SAME_PAGE] += 1
-                if is_sudden and doubtful:
-                    collapsed[document_id] = shape
+    for shape, alike in arrivals.items():
+        displaced = _displaced(alike, resembles) if len(alike) > 1 else []
+        doubtful = len(displaced) >= FEWEST_IN_OUTAGE and not is_known(shape)
+        for arrival in displaced if len(displaced) > 1 else ():
+            arrival.site.documents.append(arrival.document.id)
+            arrival.site.causes[SAME_PAGE] += 1
+            if doubtful and shape != arrival.document.doubted_shape:
+                collapsed[arrival.document.id] = shape
     return Findings([site for site in suspects.values() if _is_outage(site, scope)], collapsed)
+
+
+def _displaced(alike: list[_Arrival], resembles: Callable[[Document, UrlRow], tuple[bool, bool]]) -> list[_Arrival]:
+    """Pages that keep most of their words, or a title of their own, were edited, even if all in the same way."""
+    titles = Counter(arrival.document.title for arrival in alike)
+
+    def is_edit(arrival: _Arrival) -> bool:
+        similar, same_title = resembles(arrival.document, arrival.row)
+        return similar or (same_title and titles[arrival.document.title] == 1)
+
+    return [arrival for arrival in alike if not is_edit(arrival)]
 
 
 def _is_outage(site: Outage, scope: Scope) -> bool:
     lost = len(site.documents)
-    if lost >= FEWEST_DOCUMENTS:
+    if lost >= FEWEST_IN_OUTAGE:
         return 2 * lost > site.checked
     return 0 < site.checked <= lost and scope.is_start_site(f"{site.name}/")

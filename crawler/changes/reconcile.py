@@ -6,113 +6,92 @@ the whole tells a move from a loss, a mirror from a second document, and an outa
 
 import time
 from collections import defaultdict
-from functools import cache
+from functools import cached_property, partial
 
 from crawler.changes.compare import Comparison, Difference
-from crawler.changes.noise import steady_lines
-from crawler.changes.outages import SAME_PAGE, Outage, find_outages
+from crawler.changes.copies import Copies
+from crawler.changes.decision import choose_homes, ties_of, why_gone
+from crawler.changes.doubts import Doubts
+from crawler.changes.frames import Frames
+from crawler.changes.outages import Outage
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
-from crawler.core.model import Crawl, State, digest, url_id
-from crawler.core.urls import host_of, origin_of
-from crawler.store import answers, documents, frontier, origins
+from crawler.core.model import Crawl, digest, url_id
+from crawler.store import answers, documents, doubts, frames, frontier, referrers
 from crawler.store.answers import UrlRow
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 from crawler.store.documents import Document
+
+NO_LONGER_LINKED = "no page links to it any more"
 
 
 class Reconciliation:
+    """Call each method in a transaction."""
+
     def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
         self._db, self._crawl, self._plan = db, crawl, plan
-        self._comparison = Comparison(db, crawl)
-        self._start_origins = {origin_of(seed.url) for seed in plan.seeds}
+        self._frames, self._copies = Frames(db, crawl, plan), Copies(db, plan)
+        self._comparison = Comparison(db, plan, self._frames)
         # A site of the open web may never be finished.
-        self._still_searched = {id for id, _, _ in frontier.waiting_origins(db)} if plan.scope.bounded else set()
-        self._is_further_name = cache(lambda origin: origins.load_origins(db, [origin])[0].site is not None)
+        self._still_searched = {id for id, *_ in frontier.waiting_origins(db)} if plan.scope.bounded else set()
 
     def run(self) -> list[Outage]:
-        """Returns the outages that were held back. Call it in a transaction."""
-        self._find_soft_404s()
-        unfinished = documents.unfinished_origins(self._db)
-        outages: list[Outage] = []
-        if unsettled := documents.unsettled_documents(self._db):
-            outages, lost = self._hold_outages_back(unsettled, set(unfinished))
-            for place in load_whereabouts(self._db, documents.unsettled_documents(self._db), set(unfinished)):
-                self._settle(place, is_lost=place.document.id in lost)
-        gone = documents.gone_documents(self._db)
-        for ids in documents.unclaimed_urls(self._db, unfinished):
-            self._claim(list(answers.rows_by_id(self._db, ids).values()), gone)
-        documents.assign_redirects(self._db)
-        if unsettled:
-            documents.collect_garbage(self._db)
-        return outages
+        """Returns the outages that were held back."""
+        db, unfinished = self._db, documents.unfinished_origins(self._db)
+        revisited = bool(documents.unsettled_documents(db))
+        # Frames are learnt once the false pages are out, so this comparison knows only the earlier ones.
+        early = Comparison(db, self._plan, Frames(db, self._crawl, self._plan))
+        rulings = Doubts(db, self._crawl, self._plan, early, set(unfinished)).rule()
+        reframed = self._frames.learn()
+        old_pages = frames.pages_on(db, reframed) if reframed else ()
+        for place in load_whereabouts(db, sorted({*documents.unsettled_documents(db), *rulings.lost}), set(unfinished)):
+            self._settle(place, rulings.lost.get(place.document.id))
+        for ids in chunks(old_pages):
+            self._reframe(documents.by_id(db, ids))
+        for ids in documents.unclaimed_urls(db, unfinished):
+            self._claim(list(answers.rows_by_id(db, ids).values()))
+        documents.assign_redirects(db)
+        if revisited or old_pages:
+            doubts.clear_doubts(db)
+            documents.collect_garbage(db)
+        return rulings.outages
 
-    def _find_soft_404s(self) -> None:
-        starts = {row.shape for row in self._landings([seed.url for seed in self._plan.seeds])}
-        for origin, name, shape in documents.missing_shapes(self._db):
-            # Where the home page answers for everything, dead links are simply more URLs of it.
-            if shape not in starts | {row.shape for row in self._landings([f"{name}/"])}:
-                documents.mark_soft_404(self._db, origin, shape)
+    def remove_unlinked_files(self) -> None:
+        """When a crawl of whole sites has finished, and the referrers are up to date."""
+        starts = {url_id(seed.url) for seed in self._plan.seeds}
+        for document in documents.by_id(self._db, referrers.unlinked_files(self._db, starts, self._plan.all_media)):
+            documents.remove(self._db, self._crawl.id, document, NO_LONGER_LINKED)
+            referrers.await_link(self._db, document.id, NO_LONGER_LINKED)
 
-    def _landings(self, urls: list[str]) -> list[UrlRow]:
-        return list(answers.landings(self._db, answers.rows_by_id(self._db, map(url_id, urls)).values()).values())
-
-    def _hold_outages_back(self, unsettled: list[int], unfinished: set[int]) -> tuple[list[Outage], set[int]]:
-        """Returns the outages, or else the documents whose loss the user accepts."""
-        checked = {origin: len(pages) for origin, pages in self._comparison.checked.items()}
-        places = load_whereabouts(self._db, unsettled, unfinished)
-        findings = find_outages(places, checked, self._plan.scope, self._is_known_shape)
-        if self._plan.accept_loss:
-            return [], {*findings.collapsed, *(id for outage in findings.outages for id in outage.documents)}
-        by_cause: defaultdict[str, list[Outage]] = defaultdict(list)
-        for outage in findings.outages:
-            by_cause[outage.cause].append(outage)
-        for cause, alike in by_cause.items():
-            held, sites = [id for outage in alike for id in outage.documents], [outage.origin for outage in alike]
-            documents.hold_back(self._db, f"outage: most of the site shows {cause}", held, sites)
-        documents.hold_back(self._db, f"{SAME_PAGE}: several documents now show it", findings.collapsed)
-        documents.doubt(self._db, findings.collapsed)
-        return findings.outages, set()
-
-    def _is_known_shape(self, shape: int) -> bool:
-        return any(document.shape == shape for document in documents.with_shapes(self._db, [shape]))
-
-    def _settle(self, place: Whereabouts, *, is_lost: bool) -> None:
-        document, own = place.document, place.own_end
-        noise = self._comparison.noise(row.origin for row in place.rows)
-        serving = [] if is_lost else [row for row in place.serving if not self._belongs_to_another(row, document)]
-        differences = {row.id: self._comparison.between(document, row, noise) for row in serving}
-        homes = [row for row in serving if differences[row.id].diff is None]
-        # An edit stays with its URL even if a stale copy remains. Only another page altogether leaves it.
-        edited = own if own and own.id in differences and differences[own.id].diff else None
-        if serving and (not homes or (edited and differences[edited.id].same_title)):
-            lead = edited or self._best(serving, document)
-            homes = next(group for group in self._alike(serving) if lead in group)
+    def _settle(self, place: Whereabouts, lost: str | None) -> None:
+        document = place.document
+        serving = [] if lost else [row for row in place.serving if not self._belongs_to_another(row, document)]
+        differences = {row.id: self._comparison.between(document, row) for row in serving}
+        best = partial(self._copies.best, document=document)
+        homes = choose_homes(place.own_end, serving, differences, best, self._copies.alike)
         if homes:
-            best = self._best(homes, document)
-            self._rehome(document, best, differences[best.id])
-        elif is_lost or self._is_gone(place):
-            if place.origin in self._still_searched:  # it may yet turn up under another URL
-                return
-            documents.remove(self._db, self._crawl.id, document)
-            documents.assign(self._db, [(None, row.id) for row in place.rows])
+            self._revise(document, home := best(homes), differences[home.id])
+        elif reason := lost or why_gone(place, time.time() - self._plan.most_age):
+            if lost or place.origin not in self._still_searched:  # or it may yet turn up under another URL
+                documents.remove(self._db, self._crawl.id, document, reason)
+                documents.release(self._db, document.id)
             return
-        kept = {row.id for row in homes}
-        staying = kept | {id for id, end in place.ends.items() if end.id in kept or not (end.serves or end.is_empty)}
-        if not homes:
-            staying.add(document.url_id)
-        leaving = place.ends.keys() - staying
-        # A redirect to what has not answered yet stays unsettled, since it will look no different once that does.
-        staying -= {id for id, end in place.ends.items() if end.id != id and not (end.serves or end.is_empty)}
-        documents.assign(self._db, [(document.id, id) for id in staying] + [(None, id) for id in leaving])
+        ties = ties_of(place, homes)
+        documents.assign(self._db, [(document.id, id) for id in ties.staying] + [(None, id) for id in ties.leaving])
 
-    def _rehome(self, document: Document, best: UrlRow, difference: Difference) -> None:
-        assert best.content is not None
-        moved = best.id != document.url_id
-        if difference.diff is not None or difference.refresh or moved:
-            documents.revise(self._db, self._crawl.id, document, best, best.content, difference.diff)
-        elif best.content != document.content:
-            documents.share_content(self._db, document)
+    def _revise(self, document: Document, home: UrlRow, difference: Difference) -> None:
+        assert home.content is not None
+        if (home.id, home.content, home.traits) != (document.url_id, document.reading, document.traits):
+            [shown] = self._frames.shown([(home.url, home.content)])
+            documents.read_again(self._db, document, home)
+            if (home.id, shown) != (document.url_id, document.content) or difference.diff is not None:
+                about = difference.change, difference.diff, difference.reason
+                documents.revise(self._db, self._crawl.id, document, home.url, shown, *about)
+
+    def _reframe(self, pages: list[Document]) -> None:
+        for page, shown in zip(pages, self._frames.shown([(page.url, page.reading) for page in pages]), strict=True):
+            if shown != page.content:
+                documents.revise(self._db, self._crawl.id, page, page.url, shown)
 
     def _belongs_to_another(self, row: UrlRow, document: Document) -> bool:
         """Whether the content is that of another document, which still has a URL that serves it."""
@@ -122,16 +101,14 @@ class Reconciliation:
             return True
         return documents.has_other_owner(self._db, row, document.id)
 
-    def _is_gone(self, place: Whereabouts) -> bool:
-        """It needs evidence at its own URL, and no other URL that served it lately and is merely out of reach."""
-        lately = time.time() - self._plan.most_age
-        return not any(
-            id == place.document.url_id or (end.state == State.FAILED and (end.checked or 0) > lately)
-            for id, end in place.ends.items()
-            if not (end.serves or end.is_empty)
-        )
+    @cached_property
+    def _returning(self) -> dict[int, int]:
+        """The ids of gone documents, by the id of their last URL and of the URL that this now leads to."""
+        gone = documents.gone_documents(self._db)
+        ends = answers.landings(self._db, documents.redirecting_urls_of_the_gone(self._db)) if gone else {}
+        return {end.id: gone[id] for id, end in ends.items()} | gone
 
-    def _claim(self, rows: list[UrlRow], gone: dict[int, int]) -> None:
+    def _claim(self, rows: list[UrlRow]) -> None:
         """Give URLs with unclaimed content to the documents that have it, or to new ones."""
         by_shape: defaultdict[int, list[UrlRow]] = defaultdict(list)
         for row in rows:
@@ -140,51 +117,31 @@ class Reconciliation:
         for row in answers.rows_by_id(self._db, known).values():
             document = known[row.id]
             if document.shape in by_shape:
-                row.content, row.fingerprint = document.content, document.fingerprint
+                row.content, row.fingerprint = document.reading, document.fingerprint
                 by_shape[document.shape].append(row)
-        groups = [group for same_shape in by_shape.values() for group in self._alike(same_shape)]
-        taken = documents.taken_ids(self._db, [row.id for row in rows])
-        new, owners = [], []
-        for group in groups:
-            owner = next((known[row.id] for row in group if row.id in known), None)
+        unowned, owners = [], []
+        for group in (group for same_shape in by_shape.values() for group in self._copies.alike(same_shape)):
             fresh = [row for row in group if row.id not in known]
-            if not fresh:
-                continue
-            current = [row for row in group if owner and row.id == owner.url_id and row.serves]
-            best = self._best(current + fresh, owner)
+            owner = next((known[row.id] for row in group if row.id in known), None)
             if owner is None:
-                returning = next((gone.pop(row.id) for row in group if row.id in gone), None)
-                id = returning or (digest(best.url, self._crawl.id + 1) if best.id in taken else best.id)
-                new.append((id, best))
-            elif best.id != owner.url_id and best.content:
-                documents.revise(self._db, self._crawl.id, owner, best, best.content)
-            owners += [(owner.id if owner else id, row.id) for row in fresh]
-        documents.create(self._db, self._crawl.id, new)
-        documents.assign(self._db, owners)
+                unowned.append(fresh)
+            elif fresh:
+                current = [row for row in group if row.id == owner.url_id and row.serves]
+                self._revise(owner, self._copies.best(current + fresh, owner), Difference())
+                owners += [(owner.id, row.id) for row in fresh]
+        documents.assign(self._db, owners + self._create(unowned))
 
-    def _alike(self, rows: list[UrlRow]) -> list[list[UrlRow]]:
-        """Group the URLs that serve the same text, apart from noise and their host names."""
-        if len(rows) == 1:
-            return [rows]
-        groups: defaultdict[int | None, list[UrlRow]] = defaultdict(list)
-        for row in rows:
-            groups[row.fingerprint].append(row)
-        hosts = {host_of(row.url) for row in rows}
-        noise = self._comparison.noise(row.origin for row in rows)
-        if len(groups) == 1 or not (noise or len({row.origin for row in rows}) > 1):
-            return list(groups.values())
-        merged: defaultdict[int | None, list[UrlRow]] = defaultdict(list)
-        for fingerprint, group in groups.items():
-            content = answers.load_content(self._db, group[0].content)
-            steady = content and content.kind == "html" and digest("\n".join(steady_lines(content, hosts, noise)))
-            merged[steady or fingerprint] += group
-        return list(merged.values())
-
-    def _best(self, rows: list[UrlRow], document: Document | None) -> UrlRow:
-        def rank(row: UrlRow) -> tuple[object, ...]:
-            current = document is not None and row.id == document.url_id
-            wanted = (row.canonical, current, origin_of(row.url) in self._start_origins)
-            plain = (not self._is_further_name(row.origin), row.url.startswith("https"), "?" not in row.url)
-            return (*(not quality for quality in wanted + plain), len(row.url), row.url)
-
-        return rows[0] if len(rows) == 1 else min(rows, key=rank)
+    def _create(self, groups: list[list[UrlRow]]) -> list[tuple[int, int]]:
+        """A document for each group of URLs. Returns the pairs of document and URL."""
+        homes = [self._copies.best(group) for group in groups]
+        earlier = [[self._returning[row.id] for row in group if row.id in self._returning] for group in groups]
+        taken = documents.taken_ids(self._db, [home.id for home in homes])
+        free = documents.gone_among(self._db, [id for ids in earlier for id in ids])
+        ids = []
+        for home, candidates in zip(homes, earlier, strict=True):
+            returning = next((id for id in candidates if id in free), None)
+            free.discard(returning)
+            ids.append(returning or (digest(home.url, self._crawl.id + 1) if home.id in taken else home.id))
+        shown = self._frames.shown([(home.url, home.content or 0) for home in homes])
+        documents.create(self._db, self._crawl.id, list(zip(ids, homes, shown, strict=True)))
+        return [(id, row.id) for id, group in zip(ids, groups, strict=True) for row in group]

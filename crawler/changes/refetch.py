@@ -1,27 +1,69 @@
-"""Decides when a page is requested twice in a row, which shows what its server changes by itself."""
+"""Requests a page again when it differs, until that has shown what its server changes by itself."""
 
 import time
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
-from crawler.changes.diffs import Hunk, find_hunks, is_swap
-from crawler.changes.noise import learn_noise, lines_of, unsteady_lines
-from crawler.core.model import Content, Revisit, digest
+from crawler.changes.noise import Evidence, sort_differences
+from crawler.changes.rereading import reread
+from crawler.changes.spots import is_number_spot, moving_spots, recall, remember, still_spots
+from crawler.config.plan import Plan
+from crawler.core.model import Content, Revisit, Task
 from crawler.core.recent import Recent
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers
+from crawler.text.diffs import Hunk
+from crawler.text.lines import shares_most_words
+from crawler.text.numbers import wording
 
 _CLOCK_TICK = 1.1  # seconds; long enough for a clock on the page to move
-_MOST_IN_VAIN = 10  # in a row; after a redesign, not every page is fetched twice
-_MOST_FOR_LOOKALIKES = 3
-_MOST_PAUSES = 3
-_MOST_RULES = 2000  # for one name
-_MOST_LOOKS = 4  # further requests for one page
+_PAUSED_READINGS = 3
+_MOST_READINGS = 12
+_RUN_AFTER_A_SWAP = 7  # of two slogans picked at random, one rarely comes so often in a row
+_LONGEST_SWAP = 12  # lines
+_PAGES_FOR_A_SITE = 3  # what so many pages have shown of a spot is believed of the others, for one crawl
+_MOST_IN_VAIN = 30  # requests in a row; after a redesign, not every page is fetched twice
+_MOST_SPOTS = 2000  # for one name
+
+
+@dataclass(slots=True)
+class _Name:
+    """What this run has seen of one name."""
+
+    pages: int = 0  # that were requested again
+    in_vain: int = 0
+    moving: Counter[str] = field(default_factory=Counter)  # pages, by spot
+    still: set[str] = field(default_factory=set)
+    edits: Counter[int] = field(default_factory=Counter)  # pages on which an edit of that wording stayed
+
+    @property
+    def common_spots(self) -> set[str]:
+        return {spot for spot, pages in self.moving.items() if pages >= _PAGES_FOR_A_SITE} - self.still
+
+
+def is_swap(hunk: Hunk) -> bool:
+    """Whether a few lines gave way to other words, which is how a rotating block looks."""
+    old, new = " ".join(hunk.removed), " ".join(hunk.added)
+    is_short = 0 < len(hunk.removed) == len(hunk.added) <= _LONGEST_SWAP
+    return is_short and not shares_most_words(wording(old), wording(new))
+
+
+def is_settled(readings: Sequence[Content], evidence: Evidence, *, swapped: bool) -> bool:
+    """Whether the last readings agree, apart from noise, for long enough to be believed."""
+    run = 1
+    while run < len(readings) and not sort_differences(readings[-run - 1], readings[-1], evidence).edits:
+        run += 1
+    needed = _RUN_AFTER_A_SWAP if swapped else 2 if run == len(readings) else 3
+    return run >= needed or len(readings) >= _MOST_READINGS
 
 
 class Refetcher:
-    def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
-        self._buffer, self._workbench = buffer, workbench
+    def __init__(self, plan: Plan, buffer: WriteBuffer, workbench: Workbench) -> None:
+        self._plan, self._buffer, self._workbench = plan, buffer, workbench
         self._recent = Recent[int, tuple[int, int]](10_000)  # origin and fingerprint, by shape
+        self._names = Recent[int, _Name](2000)
 
     def is_new(self, job: Job, content: Content) -> bool:
         """Whether this worker has not met the text lately."""
@@ -30,54 +72,90 @@ class Refetcher:
         return earlier is None or earlier[1] != content.fingerprint
 
     def is_needed(self, job: Job, content: Content) -> bool:
-        task, queue = job.task, job.queue
+        """Once it is not, `task.unsteady` has what was learnt."""
+        task = job.task
+        if task.readings:
+            return not self._concludes(job, [*task.readings, content])
         if not content.is_page or task.fingerprint == content.fingerprint:
             return False
-        if task.first_reading:  # a quotation picked at random may come up twice
-            is_same = task.first_reading.id == content.id and task.looks < _MOST_LOOKS
-            return is_same and any(map(is_swap, self._hunks(job, content)))
         if task.content is None:
-            # Two URLs that differ only in numbers may be one page with a counter.
-            origin, fingerprint = self._recent.get(content.shape) or (None, None)
-            lookalike = fingerprint not in (None, content.fingerprint)
-            unexplained = origin == queue.origin.id or not queue.origin.noise
-            return lookalike and unexplained and queue.second_looks < _MOST_FOR_LOOKALIKES
-        if queue.vain_second_looks >= _MOST_IN_VAIN:
+            return self._has_lookalike(job, content)
+        name, now = self._name(job), time.time()
+        if borrowed := name.common_spots:
+            task.unsteady = remember(recall(task.unsteady, now), (), borrowed, now)
+        if name.in_vain >= _MOST_IN_VAIN:
             return False
-        crawl, hunks = self._buffer.crawl, self._hunks(job, content)
+        edits = [hunk for hunk in self.edits(task, content) if name.edits[_wording_of(hunk)] < _PAGES_FOR_A_SITE]
+        crawl = self._buffer.crawl
         # A quick crawl takes the site's word for what reads like an edit.
         announced = crawl.mode == Revisit.DUE and (task.announced or 0) >= crawl.sweep and task.shape != content.shape
-        return any(map(is_swap, hunks)) if announced else bool(hunks)
-
-    def _hunks(self, job: Job, content: Content) -> list[Hunk]:
-        stored = answers.load_content(self._buffer.db, job.task.content)
-        return find_hunks(stored, content, job.queue.origin.noise) if stored else []
+        return any(map(is_swap, edits)) if announced else bool(edits)
 
     def ask(self, job: Job, content: Content) -> None:
-        queue, task = job.queue, job.task
-        task.first_reading, task.looks = content, task.looks + 1
-        if task.looks > 1:
-            self._workbench.retry(job)
-            return
-        queue.second_looks += 1
-        if queue.second_looks <= _MOST_PAUSES and (task.content or queue.origin.shares_address):
-            # What it shows will explain the next pages too, so they wait rather than all being asked twice.
-            queue.not_before = max(queue.not_before, time.monotonic() + _CLOCK_TICK)
-        self._workbench.retry(job, _CLOCK_TICK)
+        task, name = job.task, self._name(job)
+        name.pages += not task.readings
+        task.readings.append(content)
+        task.etag = task.last_modified = None
+        may_be_a_clock = task.shape in (None, content.shape) or len(task.readings) > 1
+        pause = _CLOCK_TICK if may_be_a_clock and len(task.readings) < _PAUSED_READINGS else 0
+        if pause and name.pages <= _PAGES_FOR_A_SITE and (task.content or job.queue.origin.shares_address):
+            # What it shows may explain the next pages too, so they wait rather than all being asked again.
+            job.queue.not_before = max(job.queue.not_before, time.monotonic() + pause)
+        self._workbench.retry(job, pause)
 
-    def learn(self, job: Job, content: Content) -> str | None:
-        """Returns the page's unsteady lines, for its row."""
-        first, queue = job.task.first_reading, job.queue
-        if first is None:
-            return None
-        if first.id == content.id:
-            queue.vain_second_looks += job.task.looks == 1
-            return None
-        queue.vain_second_looks, noise = 0, queue.origin.noise
-        if learnt := learn_noise(first, content) - noise:
-            if len(noise) < _MOST_RULES:
-                noise |= learnt
-                self._buffer.save_origin(queue)
-            else:  # the counter's line is worded differently on each page
-                return " ".join(str(digest(line)) for line in set(lines_of(content)).difference(lines_of(first)))
-        return " ".join(map(str, unsteady_lines(first, content))) or None
+    def edits(self, task: Task, content: Content, spots: Collection[str] = ()) -> list[Hunk]:
+        """What differs from the URL's stored text, and is not known to be noise."""
+        stored = task.fingerprint != content.fingerprint and answers.load_content(self._buffer.db, task.content)
+        if not stored:
+            return []
+        if task.read_with != self._plan.reading_of(task.url):
+            stored = reread(self._buffer.db, self._plan, stored)
+        now = time.time()
+        evidence = Evidence({*spots, *recall(task.unsteady, now)}, task.checked or now, now)
+        return sort_differences(stored, content, evidence).edits
+
+    def _has_lookalike(self, job: Job, content: Content) -> bool:
+        """Two URLs that differ only in numbers may be one page with a counter."""
+        origin, fingerprint = self._recent.get(content.shape) or (None, None)
+        if fingerprint in (None, content.fingerprint):
+            return False
+        unexplained = origin == job.queue.origin.id or not job.queue.origin.noise
+        return unexplained and self._name(job).pages < _PAGES_FOR_A_SITE
+
+    def _concludes(self, job: Job, readings: list[Content]) -> bool:
+        task, name, now = job.task, self._name(job), time.time()
+        known, differ = recall(task.unsteady, now), len({reading.id for reading in readings}) > 1
+        seen = moving_spots(readings) if differ else set()
+        edits = self.edits(task, readings[-1], seen)
+        # A page that is largely rewritten has not rotated.
+        swapped = any(map(is_swap, edits)) and 2 * sum(len(hunk.added) for hunk in edits) <= _line_count(readings[-1])
+        if not is_settled(readings, Evidence(seen | known.keys(), now, now), swapped=swapped):
+            return False
+        task.unsteady = remember(known, seen, (), now)
+        name.in_vain = 0 if seen else name.in_vain + len(readings) - 1
+        name.edits.update(set(map(_wording_of, edits)))
+        if len(name.moving) + len(name.still) < _MOST_SPOTS:
+            name.moving.update(seen)
+            name.still |= still_spots(readings) - seen
+        self._share(job, set(filter(is_number_spot, seen)))
+        return True
+
+    def _share(self, job: Job, spots: set[str]) -> None:
+        """With a name's moving numbers, its URLs can be told to serve one page."""
+        noise = job.queue.origin.noise
+        if not spots <= noise and len(noise) < _MOST_SPOTS:
+            noise |= spots
+            self._buffer.save_origin(job.queue)
+
+    def _name(self, job: Job) -> _Name:
+        if (name := self._names.get(job.queue.origin.id)) is None:
+            self._names.put(job.queue.origin.id, name := _Name())
+        return name
+
+
+def _wording_of(hunk: Hunk) -> int:
+    return hash((*map(wording, hunk.removed), "", *map(wording, hunk.added)))
+
+
+def _line_count(content: Content) -> int:
+    return content.text.count("\n\n") + 2

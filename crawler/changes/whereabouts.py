@@ -40,16 +40,14 @@ def load_whereabouts(db: Database, ids: list[int], unfinished: set[int]) -> Iter
     """Leaves out documents that wait for further answers, and those on `unfinished` origins."""
     for chunk in chunks(ids, 200):
         rows = defaultdict(list)
-        for row in answers.url_rows(db, "document {in}", chunk):
+        for row in documents.urls_of(db, chunk):
             rows[row.document].append(row)
         ends = answers.landings(db, (row for group in rows.values() for row in group))
-        for document in documents.live_documents(db, "id {in} ORDER BY id", chunk):
+        for document in documents.by_id(db, chunk):
             own = rows[document.id]
             place = Whereabouts(document, own, {row.id: ends[row.id] for row in own}, [])
             if place.is_open or place.origin in unfinished:
                 continue
             if not place.serving:
-                condition = f"shape = ? AND fingerprint = ? AND document IS NULL AND state = {State.DONE}"
-                alike = answers.url_rows(db, condition, document.shape, document.fingerprint)
-                place.heirs = [row for row in alike if row.serves]
+                place.heirs = documents.unclaimed_copies(db, document)
             yield place

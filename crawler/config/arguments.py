@@ -1,18 +1,24 @@
 """Checks a spider's arguments and settings, and makes a plan of them."""
 
+import inspect
 import re
+import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
-from crawler.config.plan import Plan
+from crawler.config.patterns import parse_host
+from crawler.config.plan import ALL_LOSSES, Plan
+from crawler.config.rules import RENDER_MODES, RULE_KEYS, Rules, SiteRules, parse_rules
 from crawler.config.seeds import Seed, parse_seed, parse_seed_list, without_password
+from crawler.config.sites_file import parse_sites
 from crawler.config.strategies import Hosts, Keyword, Language, Strategies, Strategy
 from crawler.core.agents import product_token
 from crawler.core.errors import CannotRun, WrongUsage
-from crawler.core.model import DAY, AliasMode, Revisit
+from crawler.core.model import DAY, AliasMode, Revisit, digest
 from crawler.core.scope import Scope
 from crawler.core.urls import host_of, normalize
 from crawler.formats.errors import Unreadable
@@ -22,7 +28,7 @@ from crawler.formats.version import extractor_version
 from crawler.net.resolver import Resolver, split_port
 from crawler.text.language import LANGUAGES
 
-_COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept")
+_COMMON_ARGUMENTS = ("url", "seeds", "revisit", "media", "accept", "sites", *RULE_KEYS)
 _STRATEGY_ARGUMENTS = ("strategy", "keyword", "language")
 ARGUMENTS = _COMMON_ARGUMENTS + _STRATEGY_ARGUMENTS
 _SWITCHABLE = [name for name in FORMATS if name != HTML.name]
@@ -48,13 +54,15 @@ def make_plan(
     sitemap_urls: Sequence[str],
     scope_class: type[Scope],
     spider_follows: Callable[[str], bool] | None = None,
+    attributes: Mapping[str, object] | None = None,
 ) -> Plan:
-    """Raises WrongUsage. Arguments that start with an underscore are Scrapyd's."""
+    """Raises WrongUsage. Arguments that start with an underscore are Scrapyd's. `attributes` are the spider's rules."""
     arguments = {key: value for key, value in given.items() if not key.startswith("_")}
     for key in arguments:
         _choose("argument", key, _COMMON_ARGUMENTS + (() if scope_class.bounded else _STRATEGY_ARGUMENTS))
     _check_settings(settings)
-    seeds = _seeds(name, arguments, start_urls)
+    sites = parse_sites(_read_text(arguments["sites"]), arguments["sites"]) if "sites" in arguments else []
+    seeds = _seeds(name, arguments, [seed for seed, _ in sites], start_urls)
     scope = scope_class([seed.url for seed in seeds])
     language = _choose("language", arguments.get("language", "eo").lower(), sorted(LANGUAGES))
     order = [] if scope.bounded else _strategies(arguments, scope)
@@ -72,7 +80,9 @@ def make_plan(
         language=None if scope.bounded else language,
         revisit=Revisit(_choose("revisit", arguments.get("revisit", "all"), list(Revisit))),
         all_media=_choose("media", arguments.get("media", "linked"), ["linked", "all"]) == "all",
-        accept_loss=bool(_choose("accept", arguments["accept"], ["loss"])) if "accept" in arguments else False,
+        accepted=_accepted(arguments["accept"]) if "accept" in arguments else (),
+        rules=make_rules({**(attributes or {}), **arguments}, settings, sites, subdomains=scope.bounded),
+        pipelines=_pipelines(settings),
         alias_mode=AliasMode(_choose("ALIAS_MODE", settings["ALIAS_MODE"], list(AliasMode))),
         budget=settings.getint("PAGE_BUDGET"),
         most_age=settings.getfloat("REVISIT_MAX_DAYS") * DAY,
@@ -87,6 +97,34 @@ def make_plan(
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
         spider_follows=spider_follows,
     )
+
+
+def make_rules(
+    given: Mapping[str, object], settings: BaseSettings, sites: Sequence[tuple[Seed, Rules]], *, subdomains: bool
+) -> SiteRules:
+    common = parse_rules(given).over(Rules(render=_choose("RENDER", settings.get("RENDER", "auto"), RENDER_MODES)))
+    return SiteRules(common, [(seed.url, rules) for seed, rules in sites], subdomains=subdomains)
+
+
+def _accepted(argument: str) -> tuple[str, ...]:
+    try:
+        return tuple(host if host == ALL_LOSSES else parse_host(host) for host in re.split(r"[,\s]+", argument.strip()))
+    except ValueError as error:
+        raise WrongUsage(f"unknown accept {argument!r}; choose from {ALL_LOSSES}, or host names: {error}") from None
+
+
+def _pipelines(settings: BaseSettings) -> str:
+    """The user's, with a digest of each one's module."""
+
+    def mark(pipeline: str | type) -> str:
+        component = load_object(pipeline) if isinstance(pipeline, str) else pipeline
+        try:
+            source = inspect.getsource(sys.modules[component.__module__])
+        except (OSError, TypeError):  # it was typed at a prompt
+            source = ""
+        return f"{component.__qualname__}:{digest(source):x}"
+
+    return " ".join(mark(each) for each, order in settings.getdict("ITEM_PIPELINES").items() if order is not None)
 
 
 def make_resolver(settings: BaseSettings, own_seeds: Sequence[Seed]) -> Resolver:
@@ -147,18 +185,19 @@ def _check_settings(settings: BaseSettings) -> None:
         raise CannotRun(str(error)) from None
 
 
-def _seeds(name: str, arguments: Mapping[str, str], built_in: Sequence[str]) -> list[Seed]:
-    seeds = [parse_seed(arguments["url"])] if "url" in arguments else []
+def _seeds(name: str, arguments: Mapping[str, str], sites: list[Seed], built_in: Sequence[str]) -> list[Seed]:
+    seeds = [parse_seed(arguments["url"]), *sites] if "url" in arguments else sites
     if "seeds" in arguments:
-        seeds += parse_seed_list(_read_text(Path(arguments["seeds"]).expanduser()), arguments["seeds"])
+        seeds += parse_seed_list(_read_text(arguments["seeds"]), arguments["seeds"])
     if not seeds and not built_in:
-        raise WrongUsage(f"{name} needs -a url=URL or -a seeds=FILE")
+        raise WrongUsage(f"{name} needs -a url=URL, -a seeds=FILE or -a sites=FILE")
     return list({seed.url: seed for seed in seeds or map(parse_seed, built_in)}.values())
 
 
-def _read_text(path: Path) -> str:
+def _read_text(name: str) -> str:
     from w3lib.encoding import html_to_unicode
 
+    path = Path(name).expanduser()
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_SEED_BYTES + 1)

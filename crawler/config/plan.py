@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from crawler.config.patterns import names_site
+from crawler.config.rules import SiteRules
 from crawler.config.seeds import Seed
 from crawler.config.strategies import Strategies
-from crawler.core.model import AliasMode, Revisit
-from crawler.core.scope import Scope
+from crawler.core.model import AliasMode, Revisit, digest
+from crawler.core.scope import Scope, site_of
 from crawler.formats.registry import Formats
+
+ALL_LOSSES = "loss"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +29,9 @@ class Plan:
     language: str | None  # the wanted one, on the open web
     revisit: Revisit
     all_media: bool
-    accept_loss: bool
+    accepted: tuple[str, ...]  # the hosts whose loss the user accepts, or ALL_LOSSES
+    rules: SiteRules
+    pipelines: str  # empty unless the user has some; it differs whenever their code does
     alias_mode: AliasMode
     budget: int
     most_age: float
@@ -40,3 +47,16 @@ class Plan:
     obey_robots: bool
 
     spider_follows: Callable[[str], bool] | None = None  # what a spider's own rules say of a bare URL
+
+    def accepts_loss_of(self, url: str) -> bool:
+        return any(host == ALL_LOSSES or names_site(host, site_of(url)) for host in self.accepted)
+
+    def reading_of(self, url: str) -> int:
+        """It differs whenever the same bytes at this URL may give another document."""
+        rules = self.rules.of(url)
+        return _reading(self.extractor, self.pipelines, rules.content, rules.remove)
+
+
+@cache
+def _reading(*parts: object) -> int:
+    return digest(repr(parts))

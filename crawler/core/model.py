@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 DAY = 86400.0
+FEWEST_IN_OUTAGE = 3  # documents that must be lost at once
 
 
 class State(IntEnum):
@@ -120,7 +121,7 @@ class Trait(IntFlag):
 
     SHORT = 1
     APOLOGY = 2  # it has the wording of an error message or a bot check
-    TERSE = 4  # too short to say anything besides
+    ERROR = 4  # it has a program's words for that, and is too short to say anything besides
     MENU = 8  # it links to its own site
     DRESSED = 16  # it has a style sheet, a script or navigation
     TITLED = 32
@@ -249,12 +250,17 @@ class Task:
     finder: int | None = None
     link_kind: int | None = None
     waits_with: int | None = None
+    unsteady: str | None = None
+    read_with: int | None = None
 
     attempts: int = 0
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot
     asked_as: int | None = None  # the URL id of the twin whose ETag the request carries
-    first_reading: Content | None = None  # set while a second request checks it
-    looks: int = 0
+    readings: list[Content] = field(default_factory=list)  # the earlier ones, while further requests check them
+
+    @property
+    def first_reading(self) -> Content | None:
+        return self.readings[0] if self.readings else None
 
 
 @dataclass(slots=True)

@@ -7,6 +7,7 @@ from crawler.changes.reconcile import Reconciliation
 from crawler.config.plan import Plan
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, Skip, State, url_id
+from crawler.core.scope import site_of
 from crawler.core.urls import origin_of
 from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
@@ -141,11 +142,16 @@ class Lifecycle:
     def settle(self, outcome: Outcome | None) -> None:
         """Bring the documents up to date. With an `outcome`, the crawl ends."""
         db, crawl = self._db, self._crawl
-        outages = Reconciliation(db, crawl, self._plan).run()
+        reconciliation = Reconciliation(db, crawl, self._plan)
+        outages = reconciliation.run()
         unlinked = referrers.rebuild(db)
         referrers.title_files(db, crawl.id, file_title)
         for outage in outages:
-            logger.warning("%s; nothing was removed (-a accept=loss accepts the loss)", outage)
+            logger.warning(
+                "%s; nothing was removed (-a accept=%s accepts the loss)", outage, site_of(f"{outage.name}/")
+            )
+        if outcome == Outcome.FINISHED and self._plan.scope.bounded:
+            reconciliation.remove_unlinked_files()
         if outcome == Outcome.FINISHED:
             referrers.forget_dead_urls(db, unlinked - {url_id(seed.url) for seed in self._plan.seeds})
             if crawl.mode == Revisit.ALL and crawl.id > 1:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from crawler.aliases.sampling import AliasSampler
 from crawler.changes.refetch import Refetcher
+from crawler.changes.validators import Validators
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Offer, Omission, Role, State, Why, url_id
 from crawler.core.urls import origin_of, route_of
@@ -17,7 +18,7 @@ from crawler.store import answers
 from crawler.store.batch import Answer
 
 # These can end while the body stays the same; and barren pages show a crawl what their new siblings repeat.
-_READ_ANEW = (Omission.OTHER_LANGUAGE, Omission.NOINDEX, Omission.COPY, Omission.BARREN)
+_READ_ANEW = (Omission.OTHER_LANGUAGE, Omission.NOINDEX, Omission.DROPPED, Omission.COPY, Omission.BARREN)
 _SELF_REDIRECTS = 3
 _AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed the second time
 
@@ -37,6 +38,8 @@ class Visit:
     canonical: bool = False
     published: float | None = None
     modified: float | None = None
+    traits: int = 0
+    margins: str = ""
 
 
 class Recorder:
@@ -51,16 +54,18 @@ class Recorder:
     ) -> None:
         self._plan, self._buffer, self._workbench = plan, buffer, workbench
         self._admission, self._mirrors, self._screening = admission, mirrors, screening
-        self._second_look = Refetcher(buffer, workbench)
+        self._refetcher = Refetcher(plan, buffer, workbench)
+        self._validators = Validators(buffer, workbench)
 
     def read(self, visit: Visit, content: Content, omission: Omission | None = None) -> None:
         """A page or PDF was read. `omission` says why it is no document."""
         job, task, queue = visit.job, visit.job.task, visit.job.queue
-        unsteady = self._second_look.learn(job, content)
-        doubtful = not omission and self._second_look.is_needed(job, content)
+        doubtful = not omission and self._refetcher.is_needed(job, content)
         if doubtful or not self._mirrors.sample(job, content, content.fingerprint, content.shape):
-            self._second_look.ask(job, content)
+            self._refetcher.ask(job, content)
             return
+        if self._validators.is_sample(job) and self._refetcher.edits(task, content):
+            self._validators.distrust(job)
         if not omission and content.language not in (self._plan.language, None) and self._is_left_site(job):
             omission = Omission.OTHER_LANGUAGE
         if (finding := self._screening.examine(job, content, omission, visit.links, visit.clues)) is None:
@@ -73,18 +78,22 @@ class Recorder:
             links = self._admission.add_unfollowed(queue, visit.unfollowed, task) | links
 
         answer = Answer(State.DONE, finding.reason, None, content.fingerprint, content.shape)
-        answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(finding.outcome), unsteady
+        answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(finding.outcome), task.unsteady
+        answer.traits, answer.read_with = int(visit.traits), self._plan.reading_of(task.url)
         answer.published, answer.modified = visit.published, visit.modified
-        if omission not in _READ_ANEW:
+        if omission not in _READ_ANEW and self._validators.trusts(job):
             answer.etag, answer.last_modified = visit.etag, visit.last_modified
         if not omission:
             answer.content = self._keep(visit, content)
         self._buffer.batch(queue).links(task, links)
-        new = not omission and self._second_look.is_new(job, content) and task.document is None and not queue.sampling
+        new = not omission and self._refetcher.is_new(job, content) and task.document is None and not queue.sampling
         self._finish(job, answer, new=new, fruitful=suspect is None and content.language == self._plan.language)
 
     def unmodified(self, job: Job) -> None:
         task = job.task
+        if self._validators.doubts_304(job):
+            self.ask_in_full(job)
+            return
         if task.fingerprint is not None and task.shape is not None:
             self._mirrors.sample(job, None, task.fingerprint, task.shape)
         self._count_skipped(None if task.content else task.reason)
@@ -174,6 +183,7 @@ class Recorder:
     def _keep(self, visit: Visit, content: Content) -> int:
         task, rows = visit.job.task, self._buffer.batch(visit.job.queue)
         unchanged = task.content is not None and task.fingerprint == content.fingerprint
+        unchanged &= task.read_with == self._plan.reading_of(task.url)
         if unchanged:
             content.id = task.content or content.id
         if not content.is_page:  # even with the same text, the saved file follows the site

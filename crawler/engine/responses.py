@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from scrapy.http import Response, TextResponse
 
+from crawler.changes.false_pages import traits_of
 from crawler.core.model import Omission, Role, State, Why
 from crawler.core.scope import site_of
 from crawler.discovery.entries import Sitemap
@@ -13,6 +14,7 @@ from crawler.engine.recorder import Visit
 from crawler.engine.worker import Worker
 from crawler.formats.errors import Unreadable
 from crawler.formats.html.directives import robots_directives
+from crawler.formats.html.encoding import likely_encoding
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.page import Page, read_page
 from crawler.formats.registry import HTML, PDF, Format, named_file
@@ -97,8 +99,13 @@ class ResponseReader:
             omission, content_type = Omission.NOINDEX if noindex else None, content_type_of(response)
             return item_class(job.task.url, visit, omission=omission, format=format.name, content_type=content_type)
         html = html_of(response)
+        if likely := likely_encoding(
+            self._worker.plan.language, html.encoding, header_of(response, b"Content-Type"), html.body
+        ):
+            html = html.replace(encoding=likely)
         visit.body, visit.encoding = html.body, html.encoding
-        page = read_page(html.text, job.task.url, visit.encoding, header_of(response, b"Refresh"))
+        selectors = self._worker.plan.rules.of(job.task.url).selectors
+        page = read_page(html.text, job.task.url, visit.encoding, header_of(response, b"Refresh"), selectors)
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return self._page_item(visit, page, html)
 
@@ -112,6 +119,7 @@ class ResponseReader:
         elif job.task.content and not page.text and page.role == "document" and not page.noindex:
             self._recorder.unreadable(job, "empty page")  # what a crashed script sends
         else:
+            visit.traits, visit.margins = traits_of(page, url), page.margins
             visit.links = {} if page.nofollow else self._links(job, page, response)
             why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
             visit.unfollowed = dict.fromkeys(page.links.keys() - visit.links.keys(), why)

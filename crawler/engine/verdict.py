@@ -20,7 +20,7 @@ def start_landings(db: Database, plan: Plan) -> list[tuple[UrlRow, UrlRow]]:
 
 def failure_of(db: Database, crawl: Crawl, plan: Plan, outages: list[Outage]) -> str | None:
     """The sentence that says why it did not, or None."""
-    if plan.accept_loss and crawls.removed_any(db, crawl.id):
+    if plan.accepted and crawls.removed_any(db, crawl.id):
         return None
     starts = start_landings(db, plan)
     answered, failed, documents = crawls.page_tally(db, crawl.id)

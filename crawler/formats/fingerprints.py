@@ -17,12 +17,14 @@ _IN_NUMBERS = b"0123456789abcdef.:"
 _SPARSE_PAGE = 100  # characters; a PDF page with fewer is mostly picture
 
 
-def html_content(url: str, title: str, text: str, language: str | None, written_links: str) -> Content:
+def html_content(
+    url: str, title: str, text: str, language: str | None, written_links: str, margins: str = ""
+) -> Content:
     """Links count as they were written, since the same relative link resolves differently at each URL."""
     whole = title.encode() + b"\n" + text.encode()
     words = LINK_TARGET.sub(b"]", whole) if written_links else whole
     fingerprint, shape = digest(words, digest(written_links)), digest(_outline(words))
-    return Content(digest(whole), fingerprint, shape, Kind.PAGE.value, url, title, text, language)
+    return Content(digest(whole), fingerprint, shape, Kind.PAGE.value, url, title, text, language, margins=margins)
 
 
 def file_content(url: str, reading: Reading, file: bytes) -> Content:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.core.model import DAY
+from crawler.text.calendar import DATE_NAMES
 from crawler.text.markup import without_links
-from crawler.text.numbers import DATE_NAMES, plain_words, split_numbers
+from crawler.text.numbers import plain_words, split_numbers
 
 _NUMBER = re.compile(r"\d{1,18}")
 _LETTERS = re.compile(r"[^\W\d]+")

@@ -2,14 +2,12 @@
 
 from collections import Counter
 
-from crawler.changes.outages import FEWEST_DOCUMENTS
-from crawler.changes.template import FEWEST_PAGES
 from crawler.config.plan import Plan
-from crawler.core.model import Crawl, Revisit
+from crawler.core.model import FEWEST_IN_OUTAGE, Crawl, Revisit
 from crawler.store import frontier, lists, revisits
 from crawler.store.database import Database
 
-_CONTROLS = FEWEST_PAGES + 1  # one of them may lack the template
+_CONTROLS = 4  # pages that are enough to learn a new frame from
 
 
 def park_unwanted(db: Database, plan: Plan) -> None:
@@ -65,5 +63,5 @@ class FollowUps:
             if page.new_content not in (None, page.old_content):
                 doubtful.add(page.origin)
         wanted = {origin: _CONTROLS - unannounced[origin] for origin in doubtful}
-        wanted |= {origin: lost + FEWEST_DOCUMENTS for origin, lost in troubled.items() if 2 * lost > checked[origin]}
+        wanted |= {origin: lost + FEWEST_IN_OUTAGE for origin, lost in troubled.items() if 2 * lost > checked[origin]}
         return revisits.queue_controls(self._db, self._crawl, wanted)

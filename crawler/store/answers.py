@@ -30,6 +30,8 @@ class UrlRow:
     reason: str | None
     etag: str | None
     unsteady: str | None
+    traits: int
+    checked_before: float | None
 
     @property
     def leads_on(self) -> bool:

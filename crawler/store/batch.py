@@ -19,15 +19,17 @@ _CONTENT = """INSERT INTO contents (id, fingerprint, shape, kind, language, page
         format, margins, url, title, text, source)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
     SET source = excluded.source, encoding = excluded.encoding, url = excluded.url, file_hash = excluded.file_hash,
-        format = excluded.format
-    WHERE contents.source IS NULL OR contents.file_hash <> excluded.file_hash"""
+        format = excluded.format, margins = excluded.margins
+    WHERE contents.source IS NULL OR contents.file_hash <> excluded.file_hash OR (contents.margins <> excluded.margins
+        AND (length(excluded.url), excluded.url) <= (length(contents.url), contents.url))"""
 _LINKS = """INSERT INTO links VALUES (?, ?, ?) ON CONFLICT (source) DO UPDATE
     SET targets = excluded.targets, texts = excluded.texts
     WHERE links.targets <> excluded.targets OR links.texts <> excluded.texts"""
 _NO_LINKS = "DELETE FROM links WHERE source = ?"
 _ANSWERED = """UPDATE urls SET state = ?, crawl = ?, dirty = dirty | ?, content = ?, fingerprint = ?, shape = ?,
     target = ?, canonical = ?, barren = ?, attempts = ?, checked = ?, published = coalesce(?, published),
-    modified = ?, reason = ?, etag = ?, last_modified = ?, unsteady = ? WHERE id = ?"""
+    modified = ?, reason = ?, etag = ?, last_modified = ?, unsteady = ?, traits = ?, read_with = ?,
+    checked_before = checked WHERE id = ?"""
 _UNMODIFIED = f"""UPDATE urls SET state = {State.DONE}, crawl = ?, dirty = dirty | ?, checked = ?, attempts = 0,
     reason = ? WHERE id = ?"""
 _WAITS = f"""UPDATE urls SET state = ?, waits_with = ?
@@ -52,6 +54,8 @@ class Answer:
     etag: str | None = None
     last_modified: str | None = None
     unsteady: str | None = None
+    traits: int = 0
+    read_with: int | None = None
 
 
 @dataclass(slots=True)
@@ -78,6 +82,7 @@ class Batch:
     def answered(self, task: Task, a: Answer) -> None:
         before = (task.content, task.target, task.canonical, task.reason)
         dirty = before != (a.content, a.target, a.canonical, a.reason) or bool(a.content and not task.document)
+        dirty |= bool(a.content) and a.read_with != task.read_with
         attempts = task.attempts if a.state == State.GONE else 0
         what = (
             int(a.state),
@@ -91,7 +96,8 @@ class Batch:
             a.barren,
         )
         when = (attempts, time.time(), a.published, a.modified)
-        self._rows[_ANSWERED].append((*what, *when, a.reason, a.etag, a.last_modified, a.unsteady, task.id))
+        how = (a.reason, a.etag, a.last_modified, a.unsteady, a.traits, a.read_with)
+        self._rows[_ANSWERED].append((*what, *when, *how, task.id))
 
     def unmodified(self, task: Task) -> None:
         dirty = bool(task.content and (task.reason or not task.document))

@@ -5,30 +5,66 @@ from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from crawler.core.model import Role, State
-from crawler.store.answers import UrlRow
-from crawler.store.database import Database, chunks
+from crawler.core.model import Change, State
+from crawler.store.answers import UrlRow, url_rows
+from crawler.store.database import Database
 
-_CHANGE = """INSERT INTO changes (crawl, document, change, at, url, old_content, new_content, diff)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (crawl, document) DO UPDATE
-    SET change = CASE WHEN changes.change = 'new' AND excluded.change = 'changed' THEN 'new' ELSE excluded.change END,
-        at = excluded.at, url = excluded.url, new_content = excluded.new_content, diff = excluded.diff"""
+# An interrupted crawl settles more than once, and what it has reported stands above what it finds later.
+_STANDS = f"""excluded.change = '{Change.REREAD}'
+    OR (changes.change = '{Change.NEW}' AND excluded.change <> '{Change.GONE}')
+    OR (changes.change = '{Change.CHANGED}' AND excluded.change = '{Change.MINOR}')"""
+_CHANGE = """INSERT INTO changes (crawl, document, change, at, url, old_content, new_content, diff, reason)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (crawl, document) DO UPDATE
+    SET at = excluded.at, url = excluded.url, new_content = excluded.new_content, """ + ", ".join(
+    f"{name} = CASE WHEN {_STANDS} THEN changes.{name} ELSE excluded.{name} END"
+    for name in ("change", "diff", "reason")
+)
 
 
 @dataclass(slots=True)
 class Document:
+    """The schema explains the fields."""
+
     id: int
     url_id: int
+    url: str
+    title: str
     content: int
+    reading: int
     fingerprint: int
     shape: int
-    url: str
-    doubted_shape: int | None
+    traits: int = 0
+    confirmed: float | None = None
+    doubted_shape: int | None = None
+    doubted_since: float | None = None
+    doubted_crawls: int = 0
+    doubted_crawl: int = 0
 
 
-def live_documents(db: Database, condition: str, *parameters: object) -> list[Document]:
+def _live(db: Database, condition: str, *parameters: object) -> list[Document]:
     query = f"SELECT {', '.join(Document.__dataclass_fields__)} FROM documents WHERE live = 1 AND {condition}"
     return [Document(*row) for row in db.rows(query, *parameters)]
+
+
+def by_id(db: Database, ids: Collection[int]) -> list[Document]:
+    return _live(db, "id {in} ORDER BY id", list(ids))
+
+
+def urls_of(db: Database, ids: Collection[int]) -> list[UrlRow]:
+    return url_rows(db, "document {in}", list(ids))
+
+
+def unclaimed_copies(db: Database, document: Document) -> list[UrlRow]:
+    """URLs that serve its content, and belong to no document."""
+    condition = f"shape = ? AND fingerprint = ? AND document IS NULL AND state = {State.DONE} AND content IS NOT NULL"
+    return url_rows(db, condition, document.shape, document.fingerprint)
+
+
+def extractor_of(db: Database, document: int) -> str | None:
+    """That of the crawl in which its text was last read."""
+    query = """SELECT extractor FROM crawls WHERE id = (SELECT max(crawl) FROM changes WHERE document = ?)"""
+    extractor: str | None = db.value(query, document)
+    return extractor
 
 
 def exist(db: Database) -> bool:
@@ -37,9 +73,7 @@ def exist(db: Database) -> bool:
 
 def with_shapes(db: Database, shapes: Collection[int]) -> list[Document]:
     """Those that a URL last showed in one of these shapes."""
-    return live_documents(
-        db, "id IN (SELECT document FROM urls WHERE shape {in} AND document IS NOT NULL)", list(shapes)
-    )
+    return _live(db, "id IN (SELECT document FROM urls WHERE shape {in} AND document IS NOT NULL)", list(shapes))
 
 
 def unsettled_documents(db: Database) -> list[int]:
@@ -73,59 +107,88 @@ def gone_documents(db: Database) -> dict[int, int]:
     return dict(db.rows("SELECT url_id, id FROM documents WHERE live = 0 ORDER BY revised"))
 
 
+def redirecting_urls_of_the_gone(db: Database) -> list[UrlRow]:
+    return url_rows(db, "target IS NOT NULL AND id IN (SELECT url_id FROM documents WHERE live = 0)")
+
+
 def taken_ids(db: Database, ids: Collection[int]) -> set[int]:
     return set(db.column("SELECT id FROM documents WHERE id {in}", list(ids)))
 
 
-def create(db: Database, crawl: int, new: Sequence[tuple[int, UrlRow]]) -> None:
-    """Add documents, or bring gone ones back, each with its id and best URL."""
+def gone_among(db: Database, ids: Collection[int]) -> set[int]:
+    return set(db.column("SELECT id FROM documents WHERE live = 0 AND id {in}", list(ids))) if ids else set()
+
+
+def create(db: Database, crawl: int, new: Sequence[tuple[int, UrlRow, int]]) -> None:
+    """Add documents, or bring gone ones back, each with its id, its best URL and the content that users get."""
     now = time.time()
     db.execute_many(
-        """INSERT INTO documents (id, live, kind, url_id, content, fingerprint, shape, first_seen, last_changed,
-                                  changes, revised, revised_at, url, title)
-           SELECT ?, 1, kind, ?, id, fingerprint, shape, ?, ?, 0, ?, ?, ?, title FROM contents WHERE id = ?
+        """INSERT INTO documents (id, live, kind, url_id, content, reading, fingerprint, shape, traits, first_seen,
+                                  last_changed, changes, revised, revised_at, url, title)
+           SELECT ?, 1, kind, ?, ?, id, fingerprint, shape, ?, ?, ?, 0, ?, ?, ?, title FROM contents WHERE id = ?
            ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
-               content = excluded.content, fingerprint = excluded.fingerprint, shape = excluded.shape,
-               last_changed = excluded.last_changed, revised = excluded.revised, revised_at = excluded.revised_at,
-               url = excluded.url, title = excluded.title""",
-        [(id, row.id, row.checked, row.checked, crawl, now, row.url, row.content) for id, row in new],
+               content = excluded.content, reading = excluded.reading, fingerprint = excluded.fingerprint,
+               shape = excluded.shape, traits = excluded.traits, last_changed = excluded.last_changed,
+               revised = excluded.revised, revised_at = excluded.revised_at, url = excluded.url,
+               title = excluded.title, linked = 0""",
+        [
+            (id, row.id, shown, row.traits, row.checked, row.checked, crawl, now, row.url, row.content)
+            for id, row, shown in new
+        ],
     )
-    db.execute_many(_CHANGE, [(crawl, id, "new", now, row.url, None, row.content, None) for id, row in new])
+    changes = [(crawl, id, Change.NEW.value, now, row.url, None, shown, None, None) for id, row, shown in new]
+    db.execute_many(_CHANGE, changes)
 
 
-def revise(db: Database, crawl: int, document: Document, row: UrlRow, content: int, diff: str | None = None) -> None:
-    """Give a document another URL or content. With a `diff`, that is reported as a change."""
+def read_again(db: Database, document: Document, row: UrlRow) -> None:
+    """The document is now what this URL shows. `revise` tells users, if that makes a difference to them."""
+    db.execute(
+        """UPDATE documents SET url_id = ?, reading = ?, traits = ?,
+           (fingerprint, shape) = (SELECT fingerprint, shape FROM contents WHERE id = ?) WHERE id = ?""",
+        *(row.id, row.content, row.traits, row.content, document.id),
+    )
+
+
+def revise(
+    db: Database,
+    crawl: int,
+    document: Document,
+    url: str,
+    content: int,
+    change: Change = Change.REREAD,
+    diff: str | None = None,
+    reason: str | None = None,
+) -> None:
+    """Give a document's record another URL or content."""
     now = time.time()
     db.execute(
-        """UPDATE documents SET url_id = ?, url = ?, content = ?, revised = ?, revised_at = ?,
-           (kind, fingerprint, shape, title) = (SELECT kind, fingerprint, shape, title FROM contents WHERE id = ?)
-           WHERE id = ?""",
-        *(row.id, row.url, content, crawl, now, content, document.id),
+        """UPDATE documents SET url = ?, content = ?, revised = ?, revised_at = ?,
+           (kind, title) = (SELECT kind, title FROM contents WHERE id = ?) WHERE id = ?""",
+        *(url, content, crawl, now, content, document.id),
     )
-    if diff is not None:
+    if change == Change.CHANGED:
         db.execute(
-            "UPDATE documents SET last_changed = ?, changes = changes + 1 WHERE id = ?", row.checked, document.id
+            """UPDATE documents SET changes = changes + 1,
+               last_changed = coalesce((SELECT checked FROM urls WHERE id = url_id), ?) WHERE id = ?""",
+            *(now, document.id),
         )
-        db.execute(_CHANGE, crawl, document.id, "changed", now, row.url, document.content, content, diff)
+    db.execute(_CHANGE, crawl, document.id, change.value, now, url, document.content, content, diff, reason)
 
 
-def remove(db: Database, crawl: int, document: Document) -> None:
+def remove(db: Database, crawl: int, document: Document, reason: str) -> None:
     now = time.time()
     db.execute("UPDATE documents SET live = 0, revised = ?, revised_at = ? WHERE id = ?", crawl, now, document.id)
-    db.execute(_CHANGE, crawl, document.id, "gone", now, document.url, document.content, None, None)
+    db.execute(_CHANGE, crawl, document.id, Change.GONE.value, now, document.url, document.content, None, None, reason)
+
+
+def release(db: Database, document: int) -> None:
+    """Its URLs are no longer its."""
+    db.execute("UPDATE urls SET document = NULL, dirty = 0 WHERE document = ?", document)
 
 
 def assign(db: Database, owners: Sequence[tuple[int | None, int]]) -> None:
     """Set (document, URL id) pairs."""
     db.execute_many("UPDATE urls SET document = ?, dirty = 0 WHERE id = ?", owners)
-
-
-def share_content(db: Database, document: Document) -> None:
-    """Its URL showed the document with other noise, which need not be stored."""
-    db.execute(
-        "UPDATE urls SET content = ?, fingerprint = ?, shape = ? WHERE id = ?",
-        *(document.content, document.fingerprint, document.shape, document.url_id),
-    )
 
 
 def has_other_owner(db: Database, row: UrlRow, document: int) -> bool:
@@ -150,44 +213,9 @@ def assign_redirects(db: Database) -> None:
     db.execute("UPDATE urls SET dirty = 0 WHERE dirty = 1 AND document IS NULL AND content IS NULL")
 
 
-def missing_shapes(db: Database) -> list[tuple[int, str, int]]:
-    return db.rows("SELECT id, url, missing_shape FROM origins WHERE missing_shape IS NOT NULL")
-
-
-def mark_soft_404(db: Database, origin: int, shape: int) -> None:
-    db.execute(
-        f"""UPDATE urls SET state = {State.GONE}, reason = 'soft 404', attempts = 1, dirty = 1, content = NULL,
-            fingerprint = NULL, shape = NULL, etag = NULL, last_modified = NULL
-            WHERE shape = ? AND origin = ? AND state = {State.DONE}""",
-        shape,
-        origin,
-    )
-
-
-def hold_back(db: Database, reason: str, documents: Collection[int], origins: Collection[int] = ()) -> None:
-    """Turn the new answers for these documents, and for the rest of `origins`, into failures."""
-    conditions = [("document {in}", chunk) for chunk in chunks(documents)]
-    for condition, parameter in conditions + [("origin {in}", chunk) for chunk in chunks(origins)]:
-        unsettled = f"dirty = 1 AND role = {Role.PAGE} AND {condition}"
-        db.execute(
-            f"""UPDATE urls SET state = {State.FAILED}, reason = ?, attempts = 1, target = NULL, etag = NULL,
-                last_modified = NULL, (content, fingerprint, shape) = (
-                    SELECT content, fingerprint, shape FROM documents WHERE id = urls.document)
-                WHERE state IN ({State.DONE}, {State.MIRRORED}, {State.GONE}) AND {unsettled}""",
-            reason,
-            parameter,
-        )
-        db.execute(f"UPDATE urls SET dirty = 0 WHERE {unsettled}", parameter)
-
-
-def doubt(db: Database, shapes: dict[int, int]) -> None:
-    """`shapes` is by document."""
-    db.execute_many("UPDATE documents SET doubted_shape = ? WHERE id = ?", [pair[::-1] for pair in shapes.items()])
-
-
 def collect_garbage(db: Database) -> None:
     """History keeps the text of old versions, but not their sources."""
-    current = "SELECT content FROM urls UNION SELECT content FROM documents WHERE live = 1"
+    current = "SELECT content FROM urls UNION SELECT reading FROM documents WHERE live = 1"
     past = "SELECT content FROM documents UNION SELECT old_content FROM changes UNION SELECT new_content FROM changes"
     db.execute(
         f"DELETE FROM contents WHERE id IN (SELECT id FROM contents EXCEPT SELECT * FROM ({current} UNION {past}) t)"

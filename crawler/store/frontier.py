@@ -137,7 +137,7 @@ def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
     rows = db.rows(
         """SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
                   canonical, barren, checked, announced, reason, etag, last_modified, finder, link_kind,
-                  waits_with
+                  waits_with, unsteady, read_with
            FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
         origin,
         limit,

@@ -1,22 +1,22 @@
 """The pages that lead to each file and each failing URL, derived from the stored links."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from crawler.core.model import Role, State
+from crawler.core.model import Kind, Role, State
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import unpack_targets
 from crawler.store.records import FAILING
 
 MOST_REFERRERS = 100  # of one URL; a link in a menu stands on every page
+_LIVE_FILE = f"live = 1 AND kind <> '{Kind.PAGE}'"
+_HAS_REFERRER = "EXISTS (SELECT 1 FROM urls u JOIN referrers r ON r.target = u.id WHERE u.document = documents.id)"
 
 
 def rebuild(db: Database) -> set[int]:
     """Returns the failing URLs that nothing links to."""
     failing = set(db.column(f"SELECT id FROM urls WHERE {FAILING}"))
-    files = set(
-        db.column("SELECT u.id FROM documents d JOIN urls u ON u.document = d.id WHERE d.live = 1 AND d.kind <> 'html'")
-    )
+    files = set(db.column(f"SELECT u.id FROM documents d JOIN urls u ON u.document = d.id WHERE {_LIVE_FILE}"))
     room = dict.fromkeys(failing | files, MOST_REFERRERS)
     wanted, found = set(room), dict[int, set[int]]()
     for source, packed in db.stream("SELECT source, targets FROM links ORDER BY source") if wanted else ():
@@ -26,7 +26,9 @@ def rebuild(db: Database) -> set[int]:
                 room[target] -= 1
                 if not room[target]:
                     wanted.remove(target)
-    db.execute("DELETE FROM referrers")
+    # A page that could not be read may link to all that it did before, whatever stood in its place.
+    unread = db.column(f"SELECT url FROM urls WHERE state > 1 AND state = {State.FAILED} AND document IS NOT NULL")
+    db.execute("DELETE FROM referrers WHERE NOT url {in}", unread)
     for sources in chunks(found):
         rows = []
         for source, url, is_page, packed, texts in db.rows(
@@ -37,7 +39,28 @@ def rebuild(db: Database) -> set[int]:
             text_of = dict(zip(unpack_targets(packed), texts.split("\n"), strict=False))
             rows += [(target, url, text_of.get(target, "")) for target in found[source] if is_page or target in failing]
         db.execute_many("INSERT INTO referrers VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
+    db.execute(f"UPDATE documents SET linked = 1 WHERE linked = 0 AND {_LIVE_FILE} AND {_HAS_REFERRER}")
     return {id for id in failing if room[id] == MOST_REFERRERS}
+
+
+def unlinked_files(db: Database, starts: Collection[int], from_library: bool) -> list[int]:
+    """Documents that pages linked to, and that no page, sitemap or start URL leads to now."""
+    listed = "listed IS NOT NULL" + (" OR in_library IS NOT NULL" if from_library else "")
+    return db.column(
+        f"""SELECT id FROM documents WHERE linked = 1 AND {_LIVE_FILE} AND NOT {_HAS_REFERRER}
+            AND NOT EXISTS (SELECT 1 FROM urls u WHERE u.document = documents.id AND (u.id {{in}} OR {listed}))""",
+        list(starts),
+    )
+
+
+def await_link(db: Database, document: int, reason: str) -> None:
+    """Its URLs are not requested again until a page links to them."""
+    db.execute(
+        f"""UPDATE urls SET state = {State.UNLINKED}, reason = ?, document = NULL, dirty = 0, content = NULL,
+            fingerprint = NULL, shape = NULL, target = NULL, etag = NULL, last_modified = NULL WHERE document = ?""",
+        reason,
+        document,
+    )
 
 
 def forget_dead_urls(db: Database, unlinked: set[int]) -> None:

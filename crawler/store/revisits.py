@@ -101,7 +101,7 @@ class Checked(NamedTuple):
 
 def checked_documents(db: Database, crawl: Crawl) -> list[Checked]:
     rows = db.stream(
-        f"""SELECT u.origin, d.kind = 'html', coalesce(u.announced, 0) >= ?, d.content, u.content,
+        f"""SELECT u.origin, d.kind = 'html', coalesce(u.announced, 0) >= ?, d.reading, u.content,
                    u.state <> {State.DONE} OR u.content IS NULL OR u.shape <> d.shape
             FROM documents d JOIN urls u ON u.id = d.url_id
             WHERE d.live = 1 AND u.crawl >= ? AND u.state NOT IN (0, {State.MIRRORED})""",

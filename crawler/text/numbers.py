@@ -3,27 +3,8 @@
 import re
 from itertools import pairwise
 
-from crawler.text.folding import without_accents
+from crawler.text.calendar import DATE_NAMES
 
-_NAMES = """
-    january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec
-    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
-    ιανουάριος φεβρουάριος μάρτιος απρίλιος μάιος ιούνιος ιούλιος αύγουστος σεπτέμβριος οκτώβριος νοέμβριος δεκέμβριος
-    ιανουαρίου φεβρουαρίου μαρτίου απριλίου μαΐου ιουνίου ιουλίου αυγούστου σεπτεμβρίου οκτωβρίου νοεμβρίου δεκεμβρίου
-    ιανουάριο φεβρουάριο μάρτιο απρίλιο μάιο ιούνιο ιούλιο αύγουστο σεπτέμβριο οκτώβριο νοέμβριο δεκέμβριο
-    ιαν φεβ μαρ απρ μάι ιούν ιούλ αυγ σεπ οκτ νοέ δεκ δευτέρα τρίτη τετάρτη πέμπτη παρασκευή σάββατο κυριακή πμ μμ am pm
-    januaro februaro marto aprilo majo junio julio aŭgusto auxgusto septembro oktobro novembro decembro
-    lundo mardo merkredo ĵaŭdo jxauxdo vendredo sabato dimanĉo dimancxo
-    lundon mardon merkredon ĵaŭdon vendredon sabaton dimanĉon
-    januar februar märz mai juni juli oktober dezember montag dienstag mittwoch donnerstag freitag samstag sonntag
-    janvier février mars avril juin juillet août septembre octobre novembre décembre
-    lundi mardi mercredi jeudi vendredi samedi dimanche
-    enero febrero marzo abril mayo agosto septiembre octubre noviembre diciembre
-    lunes martes miércoles jueves viernes sábado domingo
-"""
-_WITHOUT_ACCENTS = without_accents(_NAMES)  # as in Greek capitals and URLs
-DATE_NAMES = frozenset((_NAMES + _WITHOUT_ACCENTS).split())
 _JOINING_WORDS = frozenset(("at", "of", "the", "de", "la", "je", "um", "à", "στις", "ώρα", "a", "an"))
 _WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")

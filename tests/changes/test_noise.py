@@ -1,74 +1,83 @@
+from calendar import timegm
+
 import pytest
 
-from crawler.changes.diffs import find_hunks, render, without_rotation
-from crawler.changes.noise import learn_noise, same_text, unsteady_lines
-from crawler.formats.fingerprints import file_content, html_content
-from crawler.formats.reading import Reading
-from crawler.text.numbers import figures_in, split_numbers
+from crawler.changes.noise import Evidence, Noise, sort_differences
+from crawler.core.model import DAY
+from tests.changes.pages import page
+
+THEN = timegm((2027, 1, 4, 8, 15, 0))
+A_WEEK_ON = Evidence((), THEN, THEN + 7 * DAY + 3600)
 
 
-def page(*lines, url="https://a.test/", links=""):
-    return html_content(url, "Exams", "\n\n".join(lines), "en", links)
+def sort(old, new, evidence=A_WEEK_ON):
+    return sort_differences(page("Intro.", *old.split("\n")), page("Intro.", *new.split("\n")), evidence)
 
 
 @pytest.mark.parametrize(
-    ("line", "numbers"),
+    ("old", "new", "noise"),
     [
-        ("Made on Thursday, 28 May 2026 at 20:26:51 by us", ["Thursday, 28 May 2026 at 20:26:51"]),
-        ("Προθεσμία 3 Μαΐου · Προβολές: 1.204", ["3 Μαΐου", "1.204"]),
-        ("| 09:00 | 11:00 |", ["09:00", "11:00"]),
-        ("Room 4 of the school", ["4"]),
+        ("Today is Monday, 4 January 2027", "Today is Monday, 11 January 2027", Noise.CLOCK),
+        ("Δευτέρα 4 Ιανουαρίου 2027", "Δευτέρα 11 Ιανουαρίου 2027", Noise.CLOCK),
+        ("Hodiaŭ estas la 4-a de januaro", "Hodiaŭ estas la 11-a de januaro", Noise.CLOCK),
+        ("04/01/27 10:16", "11/01/27 11:15", Noise.CLOCK),
+        ("Printed 2027-01-03", "Printed 2027-01-10", Noise.CLOCK),
+        ("Local time: 10:15", "Local time: 11:15", Noise.CLOCK),
+        ("Posted 3 days ago", "Posted 1 week ago", Noise.AGE),
+        ("Anna, yesterday", "Anna, 8 days ago", Noise.AGE),
+        ("Posted by the office in News 3 days ago", "Posted by the office in News 10 days ago", Noise.AGE),
+        ("Δημοσιεύθηκε πριν από 2 ώρες", "Δημοσιεύθηκε πριν από 1 εβδομάδα", Noise.AGE),
+        ("Afiŝita antaŭ 3 tagoj · Novaĵoj", "Afiŝita antaŭ 10 tagoj · Novaĵoj", Noise.AGE),
+        ("Προθεσμία 3 Μαΐου · Προβολές: 990", "Προθεσμία 3 Μαΐου · Προβολές: 1.204", Noise.VIEWS),
+        ("**Hits:** 17", "**Hits:** 30", Noise.VIEWS),
+        ("[Form](https://a.test/f?id=1&_wpnonce=ab)", "[Form](https://a.test/f?id=1&_wpnonce=c7)", Noise.TOKEN),
+        ("It costs 40 euros", "It costs 40\xa0 euros", Noise.SPACES),
+        ("It costs\n40 euros", "It costs 40 euros", Noise.SPACES),
+        ("- Chess\n- Drama\n- Choir", "- Choir\n- Chess\n- Drama", Noise.ORDER),
+        ("| Chess | 1 |\n| Drama | 2 |", "| Drama | 2 |\n| Chess | 1 |", Noise.ORDER),
     ],
 )
-def test_a_date_is_one_number(line, numbers):
-    parts = split_numbers(line)
-    assert parts[1::2] == numbers
-    assert "".join(parts) == line
+def test_noise_is_labelled_and_still_shown(old, new, noise):
+    found = sort(old, new)
+    assert (found.edits, found.noise) == ([], {noise})
+    assert found.everything
 
 
-def test_figures_are_the_numbers_that_no_calendar_prints():
-    assert figures_in("Week 12, 3.4.2027 at 10:15, page 88: rain 7.1 mm, 340 seats", "/days?page=87") == ["7.1", "340"]
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Aliĝu antaŭ 31 marto.", "Aliĝu antaŭ 30 aprilo."),
+        ("Αιτήσεις πριν από 15 Μαρτίου.", "Αιτήσεις πριν από 30 Απριλίου."),
+        ("Δηλώστε πριν 10 ημέρες από την εξέταση.", "Δηλώστε πριν 3 ημέρες από την εξέταση."),
+        ("Δηλώστε 10 ημέρες πριν την εξέταση.", "Δηλώστε 3 ημέρες πριν την εξέταση."),
+        ("Abgabe vor 12 Uhr.", "Abgabe vor 16 Uhr."),
+        ("The laboratory was founded 10 years ago.", "The laboratory was founded 15 years ago."),
+        ("A visit costs 2 euros.", "A visit costs 3 euros."),
+        ("Visits to the laboratory: 3", "Visits to the laboratory: 4"),
+        ("Visitors: 30", "Visitors: 20"),
+        ("Views: 5. Seats: 30.", "Views: 9. Seats: 29."),
+        ("Exam on 4 January 2027", "Exam on 18 January 2027"),
+        ("Exam on 2 January 2027", "Exam on 11 January 2027"),
+        ("Talk on 4 January at 18:00", "Talk on 11 January at 18:40"),
+        ("Open on Monday", "Open on Friday"),
+        ("[Form](https://a.test/f?id=1&token=a)", "[Form](https://a.test/f?id=2&token=b)"),
+        ("1. Anna\n2. Maria", "1. Maria\n2. Anna"),
+        ("## Monday\n- Optics\n- Logic\n## Tuesday\n- Music", "## Monday\n- Logic\n## Tuesday\n- Music\n- Optics"),
+        ("Monday\nOptics\nTuesday\nLogic", "Monday\nLogic\nTuesday\nOptics"),
+        ("Passed\n- Anna\n- Nikos\nFailed\n- Maria", "Passed\n- Nikos\nFailed\n- Anna\n- Maria"),
+        ("Rooms 1 2", "Rooms 12"),
+    ],
+)
+def test_an_edit_that_looks_like_noise_is_an_edit(old, new):
+    assert sort(old, new).edits
 
 
-def test_only_the_number_that_moved_is_noise():
-    noise = learn_noise(page("Due 12/02 · Views: 5"), page("Due 12/02 · Views: 6"))
-    old = page("Due 12/02 · Views: 5")
-    assert find_hunks(old, page("Due 12/02 · Views: 90"), noise) == []
-    assert render(find_hunks(old, page("Due 19/02 · Views: 90"), noise)) == (
-        "  Title: Exams\n- Due 12/02 · Views: 5\n+ Due 19/02 · Views: 90"
-    )
+def test_an_edit_on_the_day_itself_is_not_the_clock():
+    soon = Evidence((), THEN, THEN + 5)
+    assert sort("Exam on 4 January", "Exam on 5 January", soon).edits
+    assert sort("Doors open at 10:15", "Doors open at 10:17", soon).edits
 
 
-def test_one_live_row_does_not_silence_its_table():
-    assert learn_noise(page("| Seats | 5 |", "| Seats | 9 |"), page("| Seats | 5 |", "| Seats | 8 |")) == set()
-
-
-def test_an_edit_beside_a_random_quotation_is_shown_without_it():
-    second = page("Closed today", "Know thyself")
-    unsteady = unsteady_lines(page("Closed today", "Less is more"), second)
-    assert without_rotation(find_hunks(page("Closed today", "Time flies"), second, ()), unsteady) == []
-    [hunk] = without_rotation(find_hunks(page("Open today", "Time flies"), second, ()), unsteady)
-    assert hunk.added == ["Closed today"]
-
-
-@pytest.mark.parametrize("name", ["www.b.test", "WWW.B.TEST"])
-def test_an_echoed_host_name_is_no_difference(name):
-    mirror = page(f"You are at {name}, write to info@a.test", url="https://www.b.test/")
-    assert same_text(page("You are at a.test, write to info@a.test"), mirror, ())
-
-
-def test_a_relative_link_counts_as_written():
-    def at(folder, file):
-        return page(f"[Plan](https://a.test/{folder}/{file})", url=f"https://a.test/{folder}/", links=file)
-
-    assert at("x", "a.pdf").fingerprint == at("y", "a.pdf").fingerprint != at("x", "b.pdf").fingerprint
-
-
-def test_scans_with_the_same_stamp_stay_apart_and_typed_files_do_not():
-    def fingerprints(text):
-        return {
-            file_content("https://a.test/", Reading("pdf", text, pages=1), file).fingerprint for file in (b"1", b"2")
-        }
-
-    assert len(fingerprints("Scanned")) == 2
-    assert len(fingerprints("A typed line. " * 20)) == 1
+def test_an_edit_is_shown_without_the_noise_beside_it():
+    [hunk] = sort("4 January 2027\n120", "11 January 2027\n450").edits
+    assert (hunk.removed, hunk.added, hunk.above) == (["120"], ["450"], "11 January 2027")

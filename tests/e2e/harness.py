@@ -4,9 +4,11 @@ import json
 import os
 import random
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -172,6 +174,14 @@ class Crawl:
         seeds = self._tmp_path / "seeds.txt"
         seeds.write_text("\n".join(map(self.web.url, hosts)))
         return self("-a", f"seeds={seeds}", *arguments, url=None, **options)
+
+    def let_days_pass(self, days, spider="site"):
+        """Moves what the store remembers of its URLs and documents into the past."""
+        times = {"urls": ("checked", "checked_before"), "documents": ("confirmed", "doubted_since")}
+        [store] = (self.data_dir / spider).glob("*.sqlite")
+        with closing(sqlite3.connect(store)) as db, db:
+            for table, columns in times.items():
+                db.execute(f"UPDATE {table} SET " + ", ".join(f"{name} = {name} - {days * 86400}" for name in columns))
 
     def command(self, name, *arguments, spider="site", status=0, **options):
         """Another command on the same store, such as `changes`."""

@@ -250,15 +250,16 @@ def test_two_pages_that_swap_their_text_lose_nothing(crawl, site):
     assert set(second.changes.values()) <= {"changed"}
 
 
-def test_an_edit_to_one_of_two_copies_makes_two_documents(crawl, site):
+def test_an_edit_to_one_of_two_copies_is_a_change_and_the_other_copy_stays(crawl, site):
     fill(site, 4, "/guide", "/guide-copy")
     site["/guide"] = site["/guide-copy"] = notice("Guide", "Valid for 2025.")
     first = crawl()
     site["/guide-copy"] = notice("Guide", "Valid for 2026.")
     second = crawl()
-    assert second.pages["/guide"]["id"] == first.pages["/guide"]["id"]
-    assert "2026" in second.pages["/guide-copy"]["text"]
-    assert second.changes == {"/guide-copy": "new"}
+    assert second.changes == {"/guide-copy": "changed", "/guide": "new"}
+    assert second.pages["/guide-copy"]["id"] == first.pages["/guide"]["id"]
+    assert second.diff("/guide-copy").splitlines()[-2:] == ["- Valid for 2025.", "+ Valid for 2026."]
+    assert "2025" in second.pages["/guide"]["text"]
 
 
 def test_pages_of_a_healthy_site_that_give_way_to_one_notice_do_not_keep_their_old_text(crawl, site):

@@ -51,7 +51,7 @@ def test_a_signal_loses_nothing_and_repeats_little(crawl, site, web, barrier, nu
     if number != signal.SIGKILL:
         assert "Traceback" not in stopped.err
         assert "same command" in stopped.last_line
-        assert len(stopped.files) == 5
+        assert len(stopped.files) == 6
     web.gate, web.latency = None, 0
     resumed = crawl()
     assert resumed.changes == dict.fromkeys(paths, "new")

@@ -32,16 +32,17 @@ def old_page(title, text, noise):
     )
 
 
-def weeks_later(week, tick=0):
-    return time.gmtime(1_780_000_000 + week * 2_800_000 + tick)
+def today(week):
+    """The last of three weekly crawls is now."""
+    return time.gmtime(time.time() - (2 - week) * 7 * 86400)
 
 
 NOISES = {
     "counter": lambda tick, week, page: f"You are visitor number {9_990 + tick:,} of this site.",
     "cached-counter": lambda tick, week, page: f"This page was read {100 + page * 17 + week * (page + 3)} times.",
-    "clock": lambda tick, week, page: time.strftime("Made on %A, %d %B %Y at %H:%M:%S", weeks_later(week, tick)),
-    "date": lambda tick, week, page: time.strftime("Today is %A, %d %B %Y", weeks_later(week)),
-    "age": lambda tick, week, page: f"Posted {page + 2} {('days', 'weeks', 'months')[week]} ago",
+    "clock": lambda tick, week, page: time.strftime("Made on %A, %d %B %Y at %H:%M:%S", today(week)),
+    "date": lambda tick, week, page: time.strftime("Today is %A, %d %B %Y", today(week)),
+    "age": lambda tick, week, page: f"Posted {page + 2 + 7 * week} days ago",
     "timing": lambda tick, week, page: f"Generated in 0.{tick * 37 % 1000:03} seconds with {20 + tick % 3} queries.",
     "nonce": lambda tick, week, page: f"Request id: {Random(tick).randbytes(8).hex()}",
     "nonce-of-letters": lambda tick, week, page: "Request id: " + "".join(Random(tick).choices(LETTERS, k=10)),
@@ -92,6 +93,7 @@ def weeks(shared_crawl):
         for site in sites:
             site.week, site.deadline = week, deadline
         results.append(shared_crawl.of_sites(map(host_of, CASES)))
+        shared_crawl.let_days_pass(7)
     return results
 
 
@@ -123,10 +125,12 @@ def test_an_edit_that_comes_close_to_noise_is_a_change(crawl, site, line):
 
 def test_a_page_that_is_announced_without_an_edit_is_not_changed_by_its_footer(crawl, site, web):
     noisy = NoisySite(site, "due", NOISES["date"], 12)
+    noisy.week = 1
     dates = {web.url(HOST, path): "2020-01-01" for path in PATHS}
     site["/sitemap.xml"] = sitemap(dates)
     crawl()
-    noisy.week, noisy.deadline = 1, "13 June"
+    crawl.let_days_pass(7)
+    noisy.week, noisy.deadline = 2, "13 June"
     site["/sitemap.xml"] = sitemap(dates | {web.url(HOST, path): "2021-01-01" for path in ("/g", "/h")})
     assert crawl("-a", "revisit=due").changes == {"/g": "changed"}
 

@@ -161,7 +161,7 @@ def test_a_closed_port_exits_1_with_the_reason_and_empty_feeds(crawl):
         unused.bind(("127.0.0.1", 0))
         result = crawl(url=f"http://127.0.0.1:{unused.getsockname()[1]}/", status=1)
     assert "cannot connect" in result.last_line
-    assert (result.urls, len(result.files)) == ({"html": [], "pdf": []}, 5)
+    assert (result.urls, len(result.files)) == ({"html": [], "pdf": [], "files": []}, 6)
 
 
 def test_silent_dns_is_called_a_missing_network(crawl):

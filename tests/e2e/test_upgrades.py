@@ -15,8 +15,8 @@ version.RULES += 1
 read_as_before = page.read_page
 
 
-def read_page(*arguments):
-    result = read_as_before(*arguments)
+def read_page(*arguments, **options):
+    result = read_as_before(*arguments, **options)
     result.text = result.text.replace("students", "*students*")
     return result
 

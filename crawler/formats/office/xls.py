@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from io import StringIO
 from typing import Any
 
-import xlrd  # type: ignore[import-untyped]
+import xlrd
 
 from crawler.formats.office.inlines import cell_text, joined, linked
 from crawler.formats.office.numbers import BUILT_IN, CellFormats

@@ -22,6 +22,7 @@ ALTER TABLE documents ADD COLUMN traits INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE documents ADD COLUMN linked INTEGER NOT NULL DEFAULT 0;
 UPDATE documents SET reading = content, linked = CASE WHEN id IN (
     SELECT u.document FROM referrers r JOIN urls u ON u.id = r.target) AND kind = 'pdf' THEN 1 ELSE 0 END;
+CREATE INDEX documents_in_doubt ON documents (doubted_since) WHERE doubted_since IS NOT NULL;
 
 ALTER TABLE urls ADD COLUMN traits INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE urls ADD COLUMN checked_before DOUBLE PRECISION;
@@ -31,8 +32,8 @@ UPDATE urls SET etag = NULL, last_modified = NULL, unsteady = NULL
     WHERE content IN (SELECT id FROM contents WHERE kind = 'html');
 UPDATE origins SET noise = '';
 
--- Digests of the blocks that most pages of a name have, and of those that a quick crawl saw in their place.
-CREATE TABLE frames (origin BIGINT PRIMARY KEY, blocks TEXT NOT NULL, successors TEXT NOT NULL);
+-- See Frame in store/frames.py.
+CREATE TABLE frames (site BIGINT PRIMARY KEY, blocks TEXT NOT NULL, successors TEXT NOT NULL, start BIGINT NOT NULL);
 -- Names that answered 304 for a page that had changed.
 CREATE TABLE distrusted (origin BIGINT PRIMARY KEY, expires DOUBLE PRECISION NOT NULL);
 """

@@ -1,0 +1,149 @@
+"""Holds back the answers that are not believed yet, and decides when they are.
+
+What is held back becomes a failure: the document stays as it was, and the URL is asked again.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from crawler.changes.compare import Comparison
+from crawler.changes.false_pages import Sighting, Verdict, count_unrelated, judge
+from crawler.changes.outages import DAYS_ANSWERING, DAYS_SILENT, SAME_PAGE, Outage, find_outages, is_overdue
+from crawler.changes.whereabouts import Whereabouts, load_whereabouts
+from crawler.config.plan import Plan
+from crawler.core.model import Crawl, State, Trait, url_id
+from crawler.store import answers, documents, doubts
+from crawler.store.answers import UrlRow
+from crawler.store.database import Database
+from crawler.store.documents import Document
+
+FALSE_PAGE = "an error page or bot check"
+
+
+@dataclass(slots=True)
+class Rulings:
+    outages: list[Outage] = field(default_factory=list)  # held back
+    lost: dict[int, str] = field(default_factory=dict)  # documents that are gone whatever their URLs show, and why
+
+
+class Doubts:
+    def __init__(self, db: Database, crawl: Crawl, plan: Plan, comparison: Comparison, unfinished: set[int]) -> None:
+        self._db, self._crawl, self._plan, self._comparison = db, crawl, plan, comparison
+        self._unfinished, self._now = unfinished, time.time()
+        self._missing_shapes = {origin: (name, shape) for origin, name, shape in doubts.missing_shapes(db)}
+
+    def rule(self) -> Rulings:
+        self._find_soft_404s()
+        self._hold_false_pages()
+        rulings = Rulings()
+        if documents.unsettled_documents(self._db):
+            self._hold_outages(rulings)
+        return rulings
+
+    @cached_property
+    def _start_shapes(self) -> set[int | None]:
+        return self._shapes_at([seed.url for seed in self._plan.seeds])
+
+    @cached_property
+    def _answering(self) -> set[int]:
+        return doubts.answering_origins(self._db, self._crawl)
+
+    def _places(self) -> Iterator[Whereabouts]:
+        return load_whereabouts(self._db, documents.unsettled_documents(self._db), self._unfinished)
+
+    def _shapes_at(self, urls: list[str]) -> set[int | None]:
+        rows = answers.rows_by_id(self._db, map(url_id, urls)).values()
+        return {row.shape for row in answers.landings(self._db, rows).values()}
+
+    def _find_soft_404s(self) -> None:
+        for origin, (name, shape) in self._missing_shapes.items():
+            # Where the home page answers for everything, dead links are simply more URLs of it.
+            if shape not in self._start_shapes | self._shapes_at([f"{name}/"]):
+                doubts.mark_soft_404(self._db, origin, shape)
+
+    def _hold_false_pages(self) -> None:
+        if not (rows := doubts.short_pages(self._db, self._unfinished)):
+            return
+        usual = doubts.usual_traits(self._db, {row.origin for row in rows})
+        displaced = {place.own_end.id: place.document for place in self._places() if place.own_end}
+        urls = defaultdict(list)
+        for row in rows:
+            urls[row.origin, row.fingerprint].append(row.url)
+        same_text = {key: count_unrelated(each) for key, each in urls.items()}
+        held: defaultdict[str, list[int]] = defaultdict(list)
+        for row in rows:
+            document = displaced.get(row.id)
+            if document and document.fingerprint == row.fingerprint:
+                continue
+            similar, same_title = self._comparison.resembles(document, row) if document else (False, False)
+            verdict, evidence = judge(
+                Sighting(
+                    Trait(row.traits),
+                    usual[row.origin],
+                    1 if row.shape in self._start_shapes else same_text[row.origin, row.fingerprint],
+                    self._missing_shapes.get(row.origin, ("", None))[1] == row.shape,
+                    Trait(document.traits or usual[row.origin]) if document else None,
+                    same_title,
+                )
+            )
+            if not similar and not self._believes(verdict, document, row):
+                held[f"{FALSE_PAGE}: {evidence}"].append(row.id)
+                if document:
+                    doubts.doubt(self._db, {document.id: row.shape or 0})
+        for reason, ids in held.items():
+            doubts.hold_urls(self._db, reason, ids)
+
+    def _believes(self, verdict: Verdict, document: Document | None, row: UrlRow) -> bool:
+        if document is None or verdict in (Verdict.PAGE, Verdict.FALSE):
+            return verdict == Verdict.PAGE
+        if verdict == Verdict.DOUBTFUL and document.doubted_shape == row.shape:
+            return document.doubted_crawl != self._crawl.id
+        return self._plan.accepts_loss_of(document.url) or self._is_overdue(document, DAYS_ANSWERING)
+
+    def _hold_outages(self, rulings: Rulings) -> None:
+        checked = doubts.checked_by_origin(self._db, self._crawl)
+        findings = find_outages(self._places(), checked, self._plan.scope, self._is_known, self._comparison.resembles)
+        in_outage = {id for outage in findings.outages for id in outage.documents}
+        missing = []
+        for place in self._places():
+            id = place.document.id
+            is_held = id in in_outage or id in findings.collapsed
+            if not is_held and (place.serving or place.own_end is None or place.own_end.state != State.FAILED):
+                continue
+            if reason := self._why_lost(place, is_held=is_held):
+                rulings.lost[id] = reason
+            else:
+                missing.append(id)
+        doubts.note_missing(self._db, self._crawl, missing, self._now)
+        for outage in findings.outages:
+            outage.documents = [id for id in outage.documents if id not in rulings.lost]
+            if outage.documents:
+                rulings.outages.append(outage)
+                reason = f"outage: most of the site shows {outage.cause}"
+                doubts.hold_documents(self._db, reason, outage.documents, outage.origin)
+        collapsed = {id: shape for id, shape in findings.collapsed.items() if id not in rulings.lost}
+        doubts.hold_documents(self._db, f"{SAME_PAGE}: several documents now show it", collapsed)
+        doubts.doubt(self._db, collapsed)
+
+    def _why_lost(self, place: Whereabouts, *, is_held: bool) -> str | None:
+        document, own = place.document, place.own_end
+        cause = (own and own.reason) or SAME_PAGE
+        is_silent = own is not None and own.state == State.FAILED and not cause.startswith(FALSE_PAGE)
+        if self._plan.accepts_loss_of(document.url) and (is_held or not is_silent):
+            return f"its loss was accepted: {cause}"
+        if not is_silent:
+            return f"for {DAYS_ANSWERING} days: {cause}" if self._is_overdue(document, DAYS_ANSWERING) else None
+        # When nothing else answers either, the fault may be this machine's.
+        is_the_sites_fault = place.origin not in self._answering or cause.startswith("HTTP")
+        if self._is_overdue(document, DAYS_SILENT) and self._answering and is_the_sites_fault:
+            return f"unreachable for {DAYS_SILENT} days: {cause}"
+        return None
+
+    def _is_overdue(self, document: Document, days: int) -> bool:
+        return is_overdue(document, self._crawl.id, self._now, days)
+
+    def _is_known(self, shape: int) -> bool:
+        return any(document.shape == shape for document in documents.with_shapes(self._db, [shape]))

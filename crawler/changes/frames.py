@@ -1,0 +1,106 @@
+"""Learns each site's frame from all its pages, and takes it out of the text that users get.
+
+What was read is stored whole, so the result depends neither on the order of the crawl nor on when the frame is learnt.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from crawler.config.plan import Plan
+from crawler.core.model import Content, Crawl, Revisit, digest, url_id
+from crawler.core.scope import site_of
+from crawler.formats.html.frame import learn_frame, without_frame
+from crawler.store import answers, frames
+from crawler.store.answers import UrlRow
+from crawler.store.database import Database
+from crawler.store.frames import Frame
+
+_MANY_NEW_PAGES = 50  # with fewer, a quick crawl does not go through all the site's pages again
+
+
+class Frames:
+    def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
+        self._db, self._crawl, self._plan = db, crawl, plan
+        self._stored = cache(lambda site: frames.load_frame(db, digest(site)))
+        self._learnt: dict[str, Frame] = {}
+        self._names: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._start_of = cache(self._start_page)
+        self._blocks = cache(self._blocks_of)
+
+    def learn(self) -> list[int]:
+        """For the sites with new answers. Returns the origins whose frame is now another."""
+        unsettled = frames.unsettled_origins(self._db)
+        for origin, name in frames.origin_names(self._db) if unsettled else ():
+            self._names[site_of(f"{name}/")].append((origin, name))
+        news = {site: sum(unsettled.get(origin, 0) for origin, _ in names) for site, names in self._names.items()}
+        sites = [site for site, count in news.items() if count]
+        is_full = self._crawl.mode == Revisit.ALL
+        whole = {site for site in sites if is_full or news[site] >= _MANY_NEW_PAGES or not self._stored(site)}
+        served = frames.served_contents(self._db, self._origins(whole))
+        known = self._origins(site for site in sites if self._stored(site))
+        revisited = defaultdict(list)
+        for origin, old, new in frames.revisited_contents(self._db, known, self._crawl.sweep) if known else ():
+            revisited[origin].append((old, new))
+        for site in sites:
+            origins = self._origins([site])
+            pages = {content for origin in origins for content in served.get(origin, ())} if site in whole else None
+            frame = self._learn(site, pages, [pair for origin in origins for pair in revisited[origin]])
+            if frame != self._stored(site):
+                frames.save_frame(self._db, digest(site), frame)
+                self._learnt[site] = frame
+        return self._origins(self._learnt)
+
+    def bare(self, content: Content, row: UrlRow) -> Content:
+        """For comparing: without the earlier frame and without the present one."""
+        blocks = self._blocks(site_of(row.url), with_earlier=True)
+        text = without_frame(content.text, content.margins, blocks, is_start_page=self._is_start(row.url, row.content))
+        return content if text is content.text else replace(content, text=text)
+
+    def shown(self, pages: Sequence[tuple[str, int]]) -> list[int]:
+        """For each URL and what was read there, the id of the content that users get. That is stored here."""
+        framed = {content: url for url, content in pages if self._blocks(site_of(url), with_earlier=False)}
+        ids, texts = {}, []
+        for id, title, text, margins in frames.texts_with_margins(self._db, framed) if framed else ():
+            blocks = self._blocks(site_of(framed[id]), with_earlier=False)
+            if (own := without_frame(text, margins, blocks, is_start_page=self._is_start(framed[id], id))) != text:
+                ids[id] = digest(f"{title}\n{own}", seed=1)  # never the id of something that was read
+                texts.append((ids[id], own, id))
+        frames.add_texts(self._db, texts)
+        return [ids.get(content, content) for _, content in pages]
+
+    def _learn(self, site: str, pages: set[int] | None, revisited: list[tuple[int, int]]) -> Frame:
+        """`pages` is None if the site as a whole need not be looked at again."""
+        start, earlier = self._start_of(site), self._stored(site) or Frame()
+        at_start = list(frames.margins_of(self._db, [start.content])) if start and start.content else []
+
+        def learn(contents: Iterable[int]) -> frozenset[int]:
+            return learn_frame(frames.margins_of(self._db, sorted(contents)), at_start)
+
+        blocks = earlier.blocks if pages is None else learn(pages)
+        if pages is not None and 2 * len(revisited) > len(pages):
+            return Frame(blocks, start=start.id if start else 0)
+        # A few pages may show a new frame long before most of the site has been read with it.
+        successors = learn(new for _, new in revisited) - learn(old for old, _ in revisited)
+        return Frame(blocks, (earlier.successors | successors) - blocks, start.id if start else 0)
+
+    def _blocks_of(self, site: str, *, with_earlier: bool) -> frozenset[int]:
+        earlier = self._stored(site) or Frame()
+        present = self._learnt.get(site, earlier)
+        blocks = present.blocks | present.successors
+        return blocks | earlier.blocks | earlier.successors if with_earlier else blocks
+
+    def _is_start(self, url: str, content: int | None) -> bool:
+        start = self._start_of(site_of(url))
+        return start is not None and (start.url == url or start.content == content)
+
+    def _start_page(self, site: str) -> UrlRow | None:
+        homes = sorted(f"{name}/" for _, name in self._names[site])
+        seeds = [seed.url for seed in self._plan.seeds if site_of(seed.url) == site]
+        ids = list(map(url_id, seeds + homes))
+        ends = answers.landings(self._db, answers.rows_by_id(self._db, ids).values())
+        return next((ends[id] for id in ids if id in ends and ends[id].content), None)
+
+    def _origins(self, sites: Iterable[str]) -> list[int]:
+        return [origin for site in sites for origin, _ in self._names[site]]

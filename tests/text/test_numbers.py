@@ -1,0 +1,22 @@
+import pytest
+
+from crawler.text.numbers import figures_in, split_numbers
+
+
+@pytest.mark.parametrize(
+    ("line", "numbers"),
+    [
+        ("Made on Thursday, 28 May 2026 at 20:26:51 by us", ["Thursday, 28 May 2026 at 20:26:51"]),
+        ("Προθεσμία 3 Μαΐου · Προβολές: 1.204", ["3 Μαΐου", "1.204"]),
+        ("| 09:00 | 11:00 |", ["09:00", "11:00"]),
+        ("Room 4 of the school", ["4"]),
+    ],
+)
+def test_a_date_is_one_number(line, numbers):
+    parts = split_numbers(line)
+    assert parts[1::2] == numbers
+    assert "".join(parts) == line
+
+
+def test_figures_are_the_numbers_that_no_calendar_prints():
+    assert figures_in("Week 12, 3.4.2027 at 10:15, page 88: rain 7.1 mm, 340 seats", "/days?page=87") == ["7.1", "340"]
