@@ -11,6 +11,8 @@ from crawler.formats.reading import Options, Reading
 _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 SHEET = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+_ODF_SPACES = {"office": "office", "table": "table", "text": "text", "draw": "drawing"}
+ODF = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in _ODF_SPACES.items())
 
 
 def sample(name: str) -> bytes:
@@ -43,27 +45,25 @@ def make_docx(body: str) -> bytes:
     return archive({"_rels/.rels": relations(officeDocument="word/document.xml"), "word/document.xml": document})
 
 
-def make_xlsx(sheet: str) -> bytes:
+def make_xlsx(sheet: str, options: str = "", parts: dict[str, str] | None = None) -> bytes:
     """Style 1 is the system's short date."""
     entry = f'<sheet xmlns:r="{_RELATION}" name="One" sheetId="1" r:id="worksheet"/>'
     return archive(
         {
             "_rels/.rels": relations(officeDocument="xl/workbook.xml"),
-            "xl/workbook.xml": f"<workbook {SHEET}><sheets>{entry}</sheets></workbook>",
+            "xl/workbook.xml": f"<workbook {SHEET}><sheets>{entry}</sheets>{options}</workbook>",
             "xl/_rels/workbook.xml.rels": relations(worksheet="/xl/sheet.xml", styles="styles.xml"),
             "xl/styles.xml": f'<styleSheet {SHEET}><cellXfs><xf/><xf numFmtId="14"/></cellXfs></styleSheet>',
             "xl/sheet.xml": f"<worksheet {SHEET}>{sheet}</worksheet>",
+            **(parts or {}),
         }
     )
 
 
 def make_ods(rows: str) -> bytes:
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
-    )
     table = f'<table:table table:name="One">{rows}</table:table>'
     sheet = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
-    content = f"<office:document-content {spaces}>{sheet}</office:document-content>"
+    content = f"<office:document-content {ODF}>{sheet}</office:document-content>"
     return archive({"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content})
 
 

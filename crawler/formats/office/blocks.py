@@ -6,7 +6,7 @@ from itertools import groupby
 import anydoc
 
 from crawler.formats.office.grid import Cell, table_blocks
-from crawler.formats.office.inlines import Markup, clean, joined, linked, paragraph
+from crawler.formats.office.inlines import Markup, clean, joined, linked, paragraph, struck
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -21,6 +21,8 @@ class Writer:
 
     def write(self) -> list[str]:
         blocks = self._blocks(self._document.blocks)
+        if blocks[1:2] == blocks[:1] and blocks and blocks[0].startswith("#"):  # a book's title, then its title page
+            del blocks[0]
         notes = {note.id: note for note in self._document.notes}
         for name, number in list(self._numbers.items()):
             if name in notes and (text := " ".join(" ".join(self._flat(notes[name].blocks)).split())):
@@ -93,11 +95,9 @@ class Writer:
 
     def _line(self, inlines: list[anydoc.Inline] | None) -> str:
         pieces: list[str] = []
-        for struck, run in groupby(inlines or (), lambda inline: bool((style := inline.style) and style.strike)):
+        for through, run in groupby(inlines or (), lambda inline: bool((style := inline.style) and style.strike)):
             inner = [piece for inline in run for piece in self._inline(inline)]
-            if struck and (text := "".join(inner)).strip():  # a struck date must read as struck
-                inner = [" " * text[0].isspace(), Markup("~~"), text.strip(), Markup("~~"), " " * text[-1].isspace()]
-            pieces += inner
+            pieces += struck(inner) if through else inner
         return joined(pieces)
 
     def _inline(self, inline: anydoc.Inline) -> list[str]:

@@ -8,6 +8,7 @@ from struct import iter_unpack, unpack_from
 from olefile import OleFileIO
 
 from crawler.formats.errors import Unreadable
+from crawler.formats.office.inlines import raised
 
 STREAM = "WordDocument"
 
@@ -15,6 +16,7 @@ _WORD_97 = 0xA5EC
 _ENCRYPTED, _SECOND_TABLE = 0x0100, 0x0200
 _STYLES, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _PIECES = 0xA2, 0xFA, 0x102, 0x1A2  # where the header points to each
 _DELETED, _HIDDEN, _CHARACTER_STYLE = 0x0800, 0x083C, 0x4A30
+_HEIGHT, _SUPERSCRIPT = 0x2A48, 1
 _SHORT_FORMS = {0x41: _DELETED, 0x5C: _HIDDEN}  # as a piece's own two bytes name them
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _PAGE = 512
@@ -37,11 +39,18 @@ def scrub_doc(file: "OleFileIO[str]") -> None:
     pieces = sorted(document.pieces())
     starts = [start for start, *_ in pieces]
     spans = [*document.hidden_spans(), *((start, end) for start, end, _, hidden in pieces if hidden)]
-    for start, end in spans:
-        for first, last, wide, _ in pieces[max(bisect_right(starts, start) - 1, 0) : bisect_right(starts, end)]:
-            _blank(stream, max(start, first), min(end, last, len(stream)), wide)
-    if spans:
-        file.write_stream(STREAM, bytes(stream))
+    for change, places in ((_raise, document.raised_spans()), (_blank, spans)):
+        for start, end in places:
+            for first, last, wide, _ in pieces[max(bisect_right(starts, start) - 1, 0) : bisect_right(starts, end)]:
+                change(stream, max(start, first), min(end, last, len(stream)), wide)
+    file.write_stream(STREAM, bytes(stream))
+
+
+def _raise(stream: bytearray, start: int, end: int, wide: bool) -> None:
+    """Text of one byte a character has no room for raised digits."""
+    if wide and start < end and not (end - start) % 2:
+        text = stream[start:end].decode("utf-16-le", "surrogatepass")
+        stream[start:end] = raised(text).encode("utf-16-le", "surrogatepass")
 
 
 def _blank(stream: bytearray, start: int, end: int, wide: bool) -> None:
@@ -90,6 +99,9 @@ class _Document:
             elif _is_on(own, _HIDDEN, True):
                 near = paragraphs[max(bisect_right(paragraphs, (start, 0)) - 1, 0) : bisect_right(paragraphs, (end, 0))]
                 yield from ((max(start, first), min(end, last)) for first, last in near if last > start)
+
+    def raised_spans(self) -> list[Span]:
+        return [span for span, data in self._runs(_CHARACTER_PAGES) if _properties(data).get(_HEIGHT) == _SUPERSCRIPT]
 
     def _part(self, pointer: int) -> bytes:
         start, size = unpack_from("<II", self._stream, pointer)

@@ -1,17 +1,18 @@
-"""Takes out of a book what its readers are not shown."""
+"""Prepares a book for anydoc, which knows `display: none`, but neither the attribute `hidden` nor raised digits."""
 
 import re
 from contextlib import suppress
 
 from crawler.formats.office.limits import MAX_TREE
-from crawler.formats.office.package import Package, drop
+from crawler.formats.office.package import Package, drop, raise_digits
 
-_HIDDEN = re.compile(rb"\shidden\s*=")
+_NEEDS_WORK = re.compile(rb"\shidden\s*=|<sup[\s>]")
 
 
 def scrub_epub(package: Package) -> None:
-    """anydoc knows `display: none`, but not the attribute `hidden`."""
     for name in package:
-        if name.lower().endswith(("html", ".htm")) and _HIDDEN.search(package.beginning(name, MAX_TREE)):
+        if name.lower().endswith(("html", ".htm")) and _NEEDS_WORK.search(package.beginning(name, MAX_TREE)):
             with suppress(SyntaxError):  # anydoc reads many a chapter that is not well-formed
-                drop(package.xml(name).findall(".//*[@hidden]"))
+                chapter = package.xml(name)
+                drop(chapter.findall(".//*[@hidden]"))
+                raise_digits(each for sup in chapter.iter("{*}sup") for each in sup.iter())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from crawler.formats.office.limits import check_cells, check_characters
-from crawler.text.markup import escape_block_starts, markdown_heading, markdown_table
+from crawler.text.markup import escape_block_starts, markdown_table
 
 _MAX_HEADER_ROWS = 3
 _MAX_PREAMBLE = 10  # rows such as "Year: | 2027" above a much wider table
@@ -34,10 +34,6 @@ class _Row:
 
     def texts(self) -> list[str]:
         return [cell.text if cell else "" for cell in self.cells]
-
-
-def sheet_blocks(name: str, cells: list[Cell]) -> list[str]:
-    return [markdown_heading(2, name), *table_blocks(cells)] if cells else []
 
 
 def table_blocks(cells: list[Cell]) -> list[str]:

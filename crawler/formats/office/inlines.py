@@ -1,7 +1,9 @@
 """Writes a line of text with its links and marks as Markdown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote
 
@@ -12,10 +14,19 @@ WEB_LINK = re.compile(r"(?:https?://|mailto:)\S", re.IGNORECASE)
 _PLACE = "%\0"  # begins with a sign, as the markup that takes its place does
 _LIST_MARK = re.compile(r"(?:[-*+]|\d{1,3}[.)]) (?=\S)")
 _SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")  # bullets and ornaments that mean nothing without their font
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
 class Markup(str):
     """Markdown among pieces of plain text."""
+
+
+class Run(NamedTuple):
+    """A part of a cell's text that has a font of its own."""
+
+    text: str
+    is_struck: bool | None = None  # None where that is left to the cell
+    is_raised: bool = False
 
 
 def clean(text: str) -> str:
@@ -25,6 +36,27 @@ def clean(text: str) -> str:
 
 def cell_text(text: str) -> str:
     return escape_inline(clean(" ".join(text.split())).strip())
+
+
+def styled_cell(runs: Iterable[Run], is_struck: bool) -> str:
+    pieces: list[str] = []
+    for through, group in groupby(runs, lambda run: is_struck if run.is_struck is None else run.is_struck):
+        texts = [raised(run.text) if run.is_raised else run.text for run in group]
+        pieces += struck(texts) if through else texts
+    return " ".join(joined(pieces).split())
+
+
+def raised(text: str) -> str:
+    """Written plainly, the hour 9³⁰ would read as 930. Letters, as in 1st, read well as they are."""
+    return text if any(map(str.isalpha, text)) else text.translate(_RAISED)
+
+
+def struck(pieces: list[str]) -> list[str]:
+    """A cancelled date must read as cancelled."""
+    if not (text := "".join(pieces)).strip():
+        return pieces
+    inner = Markup(f"~~{joined(pieces).strip()}~~")
+    return [" " * text[0].isspace(), inner, " " * text[-1].isspace()]
 
 
 def joined(pieces: Sequence[str]) -> str:

@@ -2,15 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
+from typing import IO
 from urllib.parse import unquote
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from lxml import etree
 
-from crawler.formats.errors import Unreadable
-from crawler.formats.office.limits import MAX_ENTRIES, MAX_TREE, MAX_UNPACKED
+from crawler.formats.errors import NotADocument, Unreadable
+from crawler.formats.office.inlines import raised
+from crawler.formats.office.limits import MAX_ENTRIES, MAX_RATIO, MAX_TREE, MAX_UNPACKED, RATIO_FROM
 
 Element = etree._Element
 
@@ -30,10 +32,13 @@ class Package:
         if len(entries) > MAX_ENTRIES:
             raise Unreadable(f"the file has more than {MAX_ENTRIES} parts")
         self._entries = {each.filename.replace("\\", "/"): each for each in entries if not _MEDIA.search(each.filename)}
+        self._check_methods()
         self._spellings = {name.lower(): name for name in self._entries}  # Office ignores case
         self._trees: dict[str, Element] = {}
-        if sum(each.file_size for each in self._entries.values()) > MAX_UNPACKED:
+        if (size := sum(each.file_size for each in self._entries.values())) > MAX_UNPACKED:
             raise Unreadable(f"the file is too large: it unpacks to more than {MAX_UNPACKED // 2**20} MB")
+        if size > max(RATIO_FROM, MAX_RATIO * len(body)):
+            raise Unreadable(f"the file is too large: it unpacks to more than {MAX_RATIO} times its size")
         if self._is_encrypted():
             raise Unreadable("the file is encrypted")
 
@@ -59,11 +64,8 @@ class Package:
         return self._trees[name]
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
-        """The elements with these names as each ends. They are emptied afterwards, which keeps memory flat."""
         with self._zip.open(self._entries[self._spellings[name.lower()]]) as part:
-            for _, element in etree.iterparse(part, tag=tags, resolve_entities=False, remove_comments=True):
-                yield element
-                element.clear()
+            yield from stream(part, *tags)
 
     def relations(self, name: str) -> dict[str, tuple[str, str]]:
         """By id: the last word of each relationship's type, and the part or outside URL that it leads to."""
@@ -87,6 +89,11 @@ class Package:
                 archive.writestr(name, self._read(name) if tree is None else etree.tostring(tree, encoding="utf-8"))
         return packed.getvalue()
 
+    def _check_methods(self) -> None:
+        """zipfile unpacks bzip2 and LZMA without a bound, and no format allows them."""
+        if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in self._entries.values()):
+            raise NotADocument("an archive that is not packed as documents are")
+
     def _is_encrypted(self) -> bool:
         """By the zip, as OpenDocument does it, or as EPUB does. A book may encrypt its fonts alone."""
         return (
@@ -105,6 +112,13 @@ class Package:
             return part.read(entry.file_size)  # without a size it would unpack everything first
 
 
+def stream(source: IO[bytes], *tags: str) -> Iterator[Element]:
+    """The elements with these names as each ends. They are emptied afterwards, which keeps memory flat."""
+    for _, element in etree.iterparse(source, tag=tags, resolve_entities=False, remove_comments=True):
+        yield element
+        element.clear()
+
+
 def attribute(element: Element | None, name: str) -> str | None:
     """In whatever namespace, since strict and transitional Office files differ in theirs."""
     if element is None:
@@ -116,7 +130,13 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def drop(elements: Iterator[Element] | list[Element]) -> None:
+def raise_digits(elements: Iterable[Element]) -> None:
+    for element in elements:
+        if element.text and not len(element):
+            element.text = raised(element.text)
+
+
+def drop(elements: Iterable[Element]) -> None:
     """Removes elements, but not the text that follows each."""
     for element in list(elements):
         if (parent := element.getparent()) is None:

@@ -26,6 +26,7 @@ _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w[\w-]* *[:=].*?)\n\1 *(?:\n|$)", re.DOTALL)
 _FRONT_TITLE = re.compile(r"""^title *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
+_REVIEW_MARKS = ".msoDel, .msoMoveFrom, del[datetime], .MsoCommentReference, .MsoCommentText, .msocomanchor, .msocomtxt"
 _FOOTNOTE = re.compile(r"^\[\^", re.MULTILINE)
 
 
@@ -84,6 +85,8 @@ def read_markdown(text: str) -> tuple[str, str]:
 def read_html(html: str) -> str:
     if (body := parse(html).find("body")) is None:
         raise Unreadable("the file's text is in frames that are other files")
+    for element in body.select(_REVIEW_MARKS):
+        element.extract()
     remove_invisible(body, set())
     for link in list(body.iter_elements("a")):
         if not WEB_LINK.match(link.attr("href") or ""):

@@ -14,7 +14,8 @@ from crawler.formats.errors import NotADocument, Unreadable
 from crawler.formats.office import doc, plain, ppt
 from crawler.formats.office.blocks import Writer
 from crawler.formats.office.epub import scrub_epub
-from crawler.formats.office.grid import Cell, sheet_blocks
+from crawler.formats.office.excel_xml import is_excel_xml, read_excel_xml
+from crawler.formats.office.grid import Cell
 from crawler.formats.office.limits import check_characters
 from crawler.formats.office.odf import scrub_odf
 from crawler.formats.office.ods import read_ods
@@ -116,6 +117,8 @@ def _read_rtf(body: bytes, options: Options) -> _Result:
 def _read_text(body: bytes, options: Options) -> _Result:
     format, head = options.format, body[:1024]
     if FORMATS[format].container is not Container.TEXT:
+        if format == "xls" and is_excel_xml(head):
+            return format, _sheets(read_excel_xml(sniffing.unpadded(body))), Properties()
         if sniffing.is_office_html(head, format):
             return format, [plain.read_html(plain.decoded(body, options.charset))], Properties()
         if format != "xls" or not sniffing.is_delimited(head):  # exports of databases often go by that name
@@ -150,7 +153,7 @@ def _document(body: bytes, format: str, tables: Mapping[str, list[Cell]] | None 
 
 
 def _sheets(sheets: Iterable[Sheet]) -> list[str]:
-    return [block for sheet in sheets for block in sheet_blocks(sheet.name, sheet.cells())]
+    return [block for sheet in sheets for block in sheet.blocks()]
 
 
 def _workbook(body: bytes) -> list[str]:

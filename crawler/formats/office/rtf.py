@@ -4,9 +4,13 @@ import re
 
 import anydoc
 
+from crawler.formats.office.inlines import raised
+
 _TOKEN = re.compile(rb"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
-_HIDING = re.compile(rb"\\(?:deleted|v|mvf)(?![a-zA-Z])")
-_SWITCHES = (b"deleted", b"v", b"mvf")  # deleted, hidden, moved away
+_NEEDS_WORK = re.compile(rb"\\(?:deleted|v|mvf|super)(?![a-zA-Z])")
+_HIDING = frozenset({b"deleted", b"v", b"mvf"})  # deleted, hidden, moved away
+_RAISED = b"super"
+_NUMBER = re.compile(rb"[\d\s,+-]{1,20}")
 _CHARACTERS = frozenset(
     b"u tab line bullet emdash endash lquote rquote ldblquote rdblquote emspace enspace qmspace".split()
 )
@@ -16,7 +20,7 @@ _PROLOGUE = re.compile(rb"\\(?:ansicpg|uc)\d+")
 
 def scrub_rtf(body: bytes) -> bytes:
     """Only the characters go. Groups and the marks of paragraphs and cells stay, so that tables keep their shape."""
-    if not _HIDING.search(body):
+    if not _NEEDS_WORK.search(body):
         return body
     kept: list[bytes] = []
     on: frozenset[bytes] = frozenset()
@@ -33,9 +37,15 @@ def scrub_rtf(body: bytes) -> bytes:
             continue
         elif word == b"plain":
             on = frozenset()
-        elif word in _SWITCHES:
+        elif word in _HIDING or word == _RAISED:
             on = on - {word} if token[2] == b"0" else on | {word}
-        elif on and token[0] != b"\\*" and (not word or word in _CHARACTERS):
+        elif word in (b"nosupersub", b"sub"):
+            on -= {_RAISED}
+        elif on & _HIDING and token[0] != b"\\*" and (not word or word in _CHARACTERS):
+            continue
+        elif _RAISED in on and _NUMBER.fullmatch(token[0]):
+            signs = raised(token[0].translate(None, b"\r\n").decode())
+            kept.append(b"{\\uc0%b}" % b"".join(b"\\u%d " % ord(sign) for sign in signs))
             continue
         kept.append(token[0].rstrip() + b" " if word and on else token[0])
     return b"".join(kept)

@@ -3,8 +3,9 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
-from crawler.formats.office.grid import Cell
+from crawler.formats.office.grid import Cell, table_blocks
 from crawler.formats.office.limits import check_cells, check_characters
+from crawler.text.markup import markdown_heading
 
 Place = tuple[int, int]  # a row and a column
 
@@ -33,6 +34,11 @@ class Sheet:
     merges: dict[Place, Place] = field(default_factory=dict)  # from the first place to the one past the last
     hidden_rows: Ranges = field(default_factory=Ranges)
     hidden_columns: Ranges = field(default_factory=Ranges)
+    boxes: list[str] = field(default_factory=list)  # the paragraphs of its text boxes, as Markdown
+
+    def blocks(self) -> list[str]:
+        blocks = [*table_blocks(self.cells()), *self.boxes]
+        return [markdown_heading(2, self.name), *blocks] if blocks else []
 
     def cells(self) -> list[Cell]:
         """A merged cell is shown if any part of it is. What it covers is not, though the file may keep it."""

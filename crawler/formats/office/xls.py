@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from io import StringIO
+from itertools import pairwise
 from typing import Any
 
 import xlrd
 
-from crawler.formats.office.inlines import cell_text, joined, linked
+from crawler.formats.office.inlines import Run, cell_text, joined, linked, styled_cell
 from crawler.formats.office.numbers import BUILT_IN, CellFormats
 from crawler.formats.office.sheets import Budget, Sheet
 from crawler.text.markup import plain_text
@@ -26,23 +27,38 @@ def read_xls(body: bytes) -> Iterator[Sheet]:
 
 
 def _sheet(source: Any, codes: list[str], formats: CellFormats, budget: Budget) -> Sheet:
-    sheet = Sheet(source.name)
+    sheet, fonts = Sheet(source.name), source.book.font_list
+    struck_fonts = {at for at, font in enumerate(fonts) if font.struck_out}
+    striking = {at for at, style in enumerate(source.book.xf_list) if style.font_index in struck_fonts}
     for row in range(source.nrows):
         for column, (kind, value) in enumerate(zip(source.row_types(row), source.row_values(row), strict=True)):
             if value == "":
                 continue
             style = source.cell_xf_index(row, column)
-            if text := cell_text(_shown(kind, value, codes[style] if style < len(codes) else "", formats)):
+            shown = _shown(kind, value, codes[style] if style < len(codes) else "", formats)
+            changes = source.rich_text_runlist_map.get((row, column), []) if shown == value else []
+            is_styled = changes or style in striking
+            if text := styled_cell(_runs(shown, changes, fonts), style in striking) if is_styled else cell_text(shown):
                 budget.spend(1, len(text))
                 sheet.texts[row, column] = text
     for link in source.hyperlink_list:
         if text := sheet.texts.get(place := (link.frowx, link.fcolx), ""):
             sheet.texts[place] = joined(linked(plain_text(text), link.url_or_path if link.type == "url" else ""))
     sheet.merges = {(top, left): (bottom, right) for top, bottom, left, right in source.merged_cells}
-    for lines, hidden in ((source.rowinfo_map, sheet.hidden_rows), (source.colinfo_map, sheet.hidden_columns)):
-        for number in sorted(number for number, line in lines.items() if line.hidden):
-            hidden.add(number, number + 1)
+    for row in sorted(row for row, line in source.rowinfo_map.items() if line.hidden):
+        sheet.hidden_rows.add(row, row + 1)
+    for column in sorted(column for column, line in source.colinfo_map.items() if line.hidden or not line.width):
+        sheet.hidden_columns.add(column, column + 1)
     return sheet
+
+
+def _runs(text: str, changes: list[tuple[int, int]], fonts: list[Any]) -> Iterator[Run]:
+    """Each change is the place at which a font takes over."""
+    for (start, font), (end, _) in pairwise([(0, -1), *changes, (len(text), -1)]):
+        if 0 <= font < len(fonts):
+            yield Run(text[start:end], bool(fonts[font].struck_out), fonts[font].escapement == 1)
+        else:
+            yield Run(text[start:end])
 
 
 def _shown(kind: int, value: Any, code: str, formats: CellFormats) -> str:

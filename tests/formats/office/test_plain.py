@@ -62,3 +62,29 @@ def test_exports_that_only_go_by_the_name_of_a_workbook():
     rows = "".join(f"<tr><td>{line.replace(';', '<td>')}" for line in CSV.splitlines())
     readings = [read_file(text.encode(), "xls") for text in (f"<table>{rows}</table>", CSV)]
     assert [(reading.format, reading.text) for reading in readings] == [("xls", TABLE), ("csv", TABLE)]
+
+
+def test_html_that_word_saved_loses_its_deletions_and_comments():
+    html = """<html xmlns:o="urn:schemas-microsoft-com:office:office"><p>Due <span class=msoDel><del>secret</del></span>
+    Monday<span class=MsoCommentReference><a class=msocomanchor>[secret]</a></span></p>
+    <div class=msocomtxt><p class=MsoCommentText>secret</p></div>"""
+    assert read_file(html.encode(), "doc").text == "Due Monday"
+
+
+def test_the_xml_of_excel_2003():
+    def cell(kind, value, more="", inside=""):
+        return f'<Cell {more}><Data ss:Type="{kind}">{value}</Data>{inside}</Cell>'
+
+    secret, space = cell("String", "secret"), "urn:schemas-microsoft-com:office:spreadsheet"
+    day = cell("DateTime", "2027-01-18T00:00:00.000", 'ss:MergeDown="1" ss:StyleID="day"')
+    hour = cell("DateTime", "1899-12-31T09:30:00.000", 'ss:Index="3" ss:StyleID="hour"')
+    xml = f"""<?xml version="1.0"?><Workbook xmlns="{space}" xmlns:ss="{space}"><Styles>
+    <Style ss:ID="day"><NumberFormat ss:Format="dd/mm/yyyy"/></Style>
+    <Style ss:ID="hour"><NumberFormat ss:Format="Short Time"/></Style></Styles>
+    <Worksheet ss:Name="Exams"><Table><Column ss:Index="2" ss:Hidden="1"/>
+    <Row>{cell("String", "Day")}{secret}{cell("String", "Hour", "", "<Comment><Data>secret</Data></Comment>")}</Row>
+    <Row>{day}{hour}</Row><Row>{cell("Number", "12.0", 'ss:Index="3"')}</Row><Row ss:Hidden="1">{secret}</Row>
+    </Table></Worksheet><Worksheet ss:Name="secret"><Table><Row>{secret}</Row></Table>
+    <WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions></Worksheet></Workbook>"""
+    rows = "| Day | Hour |\n| --- | --- |\n| 18/01/2027 | 9:30 |\n| 18/01/2027 | 12 |"
+    assert read_file(xml.encode(), "xls").text == f"## Exams\n\n{rows}"

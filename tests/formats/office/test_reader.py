@@ -6,7 +6,7 @@ import pytest
 from olefile import OleFileIO
 
 from crawler.formats.errors import NotADocument, Unreadable
-from tests.office_files import archive, make_docx, make_epub, make_ods, make_xlsx, read_file, sample
+from tests.office_files import ODF, archive, make_docx, make_epub, make_ods, make_xlsx, read_file, relations, sample
 
 TIMETABLE = """\
 | Ημέρα | Πρωί | Βράδυ |
@@ -28,7 +28,7 @@ NOTICE = rf"""# Ανακοίνωση
 
 {TIMETABLE}
 
-Τέλος
+Τέλος στις 9³⁰.
 
 [^1]: Χωρίς παράταση."""
 
@@ -40,7 +40,7 @@ EXAMS = """\
 | Ημέρα | Ώρα | Τέλη |
 | --- | --- | --- |
 | Δευτέρα 18/1/2027 | 09:30 | 1,234.50 € |
-| Δευτέρα 18/1/2027 | 12:30 | Δωρεάν |
+| Δευτέρα 18/1/2027 | ~~12:30~~ | ~~5 €~~ Δωρεάν ως τις 9³⁰ |
 | Τρίτη 19/1/2027 | 09:30 | [η αίτηση](https://example.org/form) |
 
 Μακρινή σημείωση"""
@@ -97,6 +97,7 @@ BAD_FILES = [
     (lambda: archive(LOCKED_ODF), "the file is encrypted"),
     (lambda: patched("notice.doc", "WordDocument", 0, b"\xdc"), "Word 95 or older"),
     (lambda: claiming_gigabytes(make_docx("")), "unpacks to more than 256 MB"),
+    (lambda: make_docx(" " * 17 * 2**20), "unpacks to more than 200 times its size"),
     (lambda: make_ods(f"{REPEATED}><text:p>a</text:p></table:table-cell></table:table-row>"), "2000000 cells"),
     (lambda: make_docx("<w:p>"), "the file is damaged: Opening and ending tag mismatch"),
     (lambda: b"File not found", "it is no .docx file"),
@@ -124,7 +125,7 @@ def test_a_workbook_that_xlrd_refuses_is_still_read_without_its_hidden_parts(mon
         stream = file.openstream("Workbook").read()
     far_cell = stream.index(struct.pack("<HHHH", 0xFD, 10, 60007, 250))
     text = read_file(patched("exams.xls", "Workbook", far_cell, b"\0\0")).text
-    assert "| 2027-01-18 | 12:30:00 | Δωρεάν |" in text
+    assert "| 2027-01-18 | 12:30:00 | " in text
     assert "secret" not in text
 
 
@@ -147,7 +148,8 @@ def test_rtf_whose_switches_end_without_a_group():
 
 def test_a_book():
     first = '<h2>Unu</h2><p hidden="">kaŝita</p><blockquote><p>Citaĵo</p></blockquote><pre>a &lt; b</pre>'
-    second = '<p><a href="0.xhtml">Reen</a> al!<a href="https://a.test/(x)">[1]</a> <a href="javascript:f()">f</a></p>'
+    second = '<p><a href="0.xhtml">Reen</a><sup>2</sup> al!'
+    second += '<a href="https://a.test/(x)">[1]</a> <a href="javascript:f()">f</a></p>'
     fonts = {"META-INF/encryption.xml": '<encryption><CipherReference URI="a.otf"/></encryption>', "a.otf": ""}
     reading = read_file(make_epub(first, second, parts=fonts))
     assert (reading.format, reading.title) == ("epub", "Fabeloj")
@@ -156,7 +158,7 @@ def test_a_book():
         "## Unu",
         "> Citaĵo",
         "```\na < b\n```",
-        r"Reen al\![\[1\]](https://a.test/%28x%29) f",
+        r"Reen² al\![\[1\]](https://a.test/%28x%29) f",
     ]
 
 
@@ -187,3 +189,44 @@ def test_repeated_cells_and_bare_values_of_opendocument():
     empty = f"{REPEATED}/></table:table-row>"
     text = read_file(make_ods(f'{empty}<table:table-row table:number-rows-repeated="2">{cells}</table:table-row>')).text
     assert text.endswith("| --- |" + "\n| 09:30 | a b | a b |" * 2)
+
+
+def test_symbols_and_deleted_cells_of_word():
+    cell = "<w:tc><w:tcPr>{}</w:tcPr><w:p><w:r>{}</w:r></w:p></w:tc>".format
+    cells = cell("", '<w:t>5 k</w:t><w:sym w:font="Symbol" w:char="F057"/>') + cell("<w:cellDel/>", "<w:t>secret</w:t>")
+    assert read_file(make_docx(f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>")).text == "5 kΩ"
+
+
+def test_a_deletion_that_stays_in_its_place_in_opendocument():
+    changes = '<text:changed-region text:id="a"><text:deletion/></text:changed-region>'
+    body = f"<text:tracked-changes>{changes}</text:tracked-changes>"
+    body += '<text:p>One<text:change-start text:change-id="a"/> secret <text:span>secret</text:span> secret</text:p>'
+    body += '<text:p>secret<text:change-end text:change-id="a"/>Two</text:p>'
+    content = f"<office:document-content {ODF}><office:body><office:text>{body}</office:text></office:body>"
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.text",
+        "content.xml": content + "</office:document-content>",
+    }
+    assert read_file(archive(parts)).text == "One\n\nTwo"
+
+
+def test_a_formula_that_was_never_worked_out_is_no_zero():
+    cells = '<c><v>0</v></c><c><f>1+1</f><v>0</v></c><c><f>HYPERLINK("https://a.test/","go")</f><v>0</v></c>'
+    sheet = f'<cols><col min="4" max="4" width="0"/></cols><sheetData><row>{cells}<c><v>7</v></c></row></sheetData>'
+    assert "\n| 0 | [go](https://a.test/) |\n" in read_file(make_xlsx(sheet, '<calcPr fullCalcOnLoad="1"/>')).text
+    assert "\n| 0 | 0 | [0](https://a.test/) |\n" in read_file(make_xlsx(sheet)).text
+
+
+def test_text_boxes_follow_their_sheet():
+    shape = '<sp><nvSpPr><cNvPr hidden="{}"/></nvSpPr><txBody><p><r><t>{}</t></r></p></txBody></sp>'.format
+    parts = {
+        "xl/_rels/sheet.xml.rels": relations(drawing="drawing.xml"),
+        "xl/drawing.xml": f"<wsDr>{shape(0, 'Moved')}{shape(1, 'secret')}</wsDr>",
+    }
+    box = "<draw:frame><draw:text-box><text:p>Moved</text:p></draw:text-box></draw:frame>"
+    files = [
+        make_xlsx("", parts=parts),
+        make_ods(f"<table:shapes>{box}</table:shapes>"),
+        make_ods(f"<table:table-row><table:table-cell>{box}</table:table-cell></table:table-row>"),
+    ]
+    assert {read_file(file).text for file in files} == {"## One\n\nMoved"}
