@@ -20,6 +20,11 @@ _ISO_639_3 = {short: long for long, short in _ISO_639_1.items()}
 LANGUAGES = frozenset(_ISO_639_3)
 _DECLARED = re.compile(r"\s*([a-z]{2})(?:[-_,\s]|$)")
 _ADDRESS = re.compile(r"https?://\S*")
+_ENGLISH_WORDS = frozenset(
+    """the of and to is that with this which for are you be by it from can or not as on if will when has have its only
+    any all but been would should must may they their there these your we our how what than then each""".split()  # noqa: SIM905
+)
+_FEW_ENGLISH_WORDS = 3
 _GREEK_RUN = re.compile("[Ά-ώ]{2,}")
 _WORD = re.compile(r"[^\W\d_]+")
 # Trigrams take short Esperanto for Italian or Spanish, and do not know its x- and h-spellings.
@@ -45,7 +50,10 @@ def language_of(text: str, declared: str | None = None) -> str | None:
         sample = _sample(text, width)
         if not sample.isascii() and _is_greek(sample):
             return "el"
-        if _is_esperanto(sample.lower()):
+        lowered = sample.lower()
+        if _is_plainly_english(lowered) and claim in (None, "en"):
+            return "en"
+        if _is_esperanto(lowered):
             return "eo"
         match = detect_language(sample)
         detected = _ISO_639_1.get(match.language or "")
@@ -86,6 +94,15 @@ def _is_greek(sample: str) -> bool:
     """Greek technical writing is full of English terms, so a good share of Greek words is enough."""
     greek = len(_GREEK_RUN.findall(sample))
     return greek > 0 and greek * 3 >= len(_WORD.findall(sample))
+
+
+def _is_plainly_english(sample: str) -> bool:
+    """English throughout. This spares the detector, which takes a tenth of a small page's time."""
+    words = sample.split()
+    if len(_ENGLISH_WORDS.intersection(words)) < _FEW_ENGLISH_WORDS + len(words) // 25 or "the" not in words:
+        return False
+    step = -(-len(words) // _WINDOWS)
+    return not any(_ENGLISH_WORDS.isdisjoint(words[start : start + step]) for start in range(0, len(words), step))
 
 
 def _is_esperanto(sample: str) -> bool:

@@ -13,6 +13,7 @@ from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_opening
 from crawler.formats.html.formulas import write_drawn_formulas
 from crawler.formats.html.frame import Doubt
+from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.margins import find_margins
 from crawler.formats.html.markdown import Written, write_markdown
@@ -29,7 +30,6 @@ from crawler.text.titles import MAX_TITLE, gist, own_title
 PageType = Literal["document", "listing", "archive", "locked", "missing"]
 
 _OWN_TEXT = 200  # characters of prose that make a blog's home page a document
-_CLASSES = XPath("descendant::*/@class")
 _DIV_CLASSES = XPath("descendant::div/@class")
 _FORUM_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
 _FORUM_CLASS = re.compile(r"forum|viewtopic|thread|question-page|bbpress", re.IGNORECASE)
@@ -50,23 +50,24 @@ class BodyReader:
         self._passwords: list[Element] = []
         self._chosen = _gather(selected, body)
 
-        classes = set(cast("list[str]", _CLASSES(body)))
-        names = " ".join(classes)
-        self._genre = _genre(body, metadata, self._is_post, resolver.url)
-        remove_invisible(body, classes)
-        clean_code(body, names)
-        write_drawn_formulas(body, names)
-        self._headings = _headings(body)
+        found = Inventory(body)
+        self._tags = found.tags
+        self._genre = _genre(found, metadata, self._is_post, resolver.url)
+        remove_invisible(found)
+        clean_code(found)
+        write_drawn_formulas(found)
+        self._headings = _headings(body, "h1" in found.tags)
         site_name = metadata.values.get("og:site_name", "")[:MAX_TITLE]
         self.title = own_title(
             one_line(metadata.title, MAX_TITLE), list(self._headings), site_name, metadata.on_wordpress
         )
         self._headline = _headline(self._headings, self.title) if metadata.title else None
-        self._marks = content_marks(body, names)
-        flatten_layout_tables(body, is_marked=bool(self._marks or self._chosen))
+        self._marks = content_marks(found)
+        if "table" in found.tags:
+            flatten_layout_tables(body, is_marked=bool(self._marks or self._chosen))
         if not self._chosen:
-            remove_inline_chrome(body, names, self._genre.is_article)
-        self.is_crowded = len(classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
+            remove_inline_chrome(body, found.names, self._genre.is_article)
+        self.is_crowded = len(found.classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
 
     def read(self) -> Written:
         """Also settles `role`."""
@@ -78,7 +79,8 @@ class BodyReader:
         headline = self._headline
         if not self.is_crowded:
             root = with_opening(root, headline)
-        describe_pictures(root, all_of_them=not self.is_crowded)
+        if "img" in self._tags:
+            describe_pictures(root, all_of_them=not self.is_crowded)
         doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, headline)]
         doubts += [([element], Doubt.NAMED) for element in doubted]
         written = write_markdown(root, self._resolver, doubts)
@@ -105,10 +107,10 @@ class BodyReader:
         if self.role == "listing" and wordpress.is_blog_home(self._body_classes):
             scope.remove(wordpress.POST_LOOP)
             self.role = "document" if unlinked_length(scope) >= _OWN_TEXT else self.role
-        self._passwords = [
-            each for each in scope.iter_elements("input") if (each.attr("type") or "").lower() == "password"
-        ]
-        remove_forms(scope)
+        if "input" in self._tags:
+            self._passwords = scope.select("input[type=password i]")
+        if "form" in self._tags:
+            remove_forms(scope)
         return main_content(scope, self._marks, self._headline, self._genre), doubted
 
     def _role_by_text(self, text: str) -> PageType:
@@ -120,11 +122,11 @@ class BodyReader:
         return "document"
 
 
-def _genre(body: Element, metadata: Metadata, is_post: bool | None, url: str) -> Genre:
+def _genre(found: Inventory, metadata: Metadata, is_post: bool | None, url: str) -> Genre:
     is_forum = bool(
         not _FORUM_TYPES.isdisjoint(metadata.types)
-        or (not is_post and (_FORUM_CLASS.search(body.attr("class") or "") or _FORUM_PATH.search(url)))
-        or body.select_one("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]")
+        or (not is_post and (_FORUM_CLASS.search(found.body.attr("class") or "") or _FORUM_PATH.search(url)))
+        or found.select("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]")
     )
     # SEO plugins call every WordPress page an article.
     return Genre(metadata.is_article if is_post is None else is_post, bool(is_post), is_forum)
@@ -144,9 +146,9 @@ def _gather(selected: list[Element], body: Element) -> Element | None:
     return whole
 
 
-def _headings(body: Element) -> dict[str, Element]:
+def _headings(body: Element, has_h1: bool) -> dict[str, Element]:
     """The first few of the highest headings, by their text. Of two alike, the later is nearer to the content."""
-    found = [*islice(body.iter_elements("h1"), 4), *islice(body.iter_elements(("h2", "h3")), 3)]
+    found = [*(body.find_all("h1", limit=4) if has_h1 else ()), *islice(body.iter_elements(("h2", "h3")), 3)]
     return {line: heading for heading in found if (line := one_line(heading.text, MAX_TITLE).rstrip("¶ "))}
 
 

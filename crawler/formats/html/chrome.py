@@ -5,7 +5,8 @@ from itertools import islice
 
 from turbohtml import Axis, Element, Node
 
-from crawler.formats.html.measures import affordable, length, link_share, links_to_files, unlinked_length
+from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of_names
 
@@ -25,10 +26,10 @@ _BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "
 _BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
 _TELLING_TAGS = frozenset({*_BY_TAG, "header"})
 _BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
-_TELLING = ", ".join(["[id]", "[role]", *_TELLING_TAGS])
 # Notes, a quotation's source, and a chapter's table of contents.
 _PARTS_OF_TEXT = """[class*=footnote], [role=note], [role^=doc-], aside.topic, blockquote > footer,
     section > nav.contents"""
+_PARAGRAPH = "p, pre, .para, .titlepage"  # as DocBook writes them too
 _MOSTLY_LINKS = 0.7
 _CREDIT_WORDS = 3
 _NEAR = 8  # siblings, white space among them
@@ -37,10 +38,11 @@ _FEW_SUSPECTS = 50  # a page with more is no bare list of links
 _LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
 
 
-def content_marks(body: Element, names: str) -> list[Element]:
-    """The elements that the page itself marks as its content. `names` are its classes."""
-    selector = _CONTENT_MARKS if "-content" in names else _LANDMARKS
-    return [mark for mark in body.select(selector) if not mark.closest(_OTHERS_POSTS)]
+def content_marks(found: Inventory) -> list[Element]:
+    """The elements that the page itself marks as its content."""
+    may_have_post = "entry-content" in found.names or "post-content" in found.names
+    marks = found.body.select(_CONTENT_MARKS) if may_have_post else found.select(_LANDMARKS, "main")
+    return [mark for mark in marks if not mark.closest(_OTHERS_POSTS)]
 
 
 def remove_inline_chrome(body: Element, names: str, is_article: bool) -> None:
@@ -63,16 +65,16 @@ def remove_chrome(body: Element, marks: list[Element], headline: Element | None,
         suspects.pop(wrapper, None)
     headed = _with_ancestors([headline] if headline else body.find_all("h1", limit=1))
     flows: dict[Element, bool] = {}
-    for element, kind in list(suspects.items()):
+    for element, kind in [each for each in suspects.items() if each[1] >= Kind.REMARKS]:
         if kind is Kind.REMARKS and genre.is_forum:
             del suspects[element]
-        elif kind < Kind.REMARKS or element in headed or element.closest("pre"):
+        elif element in headed or element.closest("pre"):
             continue
         elif not _is_inside(element, kind, headed, flows):
             element.extract()
     # Where the post's body is marked, no sidebar can be a wrapper of it, however long its text.
     has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
-    prose = 0
+    prose = Prose(body)
     for element in affordable(element for element in suspects if element.closest("body, pre") == body):
         kind = suspects[element]
         if _belongs_to_text(element, kind, flows):
@@ -80,10 +82,8 @@ def remove_chrome(body: Element, marks: list[Element], headline: Element | None,
         if element in headed and not marks and not genre.is_article and _is_title_block(element):
             continue
         may_wrap = element in headed or (element.tag in _WRAPPERS and not (has_post and kind is Kind.ASIDE))
-        if may_wrap and (own := unlinked_length(element)):
-            prose = prose or unlinked_length(body)
-            if own * 2 > prose:
-                continue
+        if may_wrap and prose.is_mostly_in(element):
+            continue
         if marks and kind is Kind.MARGIN and len(suspects) < _FEW_SUSPECTS and _is_all_content(element):
             continue
         if not _is_inside(element, kind, headed, flows):
@@ -109,22 +109,21 @@ def remove_forms(scope: Element) -> None:
 def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
     """Blocks that look like chrome, in document order."""
     suspects = {}
-    by_class: dict[str | None, Kind] = {None: _PLAIN}
-    telling = set(body.select(_TELLING))
+    telling = {*body.select("[id], [role]"), *body.iter_elements(_TELLING_TAGS)}
     for block in body.iter_elements(_BLOCKS):
-        classes = block.attr("class")
-        if (kind := by_class.get(classes)) is None:
-            kind = by_class[classes] = kind_of_names((classes or "")[:MAX_NAMES_LENGTH])
-        if block in telling:
-            kind = max(kind, kind_by_markup(block))
-        if kind and kind >= least:
+        kind = kind_of_names(classes[:MAX_NAMES_LENGTH]) if (classes := block.attr("class")) else _PLAIN
+        if block in telling and (by_markup := kind_by_markup(block)) > kind:
+            kind = by_markup
+        if kind >= least:
             suspects[block] = kind
     return suspects
 
 
 def kind_by_markup(element: Element) -> Kind:
     tag, id_ = element.tag, element.attr("id")
-    kind = max(_BY_TAG.get(tag, _PLAIN), _BY_ROLE.get(element.attr("role") or "", _PLAIN))
+    kind = _BY_TAG.get(tag, _PLAIN)
+    if role := element.attr("role"):
+        kind = max(kind, _BY_ROLE.get(role, _PLAIN))
     if tag in ("header", "footer") and not element.closest("article, section, main, blockquote, figure"):
         kind = Kind.FOREIGN if tag == "footer" else Kind.MARGIN
     if id_ and (named := kind_of_names(id_[:MAX_NAMES_LENGTH])) > kind and not _is_chapter(element, id_):
@@ -152,9 +151,18 @@ def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -
     """`flows` remembers which parents hold running text."""
     if kind is Kind.TRIMMING:  # attachments and quoted posts
         return links_to_files(element) or element.find("blockquote") is not None
-    if element.tag == "aside" and not element.attr("class") and _in_running_text(element, flows):
-        return link_share(element) < _MOSTLY_LINKS
+    if kind is Kind.ASIDE and _is_box_in_text(element, flows):
+        return True
     return element.tag in ("footer", "nav", "aside") and element.matches(_PARTS_OF_TEXT)
+
+
+def _is_box_in_text(aside: Element, flows: dict[Element, bool]) -> bool:
+    """The author's own: a bare <aside>, or a box with a title and paragraphs, as DocBook's sidebars are."""
+    if not _in_running_text(aside, flows):
+        return False
+    if aside.tag == "aside" and not aside.attr("class"):
+        return link_share(aside) < _MOSTLY_LINKS
+    return aside.select_one(".titlepage") is not None
 
 
 def _is_inside(element: Element, kind: Kind, headed: set[Element], flows: dict[Element, bool]) -> bool:
@@ -205,10 +213,7 @@ def _is_title_block(header: Element) -> bool:
 
 def _holds_running_text(parent: Element) -> bool:
     children = (child for child in parent if isinstance(child, Element))
-    return parent.tag != "body" and any(
-        child.tag in ("p", "pre") or child.attr("class") in ("para", "titlepage")  # as DocBook writes paragraphs
-        for child in children
-    )
+    return parent.tag != "body" and any(child.matches(_PARAGRAPH) for child in children)
 
 
 def _is_all_content(menu: Element) -> bool:

@@ -5,17 +5,19 @@ from itertools import pairwise
 
 from turbohtml import Element
 
+from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.measures import affordable
 
-_GUTTER_NAMES = re.compile(r"lineno|line-?num|gutter|\bln[tr]?\b", re.IGNORECASE)
+_GUTTER_NAMES = re.compile(r"l(?:ineno|ine-?num|(?<!\w.)n[tr]?\b)|gutter")
+_STYLED = "pre [style*=user-select], code[style]"
 _NUMBERED = "[class*=lineno i], [class*=line-num], [class*=linenum i], [class*=gutter], .ln, .lnt, .lnr"
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)", re.IGNORECASE)
 
 
-def clean_code(body: Element, names: str) -> None:
-    """`names` are the page's classes."""
-    numbered = f"pre [style*=user-select], {_NUMBERED}" if _GUTTER_NAMES.search(names) else "pre [style*=user-select]"
-    for element in affordable(body.select(f"{numbered}, code[style]")):
+def clean_code(found: Inventory) -> None:
+    body, names = found.body, found.names
+    numbered = _GUTTER_NAMES.search(names.lower()) and body.select_one("pre, code")
+    for element in affordable(body.select(f"{_STYLED}, {_NUMBERED}") if numbered else found.select(_STYLED)):
         if element.tag == "code" and _KEEPS_LINES.search(element.attr("style") or ""):
             if "\n" in element.text.strip() and not element.closest("pre"):
                 element.wrap(Element("pre"))
@@ -23,7 +25,7 @@ def clean_code(body: Element, names: str) -> None:
             element.extract()
     if "blob-code" in names or "hljs-ln-code" in names:
         _join_rows(body)
-    for gutter, code in pairwise(affordable(body.select("td pre"))):
+    for gutter, code in pairwise(affordable(body.select("td pre") if "table" in found.tags else ())):
         if _counts_lines(gutter, code) and gutter.closest("tr") == code.closest("tr"):
             (gutter.closest("td") or gutter).extract()
 

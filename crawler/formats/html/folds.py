@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element, Text
 
+from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.measures import affordable, link_share
 
 _HEADING = "h2, h3, h4, h5, h6, dt, summary"
@@ -14,12 +15,14 @@ _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _LONGEST_LABEL = 300
 
 
-def unfold(body: Element, names: str) -> None:
-    """`names` are the page's classes. Buttons that label nothing go."""
+def unfold(found: Inventory) -> None:
+    """Buttons that label nothing go."""
+    body = found.body
     named: dict[str | None, Element] | None = None
     labelled: set[Element] = set()
-    rows = [f".{name}" for name in _ROWS if name in names]
-    for part in affordable(body.select(", ".join([_CONTROLS, *rows]))):
+    rows = [f".{name}" for name in _ROWS if name in found.names]
+    parts = body.select(", ".join([_CONTROLS, *rows])) if rows else found.select(_CONTROLS, "button", "label")
+    for part in affordable(parts):
         tag, role = part.tag, part.attr("role")
         if tag == "label":
             _radio_tab(part)

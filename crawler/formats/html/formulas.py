@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element, Text
 
+from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.mathml import tex_of
 
 # Each holds one formula several times over: for the eye, for screen readers, as a picture.
@@ -11,12 +12,14 @@ _TYPESET = ".katex, mjx-container, .MathJax, .mwe-math-element"
 _DISPLAYED = "[display=block], .katex-display *, [display=true] *"
 _DRAWN_BY_MATHJAX = "[class^=MathJax]"
 _RAISED = re.compile(r"[-+−]?\d|[nkxyijN](?:$|[-+−])")  # but not the ending of "3rd"
+_DRAWN_NAME = re.compile(r"math|tex\b")
 _DRAWN = "img:is(.math, .latex, .tex, .math > *, .math > p > *)[alt]"
 # In Markdown, so its backslashes are doubled. A pair of dollar signs counts by Pandoc's rule, which spares prices.
 _TEX = re.compile(
     r"`[^`\n]*+`|(\$\$(?:[^$`\n]|\n(?!\n)){1,5000}+\$\$|\$(?!\s)[^$`\n]{1,2000}+(?<!\s)\$(?!\d)"
     r"|\\\\\((?:(?!\\\\[()])[^`\n]){1,2000}+\\\\\)|\\\\\\\[(?:(?!\\\\\\[\[\]])[^`\n]){1,5000}+\\\\\\\])"
 )
+_OPENS_TEX = re.compile(r"\\\\[(\\]")
 _ESCAPED = re.compile(r"\\([\\_*\[\]<])")
 
 
@@ -37,9 +40,9 @@ def write_formulas(elements: list[Element]) -> None:
             place.extract()
 
 
-def write_drawn_formulas(root: Element, names: str) -> None:
+def write_drawn_formulas(found: Inventory) -> None:
     """Wikis, blogs and Sphinx draw a formula as a picture, with its source as `alt`."""
-    for picture in root.select(_DRAWN) if "math" in names or "tex" in names else ():
+    for picture in found.body.select(_DRAWN) if "img" in found.tags and _DRAWN_NAME.search(found.names) else ():
         picture.replace_with(_formula(picture.attr("alt") or "", False))
 
 
@@ -60,7 +63,10 @@ def mark_heights(elements: list[Element]) -> None:
 
 def unescape_tex(markdown: str) -> str:
     """Escapes would change what a formula says. It still cannot hold a tag or a link."""
-    return _TEX.sub(_unescaped, markdown) if "$" in markdown or "\\\\" in markdown else markdown
+    if "\\" not in markdown or ("$" not in markdown and not _OPENS_TEX.search(markdown)):
+        return markdown
+    paragraphs = markdown.split("\n\n")
+    return "\n\n".join([_TEX.sub(_unescaped, each) if "\\" in each else each for each in paragraphs])
 
 
 def _unescaped(found: re.Match[str]) -> str:

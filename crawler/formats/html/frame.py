@@ -35,17 +35,17 @@ def margins_of(blocks: list[tuple[str, Doubt | None]], url: str, language: str |
     rank = min(len(url), 255) << 22 | crc32(url.encode()) >> 10
     record, room = [f"{language or '-'} {crc32(folder.encode()):x} {rank:x}"], _MOST_LINES
     earlier: Counter[str] = Counter()
-    plain: list[str] = []
-    for text, doubt in blocks:
-        if not doubt or text.count("\n") > 2 * room:
-            plain.append(text)
+    last = max((number for number, (_, doubt) in enumerate(blocks) if doubt), default=-1)
+    for text, doubt in blocks[: last + 1]:
+        lines = text.split("\n")
+        if not doubt or len(lines) > 2 * room:
+            earlier.update(lines)
             continue
         marks = []
-        for line in filter(None, text.split("\n")):
-            # Searching is cheap, and splitting a long text is not.
-            count = earlier[line] + sum(part.split("\n").count(line) for part in plain if line in part)
+        for line in filter(None, lines):
+            count = earlier.get(line, 0)
             marks.append(f"{_hash(line):x}.{count}" if count else f"{_hash(line):x}")
-            earlier[line] += 1
+            earlier[line] = count + 1
         room -= len(marks)
         record.append(f"{doubt} {' '.join(marks)}")
     return "\n".join(record)

@@ -22,7 +22,7 @@ MAX_LINK_TEXT = 200
 _CACHED_LENGTH = 400  # of a link and its base; with the cache's size, it bounds memory
 _BLANKS = "".join(map(chr, range(33)))
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
-_LINKING_TAGS = tuple(_SOURCES)
+_LINKING = "a[href], area, frame, iframe, embed, object"
 _CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visitors; no part of the site
 _FILE = rf"([^&=]{{1,2000}}\.(?:{FILE_EXTENSIONS})(?:(?:%3F|\?)[^&]*)?)(?:[&#]|$)"
 _FILE_IN_QUERY = re.compile(rf"[?&]\w+={_FILE}", re.IGNORECASE)
@@ -80,7 +80,7 @@ def read_links(document: Document, html: str, related: list[str], resolver: Link
     """`related` are the links that <link> tags give."""
     links = Links({}, {})
     followed, settled = links.followed, set()
-    for count, element in enumerate(document.iter_elements(_LINKING_TAGS)):
+    for count, element in enumerate(document.select(_LINKING)):
         if count == MAX_LINKS:
             raise Unreadable(f"the page has more than {MAX_LINKS} links")
         address, _, fragment = (element.attr("href") or "").partition("#")

@@ -1,7 +1,7 @@
 """Finds the blocks that stand around a page's content. Only the whole site can tell whether they are its frame."""
 
 import re
-from itertools import chain
+from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
@@ -55,10 +55,13 @@ def _to_text_beside(path: list[Element]) -> tuple[list[Element], Element]:
             or _TITLE_BLOCK.search(element.attr("class") or "")
         ):
             continue
+        if any(_has_heading(each, path[-1].tag) for each in islice(element.next_siblings, 2)) and path[-1].tag != "h1":
+            continue  # the headline opens only the first of several chapters
         size = 0
         for sibling in path[level + 1].next_siblings:
-            if (size := size + _size(sibling)) >= _LEAST_TEXT:
-                return path[: level + 1], path[level + 1]
+            for words in sibling.stripped_strings:
+                if (size := size + len(words)) >= _LEAST_TEXT:
+                    return path[: level + 1], path[level + 1]
     return path[:1], path[1]
 
 
@@ -92,7 +95,7 @@ def _closing(content: Element, opening: Element | None) -> list[Run]:
         tag = node.tag if isinstance(node, Element) else None
         if tag == "hr" and content.closest("main, article") is None and _follows_text(node, opening):
             return _runs(passed[::-1])
-        if node == opening or tag in _HEADINGS or len(passed) > 2 * _MOST_CLOSING:
+        if node == opening or tag in _HEADINGS or len(passed) > 2 * _MOST_CLOSING or _is_part_of(content, node):
             break
         passed.append(node)
         if boxes_only and _has_text(node):
@@ -102,9 +105,21 @@ def _closing(content: Element, opening: Element | None) -> list[Run]:
     return runs
 
 
+def _has_heading(node: Node, tag: str) -> bool:
+    return isinstance(node, Element) and node.find(tag) is not None
+
+
+def _is_part_of(content: Element, node: Node) -> bool:
+    """A chapter, which is of the make of what holds it, or a box with code."""
+    if not isinstance(node, Element):
+        return False
+    make = (node.attr("class") or "").rstrip("123456")
+    return (make != "" and make == (content.attr("class") or "").rstrip("123456")) or node.find("pre") is not None
+
+
 def _follows_text(node: Node, opening: Element | None) -> bool:
     """And is not the next part of it, as a box under a heading or one of a row of the same make would be."""
-    before = next((each for each in node.previous_siblings if _size(each)), None)
+    before = next(filter(_has_text, node.previous_siblings), None)
     if not isinstance(before, Element):
         return before is not None
     if before == opening or before.tag in _HEADINGS:

@@ -1,7 +1,7 @@
 """Writes the main content as Markdown that holds no HTML."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -32,18 +32,22 @@ _STYLE = Markdown(
 # Browsers show these as blocks, and the renderer would run them together.
 _RENAMED = dict.fromkeys(("center", "form", "fieldset", "legend", "hgroup", "marquee"), "div")
 _RENAMED |= {"dir": "ul", "xmp": "pre", "listing": "pre", "plaintext": "pre"}
+_SPECIAL = (*_RENAMED, "sup", "sub", "ol", "table")
 _NESTING = ("ul", "ol", "menu", "blockquote")
 _RAW_NESTING = re.compile(r"</(?:ul|ol|menu|blockquote)>")
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↑"})
 _FENCE = "```"
 _SEAM = "\ufdd0"  # a noncharacter; with a letter, it is a paragraph before and after each doubtful block
+_SEAMS = re.compile(f"{_SEAM}.")
 _NO_SEAMS = "li, dd, dt, td, th, blockquote, pre, code, a, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, table, s, del"
 _SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
 _EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
 _EMPTY_LINE = re.compile(rf"\n(?:(?=\n\n)|\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
-_STRAY_SPACER = re.compile(rf"&(?<!\\&)(?:(?<!`&){_SPACER[1:]}|{_SPACER[1:]}(?!`))")  # unless escaped or quoted
+# Unless it is escaped or quoted.
+_STRAY_SPACERS = re.compile(rf"&(?<!\\&)(?:(?<!`&){_SPACER[1:]}|{_SPACER[1:]}(?!`))(?:{_SPACER})*")
 # Where Markdown's own marks would be ambiguous, the renderer writes tags. Escapes and code spans are passed over.
 _INLINE_TAG = re.compile(r"(\\.|`[^`\n]*+`)|</?(code|br|s|del|strike)>")
+_ANY_INLINE_TAG = re.compile(r"<(?:/(?:code|s|del|strike)|br)>")
 _TAG_MARKS = {"code": "", "br": " "} | dict.fromkeys(("s", "del", "strike"), "~~")  # a struck date must read as struck
 
 
@@ -60,13 +64,17 @@ def write_markdown(root: Element, resolver: LinkResolver, doubts: Iterable[tuple
         if isinstance(parent := run[0].parent, Element) and not parent.closest(_NO_SEAMS):
             run[0].insert_before(Element("p", None, [Text(_SEAM + doubt)]))
             run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
-    for element in list(root.iter_elements(_RENAMED, include_self=True)):
-        element.tag = _RENAMED[element.tag]
-    mark_heights(list(root.iter_elements(("sup", "sub"))))
+    special: defaultdict[str, list[Element]] = defaultdict(list)
+    for element in list(root.iter_elements(_SPECIAL, include_self=True)):
+        if (tag := element.tag) in _RENAMED:
+            element.tag = _RENAMED[tag]
+        else:
+            special[tag].append(element)
+    mark_heights(special["sup"] + special["sub"])
     written = _resolve_links(root, resolver)
-    for ordered in list(root.iter_elements("ol", include_self=True)):
+    for ordered in special["ol"]:
         label_items(ordered)
-    square_tables(root)
+    square_tables(special["table"])
     text = root.to_markdown(_STYLE)
     if "<" in text and _RAW_NESTING.search(text):
         _flatten_deep_nesting(root)
@@ -74,19 +82,20 @@ def write_markdown(root: Element, resolver: LinkResolver, doubts: Iterable[tuple
     if not is_normalized("NFC", text):  # turbohtml's test takes under half the time of unicodedata's
         _compose_accents(root)
         text = root.to_markdown(_STYLE)
-    prose: list[str] = []
-    blocks: list[tuple[str, Doubt | None]] = []
-    for piece, doubted in _pieces(text):
-        parts = f"\n\n{printable(piece)}\n\n".split(_FENCE)
-        parts[::2] = tidied = [_tidy(part) for part in parts[::2]]
-        prose += tidied
-        if piece := _FENCE.join(parts).strip():
-            blocks.append((piece, doubted))
+    parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
+    prose = _tidy("\0".join(parts[::2]))
+    parts[::2] = prose.split("\0")
+    blocks = [(text, doubt) for piece, doubt in _pieces(_FENCE.join(parts)) if (text := piece.strip())]
     while blocks and blocks[-1][0].endswith("---") and blocks[-1][0][-4:-3] in "\n":
         piece, doubted = blocks.pop()
         blocks += [(piece, doubted)] if (piece := piece[:-3].rstrip()) else []
     text = "\n\n".join([piece for piece, _ in blocks])
-    return Written(text if text.strip("->\n ") else "", "".join(prose), "\n".join(written), blocks)
+    return Written(
+        text if text.strip("->\n ") else "",
+        _SEAMS.sub("", prose) if _SEAM in prose else prose,
+        "\n".join(written),
+        blocks,
+    )
 
 
 def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
@@ -104,18 +113,19 @@ def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
 
 def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
     written: list[str] = []
-    links = [(link, href.strip()) for link in root.iter_elements("a") if (href := href_of(link)) is not None]
-    hrefs: Counter[str] | None = None
-    for link, href in links:
-        text, url = link.text.strip(), None
-        if not text and names_a_file(href):
-            hrefs = hrefs or Counter(href for _, href in links)
+    hrefs: Counter[str | None] | None = None
+    for link in root.select("a[href]"):
+        href, url = (href_of(link) or "").strip(), None
+        if href[:1] == "#" and not (href[1:2] in "/!" and route_of(href)):
+            if link.text.strip() in _PERMALINK_SIGNS:
+                link.clear()
+            link.tag = "span"
+            continue
+        if not (text := link.text.strip()) and names_a_file(href):
+            hrefs = hrefs or Counter((href_of(each) or "").strip() for each in root.select("[href]"))
             if hrefs[href] == 1:  # an icon often stands beside a link in words
                 link.text = text = _icon_label(link, href)
-        if href.startswith("#") and not (href[1:2] in "/!" and route_of(href)):
-            if text in _PERMALINK_SIGNS:
-                link.clear()
-        elif href and text:
+        if href and text:
             if target := resolver.resolve(href):
                 url = target.url
                 written.append(target.written)
@@ -127,7 +137,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
             continue
         attributes = link.attrs
         attributes["href"] = url.replace("(", "%28").replace(")", "%29")  # so that the first ")" ends the target
-        if "title" in attributes:
+        if link.attr("title") is not None:
             del attributes["title"]
     return written
 
@@ -159,7 +169,16 @@ def _tidy(text: str) -> str:
     """Drops what empty elements and spacers leave behind."""
     text = _EMPTY_LINE.sub("", text)
     if "&" in text:
-        text = _STRAY_SPACER.sub("", text)
-    if "<" in text and ("</" in text or "<br>" in text):
-        text = _INLINE_TAG.sub(lambda found: found[1] or _TAG_MARKS[found[2]], text)
+        text = _STRAY_SPACERS.sub(_space_between_words, text)
+    if "<" in text and _ANY_INLINE_TAG.search(text):
+        text = "\n".join([_INLINE_TAG.sub(_as_mark, line) if "<" in line else line for line in text.split("\n")])
     return unescape_tex(text)
+
+
+def _as_mark(found: re.Match[str]) -> str:
+    return found[1] or _TAG_MARKS[found[2]]
+
+
+def _space_between_words(spacers: re.Match[str]) -> str:
+    around = spacers.string[spacers.start() - 1] + spacers.string[spacers.end() : spacers.end() + 1]
+    return "" if " " in around or "\n" in around else " "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate
 
 from turbohtml import Element
@@ -9,6 +10,7 @@ from turbohtml import Element
 FILE_EXTENSIONS = "pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|epub"
 
 _DOCUMENT = re.compile(rf"\.(?:{FILE_EXTENSIONS}|zip)(?:$|[?#])", re.IGNORECASE)
+_OPENING = 4  # paragraphs
 _MEASURING_BUDGET = 5_000_000  # characters
 
 
@@ -27,6 +29,27 @@ def linked_length(element: Element) -> int:
 
 def unlinked_length(element: Element) -> int:
     return length(element) - linked_length(element)
+
+
+class Prose:
+    """The text outside links. A page is measured whole only if its first paragraphs leave doubt."""
+
+    def __init__(self, body: Element) -> None:
+        self._body = body
+
+    def is_mostly_in(self, element: Element) -> bool:
+        if len(element.text) * 2 <= self._opening:
+            return False
+        own = unlinked_length(element) * 2
+        return own > self._opening and own > self._whole
+
+    @cached_property
+    def _opening(self) -> int:
+        return sum(map(unlinked_length, self._body.find_all(["p", "pre"], limit=_OPENING)))
+
+    @cached_property
+    def _whole(self) -> int:
+        return unlinked_length(self._body)
 
 
 def link_share(element: Element) -> float:

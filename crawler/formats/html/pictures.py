@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element, Node, Text
 
-from crawler.formats.html.measures import affordable
+from crawler.formats.html.inventory import Inventory
 from crawler.text.characters import one_line
 
 _LONGEST_ALT = 500
@@ -12,20 +12,23 @@ _LONGEST_WORD = 30  # characters, for a picture that stands for a word or two
 _FEW_WORDS = 5  # a shorter description only names the picture
 _MOST_DESCRIPTIONS = 200  # each is looked for in the whole text
 _LIGATURE_FONTS = ("material-icons", "material-symbols")  # they draw the word that the element holds
+_ICONS = "img, svg, i:empty, span:empty, .sr-only, .visually-hidden"
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)\b|://|\w_\w|^(?:img|dsc|image|screen ?shot)\W*\d", re.IGNORECASE)
 _HAS_FIGURE = re.compile(r"\d[:.,/]\d|\d ?[%€$£]|[€$£] ?\d")  # a time, a date, an amount
 _YES = re.compile(r"(?:^|[-_ ])(?:check|checkmark|tick|done|yes)(?:$|[-_ ])")
 _NO = re.compile(r"(?:^|[-_ ])(?:times|xmark|x|cross|close)(?:$|[-_ ])")
 
 
-def name_icons(body: Element, names: str) -> None:
-    """Before drawings and words for screen readers go. `names` are the page's classes."""
-    ligatures = [font for font in _LIGATURE_FONTS if font in names]
+def name_icons(found: Inventory) -> None:
+    """Before drawings and words for screen readers go."""
+    body = found.body
+    ligatures = [font for font in _LIGATURE_FONTS if font in found.names]
     for icon in body.select(", ".join(f"[class*={font}]" for font in ligatures)) if ligatures else ():
         if len(word := icon.text.strip()) <= _LONGEST_WORD and " " not in word:
             icon.attrs["class"] = word
             icon.clear()
-    for icon in body.select("td :is(img, svg, i:empty, span:empty, .sr-only, .visually-hidden)"):
+    tables = body.select("table:not(table table)") if "table" in found.tags else ()
+    for icon in (icon for table in tables for icon in table.select(_ICONS)):
         cell = icon.closest("td")
         if not cell or any(map(_is_seen, cell.descendants)) or icon.closest("a"):
             continue
@@ -36,7 +39,7 @@ def name_icons(body: Element, names: str) -> None:
 def describe_pictures(root: Element, all_of_them: bool) -> None:
     """Without `all_of_them`, only descriptions that hold a figure, since most sites write them for search engines."""
     text, budget = "", _MOST_DESCRIPTIONS
-    for picture in affordable(list(root.iter_elements("img"))):
+    for picture in root.select("img[alt]"):
         alt = one_line(picture.attr("alt") or "", _LONGEST_ALT)
         if not alt or _FILE_NAME.search(alt):
             continue

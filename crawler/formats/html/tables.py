@@ -9,13 +9,16 @@ _MAX_SPAN = 50
 _MAX_REPEATED_TEXT = 200
 _MAX_FOOTER = 300
 _ROW_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th", "caption")
+_UNEVEN = (
+    "[colspan], [rowspan], [align], :is(td, th)[style], tfoot, tbody ~ thead, tr + tr > th, tbody ~ * th, thead ~ * th"
+)
 _HEADINGS = ("h1", "h2", "h3")
 _SMALL_PRINT = 'small, address, font:is([size="1"], [size^="-"]), [class*=small], [style*="small"]'
 
 
 def flatten_layout_tables(body: Element, is_marked: bool) -> None:
     """Turns them into plain blocks. Where they lay out a page whose content is not marked, menus and footer go."""
-    tables = [table for table in body.iter_elements("table") if _is_layout(table, _rows(table))]
+    tables = [table for table in body.iter_elements("table") if _is_layout(table)]
     page_length = length(body) if tables and not is_marked else 0
     for table in affordable(tables if page_length else ()):
         if length(table) * 2 > page_length:
@@ -24,10 +27,12 @@ def flatten_layout_tables(body: Element, is_marked: bool) -> None:
         _flatten(table)
 
 
-def square_tables(root: Element) -> None:
+def square_tables(tables: list[Element]) -> None:
     """Markdown has neither spans nor short rows. Text that spans rows is repeated, so that each row reads alone."""
-    for table in list(root.iter_elements("table")):
+    for table in tables:
         rows = _rows(table)
+        if _is_square(table, rows):
+            continue
         grid = _grid(rows)
         if not grid or not table.text.strip():
             _flatten(table)
@@ -39,24 +44,29 @@ def square_tables(root: Element) -> None:
         table.append(body)
 
 
+def _is_square(table: Element, rows: list[list[Element]]) -> bool:
+    return len(set(map(len, rows))) == 1 and not table.select_one(_UNEVEN) and any(table.stripped_strings)
+
+
 def _rows(table: Element) -> list[list[Element]]:
-    groups = [group for group in table if isinstance(group, Element)]
-    groups.sort(key=lambda group: (group.tag != "thead") + (group.tag == "tfoot"))
-    rows = (row for group in groups for row in group if isinstance(row, Element) and row.tag == "tr")
+    rows = table.select(":scope > * > tr") if table.find("table") else list(table.iter_elements("tr"))
+    if table.select_one("tfoot, tbody ~ thead"):
+        rows.sort(key=lambda row: (not row.matches("thead > tr")) + row.matches("tfoot > tr"))
     return [[cell for cell in row if isinstance(cell, Element) and cell.tag in ("td", "th")] for row in rows]
 
 
-def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
-    if table.attr("role") == "presentation" or max(map(len, rows), default=0) < 2 or table.find("table"):
+def _is_layout(table: Element) -> bool:
+    if table.attr("role") == "presentation" or table.find("table") or not table.select_one("tr > * + :is(td, th)"):
         return True
-    if table.select_one("thead") or any(len(row) > 1 and row[-1].tag == "th" for row in rows[:2]):
+    if table.select_one("thead, tr:nth-child(-n+2) > * + th:last-child"):
         return False
-    cells = [cell for row in rows for cell in row]
+    cells = list(table.iter_elements(("td", "th")))
     if len(cells) > 12:
-        largest = max(cells, key=length)
-        return length(largest) * 2 > length(table) > 600
+        return max(map(length, cells)) * 2 > length(table) > 600
     if table.select_one("h1, h2, h3, pre"):
         return True
+    if not table.select_one("p, li, br, div"):
+        return False
     if any(len(cell.select("p, li, br, div")) > 2 and link_share(cell) > 0.8 for cell in cells):
         return True
     largest = max(cells, key=length)

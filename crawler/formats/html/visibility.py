@@ -6,16 +6,13 @@ from turbohtml import Element
 
 from crawler.formats.html.folds import unfold
 from crawler.formats.html.formulas import write_formulas
+from crawler.formats.html.inventory import UNSEEN_TAGS, Inventory
 from crawler.formats.html.measures import affordable, is_longer, length
 from crawler.formats.html.names import MAX_NAMES_LENGTH
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.pictures import name_icons
 from crawler.formats.html.screens import Shown, shown
 
-_NEVER_TEXT = (
-    *("script", "style", "template", "title", "noframes", "noembed", "annotation", "rt", "rp"),
-    *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
-)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNFOLDS = re.compile(
     r"tab(?!l)|accordion|collaps|toggle|spoiler|panel|answer|abstract|faq|read-?more|until-found", re.IGNORECASE
@@ -24,12 +21,12 @@ _MAY_HIDE = re.compile(r"hid|none|only|visible|no[-_]")
 _MOST_COPIES = 200  # each is looked for in the whole text
 
 
-def remove_invisible(body: Element, classes: set[str]) -> None:
-    """`classes` are the values of the page's class attributes. Tabs and accordions stay, with their labels."""
-    names = " ".join(classes)
-    unseen = list(body.iter_elements((*_NEVER_TEXT, "noscript", "math")))
+def remove_invisible(found: Inventory) -> None:
+    """Tabs and accordions stay, with their labels."""
+    body = found.body
+    unseen = [] if found.tags.isdisjoint(UNSEEN_TAGS) else list(body.iter_elements(UNSEEN_TAGS))
     write_formulas(unseen)
-    name_icons(body, names)
+    name_icons(found)
     fallbacks = []
     for element in reversed(unseen):  # from the end, so that a <noscript> is measured without the styles in it
         if element.tag == "noscript" and is_longer(element, LONGEST_NOTICE):  # more than a plea to turn scripts on
@@ -37,12 +34,13 @@ def remove_invisible(body: Element, classes: set[str]) -> None:
         else:
             element.extract()
     _keep_what_stands_for_the_page(body, fallbacks)
-    unfold(body, names)
-    for element in body.select("[hidden], [style]"):
+    unfold(found)
+    for element in found.select("[hidden], [style]"):
         if "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or ""):
             _remove_hidden(element)
-    if _MAY_HIDE.search(names):
-        _keep_one_screen(body, {each for each in classes if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS})
+    if _MAY_HIDE.search(found.names):
+        switched = {each for each in found.classes if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS}
+        _keep_one_screen(body, switched)
 
 
 def _remove_hidden(element: Element) -> None:

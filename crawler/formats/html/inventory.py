@@ -1,0 +1,29 @@
+"""What a page has that few pages have. Three walks through the tree here spare each later step one of its own."""
+
+from typing import cast
+
+from turbohtml import Element, XPath
+
+_CLASSES = XPath("descendant::*/@class")
+UNSEEN_TAGS = (
+    *("script", "style", "template", "title", "noframes", "noembed", "annotation", "rt", "rp", "noscript", "math"),
+    *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
+)
+_TAGS = (*UNSEEN_TAGS, "table", "form", "input", "img", "h1", "button", "label", "main")
+_ATTRIBUTES = "[style], [hidden], [role], [itemprop], [itemtype], [aria-controls], [aria-expanded], [data-toggle], "
+_ATTRIBUTES += "[data-bs-toggle]"
+
+
+class Inventory:
+    def __init__(self, body: Element) -> None:
+        self.body = body
+        self.classes = set(cast("list[str]", _CLASSES(body)))  # the values of the attribute
+        self.names = " ".join(self.classes)
+        self.tags = {element.tag for element in body.iter_elements(_TAGS)}
+        self._marked = body.select(_ATTRIBUTES)
+
+    def select(self, selector: str, *tags: str) -> list[Element]:
+        """As the body's own, for a selector that needs one of the attributes above, or one of `tags`."""
+        if not self.tags.isdisjoint(tags):
+            return self.body.select(selector)
+        return [element for element in self._marked if element.matches(selector) and element.closest("body")]
