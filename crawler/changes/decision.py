@@ -44,7 +44,7 @@ def why_gone(place: Whereabouts, lately: float) -> str | None:
 
     It needs evidence at its own URL, and no other URL that served it `lately` and is merely out of reach.
     """
-    for id, end in place.ends.items():
+    for id, end in () if place.is_excluded else place.ends.items():
         is_silent = not (end.serves or end.is_empty)
         if is_silent and (id == place.document.url_id or (end.state == State.FAILED and (end.checked or 0) > lately)):
             return None

@@ -74,7 +74,7 @@ def find_outages(
         if serving:
             row = own if own and own.serves else serving[0]
             arrivals[row.shape or 0].append(_Arrival(site, document, row))
-        elif own is None or own.state != State.SKIPPED:
+        elif own is None or own.state not in (State.SKIPPED, State.EXCLUDED):
             site.documents.append(document.id)
             site.causes[((own and own.reason) or "no answer").partition(": ")[0]] += 1
     collapsed = {}

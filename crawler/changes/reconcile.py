@@ -72,7 +72,8 @@ class Reconciliation:
         if homes:
             self._revise(document, home := best(homes), differences[home.id])
         elif reason := lost or why_gone(place, time.time() - self._plan.most_age):
-            if lost or place.origin not in self._still_searched:  # or it may yet turn up under another URL
+            may_turn_up = place.origin in self._still_searched and not place.is_excluded  # under another URL
+            if lost or not may_turn_up:
                 documents.remove(self._db, self._crawl.id, document, reason)
                 documents.release(self._db, document.id)
             return

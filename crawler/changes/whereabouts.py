@@ -32,6 +32,10 @@ class Whereabouts:
         return list({end.id: end for end in self.ends.values() if end.serves}.values()) or self.heirs
 
     @property
+    def is_excluded(self) -> bool:
+        return self.own_end is not None and self.own_end.state == State.EXCLUDED
+
+    @property
     def is_open(self) -> bool:
         return any(end.state == State.QUEUED for end in self.ends.values())
 
@@ -46,7 +50,7 @@ def load_whereabouts(db: Database, ids: list[int], unfinished: set[int]) -> Iter
         for document in documents.by_id(db, chunk):
             own = rows[document.id]
             place = Whereabouts(document, own, {row.id: ends[row.id] for row in own}, [])
-            if place.is_open or place.origin in unfinished:
+            if place.is_open or (place.origin in unfinished and not place.is_excluded):
                 continue
             if not place.serving:
                 place.heirs = documents.unclaimed_copies(db, document)

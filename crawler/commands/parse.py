@@ -15,5 +15,5 @@ class Command(ScrapyCommand):
     def run(self, args: list[str], opts: Namespace) -> None:
         raise UsageError(
             "Rampilo's spiders take their requests from the frontier. To see what one makes of a page, run: "
-            "scrapy crawl site -a url=URL -s PAGE_BUDGET=1 -s DATA_DIR=trial"
+            "scrapy read URL"
         )

@@ -1,6 +1,7 @@
 """Checks a spider's arguments and settings, and makes a plan of them."""
 
 import inspect
+import math
 import re
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -22,7 +23,7 @@ from crawler.core.model import DAY, AliasMode, Revisit, digest
 from crawler.core.scope import Scope
 from crawler.core.urls import host_of, normalize
 from crawler.formats.errors import Unreadable
-from crawler.formats.registry import FORMATS, HTML, Formats
+from crawler.formats.registry import FORMATS, HTML, Formats, named_file
 from crawler.formats.sandbox import check_ocr
 from crawler.formats.version import extractor_version
 from crawler.net.resolver import Resolver, split_port
@@ -64,6 +65,8 @@ def make_plan(
     sites = parse_sites(_read_text(arguments["sites"]), arguments["sites"]) if "sites" in arguments else []
     seeds = _seeds(name, arguments, [seed for seed, _ in sites], start_urls)
     scope = scope_class([seed.url for seed in seeds])
+    rules = make_rules({**(attributes or {}), **arguments}, settings, sites, subdomains=scope.bounded)
+    seeds = _not_excluded(seeds, rules)
     language = _choose("language", arguments.get("language", "eo").lower(), sorted(LANGUAGES))
     order = [] if scope.bounded else _strategies(arguments, scope)
     rate = settings.getfloat("SERVER_RATE")
@@ -76,12 +79,17 @@ def make_plan(
         sitemaps=[url for url in map(normalize, sitemap_urls) if url and not url.endswith("/robots.txt")],
         scope=scope,
         formats=Formats([_choose("format", name, _SWITCHABLE) for name in settings.getlist("SKIP_FORMATS")]),
-        strategies=Strategies(order, settings.getint("STRATEGY_WINDOW"), settings.getfloat("STRATEGY_MIN_YIELD")),
+        strategies=Strategies(
+            order,
+            settings.getint("STRATEGY_WINDOW"),
+            settings.getfloat("STRATEGY_MIN_YIELD"),
+            lambda url: rules.is_file_host(url) and named_file(url) is not None,
+        ),
         language=None if scope.bounded else language,
         revisit=Revisit(_choose("revisit", arguments.get("revisit", "all"), list(Revisit))),
         all_media=_choose("media", arguments.get("media", "linked"), ["linked", "all"]) == "all",
         accepted=_accepted(arguments["accept"]) if "accept" in arguments else (),
-        rules=make_rules({**(attributes or {}), **arguments}, settings, sites, subdomains=scope.bounded),
+        rules=rules,
         pipelines=_pipelines(settings),
         alias_mode=AliasMode(_choose("ALIAS_MODE", settings["ALIAS_MODE"], list(AliasMode))),
         budget=settings.getint("PAGE_BUDGET"),
@@ -92,7 +100,7 @@ def make_plan(
         retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
         most_redirects=settings.getint("REDIRECT_MAX_TIMES"),
         most_url_length=min(settings.getint("URLLENGTH_LIMIT") or _MOST_URL_LENGTH, _MOST_URL_LENGTH),
-        most_depth=settings.getint("DEPTH_LIMIT"),
+        most_depth=settings.getint("DEPTH_LIMIT") or math.inf,
         robots_agent=product_token(settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""),
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
         spider_follows=spider_follows,
@@ -104,6 +112,13 @@ def make_rules(
 ) -> SiteRules:
     common = parse_rules(given).over(Rules(render=_choose("RENDER", settings.get("RENDER", "auto"), RENDER_MODES)))
     return SiteRules(common, [(seed.url, rules) for seed, rules in sites], subdomains=subdomains)
+
+
+def _not_excluded(seeds: list[Seed], rules: SiteRules) -> list[Seed]:
+    if not (left := [seed for seed in seeds if not rules.excluding(seed.url)]):
+        url = seeds[0].url
+        raise WrongUsage(f"exclude {rules.excluding(url)!r} leaves no start URL: it covers {without_password(url)}")
+    return left
 
 
 def _accepted(argument: str) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from unicodedata import normalize as compose
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 from crawler.core.scope import site_of
 from crawler.core.urls import normalize
@@ -18,6 +18,16 @@ class Pattern:
     site: str | None  # set if it holds for one host alone
     parts: tuple[bytes, ...]  # what stands between the stars, decoded
     whole: bool  # it ends in $
+
+    @property
+    def matches_all(self) -> bool:
+        return b"".join(self.parts) in (b"", b"/") and not (self.whole and self.parts[-1])
+
+    @property
+    def folder(self) -> str | None:
+        """The path, if it names one folder."""
+        path = self.parts[0]
+        return quote(path) if len(self.parts) == 1 and path.endswith(b"/") and b"?" not in path else None
 
     def matches(self, path: bytes) -> bool:
         """`path` is decoded, and has its query. Each part is sought once, so no pattern can take long."""

@@ -11,7 +11,7 @@ from crawler.config.seeds import Seed
 from crawler.config.strategies import Strategies
 from crawler.core.model import AliasMode, Revisit, digest
 from crawler.core.scope import Scope, site_of
-from crawler.formats.registry import Formats
+from crawler.formats.registry import Formats, named_file
 
 ALL_LOSSES = "loss"
 
@@ -20,7 +20,7 @@ ALL_LOSSES = "loss"
 class Plan:
     folder: Path
     arguments: str  # the same arguments continue an unfinished crawl
-    extractor: str  # when this differs from the last crawl's, a 304 would keep outdated text
+    extractor: str  # it differs whenever the same bytes may be read otherwise
     seeds: list[Seed]
     sitemaps: list[str]
     scope: Scope
@@ -42,7 +42,7 @@ class Plan:
     retries: int
     most_redirects: int
     most_url_length: int
-    most_depth: int
+    most_depth: float
     robots_agent: str
     obey_robots: bool
 
@@ -53,8 +53,13 @@ class Plan:
 
     def reading_of(self, url: str) -> int:
         """It differs whenever the same bytes at this URL may give another document."""
-        rules = self.rules.of(url)
-        return _reading(self.extractor, self.pipelines, rules.content, rules.remove)
+        if not self.rules.exist or ((file := named_file(url)) and not file.may_be_page):
+            return _reading(self.extractor, self.pipelines, None, True)
+        return _reading(self.extractor, self.pipelines, self.rules.of(url).selectors, self.rules.includes(url))
+
+    def note_start_redirect(self, start: str, url: str) -> None:
+        self.scope.note_start_redirect(url)
+        self.rules.redirected(start, url)
 
 
 @cache

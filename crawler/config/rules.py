@@ -28,6 +28,10 @@ class Rules:
     def selectors(self) -> Selectors | None:
         return Selectors(self.content, self.remove) if self.content or self.remove else None
 
+    @property
+    def written_selectors(self) -> tuple[str, ...]:
+        return (self.content, *self.remove) if self.content else self.remove
+
     def over(self, common: "Rules") -> "Rules":
         """A site's own rules, together with those for all sites."""
         return Rules(
@@ -89,7 +93,9 @@ class SiteRules:
         self._sites: dict[str, list[tuple[str, Rules]]] = {}
         for url, rules in sites:
             self._sites.setdefault(site_of(url), []).append((path_of(url), rules.over(common)))
+        self._redirected: dict[str, str] = {}
         self._all = [common, *(rules for _, rules in sites)]
+        self.exist = any(rules.include or rules.selectors for rules in self._all)  # that bear on a page's reading
         self._restricts = any(rules.include or rules.exclude for rules in self._all)
         self._by_origin = Recent[str, list[tuple[str, Rules]]](5000)
         self._file_hosts = {host for rules in self._all for host in rules.file_hosts}
@@ -109,6 +115,10 @@ class SiteRules:
         path = unquote_to_bytes(path_of(url))
         return next((pattern.written for pattern in self.of(url).exclude if pattern.matches(path)), None)
 
+    def blocks(self, url: str) -> bool:
+        """Whether all of the URL's host is excluded."""
+        return self._restricts and any(pattern.matches_all for pattern in self.of(url).exclude)
+
     def includes(self, url: str) -> bool:
         if not self._restricts or not (patterns := self.of(url).include):
             return True
@@ -117,26 +127,31 @@ class SiteRules:
 
     def is_file_host(self, url: str, page: str | None = None) -> bool:
         """Whether files are taken from the URL's host, when this `page` or else any page links to them."""
-        hosts = self.of(page).file_hosts if page and self._file_hosts else self._file_hosts
+        if not self._file_hosts:
+            return False
+        hosts = self.of(page).file_hosts if page else self._file_hosts
         return any(names_site(host, site_of(url)) for host in hosts)
 
     def redirected(self, start: str, url: str) -> None:
         """A start URL has led to another name, where its rules hold too."""
-        if (entries := self._sites.get(site_of(start))) and site_of(url) not in self._sites:
-            self._sites[site_of(url)] = entries
+        if (site := self._entry_of(site_of(start))) and self._entry_of(site_of(url)) is None:
+            self._redirected[site_of(url)] = site
             self._by_origin.clear()
 
-    def selectors(self) -> list[tuple[str | None, str]]:
-        """Each selector with its site, or with None if it is for all."""
-        common = [each for each in (self._common.content, *self._common.remove) if each]
-        own = [
-            (site, each)
-            for site, entries in self._sites.items()
-            for _, rules in entries
-            for each in (rules.content, *rules.remove)
-            if each and each not in common
-        ]
-        return [*((None, each) for each in common), *dict.fromkeys(own)]
+    def selectors(self) -> list[tuple[str, str, bool]]:
+        """Each with its site, which is "" if it is for all, and with whether it is a `content`."""
+        groups = [("", self._common), *((site, rules) for site, each in self._sites.items() for _, rules in each)]
+        found = {
+            ("" if selector in self._common.written_selectors else site, selector, selector == rules.content)
+            for site, rules in groups
+            for selector in rules.written_selectors
+        }
+        return sorted(found)
+
+    def selectors_of(self, url: str) -> list[tuple[str, str]]:
+        """Those that apply to the URL, with their sites as in `selectors`."""
+        site, common = self._entry_of(site_of(url)) or "", self._common.written_selectors
+        return [("" if selector in common else site, selector) for selector in self.of(url).written_selectors]
 
     def reach(self) -> str:
         """A text that differs whenever the rules admit other URLs."""
@@ -154,10 +169,15 @@ class SiteRules:
             self._by_origin.put(origin, entries := self._resolve(site_of(url)))
         return entries
 
+    def _entry_of(self, site: str) -> str | None:
+        """The listed site whose rules hold for this one."""
+        site = self._redirected.get(site, site)
+        above = (name for name in self._sites if self._subdomains and site.endswith(f".{name}"))
+        return site if site in self._sites else max(above, key=len, default=None)
+
     def _resolve(self, site: str) -> list[tuple[str, Rules]]:
         """The entries of a site share their paths. A path that names the host counts, wherever it was written."""
-        above = [name for name in self._sites if site.endswith(f".{name}")] if self._subdomains else []
-        entries = self._sites.get(site) or (self._sites[max(above, key=len)] if above else [("/", self._common)])
+        entries = self._sites.get(self._entry_of(site) or "", [("/", self._common)])
 
         def patterns(key: str) -> tuple[Pattern, ...]:
             own = [each for _, rules in entries for each in getattr(rules, key) if each.site is None]

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 from urllib.parse import unquote
 
@@ -64,8 +64,11 @@ def hints_at(language: str, url: str) -> bool:
 class Strategies:
     """Strategies in the order that a crawl tries them. Each adds to those before it; with none, all is admitted."""
 
-    def __init__(self, order: Sequence[Strategy], window: int, least_yield: float) -> None:
-        self._order, self._least_yield = order, least_yield
+    def __init__(
+        self, order: Sequence[Strategy], window: int, least_yield: float, always: Callable[[str], bool] | None = None
+    ) -> None:
+        """What `always` is true of is admitted under every strategy."""
+        self._order, self._least_yield, self._always = order, least_yield, always
         self._active = order[:1]
         self.include_language = any(isinstance(strategy, Language) for strategy in order)
         self._window = deque[bool](maxlen=window)
@@ -87,7 +90,9 @@ class Strategies:
         return len(self._window) == self._window.maxlen and self.recent_yield < self._least_yield
 
     def admits(self, url: str, vouched: bool) -> bool:
-        return not self._active or any(strategy.admits(url, vouched) for strategy in self._active)
+        if not self._active or any(strategy.admits(url, vouched) for strategy in self._active):
+            return True
+        return self._always is not None and self._always(url)
 
     def note_first_visit(self, new_document: bool) -> None:
         self._window.append(new_document)

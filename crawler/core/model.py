@@ -77,6 +77,7 @@ class Omission(StrEnum):
     LOCKED = "behind a password"
     EMPTY = "without text"
     SUBDOMAIN = "pages of subdomains"
+    NOT_INCLUDED = "start pages outside include"
     OTHER_LANGUAGE = "on sites in another language"
     ELSEWHERE = "redirected out of scope"
     DROPPED = "dropped by a pipeline"
@@ -92,6 +93,8 @@ class Why(StrEnum):
 
     SCOPE = "out of scope"
     TYPE = "of a type that is not read"
+    EXCLUDE = "left out by exclude"
+    INCLUDE = "outside include"
     SPIDER = "not followed by the spider's rules"
     LENGTH = "longer than URLLENGTH_LIMIT"
     DEPTH = "deeper than DEPTH_LIMIT"

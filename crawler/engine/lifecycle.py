@@ -5,17 +5,18 @@ import time
 
 from crawler.changes.reconcile import Reconciliation
 from crawler.config.plan import Plan
-from crawler.core.errors import CannotRun, WrongUsage
-from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, Skip, State, url_id
+from crawler.core.errors import CannotRun
+from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
 from crawler.core.scope import site_of
-from crawler.core.urls import origin_of
+from crawler.core.urls import normalize, origin_of
+from crawler.engine.rule_changes import apply_rules, note_idle_selectors
 from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
 from crawler.frontier.admission import SITEMAP_DEPTH
 from crawler.frontier.follow_ups import FollowUps, park_unwanted
 from crawler.frontier.screening import resume_waiting
-from crawler.frontier.skipping import reason_to_skip, signature
-from crawler.store import crawls, documents, frontier, leases, lists, origins, referrers, revisions, revisits, skipped
+from crawler.frontier.skipping import reason_to_skip
+from crawler.store import crawls, frontier, leases, lists, referrers, revisions, revisits, skipped
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -25,7 +26,6 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     """Returns the crawl, and whether it was under way already. Call it in a transaction."""
     db.exclude_others()
     leases.forget_dead_workers(db)
-    _refuse_another_site(db, plan)
     last = next(iter(crawls.latest_crawls(db)), None)
     under_way = last is not None and last.ended is None
     if last and under_way and last.arguments != plan.arguments:
@@ -35,10 +35,10 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
         under_way = False
     crawl = last if last and under_way else _begin(db, plan, last)
     plan.strategies.move_to(crawl.strategy)
-    for _, end in start_landings(db, plan):
-        plan.scope.note_start_redirect(end.url)
-    if not leases.live_workers(db) and crawl.mode != Revisit.FAILED:
-        _apply_rules(db, plan, crawl)
+    for start, end in start_landings(db, plan):
+        plan.note_start_redirect(start.url, end.url)
+    if not leases.live_workers(db):
+        apply_rules(db, plan, crawl)
     _queue_starts(db, plan, crawl, again=not under_way and crawl.mode == Revisit.DUE)
     if not leases.live_workers(db):
         park_unwanted(db, plan)
@@ -48,16 +48,6 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     return crawl, under_way
 
 
-def _refuse_another_site(db: Database, plan: Plan) -> None:
-    """Its documents would stand in the same files, never to be checked again."""
-    names = origins.names_with_answers(db) if plan.scope.bounded and documents.exist(db) else []
-    if names and not any(plan.scope.follows(f"{name}/") for name in names):
-        raise WrongUsage(
-            f"this store holds another site, {names[0]}: give each site its own DATA_DIR (and STORE_URL), "
-            "or list both with -a seeds="
-        )
-
-
 def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     if last is None and plan.revisit == Revisit.FAILED:
         raise CannotRun(f"revisit=failed needs an earlier crawl, and {plan.folder} has none")
@@ -65,8 +55,6 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     mode = plan.revisit if last else Revisit.ALL
     crawl = Crawl(id, id, mode.value, plan.arguments, plan.extractor, plan.strategies.current, time.time())
     full = next(iter(crawls.latest_crawls(db, mode=Revisit.ALL.value)), None)
-    if last and last.extractor != plan.extractor:
-        revisits.forget_validators(db)
     revisits.forget_outages(db)
     if mode != Revisit.ALL and last and last.outcome == Outcome.BUDGET and last.arguments == plan.arguments:
         crawl.sweep, crawl.strategy = last.sweep, last.strategy
@@ -90,25 +78,24 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     return crawl
 
 
-def _apply_rules(db: Database, plan: Plan, crawl: Crawl) -> None:
-    """Bring the known URLs in line with what this command leaves out. Its start URLs are always taken."""
-    starts = {url for seed in plan.seeds for url in (seed.url, seed.secure)}
-
-    def decide(url: str, depth: int) -> Skip | None:
-        return None if url in starts else reason_to_skip(plan, url, depth)
-
-    def admits(url: str, depth: int, vouched: int) -> bool:
-        return depth == 0 or plan.strategies.admits(url, bool(vouched))
-
-    if skipped.has_new_signature(db, signature(plan)):
-        skipped.decide_again(db, crawl.id, decide, admits)
-
-
 def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> None:
     """A quick crawl reads them `again`, since a site without sitemaps announces its news on its home page."""
     offers = [Offer(seed.url, origin_of(seed.url), State.QUEUED, 0, again=again) for seed in plan.seeds]
+    offers[:0] = [Offer(url, origin_of(url), State.QUEUED, 1) for url in _included_folders(plan)]
     offers += [Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, Role.SITEMAP) for url in plan.sitemaps]
     frontier.add_offers(db, {url_id(offer.url, Role(offer.role)): offer for offer in offers}, crawl.id)
+
+
+def _included_folders(plan: Plan) -> list[str]:
+    """No link from a start URL need lead to them."""
+    folders = (
+        normalize(pattern.folder, seed.url)
+        for seed in plan.seeds
+        if not plan.rules.includes(seed.url)
+        for pattern in plan.rules.of(seed.url).include
+        if pattern.folder
+    )
+    return [url for url in folders if url and not reason_to_skip(plan, url, 1)]
 
 
 class Lifecycle:
@@ -157,6 +144,8 @@ class Lifecycle:
             if crawl.mode == Revisit.ALL and crawl.id > 1:
                 skipped.forget_unlinked(db)
         revisions.conclude(db, crawl.id)
+        if outcome:
+            note_idle_selectors(db, self._plan, crawl)
         if outcome and crawl.mode == Revisit.DUE:
             crawls.add_counts(db, crawl.id, {"unchecked": revisits.count_unchecked(db, crawl)})
         if outcome or outages:

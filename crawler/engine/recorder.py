@@ -89,11 +89,11 @@ class Recorder:
         new = not omission and self._refetcher.is_new(job, content) and task.document is None and not queue.sampling
         self._finish(job, answer, new=new, fruitful=suspect is None and content.language == self._plan.language)
 
+    def doubts_304(self, job: Job) -> bool:
+        return self._validators.doubts_304(job)
+
     def unmodified(self, job: Job) -> None:
         task = job.task
-        if self._validators.doubts_304(job):
-            self.ask_in_full(job)
-            return
         if task.fingerprint is not None and task.shape is not None:
             self._mirrors.sample(job, None, task.fingerprint, task.shape)
         self._count_skipped(None if task.content else task.reason)
@@ -154,11 +154,11 @@ class Recorder:
             self._mirrors.sample_redirect(job, url)
             self._admission.count_probe(job)
             if task.depth == 0:
-                self._plan.scope.note_start_redirect(url)
+                self._plan.note_start_redirect(task.url, url)
             offer = Offer(url, origin_of(url), State.QUEUED, task.depth, Role.PAGE, task.hops + 1, task.suspect)
             offer.vouched, offer.again = task.vouched, self._needs_another_visit(job, url)
             offer.finder = task.id
-            target = self._admission.add_page(queue, offer)
+            target = self._admission.add_page(queue, offer, task.url)
             self._buffer.batch(queue).links(task, {url_id(url): ""})
             away = f"{Omission.ELSEWHERE if offer.reason == Why.SCOPE else Omission.DEAD_END}: {url[:300]}"
             self._finish(job, Answer(target=target) if target else Answer(reason=away), first_visit=False)
@@ -190,6 +190,10 @@ class Recorder:
             rows.content(content, visit.body, None)
         elif not unchanged:
             rows.content(content, pack_source(visit.body), visit.encoding)
+        # After a 304 the source is read in place of the body, so it must be the one that the validators stand for.
+        has_new_validators = (visit.etag, visit.last_modified) not in ((None, None), (task.etag, task.last_modified))
+        if content.is_page and content.id == task.content and has_new_validators:
+            rows.source(content, pack_source(visit.body), visit.encoding)
         return content.id
 
     def _finish(

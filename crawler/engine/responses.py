@@ -11,6 +11,8 @@ from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
 from crawler.engine.recorder import Visit
+from crawler.engine.rule_changes import selector_counts
+from crawler.engine.stored_response import stored_response
 from crawler.engine.worker import Worker
 from crawler.formats.errors import Unreadable
 from crawler.formats.html.directives import robots_directives
@@ -72,8 +74,7 @@ class ResponseReader:
         if status == 304 and task.asked_as:
             self._worker.mirrors.has_twin_etag(job)
         elif status == 304 and (task.etag or task.last_modified):
-            noindex, _ = _directives(response, self._worker.plan.robots_agent)
-            (self._recorder.ask_in_full if noindex else self._recorder.unmodified)(job)
+            return self._read_unmodified(job, response)
         elif location := location_of(response):
             self._recorder.redirected(job, *location, temporary=status not in (301, 308))
         elif status in GONE:
@@ -83,13 +84,28 @@ class ResponseReader:
             self._backoff.failed(job, FetchError(reason), site_wide=status == 403)
         return None
 
+    def _read_unmodified(self, job: Job, response: Response) -> DocumentItem | None:
+        """New code, selectors and the user's pipelines must see a document although its server does not send it."""
+        task, plan = job.task, self._worker.plan
+        is_outdated = task.shape is not None and task.read_with != plan.reading_of(task.url)
+        if _directives(response, plan.robots_agent)[0] or self._recorder.doubts_304(job):
+            self._recorder.ask_in_full(job)
+        elif not is_outdated and not (plan.pipelines and task.content):
+            self._recorder.unmodified(job)
+        elif stored := stored_response(self._worker.db, task, response):
+            return self._read_body(job, stored)
+        else:
+            self._recorder.ask_in_full(job)
+        return None
+
     def _read_body(self, job: Job, response: Response) -> DocumentItem | None:
         format = None if "unwanted" in response.flags else self._format(response)
         if format is None:
             media_type = (header_of(response, b"Content-Type") or "no type")[:100]
             self._recorder.unanswered(job, State.SKIPPED, f"{Why.TYPE}: {media_type}")
             return None
-        if format is HTML and job.task.location and site_of(job.task.location) != site_of(job.task.url):
+        was_led_away = job.task.location and site_of(job.task.location) != site_of(job.task.url)
+        if format is HTML and (was_led_away or not self._worker.plan.scope.follows(job.task.url)):
             self._recorder.led_to_outside_page(job)
             return None
         visit = Visit(job, response.body, header_of(response, b"Etag"), header_of(response, b"Last-Modified"))
@@ -106,6 +122,8 @@ class ResponseReader:
         visit.body, visit.encoding = html.body, html.encoding
         selectors = self._worker.plan.rules.of(job.task.url).selectors
         page = read_page(html.text, job.task.url, visit.encoding, header_of(response, b"Refresh"), selectors)
+        if selectors:
+            self._worker.buffer.counts.update(selector_counts(self._worker.plan, job.task.url, page.matched))
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return self._page_item(visit, page, html)
 
@@ -145,6 +163,8 @@ class ResponseReader:
     def _omission(self, page: Page, url: str) -> Omission | None:
         if not self._worker.plan.scope.keeps_pages(url):
             return Omission.SUBDOMAIN
+        if not self._worker.plan.rules.includes(url):
+            return Omission.NOT_INCLUDED
         if page.noindex:
             return Omission.NOINDEX
         return _OMITTED_ROLES.get(page.role) or (None if page.text else Omission.EMPTY)

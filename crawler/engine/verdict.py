@@ -1,8 +1,9 @@
 """Whether a crawl did its job."""
 
 from crawler.changes.outages import Outage
-from crawler.config.plan import Plan
+from crawler.config.plan import ALL_LOSSES, Plan
 from crawler.core.model import Crawl, Omission, Revisit, State, url_id
+from crawler.core.scope import site_of
 from crawler.store import answers, crawls, origins
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -24,24 +25,26 @@ def failure_of(db: Database, crawl: Crawl, plan: Plan, outages: list[Outage]) ->
         return None
     starts = start_landings(db, plan)
     answered, failed, documents = crawls.page_tally(db, crawl.id)
-    advice = " Nothing was removed; if the loss is real, run again with -a accept=loss" if documents else ""
+    advice = " Nothing was removed; if the loss is real, run again with -a accept={}" if documents else ""
     down = {origin.id: origin.down for origin in origins.load_origins(db, {end.origin for _, end in starts})}
-    problems = [(start, down[end.origin] or _problem(end)) for start, end in starts]
+    problems = [(start, down[end.origin] or problem_of(end)) for start, end in starts]
     all_down = all(down[end.origin] for _, end in starts)
     if problems and all(problem for _, problem in problems) and (not answered or (all_down and plan.scope.bounded)):
         start, problem = problems[0]
         subject = start.url if len(plan.seeds) == 1 else f"any start URL; the first, {start.url}, gave"
-        return f"cannot crawl {subject}: {problem}.{advice}"
+        lost = site_of(start.url) if len(plan.seeds) == 1 else ALL_LOSSES
+        return f"cannot crawl {subject}: {problem}.{advice.format(lost)}"
     # On the open web, some sites are always broken.
     ours = [outage for outage in outages if plan.scope.bounded and plan.scope.is_start_site(f"{outage.name}/")]
     if ours or 2 * sum(len(outage.documents) for outage in outages) > documents:
-        return f"outage: {max(ours or outages, key=lambda outage: len(outage.documents))}.{advice}"
+        worst = max(ours or outages, key=lambda outage: len(outage.documents))
+        return f"outage: {worst}.{advice.format(site_of(f'{worst.name}/'))}"
     if crawl.mode == Revisit.ALL and failed > max(2 * answered, _FEWEST_FAILURES):
         return f"{failed} of {failed + answered} URLs failed; see failed.jsonl, and run again with -a revisit=failed"
     return None
 
 
-def _problem(end: UrlRow) -> str | None:
+def problem_of(end: UrlRow) -> str | None:
     if end.state in (State.FAILED, State.GONE, State.SKIPPED):
         return end.reason
     if end.reason and end.reason.startswith((Omission.ELSEWHERE, Omission.DEAD_END)):

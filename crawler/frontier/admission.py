@@ -10,7 +10,7 @@ from crawler.core.recent import Recent
 from crawler.core.urls import normalize, origin_of, path_of, without_stale_pair
 from crawler.frontier.link_kinds import link_kind
 from crawler.frontier.screening import Screening
-from crawler.frontier.skipping import is_share_link, reason_to_skip
+from crawler.frontier.skipping import is_share_link, may_be_linked_file, reason_to_skip
 from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -62,9 +62,9 @@ class Admission:
             texts[id] = ""
         return texts
 
-    def add_page(self, queue: HostQueue, offer: Offer) -> int:
+    def add_page(self, queue: HostQueue, offer: Offer, finder: str | None = None) -> int:
         """Returns the URL's id, or 0 if it is left out. The offer then has the reason."""
-        id = self._offer(queue, offer)
+        id = self._offer(queue, offer, finder)
         return 0 if offer.reason else id
 
     def _add_link(self, queue: HostQueue, offer: Offer, finder: Task, text: str) -> int:
@@ -73,33 +73,36 @@ class Admission:
             offer.url = without_stale_pair(offer.url, finder.url)
             if not self._plan.scope.is_start_site(offer.url) and is_share_link(offer.url, finder.url):
                 return next(iter(self.add_unfollowed(queue, {offer.url: Why.SHARE.value}, finder)))
-        return self._offer(queue, offer)
+        return self._offer(queue, offer, finder.url)
 
-    def _offer(self, queue: HostQueue, offer: Offer) -> int:
+    def _offer(self, queue: HostQueue, offer: Offer, finder: str | None = None) -> int:
         url = offer.url
         id, offer.vouched = url_id(url), int(offer.vouched)
-        if skip := reason_to_skip(self._plan, url, offer.depth):
+        if skip := reason_to_skip(self._plan, url, offer.depth, finder):
             if offer.state == State.UNLINKED:  # a wider command must not take it for linked
                 offer.reason = skip.reason
                 return id
             offer.state, offer.reason = skip
         elif offer.depth > 0 and not self._plan.strategies.admits(url, bool(offer.vouched)):
             offer.state = State.DEFERRED
-        if offer.state == State.EXCLUDED or (offer.state == State.QUEUED and offer.suspect is None):
+        is_final = skip and skip.state == State.EXCLUDED and not may_be_linked_file(self._plan, url, skip)
+        if is_final or (offer.state == State.QUEUED and offer.suspect is None):
             self._queued.put(url, id)
         frontier.merge_offer(self._buffer.batch(queue).offers, id, offer)
         return id
 
     def add_list(self, queue: HostQueue, url: str, role: Role, hops: int = 0) -> int:
         """Queue a sitemap or a page of an API."""
-        if len(url) > self._plan.most_url_length:
+        if len(url) > self._plan.most_url_length or self._plan.rules.blocks(url):
             return 0
         offer = Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, role, hops)
         self._buffer.batch(queue).offers.setdefault(id := url_id(url, role), offer)
         return id
 
     def wants_all_of(self, queue: HostQueue) -> bool:
-        return self._plan.strategies.admits(f"{queue.origin.url}/", queue.origin.proven == HOME_IN_LANGUAGE)
+        plan, home = self._plan, f"{queue.origin.url}/"
+        is_wanted = plan.most_depth > 0 and plan.scope.follows(home)
+        return is_wanted and plan.strategies.admits(home, queue.origin.proven == HOME_IN_LANGUAGE)
 
     def discover_sitemaps(self, job: Job) -> None:
         """Look for a name's sitemaps, once it is clear that the whole of it is wanted."""

@@ -16,11 +16,11 @@ def park_unwanted(db: Database, plan: Plan) -> None:
     def is_wanted(url: str, depth: int) -> bool:
         return plan.strategies.admits(url, vouched=False) or (depth == 0 and plan.scope.is_start_site(url))
 
-    if plan.scope.bounded:
-        for origin, name, _ in frontier.waiting_origins(db):
-            if not plan.scope.follows(f"{name}/"):
-                revisits.park_origin(db, origin)
-    elif not plan.strategies.include_language:
+    for origin, name, _ in frontier.waiting_origins(db):
+        home = f"{name}/"
+        if plan.rules.blocks(home) or not (plan.scope.follows(home) or plan.rules.is_file_host(home)):
+            revisits.park_origin(db, origin)
+    if not plan.scope.bounded and not plan.strategies.include_language:
         revisits.park_unless(db, is_wanted)
 
 

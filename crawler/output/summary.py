@@ -32,8 +32,8 @@ def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[
     if totals.failures:
         yield from _by_reason("Failed", totals.failures)
         yield f"Retry     {retry_command}"
-    for note in [name for name in counters if name.startswith("note: ")][:_MOST_NOTES]:
-        yield f"Note      {harmless(note.removeprefix('note: '))}"
+    for note in totals.notes[:_MOST_NOTES]:
+        yield f"Note      {harmless(note)}"
 
 
 def _by_reason(heading: str, counts: Counter[str]) -> Iterator[str]:

@@ -13,6 +13,8 @@ from scrapy.spiders import Rule, SitemapSpider
 from twisted.python.failure import Failure
 
 from crawler.config.arguments import make_plan, make_resolver
+from crawler.config.plan import Plan
+from crawler.config.rules import RULE_KEYS
 from crawler.core.model import Role
 from crawler.core.scope import Scope, StartSites
 from crawler.discovery.entries import Entry, Sitemap
@@ -65,7 +67,9 @@ class TextSpider(SitemapSpider):
         settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
         spider._rules = rules = SpiderRules(spider, spider.rules)
         follows = rules.could_follow if rules.deny_any else None
-        plan = make_plan(spider.name, built_in, settings, spider.start_urls, spider.sitemap_urls, cls.scope, follows)
+        attributes = {key: getattr(spider, key) for key in RULE_KEYS if not callable(getattr(spider, key, callable))}
+        starts = spider.start_urls, spider.sitemap_urls
+        plan = spider._narrow(make_plan(spider.name, built_in, settings, *starts, cls.scope, follows, attributes))
         warn_of_idle_settings(settings)
         # A built-in name on the open web may have lapsed, and point anywhere now.
         own_seeds = plan.seeds if plan.scope.bounded or kwargs.keys() & {"url", "seeds", "sites"} else []
@@ -115,6 +119,10 @@ class TextSpider(SitemapSpider):
             yield output
         async for output in self._rules.call_back(response):
             yield output
+
+    def _narrow(self, plan: Plan) -> Plan:
+        """`scrapy read` stands in for this."""
+        return plan
 
     def _filter_sitemap(self, sitemap: Sitemap) -> Sitemap:
         """SitemapSpider's `sitemap_follow`, `sitemap_rules` and `sitemap_filter`."""

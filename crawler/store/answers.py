@@ -44,7 +44,8 @@ class UrlRow:
     @property
     def is_empty(self) -> bool:
         """There is evidence that no document is here."""
-        return self.state == State.GONE or (self.state == State.DONE and not self.content and not self.target)
+        is_bare = self.state == State.DONE and not self.content and not self.target
+        return is_bare or self.state in (State.GONE, State.EXCLUDED)
 
 
 _COLUMNS = ", ".join(UrlRow.__dataclass_fields__)
@@ -86,6 +87,12 @@ def load_content(db: Database, id: int | None) -> Content | None:
 def load_source(db: Database, content: int) -> tuple[bytes | None, str | None]:
     """The page as it was downloaded, compressed, and its encoding."""
     return db.rows("SELECT source, encoding FROM contents WHERE id = ?", content)[0]
+
+
+def load_body(db: Database, content: int, url: str) -> tuple[bytes, str | None, str | None] | None:
+    """The source, its encoding and a file's format, if it came from this very URL."""
+    query = "SELECT source, encoding, format FROM contents WHERE id = ? AND url = ? AND source IS NOT NULL"
+    return next(iter(db.rows(query, content, url)), None)
 
 
 def with_own_text(db: Database, ids: list[int]) -> list[int]:

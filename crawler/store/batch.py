@@ -22,6 +22,7 @@ _CONTENT = """INSERT INTO contents (id, fingerprint, shape, kind, language, page
         format = excluded.format, margins = excluded.margins
     WHERE contents.source IS NULL OR contents.file_hash <> excluded.file_hash OR (contents.margins <> excluded.margins
         AND (length(excluded.url), excluded.url) <= (length(contents.url), contents.url))"""
+_SOURCE = "UPDATE contents SET source = ?, encoding = ? WHERE id = ? AND url = ?"
 _LINKS = """INSERT INTO links VALUES (?, ?, ?) ON CONFLICT (source) DO UPDATE
     SET targets = excluded.targets, texts = excluded.texts
     WHERE links.targets <> excluded.targets OR links.texts <> excluded.texts"""
@@ -72,6 +73,10 @@ class Batch:
     def content(self, c: Content, source: bytes, encoding: str | None) -> None:
         about = (c.id, c.fingerprint, c.shape, c.kind, c.language, c.pages, c.text_layer, c.file_hash, encoding)
         self._rows[_CONTENT].append((*about, c.format, c.margins, c.url, c.title, c.text, source))
+
+    def source(self, content: Content, source: bytes, encoding: str | None) -> None:
+        """The page has other markup around the same text."""
+        self._rows[_SOURCE].append((source, encoding, content.id, content.url))
 
     def links(self, task: Task, links: dict[int, str]) -> None:
         if links:

@@ -49,6 +49,11 @@ def add_counts(db: Database, crawl: int, counts: dict[str, int]) -> None:
     )
 
 
+def counter_names(db: Database, crawl: int | None = None) -> set[str]:
+    """Of one crawl, or of all."""
+    return set(db.column("SELECT DISTINCT name FROM counters WHERE crawl = coalesce(?, crawl)", crawl))
+
+
 def add_progress(db: Database, crawl: int, requests: int, documents: int) -> None:
     db.execute("INSERT INTO progress VALUES (?, {now}, ?, ?)", crawl, requests, documents)
 

@@ -67,8 +67,9 @@ def extractor_of(db: Database, document: int) -> str | None:
     return extractor
 
 
-def exist(db: Database) -> bool:
-    return bool(db.rows("SELECT 1 FROM documents WHERE live = 1 LIMIT 1"))
+def live_urls(db: Database) -> dict[int, str]:
+    """The URL of each document, by the URL's id."""
+    return dict(db.stream("SELECT url_id, url FROM documents WHERE live = 1"))
 
 
 def with_shapes(db: Database, shapes: Collection[int]) -> list[Document]:

@@ -69,9 +69,5 @@ def neighbours(db: Database, origin: int, among: Collection[int] | None = None) 
     return dict(db.rows(query + " AND other.origin {in})", origin, list(among)))
 
 
-def names_with_answers(db: Database) -> list[str]:
-    return db.column("SELECT url FROM origins WHERE robots_crawl IS NOT NULL ORDER BY first_seen")
-
-
 def merge_site(db: Database, old: int, new: int) -> None:
     db.execute("UPDATE origins SET site = ? WHERE site = ? AND id <> ?", new, old, new)

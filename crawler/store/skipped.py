@@ -1,16 +1,37 @@
 """URLs that a command left out. They stay in the store, so that a wider command takes them without a new link."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from crawler.core.model import Role, Skip, State
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import queue_ids, unpack_targets
+from crawler.store.frontier import unpack_targets
 
-_LEFT_OUT = (State.LIMITED, State.EXCLUDED)
 # Validators stay only with content, since a 304 could not bring back an overwritten reason.
-_SKIP = """UPDATE urls SET state = ?, reason = ?, etag = CASE WHEN content IS NOT NULL THEN etag END,
-    last_modified = CASE WHEN content IS NOT NULL THEN last_modified END WHERE id {in}"""
+_LIMIT = f"""UPDATE urls SET state = {State.LIMITED}, reason = ?, etag = CASE WHEN content IS NOT NULL THEN etag END,
+    last_modified = CASE WHEN content IS NOT NULL THEN last_modified END WHERE id {{in}}"""
+_EXCLUDE = f"""UPDATE urls SET state = {State.EXCLUDED}, reason = ?, content = NULL, fingerprint = NULL, shape = NULL,
+    target = NULL, etag = NULL, last_modified = NULL, dirty = CASE WHEN document IS NULL THEN 0 ELSE 1 END
+    WHERE id {{in}}"""
+
+
+class Known(NamedTuple):
+    id: int
+    url: str
+    depth: int
+    vouched: int
+    state: int
+    reason: str | None
+    shape: int | None
+    read_with: int | None
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.state in (State.LIMITED, State.EXCLUDED)
+
+    @property
+    def was_read(self) -> bool:
+        return self.state == State.DONE and self.shape is not None
 
 
 def has_new_signature(db: Database, signature: int | None) -> bool:
@@ -22,27 +43,32 @@ def has_new_signature(db: Database, signature: int | None) -> bool:
     return True
 
 
-def decide_again(
-    db: Database, crawl: int, decide: Callable[[str, int], Skip | None], admits: Callable[[str, int, int], bool]
-) -> None:
-    """`decide` gets each URL and its depth. Of those that it no longer skips, the link strategy `admits` some."""
-    skips: defaultdict[Skip, list[int]] = defaultdict(list)
-    admitted, deferred = list[int](), list[int]()
-    for id, url, depth, vouched, state, reason in db.stream(
-        f"""SELECT id, url, depth, vouched, state, reason FROM urls
-            WHERE role = {Role.PAGE} AND state NOT IN ({State.UNLINKED}, {State.UNFOLLOWED})"""
-    ):
-        if skip := decide(url, depth):
-            if skip != (state, reason):
-                skips[skip].append(id)
-        elif state in _LEFT_OUT:
-            (admitted if admits(url, depth, vouched) else deferred).append(id)
-    for skip, ids in skips.items():
-        for chunk in chunks(ids):
-            db.execute(_SKIP, int(skip.state), skip.reason, chunk)
-    for chunk in chunks(admitted + deferred):
+def known_pages(db: Database) -> Iterator[Known]:
+    """Those that a command may take."""
+    query = f"""SELECT {", ".join(Known._fields)} FROM urls
+                WHERE role = {Role.PAGE} AND state NOT IN ({State.UNLINKED}, {State.UNFOLLOWED})"""
+    return map(Known._make, db.stream(query))
+
+
+def links_to(db: Database, targets: Collection[int]) -> Iterator[tuple[int, str, int]]:
+    """The id and URL of the page or redirect, and the id of the target."""
+    wanted = set(targets)
+    query = f"SELECT u.id, u.url, l.targets FROM links l JOIN urls u ON u.id = l.source WHERE u.role = {Role.PAGE}"
+    for id, url, packed in db.stream(query):
+        yield from ((id, url, target) for target in wanted.intersection(unpack_targets(packed)))
+
+
+def leave_out(db: Database, skip: Skip, ids: Collection[int]) -> None:
+    """A limit keeps what is known. An excluded URL shows nothing and links to nothing."""
+    for chunk in chunks(ids):
+        db.execute(_LIMIT if skip.state == State.LIMITED else _EXCLUDE, skip.reason, chunk)
+        if skip.state == State.EXCLUDED:
+            db.execute("DELETE FROM links WHERE source {in}", chunk)
+
+
+def readmit(db: Database, ids: Collection[int]) -> None:
+    for chunk in chunks(ids):
         db.execute(f"UPDATE urls SET state = {State.DEFERRED}, reason = NULL WHERE id {{in}}", chunk)
-    queue_ids(db, crawl, admitted)
 
 
 def forget_unlinked(db: Database) -> None:

@@ -26,6 +26,10 @@ class Totals:
     skipped: Counter[str]  # URLs that are not kept, by reason
     failures: Counter[str]  # by cause
 
+    @property
+    def notes(self) -> list[str]:
+        return [name.removeprefix("note: ") for name in self.counters if name.startswith("note: ")]
+
 
 def read_totals(db: Database, crawl: Crawl) -> Totals:
     def counted(sql: str, *parameters: object) -> Counter[str]:

@@ -73,7 +73,7 @@ def test_an_outage_keeps_everything_and_exits_1(crawl, web, healthy, kind):
     broken = crawl(status=1)
     assert essence(broken) == essence(healthy)
     assert broken.changes == {}
-    assert "accept=loss" in broken.last_line
+    assert f"accept={HOST}" in broken.last_line
 
 
 @pytest.mark.parametrize("kind", ["maintenance", "firewall", "500"])
