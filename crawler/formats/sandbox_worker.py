@@ -23,6 +23,7 @@ def main() -> None:
     with contextlib.suppress(ValueError):  # a lower cap is in force already
         resource.setrlimit(resource.RLIMIT_AS, (options["max_memory"], options["max_memory"]))
     files: SimpleQueue[tuple[str, str | None, bytes]] = SimpleQueue()
+    _silence_native_code()
     threading.Thread(target=_listen, args=(files,), daemon=True).start()
     _send({})
     while True:
@@ -35,6 +36,13 @@ def main() -> None:
             _send({"error": str(error), "sound": isinstance(error, NotADocument)})
         except MemoryError:
             _send({"error": "the file needs more memory than the limit"})
+
+
+def _silence_native_code() -> None:
+    """A library that aborts would print its last words amid the user's progress line. Python's errors still show."""
+    if sys.stderr:
+        sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def _listen(files: SimpleQueue[tuple[str, str | None, bytes]]) -> None:

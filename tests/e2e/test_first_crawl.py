@@ -15,7 +15,7 @@ GREEK = "<p>Οι εγγραφές των πρωτοετών φοιτητών σ�
 COMMON_KEYS = {"id", "url", "aliases", "title", "language", "text", "content_hash", "published", "modified"}
 TIMES = {"first_seen", "last_changed", "last_checked"}
 SPELLINGS = ["/νέα/", quote("/νέα/").lower(), "/νέα/#top", "/νέα/?utm_source=a&fbclid=b", "/νέα/?replytocom=5#respond"]
-FILES = ["/a.JPG", "/b.mp4", "/c.zip?download=1", "/d.docx"]
+FILES = ["/a.JPG", "/b.mp4", "/c.zip?download=1", "/d.dwg"]
 
 
 @pytest.fixture(scope="module")

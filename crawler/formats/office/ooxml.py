@@ -52,7 +52,7 @@ def scrub_pptx(package: Package) -> None:
 
 
 def _simplify(root: Element) -> None:
-    """anydoc would lose hyphens that do not break, symbols, the height of digits, and rows in a form's controls."""
+    """anydoc would lose unbreakable hyphens, symbols, raised digits, words under ruby, and rows in form controls."""
     for mark in root.iter("{*}vertAlign"):
         if attribute(mark, "val") == "superscript":
             raise_digits(text for run in islice(mark.iterancestors(), 1, 2) for text in run.iterfind("{*}t"))
@@ -62,6 +62,9 @@ def _simplify(root: Element) -> None:
             symbol.tag, symbol.text = symbol.tag.removesuffix("sym") + "t", sign
     for hyphen in list(root.iter("{*}noBreakHyphen")):
         hyphen.tag, hyphen.text = hyphen.tag.replace("noBreakHyphen", "t"), "-"
+    for ruby in list(root.iter("{*}ruby")):
+        for text in ruby.findall("{*}rubyBase//{*}t"):
+            ruby.addprevious(text)
     while controls := root.findall(".//{*}tbl/{*}sdt"):
         for control in controls:
             for row in control.findall("{*}sdtContent/*"):

@@ -7,7 +7,7 @@ from io import StringIO
 from itertools import islice
 
 from turbohtml import parse
-from turbohtml.detect import detect
+from turbohtml.detect import Detection, detect
 from w3lib.encoding import resolve_encoding
 
 from crawler.formats.errors import Unreadable
@@ -19,7 +19,8 @@ from crawler.formats.office.inlines import WEB_LINK, cell_text, clean, paragraph
 from crawler.formats.office.limits import MAX_CHARACTERS, check_cells, check_characters
 from crawler.text.markup import escape_inline
 
-_LINE_END = re.compile("\r\r?\n?|[\v\x85\u2028\u2029]")
+_FROM_OFFICE = Detection(excluded=frozenset({"KOI8-R", "KOI8-U"}))  # for which Greek in capitals would be taken
+_LINE_END = re.compile("\r\r\n|\r\n?|[\v\x85\u2028\u2029]")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|\f")
 _SEPARATORS = ";\t,|"  # where two fit equally, the comma is more likely part of a number
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
@@ -30,11 +31,11 @@ _REVIEW_MARKS = ".msoDel, .msoMoveFrom, del[datetime], .MsoCommentReference, .Ms
 _FOOTNOTE = re.compile(r"^\[\^", re.MULTILINE)
 
 
-def decoded(body: bytes, charset: str | None) -> str:
-    """Servers put one charset on all their files, so the bytes alone decide whether they are UTF-8."""
+def decoded(body: bytes, charset: str | None, format: str) -> str:
+    """Servers put UTF-8 or Latin-1 on all their files by default, so only another charset counts as declared."""
     check_characters(len(body) // 4)
-    found, declared = detect(body), resolve_encoding(charset or "")
-    trusted = declared and not declared.startswith("utf") and not found.bom and found.encoding != "UTF-8"
+    found, declared = detect(body, None if format in ("txt", "md") else _FROM_OFFICE), resolve_encoding(charset or "")
+    trusted = declared and not declared.startswith(("utf", "cp1252")) and not found.bom and found.encoding != "UTF-8"
     text = body.decode((declared if trusted else found.codec) or "utf-8", "replace").removeprefix("\ufeff")
     check_characters(len(text))
     return _LINE_END.sub("\n", text)

@@ -120,11 +120,11 @@ def _read_text(body: bytes, options: Options) -> _Result:
         if format == "xls" and is_excel_xml(head):
             return format, _sheets(read_excel_xml(sniffing.unpadded(body))), Properties()
         if sniffing.is_office_html(head, format):
-            return format, [plain.read_html(plain.decoded(body, options.charset))], Properties()
+            return format, [plain.read_html(plain.decoded(body, options.charset, format))], Properties()
         if format != "xls" or not sniffing.is_delimited(head):  # exports of databases often go by that name
             raise Unreadable(f"the file is damaged: it is no .{format} file")
         format = _wanted("csv", options)
-    text = plain.decoded(body, options.charset)
+    text = plain.decoded(body, options.charset, format)
     if format == "md":
         title, markdown = plain.read_markdown(text)
         return format, [markdown], Properties(title)

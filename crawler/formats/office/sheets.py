@@ -37,7 +37,10 @@ class Sheet:
     boxes: list[str] = field(default_factory=list)  # the paragraphs of its text boxes, as Markdown
 
     def blocks(self) -> list[str]:
-        blocks = [*table_blocks(self.cells()), *self.boxes]
+        """It empties the sheet, since a large one and its table would not fit in memory together."""
+        cells = self.cells()
+        self.texts.clear()
+        blocks = [*table_blocks(cells), *self.boxes]
         return [markdown_heading(2, self.name), *blocks] if blocks else []
 
     def cells(self) -> list[Cell]:

@@ -27,6 +27,7 @@ def test_csv_however_it_is_separated(text):
         ("utf-16", "utf-8"),
         ("cp1253", None),
         ("cp1253", "utf-8"),
+        ("cp1253", "ISO-8859-1"),
         ("utf-8", "iso-8859-1"),
         ("iso-8859-7", "ISO-8859-7"),
         ("utf-8", "nonsense"),
@@ -34,6 +35,16 @@ def test_csv_however_it_is_separated(text):
 )
 def test_encodings(encoding, charset):
     assert read_file(CSV.encode(encoding), "csv", charset=charset).text == TABLE
+
+
+def test_a_short_list_in_greek_capitals_as_excel_saves_it():
+    text = read_file("ΕΠΩΝΥΜΟ;ΒΑΘΜΟΣ\r\nΠΑΠΑΔΟΠΟΥΛΟΣ;7,5\r\n".encode("cp1253"), "csv").text
+    assert text == "| ΕΠΩΝΥΜΟ | ΒΑΘΜΟΣ |\n| --- | --- |\n| ΠΑΠΑΔΟΠΟΥΛΟΣ | 7,5 |"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_line_ends(end):
+    assert read_file(f"a{end}b{end}{end}c".encode(), "txt").text == "a\nb\n\nc"
 
 
 def test_a_declared_charset_decides_what_no_detector_can():

@@ -197,6 +197,11 @@ def test_symbols_and_deleted_cells_of_word():
     assert read_file(make_docx(f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>")).text == "5 kΩ"
 
 
+def test_a_word_under_ruby_stays():
+    ruby = "<w:rt><w:r><w:t>とうきょう</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>東京</w:t></w:r></w:rubyBase>"
+    assert read_file(make_docx(f"<w:p><w:r><w:ruby>{ruby}</w:ruby></w:r></w:p>")).text == "東京"
+
+
 def test_a_deletion_that_stays_in_its_place_in_opendocument():
     changes = '<text:changed-region text:id="a"><text:deletion/></text:changed-region>'
     body = f"<text:tracked-changes>{changes}</text:tracked-changes>"
