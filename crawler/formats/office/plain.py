@@ -11,6 +11,7 @@ from turbohtml.detect import Detection, detect
 from w3lib.encoding import resolve_encoding
 
 from crawler.formats.errors import Unreadable
+from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.markdown import write_markdown
 from crawler.formats.html.visibility import remove_invisible
@@ -88,7 +89,7 @@ def read_html(html: str) -> str:
         raise Unreadable("the file's text is in frames that are other files")
     for element in body.select(_REVIEW_MARKS):
         element.extract()
-    remove_invisible(body, set())
+    remove_invisible(Inventory(body))
     for link in list(body.iter_elements("a")):
         if not WEB_LINK.match(link.attr("href") or ""):
             link.tag = "span"

@@ -51,7 +51,7 @@ def phrases_of(words: list[Span]) -> list[Span]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    phrases = []
+    phrases: list[Span] = []
     for run in runs:
         if len(run) > 1 and run[0].text == "o" and run[0].mono and not run[1].mono:
             run[0].text = "◦"  # Word's bullet of the second level
