@@ -87,7 +87,8 @@ class BugWatch(logging.Handler):
         self._spider.bug = self._spider.bug or (repr(error) if error else record.getMessage())
 
     def _on_spider_error(self, failure: Failure, response: Response | Failure | None) -> None:
-        if (request := getattr(response, "request", None)) and "job" in request.meta:
+        """A bug in the user's callback does not cost the page."""
+        if (request := getattr(response, "request", None)) and "job" in request.meta and "was_read" not in request.meta:
             self._worker.abandon(request.meta["job"], f"internal error: {failure.value!r}")
 
     def _on_item_error(self, item: Any, failure: Failure) -> None:

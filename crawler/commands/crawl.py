@@ -8,11 +8,14 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
+from scrapy.settings import BaseSettings
+from scrapy.spiderloader import get_spider_loader
 
 from crawler.core.errors import CannotRun, WrongUsage
 
@@ -22,10 +25,12 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_QUIET = {"scrapy": "WARNING", "protego": "WARNING", "crawler": "INFO"}
+_COMPONENTS = ("ADDONS", "DOWNLOADER_MIDDLEWARES", "EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES")
 
 
 class Command(crawl.Command):
-    default_settings: ClassVar[dict[str, Any]] = {"TWISTED_REACTOR_ENABLED": False}  # it starts faster without
+    requires_crawler_process = False  # it is made once the spider is known
     verb = "crawl"
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -37,27 +42,28 @@ class Command(crawl.Command):
         if level not in _LEVELS:
             raise UsageError(f"unknown log level {level}; choose from {', '.join(_LEVELS)}")
         self.settings.set("LOG_LEVEL", level, priority="cmdline")
-        self._own_levels = self.settings.getdict("LOG_LEVELS")
-        if level != "DEBUG":
-            quiet = {"scrapy": "WARNING", "protego": "WARNING", "crawler": "INFO"}
-            self.settings.set("LOG_LEVELS", quiet | self._own_levels, priority="cmdline")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        assert self.crawler_process is not None
-        names = sorted(self.crawler_process.spider_loader.list())
+        assert self.settings is not None
+        loader = get_spider_loader(self.settings)
+        names = sorted(loader.list())
         if unknown := [arg for arg in args if arg.startswith("-")]:
             raise UsageError(f"unknown option {unknown[0]}; see scrapy crawl -h")
         if len(args) != 1 or args[0] not in names:
             raise UsageError(f"name one spider, and give arguments with -a; the spiders are {', '.join(names)}")
-        self._run_crawler(args[0], opts)
+        self._run_crawler(loader.load(args[0]), opts)
 
     def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
         from crawler.spiders.base import TextSpider
 
-        assert self.crawler_process is not None
+        settings = self.settings
+        assert settings is not None and isinstance(spidercls, type)
+        if issubclass(spidercls, TextSpider) and settings["LOG_LEVEL"] != "DEBUG":  # the summary stands in for the log
+            settings.set("LOG_LEVELS", _QUIET | settings.getdict("LOG_LEVELS"), priority="cmdline")
+        if _runs_only_own_code(spidercls, settings):  # it starts faster without
+            settings.set("TWISTED_REACTOR_ENABLED", False, priority="command")
+        self.crawler_process = AsyncCrawlerProcess(settings)
         crawler = self._create_crawler(spidercls)
-        if not issubclass(crawler.spidercls, TextSpider):  # it has no summary, so Scrapy's log stands in
-            crawler.settings.set("LOG_LEVELS", {"scrapy": "DEBUG"} | self._own_levels, priority="cmdline")
         run = self.crawler_process.crawl(crawler, **opts.spargs)
         assert isinstance(run, asyncio.Task)
         gc.freeze()  # collections would otherwise walk all that was imported, again and again
@@ -121,6 +127,18 @@ class Command(crawl.Command):
             logger.log(logging.ERROR if status else logging.INFO, "%s", line)
         if status or (self.settings.getbool("LOG_ENABLED") and not self.settings["LOG_FILE"]):
             print(line, file=sys.stderr)
+
+
+def _runs_only_own_code(spider: type[Spider], settings: BaseSettings) -> bool:
+    """Other people's may need Twisted's reactor, and so does Scrapy's stock downloader."""
+    from crawler.spiders.base import TextSpider
+
+    tables = [
+        *map(settings.getdict, _COMPONENTS),
+        *((spider.custom_settings or {}).get(name, ()) for name in _COMPONENTS),
+    ]
+    names = [spider.__module__, *(str(name) for table in tables for name in table)]
+    return issubclass(spider, TextSpider) and all(name.startswith("crawler.") for name in names)
 
 
 def _judge_stock_crawl(stats: dict[str, Any]) -> None:

@@ -1,19 +1,9 @@
-"""Stands in for Scrapy's `parse`, which would start a whole crawl and feed it a request that it cannot take."""
+"""Scrapy's `parse`, which makes its own requests and so must not start a spider's crawl."""
 
-from argparse import Namespace
+from typing import Any, ClassVar
 
-from scrapy.commands import ScrapyCommand
-from scrapy.exceptions import UsageError
+from scrapy.commands import parse
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
-    def short_desc(self) -> str:
-        return "Does not apply to Rampilo's spiders"
-
-    def run(self, args: list[str], opts: Namespace) -> None:
-        raise UsageError(
-            "Rampilo's spiders take their requests from the frontier. To see what one makes of a page, run: "
-            "scrapy read URL"
-        )
+class Command(parse.Command):
+    default_settings: ClassVar[dict[str, Any]] = parse.Command.default_settings | {"FRONTIER_ENABLED": False}

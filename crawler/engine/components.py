@@ -36,3 +36,9 @@ COMPONENTS = {
         "crawler.extensions.Progress": 0,
     },
 }
+
+# Only a spider with code of its own makes requests, and so pays for these. Login forms often demand a Referer.
+FOR_OWN_REQUESTS = {
+    "scrapy.spidermiddlewares.referer.RefererMiddleware": 700,
+    "scrapy.spidermiddlewares.depth.DepthMiddleware": 900,
+}

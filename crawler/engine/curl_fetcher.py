@@ -111,7 +111,7 @@ class CurlFetcher:
         if format is HTML:
             return self._page
         packed = reply.header(b"Content-Encoding") and may_hide_a_document(media_type)
-        return self._file if format or packed or "callbacks" in meta else None
+        return self._file if format or packed or ("callbacks" in meta and "only_pages" not in meta) else None
 
 
 def typed(response: Response) -> Response:

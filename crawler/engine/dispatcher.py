@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings
 from crawler.core.model import Role, State
 from crawler.engine.worker import Worker
 from crawler.formats.registry import named_file
+from crawler.frontier.pacing import Meaning, meaning_of
 from crawler.frontier.workbench import Job
 from crawler.net.errors import FetchError
 
@@ -62,11 +63,11 @@ class Dispatcher:
         """Tells the server's pace, and puts off what failed for a passing reason."""
         backoff, retried = self._worker.backoff, status in self.retried_statuses
         self.release(job, sent=True)
-        is_trouble = status >= 500 or status in (408, 429)
-        if not is_trouble and not (retried and job.task.attempts < self.retries):
+        meaning = meaning_of(status, wait, will_retry=retried and job.task.attempts < self.retries)
+        if meaning is Meaning.ANSWER:
             backoff.answered(job, latency, page=job.task.role == Role.PAGE and status < 400 and not named_file(job.url))
             return
-        if status == 429 or (status == 503 and wait is not None):
+        if meaning is Meaning.REFUSAL:
             backoff.rate_limited(job, status, wait)
         else:
             backoff.failed(job, FetchError(f"HTTP {status}", transient=True, most_retries=100 if retried else 0))

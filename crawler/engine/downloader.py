@@ -22,6 +22,7 @@ from crawler.spiders.base import spider_of
 
 _MOST_STAND_INS = 20
 _MOST_IDLE_CONNECTIONS = 400
+_OF_A_PAGE = ("job", "callbacks", "only_pages", "links", "followed", "was_read")
 _OF_ONE_DOWNLOAD = ("address", "download_latency", "limit", "set_cookies", "sent_cookies")
 
 
@@ -86,7 +87,7 @@ class Downloader:
             self.active.remove(first)
 
     async def _fetch_other(self, request: Request) -> Response | Request:
-        for key in ("job", "callbacks", "links"):  # it was given a page's meta
+        for key in _OF_A_PAGE:  # it was given a page's meta
             request.meta.pop(key, None)
         self._prepare(request)
         scheduled = request.meta.pop("scheduled", False)

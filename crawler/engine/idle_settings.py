@@ -1,18 +1,20 @@
-"""Names each of Scrapy's settings that the user has set, and that a TextSpider cannot apply."""
+"""Names each setting that the user has set, and that the spider cannot apply."""
 
 import logging
 from fnmatch import fnmatchcase
 from typing import Any
 
-from scrapy.settings import BaseSettings, default_settings
+from scrapy import Spider
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
+from crawler import settings as project_settings
 from crawler.engine.components import COMPONENTS
 
 logger = logging.getLogger(__name__)
 
 _WHY = {
     "the store resumes every crawl": "JOBDIR*",
-    "the frontier is the scheduler": "SCHEDULER_* DEPTH_PRIORITY DEPTH_STATS_VERBOSE RETRY_PRIORITY_ADJUST",
+    "the frontier is the scheduler": "SCHEDULER_* RETRY_PRIORITY_ADJUST",
     "the pace follows each server, up to SERVER_RATE": (
         "AUTOTHROTTLE_* DOWNLOAD_SLOTS DOWNLOAD_DELAY_JITTER RANDOMIZE_DOWNLOAD_DELAY CONCURRENT_REQUESTS_PER_IP"
     ),
@@ -30,7 +32,6 @@ _WHY = {
     "a rule's `follow` decides": "CRAWLSPIDER_FOLLOW_LINKS",
 }
 _OF_COMPONENTS = {  # which work once the user lists them
-    "referer.RefererMiddleware": "REFERER_ENABLED REFERRER_POLIC*",
     "httpauth.HttpAuthMiddleware": "HTTPAUTH_*",
     "jsonvalidation.JsonValidationMiddleware": "JSONVALIDATION_ENABLED",
     "stickymeta.StickyMetaParamsMiddleware": "STICKY_META_KEYS",
@@ -40,7 +41,18 @@ _OF_COMPONENTS = {  # which work once the user lists them
     "periodic_log.PeriodicLog": "PERIODIC_LOG_*",
     "event_loop_lag.EventLoopLagMonitor": "EVENT_LOOP_LAG_THRESHOLD",
 }
-_ONLY_FOR_OWN_REQUESTS = "REDIRECT_ENABLED REDIRECT_HTTP_CODES REDIRECT_PRIORITY_ADJUST HTTPERROR_* DUPEFILTER_*"
+_ONLY_FOR_OWN_REQUESTS = (
+    "REDIRECT_ENABLED REDIRECT_HTTP_CODES REDIRECT_PRIORITY_ADJUST HTTPERROR_* DUPEFILTER_* REFERER_ENABLED "
+    "REFERRER_POLIC* DEPTH_PRIORITY DEPTH_STATS_VERBOSE"
+)
+_FOR_ANY_SPIDER = ("SPIDER_DIR", "SERVER_CONCURRENCY", "SERVER_RATE")
+_IN_PLACE_OF_ATTRIBUTES = {  # that Scrapy once read
+    "start_requests": "define `async def start`",
+    "user_agent": "set USER_AGENT",
+    "download_timeout": "set DOWNLOAD_TIMEOUT",
+    "download_maxsize": "set DOWNLOAD_MAXSIZE",
+    "http_user": "put the login in the start URL",
+}
 
 
 def replaced_settings(settings: BaseSettings) -> list[str]:
@@ -61,7 +73,7 @@ def idle_settings(settings: BaseSettings) -> list[str]:
         if component not in listed:
             verdicts[patterns] = f"has no effect: Scrapy's {component.partition('.')[2]} is not loaded"
     sentences = [f"{name} has no effect: Rampilo brings its own" for name in settings.getlist("REPLACED_SETTINGS")]
-    for name in (str(name) for name in settings if settings.getpriority(name) and _asks_for_something(settings, name)):
+    for name in (str(name) for name in settings if _asks_for_something(settings, name)):
         sentences += [
             f"{name} {verdict}"
             for patterns, verdict in verdicts.items()
@@ -75,9 +87,24 @@ def warn_of_idle_settings(settings: BaseSettings) -> None:
         logger.warning("%s", sentence)
 
 
+def warn_of_idle_attributes(spider: Spider) -> None:
+    for name, advice in _IN_PLACE_OF_ATTRIBUTES.items():
+        has_successor = name == "start_requests" and "start" in vars(type(spider))
+        if hasattr(spider, name) and not has_successor:
+            logger.warning("The spider's %s has no effect: %s", name, advice)
+
+
+def idle_on_stock_parts(settings: BaseSettings) -> list[str]:
+    """Rampilo's own settings that were given for this spider or command."""
+    own = {name for name in dir(project_settings) if name.isupper()} - {*dir(default_settings), *_FOR_ANY_SPIDER}
+    return sorted(name for name in own if (settings.getpriority(name) or 0) > SETTINGS_PRIORITIES["project"])
+
+
 def _asks_for_something(settings: BaseSettings, name: Any) -> bool:
     """To switch off what is not there is no request. Redirects and refreshes are there."""
     value, usual = settings[name], getattr(default_settings, str(name), None)
+    if not settings.getpriority(name):  # an add-on may have added to a table that is empty by default
+        return isinstance(value, BaseSettings) and bool(value) and not usual
     if str(name).endswith("_ENABLED"):
         return (str(value).lower() not in ("0", "false", "none", "")) != (
             name in ("REDIRECT_ENABLED", "METAREFRESH_ENABLED")

@@ -60,6 +60,10 @@ class FrontierScheduler(BaseScheduler):
     def enqueue_request(self, request: Request) -> bool:
         if self._spider.takes_as_page(request):
             return self._worker.add_page(request.url)
+        if not (request.dont_filter or request.meta.get("allow_offsite") or self._spider.domains.allow(request.url)):
+            self._crawler.stats.inc_value("offsite/filtered")
+            logger.debug("Filtered offsite request to %s", without_password(request.url))
+            return False
         if not request.dont_filter and self._duplicates.request_seen(request):
             self._duplicates.log(request, self._spider)
             return False

@@ -19,7 +19,7 @@ from crawler.core.urls import normalize, origin_of
 from crawler.engine.headers import wait_of
 from crawler.engine.worker import Worker
 from crawler.frontier import robots
-from crawler.frontier.pacing import retry_delay
+from crawler.frontier.pacing import Meaning, meaning_of, retry_delay
 from crawler.frontier.workbench import HostQueue, Server
 from crawler.net.errors import FetchError
 
@@ -87,7 +87,7 @@ class SideQueue:
     def heard(self, url: str, address: str, response: Response) -> None:
         """A refusal pauses the address for the frontier too, but a long wait is only this name's."""
         wait = wait_of(response)
-        if response.status == 429 or (response.status == 503 and wait is not None):
+        if meaning_of(response.status, wait) is Meaning.REFUSAL:
             if wait is None or wait <= self._plan.most_wait:
                 pause = retry_delay(1) if wait is None else wait
                 self._workbench.server_at(address).pace.refused(time.monotonic(), pause)
@@ -122,7 +122,7 @@ class SideQueue:
         if delay:
             name.not_before = max(name.not_before, time.monotonic() + delay)
             if queue := self._queue(name):
-                queue.not_before = max(queue.not_before, time.monotonic() + delay)
+                queue.rest(delay)
 
     async def _read_robots(self, name: _Name) -> None:
         meta = {"dont_obey_robotstxt": True, "role": "robots", "redirect_ttl": robots.MOST_REDIRECTS, "visit": []}

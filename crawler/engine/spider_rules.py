@@ -22,6 +22,7 @@ from crawler.core.model import digest, url_id
 from crawler.core.urls import normalize
 from crawler.engine.curl_fetcher import typed
 from crawler.engine.headers import SUCCESS, html_of, location_of
+from crawler.formats.registry import named_file
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import revisits, rule_links
@@ -35,9 +36,10 @@ Callback = tuple[Callable[..., Any], dict[str, Any]]
 
 
 class SpiderRules:
-    def __init__(self, spider: SitemapSpider, rules: Sequence[Rule]) -> None:
+    def __init__(self, spider: SitemapSpider, rules: Sequence[Rule], usual_parse: Callable[..., Any]) -> None:
         """Raises WrongUsage."""
         self._parse = spider.parse
+        self.has_own_parse = type(spider).parse is not usual_parse
         self._rules: list[Any] = [copy(rule) for rule in rules]
         for rule in self._rules:
             for name in _METHODS:
@@ -45,7 +47,7 @@ class SpiderRules:
         self._listed = [(re.compile(pattern), _method(spider, callback)) for pattern, callback in spider.sitemap_rules]
         self._for_start = getattr(spider, "parse_start_url", None)
         callbacks = [self._for_start, *(rule.callback for rule in self._rules), *(each for _, each in self._listed)]
-        self.have_callbacks = any(callback not in (None, self._parse) for callback in callbacks)
+        self.have_callbacks = self.has_own_parse or any(each not in (None, self._parse) for each in callbacks)
         self.tell_pages_apart = self.have_callbacks or any(
             rule.errback or not rule.follow or rule.from_rules is not None for rule in self._rules
         )
@@ -84,15 +86,17 @@ class SpiderRules:
         listed = next((callback for pattern, callback in self._listed if pattern.search(task.url)), None)
         if all(listed != callback for callback, _ in callbacks):
             callbacks.append((listed, {}))  # type: ignore[arg-type]
-        if callbacks := [each for each in callbacks if each[0] not in (None, self._parse)]:
+        if callbacks := [each for each in callbacks if callable(each[0]) and (each[0] != self._parse or each[1])]:
             meta["callbacks"] = callbacks
+        elif self.has_own_parse and ((file := named_file(task.url)) is None or file.may_be_page):
+            meta["callbacks"], meta["only_pages"] = [(self._parse, {})], True
         return meta
 
     def links_to_follow(self, response: TextResponse, found: dict[str, str]) -> dict[str, str]:
         meta = response.meta
+        meta["links"] = found
         if "rule" in meta and not self._rules[meta["rule"]].follow:
             return {}
-        meta["links"] = found
         followed: dict[str, str] = {}
         ruled: list[tuple[int, int, str]] = []
         for number, rule in enumerate(self._rules):
@@ -105,6 +109,7 @@ class SpiderRules:
                     if self.tell_pages_apart:
                         ruled.append((url_id(url), number, followed[url]))
         self._remember(meta["job"], ruled)
+        meta["followed"] = followed
         return followed
 
     def pass_on_by_redirect(self, response: Response) -> None:
@@ -122,8 +127,9 @@ class SpiderRules:
                 yield output
         elif "callbacks" in meta and response.status in SUCCESS and meta["job"].task.id not in self._called:
             self._called.add(meta["job"].task.id)
-            shown = html_of(response) if "links" in meta or isinstance(response, TextResponse) else typed(response)
-            for callback, arguments in meta["callbacks"]:
+            is_page = "links" in meta or isinstance(response, TextResponse)
+            shown = html_of(response) if is_page else typed(response)
+            for callback, arguments in meta["callbacks"] if is_page or "only_pages" not in meta else ():
                 async for output in self.outputs(callback(shown, **arguments)):
                     yield output
 

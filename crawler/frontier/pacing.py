@@ -2,12 +2,26 @@
 
 import random
 import time
+from enum import Enum, auto
 
 from crawler.text.dates import parse_date
 
 _LONGEST_BACKOFF = 60.0
 _SAMPLES_FOR_USUAL = 8
 _SLOW_FACTOR, _SLOW_MARGIN = 3, 0.2
+
+
+class Meaning(Enum):
+    ANSWER = auto()  # about the URL, even if it is a 404
+    REFUSAL = auto()  # the server wants fewer requests
+    TROUBLE = auto()  # it says nothing about the URL
+
+
+def meaning_of(status: int, wait: float | None, *, will_retry: bool = False) -> Meaning:
+    """`wait` is from Retry-After. RETRY_HTTP_CODES may name any status, which is an answer once retries are spent."""
+    if status == 429 or (status == 503 and wait is not None):
+        return Meaning.REFUSAL
+    return Meaning.TROUBLE if status >= 500 or status == 408 or will_retry else Meaning.ANSWER
 
 
 def retry_delay(attempt: int) -> float:

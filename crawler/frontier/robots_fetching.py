@@ -39,11 +39,10 @@ class RobotsFetcher:
         queue, origin = job.queue, job.queue.origin
         origin.robots, origin.robots_crawl, origin.robots_checked = text, self._buffer.crawl.id, time.time()
         self._buffer.save_origin(queue)
-        queue.preflight = None
-        self._workbench.end(job)
+        self._workbench.end_preflight(job)
         self._obey(queue)
         if queue.robots:
-            queue.not_before = time.monotonic() + queue.robots.delay
+            queue.rest(queue.robots.delay)
 
     def redirected(self, job: Job, url: str) -> None:
         if job.task.hops >= robots.MOST_REDIRECTS:

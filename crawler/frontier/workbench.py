@@ -70,6 +70,10 @@ class HostQueue:
     def busy(self) -> bool:
         return not self.closed and (bool(self.held) or not self.drained or self.preflight is not None)
 
+    def rest(self, seconds: float) -> None:
+        """Its next request waits at least so long."""
+        self.not_before = max(self.not_before, time.monotonic() + seconds)
+
 
 @dataclass(slots=True, eq=False)
 class Job:
@@ -155,7 +159,7 @@ class Workbench:
         if not sent:
             queue.server.pace.refund(job.receipt)
         elif queue.robots and queue.robots.delay:
-            queue.not_before = time.monotonic() + queue.robots.delay
+            queue.rest(queue.robots.delay)
         self._wake(queue.server)
 
     def end(self, job: Job) -> None:
@@ -184,6 +188,10 @@ class Workbench:
     def start_preflight(self, queue: HostQueue, url: str, role: Role) -> None:
         queue.preflight, queue.preflight_is_due = Task(0, url, role), True
         self.give_turn(queue)
+
+    def end_preflight(self, job: Job) -> None:
+        job.queue.preflight = None
+        self.end(job)
 
     def refill(self, origin: int) -> bool:
         """The store has more for this name. False if it has no queue here."""

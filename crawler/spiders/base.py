@@ -1,8 +1,9 @@
 """What all spiders do. A spider of its own needs a name, start URLs and perhaps a scope or rules."""
 
+import inspect
 import re
 from collections.abc import AsyncIterator, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -17,11 +18,13 @@ from crawler.config.plan import Plan
 from crawler.config.rules import RULE_KEYS
 from crawler.core.model import Role
 from crawler.core.scope import Scope, StartSites
+from crawler.core.urls import normalize, origin_of
 from crawler.discovery.entries import Entry, Sitemap
-from crawler.engine.components import COMPONENTS
+from crawler.engine.allowed_domains import AllowedDomains
+from crawler.engine.components import COMPONENTS, FOR_OWN_REQUESTS
 from crawler.engine.default_headers import DefaultHeaders
 from crawler.engine.dispatcher import Dispatcher
-from crawler.engine.idle_settings import replaced_settings, warn_of_idle_settings
+from crawler.engine.idle_settings import replaced_settings, warn_of_idle_attributes, warn_of_idle_settings
 from crawler.engine.own_arguments import split_arguments
 from crawler.engine.responses import ResponseReader
 from crawler.engine.results import Results
@@ -35,6 +38,7 @@ from crawler.store.connect import open_store
 from crawler.store.records import iso_time
 
 _FEED_FILTER = {"item_filter": "crawler.exporters.FeedFilter"}
+_SET_BY_SCRAPY = {"depth", "link_text", "is_start_request"}
 
 
 class TextSpider(SitemapSpider):
@@ -46,15 +50,19 @@ class TextSpider(SitemapSpider):
     results: Results
     side_queue: SideQueue
     default_headers: DefaultHeaders
+    domains: AllowedDomains
     own_arguments: dict[str, Any]
     has_own_items: bool  # the feeds of -O get them, in place of the documents' records
     bug: str | None = None
+    _arguments: dict[str, Any]
     _reader: ResponseReader
     _rules: SpiderRules
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
+        if not settings.getbool("FRONTIER_ENABLED", True):
+            return
         settings.set("REPLACED_SETTINGS", replaced_settings(settings), "spider")
         for name, value in COMPONENTS.items():
             settings.set(name, value, max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["spider"]))
@@ -62,29 +70,40 @@ class TextSpider(SitemapSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         own, built_in = split_arguments(cls, TextSpider, kwargs)
-        spider, settings = super().from_crawler(crawler, *args, **own), crawler.settings
+        spider = super().from_crawler(crawler, *args, **own)
+        spider._arguments = built_in
+        spider.own_arguments = {name: value for name, value in own.items() if name not in built_in}
+        return spider
+
+    def prepare(self) -> None:
+        """Opens the store and joins the crawl. Not before add-ons and subclasses have had their say in the settings."""
+        crawler, settings, arguments = self.crawler, self.crawler.settings, self._arguments
         feeds = {uri: _FEED_FILTER | options for uri, options in settings.getdict("FEEDS").items()}
         settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
-        spider._rules = rules = SpiderRules(spider, spider.rules)
+        self._rules = rules = SpiderRules(self, self.rules, TextSpider.parse)
+        self.domains = AllowedDomains(getattr(self, "allowed_domains", None))
         follows = rules.could_follow if rules.deny_any else None
-        attributes = {key: getattr(spider, key) for key in RULE_KEYS if not callable(getattr(spider, key, callable))}
-        starts = spider.start_urls, spider.sitemap_urls
-        plan = spider._narrow(make_plan(spider.name, built_in, settings, *starts, cls.scope, follows, attributes))
+        start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]
+        scope = self.domains.applied_to(self.scope)
+        attributes = {key: getattr(self, key) for key in RULE_KEYS if not callable(getattr(self, key, callable))}
+        starts = start_urls, self.sitemap_urls
+        plan = self._narrow(make_plan(self.name, arguments, settings, *starts, scope, follows, attributes))
+        if rules.have_callbacks or _has_own_methods(type(self)):
+            settings["SPIDER_MIDDLEWARES_BASE"].update(FOR_OWN_REQUESTS)
         warn_of_idle_settings(settings)
+        warn_of_idle_attributes(self)
         # A built-in name on the open web may have lapsed, and point anywhere now.
-        own_seeds = plan.seeds if plan.scope.bounded or kwargs.keys() & {"url", "seeds", "sites"} else []
+        own_seeds = plan.seeds if plan.scope.bounded or arguments.keys() & {"url", "seeds", "sites"} else []
         resolver = make_resolver(settings, own_seeds)
         db = open_store(plan.folder, settings["STORE_URL"], crawling=True)
-        spider.worker = worker = Worker(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
+        self.worker = worker = Worker(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
         rules.remember_in(worker.buffer)
-        spider.dispatcher = Dispatcher(worker, settings, lambda name: crawler.stats.inc_value(name))
-        spider.results = Results(worker)
-        spider.side_queue = SideQueue(worker, lambda request: crawler.engine.download_async(request))
-        spider.default_headers = DefaultHeaders(settings, plan.seeds)
-        spider.own_arguments = {name: value for name, value in own.items() if name not in built_in}
-        spider.has_own_items = rules.have_callbacks
-        spider._reader = ResponseReader(worker, rules.links_to_follow, spider._filter_sitemap)
-        return spider
+        self.dispatcher = Dispatcher(worker, settings, lambda name: crawler.stats.inc_value(name))
+        self.results = Results(worker)
+        self.side_queue = SideQueue(worker, lambda request: crawler.engine.download_async(request))
+        self.default_headers = DefaultHeaders(settings, plan.seeds)
+        self.has_own_items = rules.have_callbacks
+        self._reader = ResponseReader(worker, rules.links_to_follow, self._filter_sitemap)
 
     async def start(self) -> AsyncIterator[Any]:
         """The start URLs are in the frontier already. They wait for what a subclass yields here."""
@@ -92,15 +111,15 @@ class TextSpider(SitemapSpider):
         yield
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
-        """Makes the item of a URL from the frontier."""
-        return self._reader.read(response) if "job" in response.meta else None
+        """A subclass's gets each page that has no other callback. The page is kept and followed without it."""
+        return ()
 
     def request_for(self, job: Job) -> Request:
-        meta: dict[str, Any] = {"job": job, "verbatim_url": True}
-        callback = self.parse
+        meta: dict[str, Any] = {"job": job, "verbatim_url": True, "depth": job.task.depth}
+        callback: Any = self._read
         if self._rules.tell_pages_apart and job.task.role == Role.PAGE:
             meta |= self._rules.meta_for(job)
-            callback = self._parse_by_rules
+            callback = self._read_and_call_back
         headers = self.default_headers.for_url(job.url)
         request = Request(job.url, callback, headers=headers, meta=meta, errback=self._on_failure)
         job.request_id = request.id
@@ -108,17 +127,29 @@ class TextSpider(SitemapSpider):
 
     def takes_as_page(self, request: Request) -> bool:
         """Whether a request says no more than a link does."""
-        if "job" in request.meta and request.callback in (self.parse, self._parse_by_rules):
+        if "job" in request.meta and request.callback in (self._read, self._read_and_call_back):
             return True
-        plain = request.method == "GET" and not (request.body or request.headers or request.cookies)
-        return plain and request.callback in (None, self.parse) and not (request.errback or request.cb_kwargs)
+        sends_more = request.method != "GET" or request.body or request.cookies or request.headers.keys() - {b"Referer"}
+        passes_on = request.cb_kwargs or (self._rules.has_own_parse and request.meta.keys() - _SET_BY_SCRAPY)
+        return request.callback in (None, self.parse) and not (sends_more or passes_on or request.errback)
 
-    async def _parse_by_rules(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
+    def _read(self, response: Response) -> Any:
+        item = self._reader.read(response)
+        response.meta["was_read"] = True
+        return item
+
+    async def _read_and_call_back(self, response: Response) -> AsyncIterator[Any]:
         self._rules.pass_on_by_redirect(response)
-        async for output in self._rules.outputs(self.parse(response)):
+        async for output in self._rules.outputs(self._read(response)):
             yield output
         async for output in self._rules.call_back(response):
-            yield output
+            if not self._repeats_a_link(output, response):
+                yield output
+
+    def _repeats_a_link(self, output: Any, response: Response) -> bool:
+        """The frontier has those already, with their depth and the page that they stand on."""
+        is_link = isinstance(output, Request) and self.takes_as_page(output)
+        return is_link and normalize(output.url) in response.meta.get("followed", ())
 
     def _narrow(self, plan: Plan) -> Plan:
         """`scrapy read` stands in for this."""
@@ -152,8 +183,21 @@ class TextSpider(SitemapSpider):
         return self._rules.call_errback(request, failure)
 
 
+def runs_on_frontier(crawler: Crawler) -> bool:
+    """`fetch`, `shell` and their like run even a TextSpider on Scrapy's stock parts."""
+    return isinstance(crawler.spider, TextSpider) and crawler.settings.getbool("FRONTIER_ENABLED", True)
+
+
 def spider_of(crawler: Crawler) -> TextSpider:
-    """For the project's components, which serve no other kind of spider."""
-    if not isinstance(crawler.spider, TextSpider):
+    """For the project's components, which serve no other kind of spider. The first of them has it prepared."""
+    if not runs_on_frontier(crawler):
         raise NotConfigured
-    return crawler.spider
+    spider = cast(TextSpider, crawler.spider)
+    if not hasattr(spider, "worker"):
+        spider.prepare()
+    return spider
+
+
+def _has_own_methods(spider: type[TextSpider]) -> bool:
+    own = (each for each in spider.__mro__ if each not in TextSpider.__mro__)
+    return any(inspect.isfunction(member) for each in own for member in vars(each).values())

@@ -1,13 +1,16 @@
 """Spiders and pipelines that a user writes, with and without bugs."""
 
+import json
+
 import pytest
 
-from crawler.demo.replies import sitemap
+from crawler.demo.replies import plain, sitemap
 from tests.e2e.harness import HOST, article, fill
 
 CODE = """
 from scrapy.exceptions import DropItem
 from scrapy.linkextractors import LinkExtractor
+from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.spiders import Rule
 
 from crawler.linkextractors import PageLinkExtractor
@@ -29,14 +32,40 @@ class BadCallback(TextSpider):
     name = "bad-callback"
 
     def parse(self, response):
-        return 1 / 0 if response.url.endswith("/post-1") else super().parse(response)
+        return 1 / 0 if response.url.endswith("/post-1") else None
 
 
-class Forgetful(TextSpider):
-    name = "forgetful"
+class Habitual(TextSpider):
+    name = "habitual"
+    start_urls = [START]
+    allowed_domains = ["example.test"]
+    user_agent = "Ignored"
 
     def parse(self, response):
-        return None if response.url.endswith("/post-1") else super().parse(response)
+        yield {"title": response.css("h1::text").get(), "depth": response.meta["depth"]}
+        yield from response.follow_all(css="main a")
+        if response.url == START:
+            yield response.follow("/unlinked")
+            yield response.follow("/side", meta={"kept": True})
+            yield response.follow(START.replace("example", "other"), self.elsewhere)
+
+    def elsewhere(self, response):
+        yield {"title": "Elsewhere"}
+
+
+class Renaming:
+    def update_settings(self, settings):
+        settings.set("USER_AGENT", "Late/1", "spider")
+        settings["DOWNLOAD_HANDLERS"]["http"] = "own.Handler"
+
+
+class Forgetful:
+    def process_spider_input(self, response):
+        if response.url.endswith("/post-1"):
+            raise HttpError(response)
+
+    def process_spider_exception(self, response, exception):
+        return []
 
 
 class BadItem:
@@ -84,10 +113,31 @@ def test_links_are_followed_from_a_page_that_a_pipeline_drops(crawl, site):
     assert set(crawl(**with_pipeline("Picky")).pages) == set(paths)
 
 
-@pytest.mark.parametrize("options", [{"spider": "bad-callback"}, with_pipeline("BadItem")], ids=["callback", "item"])
-def test_a_bug_for_one_page_exits_1_and_costs_only_that_page(crawl, site, options):
+def test_scrapys_habits_hold(crawl, site, web, tmp_path):
+    fill(site, 1, "/notes.txt", web.url(f"sub.{HOST}"), web.url("other.test"))
+    site["/notes.txt"], site["/unlinked"], site["/side"] = plain("Notes."), article("Unlinked"), article("Side")
+    web.add_site(f"sub.{HOST}", address="127.0.0.2")["/"] = article("Sub")
+    web.add_site("other.test")["/"] = article("Other")
+    result = crawl("-O", tmp_path / "items.json", spider="habitual", url=None, ADDONS={"own.Renaming": 1})
+    items = {item["title"]: item["depth"] for item in json.loads((tmp_path / "items.json").read_text())}
+    assert items == {"Home": 0, "Post 0": 1, "Sub": 1, "Unlinked": 1, "Side": 1}
+    assert {record["title"] for record in result.records("html.jsonl")} == items.keys() - {"Side"}
+    assert {(visit.host, visit.user_agent) for visit in result.visits} == {(HOST, "Late/1"), (f"sub.{HOST}", "Late/1")}
+    assert [visit.headers["Referer"] for visit in result.visits if visit.path == "/side"] == [web.url(HOST)]
+    warnings = [line.partition("WARNING: ")[2] for line in result.err.splitlines() if "WARNING" in line]
+    assert [warning.partition(" has no")[0] for warning in warnings] == ["DOWNLOAD_HANDLERS", "The spider's user_agent"]
+
+
+def test_a_bug_in_a_callback_exits_1_and_costs_no_page(crawl, site):
+    paths = fill(site, 3)
+    result = crawl(spider="bad-callback", status=1)
+    assert "ZeroDivisionError" in result.last_line
+    assert set(result.pages) == {"/", *paths}
+
+
+def test_a_bug_in_a_pipeline_exits_1_and_costs_only_that_page(crawl, site):
     fill(site, 3)
-    result = crawl(status=1, **options)
+    result = crawl(status=1, **with_pipeline("BadItem"))
     assert "ZeroDivisionError" in result.last_line
     assert set(result.pages) == {"/", "/post-0", "/post-2"}
     assert "ZeroDivisionError" in result.failed["/post-1"]
@@ -99,8 +149,8 @@ def test_a_pipeline_that_cannot_start_or_end_exits_1(crawl, site, pipeline):
     assert crawl(status=1, **with_pipeline(pipeline)).last_line.startswith("error: ")
 
 
-def test_a_callback_that_returns_nothing_does_not_hang_the_crawl(crawl, site):
+def test_a_middleware_that_swallows_a_page_does_not_hang_the_crawl(crawl, site):
     fill(site, 3)
-    result = crawl(spider="forgetful", status=None, CLOSESPIDER_TIMEOUT=20)
+    result = crawl(spider="plain", status=None, SPIDER_MIDDLEWARES={"own.Forgetful": 1}, CLOSESPIDER_TIMEOUT=20)
     assert set(result.pages) == {"/", "/post-0", "/post-2"}
     assert "Stopped" not in result.err

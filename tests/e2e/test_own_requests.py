@@ -222,7 +222,8 @@ def test_a_later_crawl_gives_the_same_items_and_spares_the_other_pages(first, me
     result, items = members("-a", "password=sesame")
     assert items == first[1]
     statuses = {visit.path: visit.status for visit in result.visits}
-    assert (statuses["/"], statuses["/imprint"]) == (304, 200)
+    assert {statuses[path] for path in ("/course/a", "/imprint", "/event/fair")} == {200}
+    assert 304 in statuses.values()
     assert "Algebra" not in shared_crawl.command("changes", "--since", "1", spider="members").out
 
 
@@ -241,12 +242,32 @@ def test_a_stock_spider_is_polite_and_follows_redirects(crawl, site, web, tmp_pa
     fill(site, 2, "/private")
     site["/old"], site["/robots.txt"] = (
         redirect("/"),
-        plain("User-agent: rampilo\nDisallow: /private\nCrawl-delay: 0.2"),
+        plain("User-agent: Rampilo/0.1\nDisallow: /private\nCrawl-delay: 0.2"),
     )
     result = crawl("-O", tmp_path / "items.json", spider="stock", url=None)
     assert {item["title"] for item in json.loads((tmp_path / "items.json").read_text())} == {"Home", "Post 0", "Post 1"}
     assert "/private" not in result.asked
+    assert "DNS_OVERRIDES has no effect" in result.err
+    assert "Dumping Scrapy stats" in result.err
     assert result.visits[-1].time - result.visits[1].time > 0.5
+
+
+def test_genspider_writes_a_spider_that_runs_to_the_users_folder(crawl, web, tmp_path):
+    fill(web.add_site("127.0.0.1"), 1)
+    crawl.environment["RAMPILO_SPIDERS"] = str(tmp_path)
+    crawl.command("genspider", web.url("127.0.0.1"), spider="fresh")
+    assert '["127.0.0.1"]' in (tmp_path / "fresh.py").read_text()
+    assert crawl(spider="fresh", url=None).asked == ["/robots.txt", "/"]
+
+
+@pytest.mark.parametrize("words", [["fetch"], ["shell", "-c", "response.text"], ["parse", "-c", "footnote"]])
+def test_a_look_at_one_url_follows_redirects_and_starts_no_crawl(crawl, web, tmp_path, words):
+    web.add_site("127.0.0.1").update({"/old": redirect("/new"), "/new": article("Arrived", "/further")})
+    install(crawl, tmp_path / "own")
+    result = crawl.command(*words, "--spider=members", spider=web.url("127.0.0.1", "/old"))
+    assert "Arrived" in result.out
+    assert result.asked == ["/robots.txt", "/old", "/new"]
+    assert not crawl.data_dir.exists()
 
 
 def test_a_script_may_run_a_crawl(crawl, site, web, tmp_path):

@@ -4,7 +4,7 @@ from scrapy.settings import Settings
 from crawler.engine.idle_settings import idle_settings
 from crawler.spiders.base import TextSpider
 
-REFERER = {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700}
+LOGIN = {"scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300}
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,8 @@ REFERER = {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700}
         ({"AUTOTHROTTLE_ENABLED": "1", "HTTPCACHE_ENABLED": "0"}, ["AUTOTHROTTLE_ENABLED"]),
         ({"REDIRECT_ENABLED": "0", "METAREFRESH_ENABLED": "1"}, ["REDIRECT_ENABLED"]),
         ({"REFERER_ENABLED": "1"}, ["REFERER_ENABLED"]),
-        ({"REFERER_ENABLED": "1", "SPIDER_MIDDLEWARES": REFERER}, []),
+        ({"HTTPAUTH_USER": "me"}, ["HTTPAUTH_USER"]),
+        ({"HTTPAUTH_USER": "me", "DOWNLOADER_MIDDLEWARES": LOGIN}, []),
         ({"RETRY_TIMES": "1", "DOWNLOAD_DELAY": "2"}, []),
     ],
 )

@@ -3,7 +3,7 @@ from email.utils import formatdate
 
 import pytest
 
-from crawler.frontier.pacing import Pace, retry_after, retry_delay
+from crawler.frontier.pacing import Meaning, Pace, meaning_of, retry_after, retry_delay
 
 
 def test_delays_grow_with_jitter_up_to_a_minute():
@@ -45,3 +45,20 @@ def test_a_request_that_was_not_sent_costs_no_slot():
     pace = Pace(0.1)
     pace.refund(pace.take(10))
     assert pace.ready_at <= 10
+
+
+@pytest.mark.parametrize(
+    ("status", "wait", "will_retry", "meaning"),
+    [
+        (200, None, False, Meaning.ANSWER),
+        (404, 60, False, Meaning.ANSWER),
+        (403, None, True, Meaning.TROUBLE),
+        (408, None, False, Meaning.TROUBLE),
+        (500, 60, True, Meaning.TROUBLE),
+        (503, None, False, Meaning.TROUBLE),
+        (503, 0, False, Meaning.REFUSAL),
+        (429, None, False, Meaning.REFUSAL),
+    ],
+)
+def test_what_a_status_means(status, wait, will_retry, meaning):
+    assert meaning_of(status, wait, will_retry=will_retry) is meaning
