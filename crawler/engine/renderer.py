@@ -9,7 +9,7 @@ from functools import partial
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
-from crawler.core.model import Offer, Revisit, State
+from crawler.core.model import Offer, Omission, Revisit, State
 from crawler.core.urls import origin_of
 from crawler.engine.browser_fetcher import BrowserFetcher, as_served, with_html
 from crawler.engine.worker import Worker
@@ -87,9 +87,13 @@ class Renderer:
         """Whether a page that was read plainly has to be asked for without its validators, to be rendered now."""
         task = job.task
         mode = self._mode(task.url)
-        if mode == "never" or not task.content or not (mode == "always" or self._is_own(task.url)):
+        if mode == "never" or self._browser.reader is None:
             return False
-        source = self._browser.reader and rendering.page_source(self._worker.db, task.content)
+        if not task.content:  # no source is kept of it
+            return task.reason == Omission.EMPTY and self._takes_samples
+        if mode != "always" and not self._is_own(task.url):
+            return False
+        source = rendering.page_source(self._worker.db, task.content)
         html = unpack_source(source).decode(errors="replace") if source else ""
         if (scripts := scripts_of(html)) is None:
             return False
