@@ -1,8 +1,10 @@
 """Reads one page with the browser. It needs no store."""
 
 import asyncio
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from html import escape
 from typing import TYPE_CHECKING
 
 from crawler.core.urls import normalize
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from crawler.net.browser.chromium import Chromium
 
 _MOST_INSPECTED = 5  # scripts; among more, one is sure to be able to write
+_TITLE = re.compile(r"<title\b[^>]*>[^<]*</title>")
+_HEADLINE = re.compile(r"# ([^\n\[\]\\*`]+)$", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -68,6 +72,8 @@ class BrowserReader:
         """`plain` is the reading of what was served. Raises FetchError, also if the page's data did not load."""
         rendered = await self.render(served)
         shown = read_html(rendered.html)
+        if len(plain.text) <= LONGEST_SHELL and (retitled := _retitled(rendered.html, plain, shown)):
+            rendered.html, shown = retitled, read_html(retitled)
         gain = gain_of(plain, shown, is_wanted)
         is_blank = is_unwritten(rendered.html, shown.text)
         forward = rendered.forward and normalize(rendered.forward)
@@ -89,6 +95,14 @@ class BrowserReader:
         self._resources.close()
         if self._chromium:
             await self._chromium.close()
+
+
+def _retitled(html: str, shell: Page, shown: Page) -> str | None:
+    """Many apps leave the shell's title on every page. The headline then says more."""
+    headline = _HEADLINE.match(shown.text)
+    if not headline or shown.title != shell.title or headline[1] in shown.title:
+        return None
+    return _TITLE.sub(lambda _: f"<title>{escape(headline[1])}</title>", html, count=1)
 
 
 def _writes(code: bytes) -> bool:

@@ -21,11 +21,18 @@ window.navigation?.addEventListener("navigate", event => {
   if (!rounds && event.navigationType !== "reload") forward ??= event.destination.url;
 });
 
-// A tab shows many pages, and none may see what an earlier one left.
+// A tab shows many pages, and none may see what an earlier one left. But what is large is a cache, such as
+// a search index, which every page would build again by reading the whole site.
+const SMALLEST_CACHE = 16000;
 for (const name of ["localStorage", "sessionStorage"]) {
   const {get} = Object.getOwnPropertyDescriptor(window, name);
   let storage;
-  const emptied = () => { if (!storage) (storage = get.call(window)).clear(); return storage; };
+  const emptied = () => {
+    if (storage) return storage;
+    storage = get.call(window);
+    if (!Object.values(storage).some(value => value.length >= SMALLEST_CACHE)) storage.clear();
+    return storage;
+  };
   Object.defineProperty(window, name, {get: emptied, configurable: true});
 }
 const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
@@ -136,13 +143,14 @@ function composed(node, inert) {
 
 // Some routers name a heading by a parameter: #/setup?id=install. A page that does so for itself does so for all.
 function turnParametersIntoAnchors(links) {
-  const anchorOf = link => /^([^#]*#[\/!][^?#]*)\?(\w+)=([^&#]+)$/.exec(link.getAttribute("href"));
-  const ids = new Set(all("h1, h2, h3, h4, h5, h6").flatMap(({id}) => [id, encodeURIComponent(id)]));
-  const isOwn = link => link.closest("h1, h2, h3, h4, h5, h6") && ids.has(anchorOf(link)?.[3]);
-  const name = anchorOf(links.find(isOwn) ?? document.createElement("a"))?.[2];
-  for (const link of name ? links : []) {
-    const [, route, parameter, id] = anchorOf(link) ?? [];
-    if (parameter === name) link.setAttribute("href", `${route}#${id}`);
+  const HEADINGS = "h1, h2, h3, h4, h5, h6";
+  const decoded = part => { try { return decodeURIComponent(part); } catch { return part; } };
+  const partsOf = link => /^([^#]*#[\/!][^?#]*)\?(\w+)=([^&#]+)$/.exec(link.getAttribute("href")) ?? [];
+  const own = links.find(link => link.closest(HEADINGS)?.id === decoded(partsOf(link)[3]));
+  const [, ownRoute, name] = own ? partsOf(own) : [];
+  for (const link of own ? links : []) {
+    const [, route, parameter, id] = partsOf(link);
+    if (parameter === name) link.setAttribute("href", `${route === ownRoute ? "" : route}#${id}`);
   }
 }
 

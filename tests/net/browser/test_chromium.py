@@ -113,7 +113,7 @@ def test_each_route_is_loaded_afresh_without_what_the_last_page_stored(stage):
 def test_a_heading_named_by_a_parameter_is_no_route_of_its_own(stage):
     html = '<h2 id=use><a href="#/a?id=use">Use</a></h2><a href="#/b?id=top">B</a><a href="#/c?page=2">C</a>'
     shown = stage.show(html=html, path="/#/a").html
-    assert all(f'href="{link}"' in shown for link in ("#/a#use", "#/b#top", "#/c?page=2"))
+    assert all(f'href="{link}"' in shown for link in ("#use", "#/b#top", "#/c?page=2"))
     assert 'href="#/item?id=7"' in stage.show(html='<a href="#/item?id=7">Item</a>').html
 
 
