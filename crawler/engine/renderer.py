@@ -3,20 +3,21 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
 from crawler.core.model import Offer, Omission, Revisit, State
+from crawler.core.recent import Recent
 from crawler.core.urls import origin_of
 from crawler.engine.browser_fetcher import BrowserFetcher, as_served, with_html
 from crawler.engine.worker import Worker
 from crawler.formats.errors import Unreadable
 from crawler.formats.html.page import Page
 from crawler.frontier.workbench import Job
-from crawler.net.browser.install import NO_BROWSER
+from crawler.net.browser.install import NO_BROWSER, install_command
 from crawler.net.compression import unpack_source
 from crawler.net.errors import FetchError
 from crawler.rendering.choice import Choice, choose
@@ -49,6 +50,9 @@ class Renderer:
         self._kinds = PageKinds(worker.buffer, worker.plan.most_age)
         self._takes_samples = worker.crawl.mode != Revisit.DUE
         self._harmless: set[int] = set()
+        self._was_rendered = Recent[int, bool](10_000)  # in this run, by URL
+        self._attempts: set[asyncio.Task[Read]] = set()
+        self._watch: asyncio.Task[None] | None = None
 
     def consider(
         self, job: Job, served: TextResponse, plain: Page, page_of: Callable[[TextResponse], Page]
@@ -58,7 +62,7 @@ class Renderer:
         mode = self._mode(task.url)
         if plain.refresh or (mode == "never" and len(plain.text) > LONGEST_SHELL and "#" not in task.url):
             return None
-        if (scripts := scripts_of(served.text)) is None:
+        if (scripts := scripts_of(served.text, any_at_all=mode == "always")) is None:
             return None
         earlier = rendering.load_rendering(self._worker.db, task.id) if task.crawl or task.content else None
         choice = choose(
@@ -73,7 +77,7 @@ class Renderer:
         if choice == Choice.PLAIN:
             return None
         if choice == Choice.REFUSE:
-            return self._attempt(case, partial(_refuse, TURNED_OFF if mode == "never" else NO_BROWSER))
+            return self._attempt(case, partial(self._refuse, mode))
         if choice == Choice.RENDER:
             return self._attempt(case, partial(self._render, case))
         kind = self._kinds.of(job.queue, kind_of(task.url, served.text, scripts))
@@ -95,7 +99,7 @@ class Renderer:
             return False
         source = rendering.page_source(self._worker.db, task.content)
         html = unpack_source(source).decode(errors="replace") if source else ""
-        if (scripts := scripts_of(html)) is None:
+        if (scripts := scripts_of(html, any_at_all=mode == "always")) is None:
             return False
         if mode == "always":
             return True
@@ -110,13 +114,15 @@ class Renderer:
 
     async def _attempt(self, case: _Case, work: Callable[[], Coroutine[None, None, Read]]) -> Read | None:
         job, worker, task = case.job, self._worker, asyncio.create_task(work())
+        self._attempts.add(task)
+        self._watch = self._watch or asyncio.create_task(self._cancel_when_stopped())
         try:
-            while not task.done() and self._crawler.crawling:
-                await asyncio.wait([task], timeout=_STOP_CHECK_SECONDS)
+            await asyncio.wait([task])
             if self._crawler.crawling:
-                read = task.result()
-                case.served.meta["rendered"] = read[0]  # for the callbacks of the spider's rules
-                return read
+                response, page = task.result()
+                self._note_reading(job, rendered="rendered" in response.flags)
+                case.served.meta["rendered"] = response  # for the callbacks of the spider's rules
+                return response, page
             worker.put_off(job)
         except (FetchError, Unreadable) as error:
             if isinstance(error, FetchError) and self._may_retry(case, error):
@@ -126,9 +132,34 @@ class Renderer:
                 links = {} if case.plain.nofollow else case.plain.links
                 worker.recorder.unanswered(job, State.FAILED, str(error), links)
         finally:
+            self._attempts.remove(task)
             if not task.cancel() and not task.cancelled():
                 task.exception()  # or asyncio would log it
         return None
+
+    async def _cancel_when_stopped(self) -> None:
+        """Scrapy has no signal for the beginning of a shutdown, and would wait for every page."""
+        while self._attempts and self._crawler.crawling:
+            await asyncio.sleep(_STOP_CHECK_SECONDS)
+        self._watch = None
+        for task in self._attempts:
+            task.cancel()
+
+    def _note_reading(self, job: Job, *, rendered: bool) -> None:
+        """What differs between a plain reading and a rendered one is no noise of the server's."""
+        if rendered != bool(self._was_rendered.get(job.task.id)):
+            job.task.readings.clear()
+        self._was_rendered.put(job.task.id, rendered)
+
+    async def _refuse(self, mode: str) -> Read:
+        if mode == "never":
+            raise FetchError(TURNED_OFF)
+        self._worker.buffer.counts[f"note: {self._advice}"] += 1
+        raise FetchError(NO_BROWSER)
+
+    @cached_property
+    def _advice(self) -> str:
+        return f"For pages that need JavaScript, install a browser: {install_command()}"
 
     async def _by_kind(self, case: _Case, kind: PageKind, place: int) -> Read:
         try:
@@ -162,7 +193,7 @@ class Renderer:
         assert self._browser.reader
         job, worker, earlier = case.job, self._worker, case.earlier
         reading = await self._browser.reader.read(
-            as_served(case.served, job.task.url),
+            replace(as_served(case.served, job.task.url), again=bool(job.task.readings)),
             case.plain,
             lambda html: case.page_of(with_html(case.served, html)),
             is_wanted=self._plan.scope.follows,
@@ -194,7 +225,3 @@ class Renderer:
         while kind.read_plainly:
             url, depth = kind.read_plainly.popitem()
             self._worker.admission.add_page(job.queue, Offer(url, origin_of(url), State.QUEUED, depth, again=True))
-
-
-async def _refuse(reason: str) -> Read:
-    raise FetchError(reason)

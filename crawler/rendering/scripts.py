@@ -13,6 +13,7 @@ _SRC, _TYPE, _ID, _HREF = (
     re.compile(rf"""\s{name}\s*=\s*(?:"([^"]*)|'([^']*)|([^\s>]+))""", re.IGNORECASE)
     for name in ("src", "type", "id", "href")
 )
+_ANY_SCRIPT = re.compile(r"<script\b|\sonload\s*=", re.IGNORECASE)
 _BASE = re.compile(r"<base\b([^<>]*)", re.IGNORECASE)
 _RUNNABLE = re.compile(r"$|module|.*(?:java|ecma|j)script|text/babel", re.IGNORECASE)
 # Every way to put text or a link into a document, to run further code, or to hide either by escapes.
@@ -48,8 +49,8 @@ class Scripts:
         return [found for source in self.sources if (found := normalize(source, url))]
 
 
-def scripts_of(html: str) -> Scripts | None:
-    """None if the page has no script that could add anything."""
+def scripts_of(html: str, *, any_at_all: bool = False) -> Scripts | None:
+    """None if the page has no script that could add anything. With `any_at_all`, none is taken to be idle."""
     sources, inline, writes = [], [], False
     for attributes, code in _SCRIPT.findall(html):
         source, runs = _read_tag(attributes[:_SHAPE_CHARACTERS])
@@ -59,6 +60,7 @@ def scripts_of(html: str) -> Scripts | None:
             writes |= (writing := may_write(code))
             if writing or _LOADING.search(code):
                 inline.append(_VALUES.sub("", code[:_SHAPE_CHARACTERS])[:200])
+    writes = writes or (any_at_all and _ANY_SCRIPT.search(html) is not None)
     return Scripts(tuple(sources), tuple(inline), writes) if sources or writes else None
 
 

@@ -25,6 +25,7 @@ class Served:
     body: bytes
     encoding: str = "utf-8"
     cookies: tuple[bytes, ...] = ()  # the values of Set-Cookie
+    again: bool = False  # it is read to see what moves, so it shares no data with other pages
 
 
 @dataclass(frozen=True, slots=True)

@@ -96,7 +96,7 @@ class Traffic:
             raise FetchError(f"JavaScript makes too many requests: more than {MOST_REQUESTS}")
         if use != Use.DATA:
             reply = await self._resources.code(request)
-        elif request.url in self._data_urls:  # it expects news
+        elif self._page.again or request.url in self._data_urls:  # it expects news
             reply = await self._resources.fresh(request)
         else:
             self._data_urls.add(request.url)
