@@ -107,7 +107,7 @@ class Renderer:
         return kind.record.renders or (self._takes_samples and kind.is_unknown)
 
     def _mode(self, url: str) -> str:
-        return str(self._crawler.settings["RENDER"])
+        return self._plan.rules.of(url).render or "auto"
 
     def _is_own(self, url: str) -> bool:
         return self._plan.scope.bounded and self._plan.scope.keeps_pages(url)
