@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
+from scrapy.spiderloader import get_spider_loader
 
 from crawler.commands import crawl
 from crawler.core.errors import CannotRun
@@ -38,19 +39,19 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         assert self.settings is not None
         if self.settings["LOG_LEVEL"] != "DEBUG":
-            levels = self.settings.getdict("LOG_LEVELS") | {"crawler": "WARNING"} | self._own_levels
+            levels = {"crawler": "WARNING"} | self.settings.getdict("LOG_LEVELS")
             self.settings.set("LOG_LEVELS", levels, priority="cmdline")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.engine.one_page import for_one_page
         from crawler.spiders.base import TextSpider
 
-        assert self.crawler_process is not None and self.settings is not None
+        assert self.settings is not None
         if len(args) != 1:
             raise UsageError("name one URL")
         if opts.output or opts.overwrite_output:
             raise UsageError("read prints its result; send that to a file with >")
-        loader = self.crawler_process.spider_loader
+        loader = get_spider_loader(self.settings)
         names = sorted(name for name in loader.list() if issubclass(loader.load(name), TextSpider))
         if opts.spider not in names:
             raise UsageError(f"there is no spider {opts.spider!r} that keeps text; choose from {', '.join(names)}")

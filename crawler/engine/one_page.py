@@ -24,7 +24,7 @@ def for_one_page(spider: type[Any]) -> type[Any]:
     def narrow(self: object, plan: Plan) -> Plan:
         return replace(plan, seeds=plan.seeds[:1], sitemaps=[], most_depth=0)
 
-    return type(spider.__name__, (spider,), {"_narrow": narrow})
+    return type(spider.__name__, (spider,), {"_narrow": narrow, "__module__": spider.__module__})
 
 
 def read_result(db: Database, plan: Plan, folder: Path, store_url: str) -> Record:

@@ -1,6 +1,7 @@
 """Reads each response according to why it was requested."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from scrapy.http import Response, TextResponse
 
@@ -11,6 +12,7 @@ from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
 from crawler.engine.recorder import Visit
+from crawler.engine.renderer import Read, Renderer
 from crawler.engine.rule_changes import selector_counts
 from crawler.engine.stored_response import stored_response
 from crawler.engine.worker import Worker
@@ -28,19 +30,22 @@ from crawler.net.errors import FetchError
 
 _OMITTED_ROLES = {"listing": Omission.LISTING, "archive": Omission.LISTING, "locked": Omission.LOCKED}
 
+Output = DocumentItem | Awaitable[DocumentItem | None] | None  # a page that is rendered comes later
+
 
 class ResponseReader:
     def __init__(
         self,
         worker: Worker,
+        renderer: Renderer,
         apply_rules: Callable[[TextResponse, dict[str, str]], dict[str, str]],
         filter_sitemap: Callable[[Sitemap], Sitemap],
     ) -> None:
-        self._worker, self._apply_rules = worker, apply_rules
+        self._worker, self._renderer, self._apply_rules = worker, renderer, apply_rules
         self._list_reader = ListReader(worker.lists, filter_sitemap)
         self._recorder, self._backoff = worker.recorder, worker.backoff
 
-    def read(self, response: Response) -> DocumentItem | None:
+    def read(self, response: Response) -> Output:
         job: Job = response.meta["job"]
         try:
             if job.task.role == Role.PAGE:
@@ -67,7 +72,7 @@ class ResponseReader:
         else:
             self._backoff.preflight_done(job)
 
-    def _read_document(self, job: Job, response: Response) -> DocumentItem | None:
+    def _read_document(self, job: Job, response: Response) -> Output:
         status, task = response.status, job.task
         if status in SUCCESS:
             return self._read_body(job, response)
@@ -84,11 +89,12 @@ class ResponseReader:
             self._backoff.failed(job, FetchError(reason), site_wide=status == 403)
         return None
 
-    def _read_unmodified(self, job: Job, response: Response) -> DocumentItem | None:
+    def _read_unmodified(self, job: Job, response: Response) -> Output:
         """New code, selectors and the user's pipelines must see a document although its server does not send it."""
         task, plan = job.task, self._worker.plan
         is_outdated = task.shape is not None and task.read_with != plan.reading_of(task.url)
-        if _directives(response, plan.robots_agent)[0] or self._recorder.doubts_304(job):
+        noindex, _ = _directives(response, plan.robots_agent)
+        if noindex or self._renderer.needs_whole(job) or self._recorder.doubts_304(job):
             self._recorder.ask_in_full(job)
         elif not is_outdated and not (plan.pipelines and task.content):
             self._recorder.unmodified(job)
@@ -98,7 +104,7 @@ class ResponseReader:
             self._recorder.ask_in_full(job)
         return None
 
-    def _read_body(self, job: Job, response: Response) -> DocumentItem | None:
+    def _read_body(self, job: Job, response: Response) -> Output:
         format = None if "unwanted" in response.flags else self._format(response)
         if format is None:
             media_type = (header_of(response, b"Content-Type") or "no type")[:100]
@@ -108,9 +114,8 @@ class ResponseReader:
         if format is HTML and (was_led_away or not self._worker.plan.scope.follows(job.task.url)):
             self._recorder.led_to_outside_page(job)
             return None
-        visit = Visit(job, response.body, header_of(response, b"Etag"), header_of(response, b"Last-Modified"))
-        noindex, nofollow = _directives(response, self._worker.plan.robots_agent)
         if format is not HTML:
+            visit, (noindex, _) = _visit(job, response), _directives(response, self._worker.plan.robots_agent)
             item_class = PdfItem if format is PDF else FileItem
             omission, content_type = Omission.NOINDEX if noindex else None, content_type_of(response)
             return item_class(job.task.url, visit, omission=omission, format=format.name, content_type=content_type)
@@ -119,16 +124,26 @@ class ResponseReader:
             self._worker.plan.language, html.encoding, header_of(response, b"Content-Type"), html.body
         ):
             html = html.replace(encoding=likely)
-        visit.body, visit.encoding = html.body, html.encoding
-        selectors = self._worker.plan.rules.of(job.task.url).selectors
-        page = read_page(html.text, job.task.url, visit.encoding, header_of(response, b"Refresh"), selectors)
-        if selectors:
-            self._worker.buffer.counts.update(selector_counts(self._worker.plan, job.task.url, page.matched))
-        page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
-        return self._page_item(visit, page, html)
+        page = self._read_page(job, html)
+        if rendering := self._renderer.consider(job, html, page, partial(self._read_page, job)):
+            return self._rendered_item(job, rendering)
+        return self._page_item(job, html, page)
 
-    def _page_item(self, visit: Visit, page: Page, response: TextResponse) -> HtmlItem | None:
-        job, url = visit.job, visit.job.task.url
+    def _read_page(self, job: Job, html: TextResponse) -> Page:
+        noindex, nofollow = _directives(html, self._worker.plan.robots_agent)
+        selectors = self._worker.plan.rules.of(job.task.url).selectors
+        page = read_page(html.text, job.task.url, html.encoding, header_of(html, b"Refresh"), selectors)
+        page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
+        return page
+
+    async def _rendered_item(self, job: Job, rendering: Awaitable[Read | None]) -> HtmlItem | None:
+        read = await rendering
+        return self._page_item(job, *read) if read else None
+
+    def _page_item(self, job: Job, response: TextResponse, page: Page) -> HtmlItem | None:
+        visit, url = _visit(job, response, response.encoding), job.task.url
+        if self._worker.plan.rules.of(url).selectors:
+            self._worker.buffer.counts.update(selector_counts(self._worker.plan, url, page.matched))
         in_place_of_file = (named := named_file(url)) and not named.may_be_page and len(page.text) < LONGEST_NOTICE
         if page.refresh:
             self._recorder.redirected(job, page.refresh, page.refresh)
@@ -168,6 +183,10 @@ class ResponseReader:
         if page.noindex:
             return Omission.NOINDEX
         return _OMITTED_ROLES.get(page.role) or (None if page.text else Omission.EMPTY)
+
+
+def _visit(job: Job, response: Response, encoding: str | None = None) -> Visit:
+    return Visit(job, response.body, header_of(response, b"Etag"), header_of(response, b"Last-Modified"), encoding)
 
 
 def _directives(response: Response, agent: str) -> tuple[bool, bool]:

@@ -127,6 +127,7 @@ class SpiderRules:
                 yield output
         elif "callbacks" in meta and response.status in SUCCESS and meta["job"].task.id not in self._called:
             self._called.add(meta["job"].task.id)
+            response = meta.get("rendered", response)
             is_page = "links" in meta or isinstance(response, TextResponse)
             shown = html_of(response) if is_page else typed(response)
             for callback, arguments in meta["callbacks"] if is_page or "only_pages" not in meta else ():

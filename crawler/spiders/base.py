@@ -21,11 +21,13 @@ from crawler.core.scope import Scope, StartSites
 from crawler.core.urls import normalize, origin_of
 from crawler.discovery.entries import Entry, Sitemap
 from crawler.engine.allowed_domains import AllowedDomains
+from crawler.engine.browser_fetcher import BrowserFetcher
 from crawler.engine.components import COMPONENTS, FOR_OWN_REQUESTS
 from crawler.engine.default_headers import DefaultHeaders
 from crawler.engine.dispatcher import Dispatcher
 from crawler.engine.idle_settings import replaced_settings, warn_of_idle_attributes, warn_of_idle_settings
 from crawler.engine.own_arguments import split_arguments
+from crawler.engine.renderer import Renderer
 from crawler.engine.responses import ResponseReader
 from crawler.engine.results import Results
 from crawler.engine.side_queue import SideQueue
@@ -49,6 +51,7 @@ class TextSpider(SitemapSpider):
     dispatcher: Dispatcher
     results: Results
     side_queue: SideQueue
+    browser: BrowserFetcher  # for `meta["fetcher"]`
     default_headers: DefaultHeaders
     domains: AllowedDomains
     own_arguments: dict[str, Any]
@@ -95,6 +98,7 @@ class TextSpider(SitemapSpider):
         # A built-in name on the open web may have lapsed, and point anywhere now.
         own_seeds = plan.seeds if plan.scope.bounded or arguments.keys() & {"url", "seeds", "sites"} else []
         resolver = make_resolver(settings, own_seeds)
+        self.browser = BrowserFetcher(crawler)
         db = open_store(plan.folder, settings["STORE_URL"], crawling=True)
         self.worker = worker = Worker(db, plan, resolver, proxies=settings.getbool("HTTPPROXY_ENABLED"))
         rules.remember_in(worker.buffer)
@@ -103,7 +107,8 @@ class TextSpider(SitemapSpider):
         self.side_queue = SideQueue(worker, lambda request: crawler.engine.download_async(request))
         self.default_headers = DefaultHeaders(settings, plan.seeds)
         self.has_own_items = rules.have_callbacks
-        self._reader = ResponseReader(worker, rules.links_to_follow, self._filter_sitemap)
+        renderer = Renderer(crawler, worker, self.browser)
+        self._reader = ResponseReader(worker, renderer, rules.links_to_follow, self._filter_sitemap)
 
     async def start(self) -> AsyncIterator[Any]:
         """The start URLs are in the frontier already. They wait for what a subclass yields here."""
