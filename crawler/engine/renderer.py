@@ -29,6 +29,7 @@ from crawler.store.rendering import Rendering
 logger = logging.getLogger(__name__)
 
 TURNED_OFF = "needs JavaScript, and rendering is turned off"
+_KEPT_AS_SERVED = "Some pages are kept as they were served, since their JavaScript failed; the log names them"
 _STOP_CHECK_SECONDS = 0.5
 
 Read = tuple[TextResponse, Page]
@@ -42,6 +43,7 @@ class _Case:
     page_of: Callable[[TextResponse], Page]
     scripts: Scripts
     earlier: Rendering | None
+    stands_alone: bool  # the served text is this page's own
 
 
 class Renderer:
@@ -65,21 +67,22 @@ class Renderer:
         if (scripts := scripts_of(served.text, any_at_all=mode == "always")) is None:
             return None
         earlier = rendering.load_rendering(self._worker.db, task.id) if task.crawl or task.content else None
+        shell, route = plain.role == "document" and is_shell(served.text, plain.text), "#" in task.url
         choice = choose(
             mode,
             has_browser=mode != "never" and self._browser.reader is not None,
-            shell=plain.role == "document" and is_shell(served.text, plain.text),
-            route="#" in task.url,
+            shell=shell,
+            route=route,
             was_rendered=earlier is not None,
             own_site=self._is_own(task.url),
         )
-        case = _Case(job, served, plain, page_of, scripts, earlier)
+        case = _Case(job, served, plain, page_of, scripts, earlier, stands_alone=not (shell or route))
         if choice == Choice.PLAIN:
             return None
         if choice == Choice.REFUSE:
             return self._attempt(case, partial(self._refuse, mode))
         if choice == Choice.RENDER:
-            return self._attempt(case, partial(self._render, case))
+            return self._attempt(case, partial(self._in_any_case, case))
         kind = self._kinds.of(job.queue, kind_of(task.url, served.text, scripts))
         kind.pages += 1
         if choice == Choice.AGAIN or kind.record.renders or (self._takes_samples and kind.wants_sample(kind.pages)):
@@ -161,6 +164,14 @@ class Renderer:
     def _advice(self) -> str:
         return f"For pages that need JavaScript, install a browser: {install_command()}"
 
+    async def _in_any_case(self, case: _Case) -> Read:
+        try:
+            return await self._render(case)
+        except (FetchError, Unreadable) as error:
+            if case.earlier or not case.stands_alone or self._may_retry(case, error):
+                raise
+            return self._as_served(case, error)
+
     async def _by_kind(self, case: _Case, kind: PageKind, place: int) -> Read:
         try:
             async with kind.sampling:  # the pages that came meanwhile go by this one's result
@@ -169,17 +180,21 @@ class Renderer:
             if case.earlier or kind.record.renders:
                 return await self._render(case, kind)
         except (FetchError, Unreadable) as error:
-            if case.earlier or (isinstance(error, FetchError) and kind.record.renders and self._may_retry(case, error)):
+            if case.earlier or (kind.record.renders and self._may_retry(case, error)):
                 raise
-            # It has text of its own, and nothing better is known. The next crawl tries again.
             kind.failed_samples += 1
-            logger.warning("%s is kept as it was served: %s", case.job.task.url, error)
-            return with_html(case.served, None), case.plain
+            return self._as_served(case, error)
         kind.note_plain(case.job)
         return case.served, case.plain
 
-    def _may_retry(self, case: _Case, error: FetchError) -> bool:
-        return error.transient and case.job.task.attempts < self._plan.retries
+    def _as_served(self, case: _Case, error: Exception) -> Read:
+        """It has text of its own, and nothing better is known. The next crawl tries again."""
+        logger.warning("%s is kept as it was served: %s", case.job.task.url, error)
+        self._worker.buffer.counts[f"note: {_KEPT_AS_SERVED}"] += 1
+        return with_html(case.served, None), case.plain
+
+    def _may_retry(self, case: _Case, error: Exception) -> bool:
+        return isinstance(error, FetchError) and error.transient and case.job.task.attempts < self._plan.retries
 
     async def _sample(self, case: _Case, kind: PageKind) -> Read:
         assert self._browser.reader
@@ -196,6 +211,7 @@ class Renderer:
             replace(as_served(case.served, job.task.url), again=bool(job.task.readings)),
             case.plain,
             lambda html: case.page_of(with_html(case.served, html)),
+            stands_alone=case.stands_alone,
             is_wanted=self._plan.scope.follows,
             earlier=earlier,
             harmless=self._harmless,

@@ -65,11 +65,15 @@ class BrowserReader:
         plain: Page,
         read_html: Callable[[str], Page],
         *,
+        stands_alone: bool = False,
         is_wanted: Callable[[str], bool] = bool,
         earlier: Rendering | None = None,
         harmless: Collection[int] = (),
     ) -> Reading:
-        """`plain` is the reading of what was served. Raises FetchError, also if the page's data did not load."""
+        """`plain` is the reading of what was served, which `stands_alone` unless it is a shell or has a route.
+
+        Raises FetchError, also if the page's data did not load.
+        """
         rendered = await self.render(served)
         shown = read_html(rendered.html)
         if len(plain.text) <= LONGEST_SHELL and (retitled := _retitled(rendered.html, plain, shown)):
@@ -77,15 +81,18 @@ class BrowserReader:
         gain = gain_of(plain, shown, is_wanted)
         is_blank = is_unwritten(rendered.html, shown.text)
         forward = rendered.forward and normalize(rendered.forward)
+        miss = telling_miss(served.url, rendered, shown, gain.added, earlier, harmless)
+        if miss and stands_alone and not (earlier or gain.counts or miss.transient):
+            miss = None  # what always fails, such as a counter that robots.txt forbids, is how the page is
         if forward and forward != served.url and (is_blank or not shown.text):
             shown.refresh = shown.refresh or forward
-        elif miss := telling_miss(served.url, rendered, shown, gain.added, earlier, harmless) or (
-            next(iter(rendered.misses), None) if is_blank else None
-        ):
+        elif miss := miss or (next(iter(rendered.misses), None) if is_blank else None):
             what = "JavaScript did not load" if miss.is_script else "JavaScript could not load its data"
             raise FetchError(f"{what}: {miss.reason} for {miss.url[:300]}", transient=miss.transient)
         elif is_blank and (shown.text or not gain.links):
             raise FetchError("JavaScript wrote no text")
+        if not shown.canonical and normalize(rendered.address) == served.url:
+            shown.canonical = served.url  # so it is preferred to the old URLs that a router sends here
         links = {**plain.links, **shown.links, **({forward: ""} if forward else {})}
         is_plain = gain.hides_more and len(plain.text) > LONGEST_SHELL
         page = replace(plain if is_plain else shown, links=links)

@@ -56,4 +56,5 @@ class Rendered:
     forward: str | None = None  # where a script tried to send the visitor
     misses: list[Miss] = field(default_factory=list)
     has_data: bool = False  # a request for data was answered
+    address: str = ""  # in the address bar, once it had settled; a router may have changed it
     cut: bool = False  # it was still growing when the scrolling and pressing had to end

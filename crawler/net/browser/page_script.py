@@ -175,7 +175,7 @@ const MORE_WORDS = new RegExp(
   "|(?:.* )?(?:meer|więcej|ещё|еще|больше)(?: .*)?)$");
 const MORE_NAMES = /(?:load|show)[-_]?more/i;
 const watched = new Set(), scrollers = new Set(), links = new Map(), inVain = new WeakSet();
-let rounds = 0, kept, before, last;
+let rounds = 0, kept, before, last, address;
 
 wrap(IntersectionObserver.prototype, "observe", (observe, [target]) => {
   if (!/^(img|picture|video|iframe|a)$/.test(target?.localName)) watched.add(target);
@@ -233,6 +233,7 @@ async function advance(mostRounds) {
     if (!links.has(link.href)) links.set(link.href, link);
   }
   let grew = true, left = false;
+  address ??= location.href;
   if (before) {
     const lost = [...before.phrases].filter(phrase => !state.phrases.has(phrase)).join("").length;
     const replaced = lost > MOST_LOST * [...before.phrases].join("").length + BARE;
@@ -257,7 +258,8 @@ async function advance(mostRounds) {
   }
   if (rounds) keepVanishedLinks();
   turnParametersIntoAnchors([...kept.querySelectorAll('a[href*="#"][href*="?"]')]);
-  return {html: `<!doctype html>${kept.outerHTML}`.toWellFormed(), forward, hasCookies, cut: Boolean(next) && grew};
+  const html = `<!doctype html>${kept.outerHTML}`.toWellFormed();
+  return {html, forward, address, hasCookies, cut: Boolean(next) && grew};
 }
 
 function keepVanishedLinks() {

@@ -72,7 +72,7 @@ class Tab:
             raise FetchError(f"too large: JavaScript writes more than {self._options.size} characters")
         self._has_cookies = traffic.has_cookies or result["hasCookies"]
         misses = list(traffic.misses.values())
-        return Rendered(result["html"], result["forward"], misses, traffic.has_data, result["cut"])
+        return Rendered(result["html"], result["forward"], misses, traffic.has_data, result["address"], result["cut"])
 
     async def close(self) -> None:
         with suppress(Error):

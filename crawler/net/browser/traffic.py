@@ -4,6 +4,7 @@ import asyncio
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from http.client import responses
 from typing import Any
 
 from crawler.net.browser.messages import Miss, Served, Subrequest
@@ -78,7 +79,8 @@ class Traffic:
             for name, values in reply.headers.items()
             for value in values
         ]
-        answer = {"responseCode": reply.status, "responsePhrase": "-", "responseHeaders": headers}
+        phrase = responses.get(reply.status, "Unknown")  # scripts show it, as in "404 Not Found"
+        answer = {"responseCode": reply.status, "responsePhrase": phrase, "responseHeaders": headers}
         body = b64encode(reply.body).decode()
         await self._send("Fetch.fulfillRequest", {"requestId": event["requestId"], "body": body, **answer})
 
