@@ -67,7 +67,7 @@ class TestOneSite:
     def test_a_kind_that_gains_nothing_is_sampled_once_and_keeps_its_validators(self, crawls):
         first, second, _ = crawls
         assert (first.asked.count("/ran"), second.asked.count("/ran")) == (2, 0)
-        assert {visit.status for visit in second.visits if visit.path in POSTS} == {304}
+        assert {visit.path for visit in second.visits if visit.status == 304} >= {*POSTS}
 
     def test_a_late_sample_brings_back_the_pages_before_it(self, crawls):
         assert all(f"room B{number}" in crawls[0].pages[COURSES[number]]["text"] for number in (8, 9, 10))
