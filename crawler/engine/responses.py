@@ -130,9 +130,10 @@ class ResponseReader:
         return self._page_item(job, html, page)
 
     def _read_page(self, job: Job, html: TextResponse) -> Page:
-        noindex, nofollow = _directives(html, self._worker.plan.robots_agent)
-        selectors = self._worker.plan.rules.of(job.task.url).selectors
-        page = read_page(html.text, job.task.url, html.encoding, header_of(html, b"Refresh"), selectors)
+        url, plan = job.task.url, self._worker.plan
+        noindex, nofollow = _directives(html, plan.robots_agent)
+        selectors = plan.rules.of(url).selectors
+        page = read_page(html.text, url, html.encoding, header_of(html, b"Refresh"), selectors, plan.robots_agent)
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return page
 
