@@ -16,7 +16,7 @@ from random import Random
 from crawler.store.connect import open_store
 from crawler.store.crawls import add_progress
 from crawler.store.database import Database, chunks
-from crawler.store.search import drop_index
+from crawler.store.search_index import drop_index
 from tests.filling import Filler
 
 RANDOM = Random(1)

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
@@ -13,8 +14,11 @@ from scrapy.spiderloader import get_spider_loader
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.output.terminal import harmless
-from crawler.store.connect import open_store
+from crawler.store.connect import open_store, require_postgresql_url
 from crawler.store.database import Database
+
+if TYPE_CHECKING:
+    from crawler.api.corpus import Corpus
 
 
 class PlainCommand(ScrapyCommand):
@@ -42,13 +46,14 @@ class PlainCommand(ScrapyCommand):
             self.exitcode = 130
 
 
-class StoreCommand(PlainCommand):
-    """A command that reads one spider's store."""
+class SpiderCommand(PlainCommand):
+    """A command about what one spider has crawled."""
 
     folder: Path  # DATA_DIR/<spider>
+    store_url: str
 
     @abstractmethod
-    def read(self, db: Database, options: Namespace) -> None: ...
+    def use(self, options: Namespace) -> None: ...
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
@@ -63,7 +68,29 @@ class StoreCommand(PlainCommand):
         if options.spider not in names:
             raise WrongUsage(f"there is no spider {options.spider!r}; choose from {', '.join(names)}")
         self.folder = Path(self.settings["DATA_DIR"]) / options.spider
-        with closing(open_store(self.folder, self.settings["STORE_URL"])) as db:
+        self.store_url = self.settings["STORE_URL"] or ""
+        self.use(options)
+
+    def open(self) -> Database:
+        return open_store(self.folder, self.store_url)
+
+    def corpus(self) -> "Corpus":
+        from crawler.api.corpus import Corpus
+
+        if not self.store_url:
+            return Corpus(self.folder)
+        require_postgresql_url(self.store_url)
+        return Corpus(self.store_url, self.folder.name)
+
+
+class StoreCommand(SpiderCommand):
+    """One that reads more of the store than a `Corpus` shows."""
+
+    @abstractmethod
+    def read(self, db: Database, options: Namespace) -> None: ...
+
+    def use(self, options: Namespace) -> None:
+        with closing(self.open()) as db:
             self.read(db, options)
 
 

@@ -3,8 +3,10 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
+from crawler import Corpus
 from crawler.demo.server import Web
 from crawler.store.connect import open_store
+from tests.filling import Filler
 from tests.postgresql_server import PostgresqlServer, find_programs
 
 # Neither chance nor a busy machine may decide a test.
@@ -40,6 +42,16 @@ def db(tmp_path, store_url):
     """The empty store of the `site` spider, with `tmp_path` as DATA_DIR."""
     with closing(open_store(tmp_path / "site", store_url, crawling=True)) as store:
         yield store
+
+
+@pytest.fixture
+def store(db):
+    return Filler(db)
+
+
+@pytest.fixture
+def corpus(store, tmp_path, store_url):
+    return Corpus(store_url or tmp_path / "site")
 
 
 @pytest.fixture

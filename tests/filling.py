@@ -4,6 +4,7 @@
 from crawler.core.model import Crawl, State, digest, public_id, url_id
 from crawler.core.urls import origin_of
 from crawler.store.crawls import add_crawl
+from crawler.store.revisions import conclude
 
 DAY = 86400
 FIRST_DAY = 1767225600  # 2026-01-01
@@ -13,8 +14,11 @@ class Filler:
     """Crawl 1 runs on 2026-01-01, and each further one a week later. A document's id is that of its first URL."""
 
     def __init__(self, db):
-        self.db, self.crawl = db, 0
+        self.db, self.crawl, self._writes = db, 0, 0
         self.next_crawl()
+
+    def conclude(self):
+        conclude(self.db, self.crawl)
 
     def next_crawl(self):
         self.crawl += 1
@@ -28,34 +32,45 @@ class Filler:
         self.db.execute(sql, *values.values())
 
     def url(self, url, state=State.DONE, **values):
-        fixed = dict(role=0, rank=0, depth=0, hops=0, vouched=0, origin=digest(origin_of(url)), checked=self.now)
-        self.insert("urls", id=url_id(url), url=url, state=int(state), **fixed, **values)
+        fixed = dict(
+            role=0,
+            rank=0,
+            depth=0,
+            hops=0,
+            vouched=0,
+            crawl=self.crawl,
+            origin=digest(origin_of(url)),
+            checked=self.now,
+        )
+        self.insert("urls", id=url_id(url), url=url, state=int(state), **fixed | values)
 
     def add(self, url, title, text, kind="html", language="el"):
         id, content = url_id(url), self._content(url, title, text, kind, language)
         self.url(url, document=id)
         self.insert(
             "documents",
-            **dict(
-                id=id, live=1, kind=kind, url_id=id, content=content, reading=content, fingerprint=0, shape=0, changes=0
-            ),
-            **dict(first_seen=self.now, last_changed=self.now, revised=self.crawl, revised_at=self.now),
-            **dict(url=url, title=title),
+            **dict(id=id, live=1, kind=kind, url_id=id, content=content, fingerprint=0, shape=0, changes=0),
+            **dict(first_seen=self.now, last_changed=self.now, revised=self.crawl, revised_at=self._instant()),
+            **dict(url=url, title=title, reading=content, file_hash=None if kind == "html" else f"{content:064x}"),
         )
-        self._report(url, "new")
+        self._report(url, "new", new_content=content)
         return public_id(id)
 
-    def edit(self, url, text, diff=None):
-        """Without a diff, a silent update."""
-        title, kind = self.db.rows("SELECT title, kind FROM documents WHERE id = ?", url_id(url))[0]
-        self._revise(url, "content = ?", self._content(url, title, text, kind, "el"))
-        if diff:
+    def edit(self, url, text, diff=None, reason=None, language="el"):
+        """Without a diff, it is read anew; with a reason, the change is minor."""
+        title, kind, old = self.db.rows("SELECT title, kind, content FROM documents WHERE id = ?", url_id(url))[0]
+        new = self._content(url, title, text, kind, language)
+        self._revise(url, "content = ?", new)
+        self._revise(url, "reading = ?", new)
+        if diff and not reason:
             self._revise(url, "changes = changes + 1, last_changed = ?", self.now)
-            self._report(url, "changed", diff)
+        change = "minor" if reason else "changed" if diff else "reread"
+        self._report(url, change, diff=diff, reason=reason, old_content=old, new_content=new)
 
-    def remove(self, url):
+    def remove(self, url, reason=None):
         self._revise(url, "live = ?", 0)
-        self._report(url, "gone")
+        old = self.db.value("SELECT content FROM documents WHERE id = ?", url_id(url))
+        self._report(url, "gone", reason=reason, old_content=old)
 
     def fail(self, url, reason, found_on=()):
         self.url(url, State.FAILED, reason=reason, attempts=1)
@@ -85,13 +100,17 @@ class Filler:
         self.insert(
             "contents",
             **dict(id=id, fingerprint=0, shape=0, kind=kind, language=language, url=url, title=title, text=text),
-            **(pdf if kind == "pdf" else {}),
+            **{"html": {}, "pdf": pdf, "file": pdf | dict(pages=None, source=b"PK", format="docx")}[kind],
         )
         return id
 
     def _revise(self, url, assignment, value):
         sql = f"UPDATE documents SET {assignment}, revised = ?, revised_at = ? WHERE id = ?"
-        self.db.execute(sql, value, self.crawl, self.now, url_id(url))
+        self.db.execute(sql, value, self.crawl, self._instant(), url_id(url))
 
-    def _report(self, url, change, diff=None):
-        self.insert("changes", crawl=self.crawl, document=url_id(url), change=change, at=self.now, url=url, diff=diff)
+    def _instant(self):
+        self._writes += 1
+        return self.now + self._writes / 1e5
+
+    def _report(self, url, change, **values):
+        self.insert("changes", crawl=self.crawl, document=url_id(url), change=change, at=self.now, url=url, **values)

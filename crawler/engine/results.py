@@ -7,7 +7,7 @@ from crawler.core.model import Kind
 from crawler.engine.worker import Worker
 from crawler.output.feeds import write_feeds
 from crawler.output.summary import progress_line
-from crawler.store import crawls, frontier, search
+from crawler.store import crawls, frontier, search_index
 from crawler.store.records import document_records
 from crawler.store.totals import Totals, read_totals
 
@@ -36,7 +36,10 @@ class Results:
         self._db.patiently(lambda: write_feeds(self._db, self.folder))
         if self.outcome:
             crawls.mark_delivered(self._db, self._crawl.id)
-        search.refresh_if_built(self._db)
+        if search_index.index_stamp(self._db) is not None:  # only once somebody has searched
+            from crawler.search.indexing import refresh
+
+            refresh(self._db, self._db)
         self.totals = read_totals(self._db, self._crawl)
 
     def records(self) -> Iterator[dict[str, Any]]:

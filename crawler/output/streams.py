@@ -1,14 +1,16 @@
 """Streams lines, JSON and CSV to standard output or a file, in UTF-8 whatever the locale."""
 
 import csv
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 
-from crawler.output.feeds import json_line
 from crawler.output.terminal import CONTROLS
 from crawler.store.records import Record
 from crawler.text.markup import PAGE_BREAK
@@ -18,12 +20,37 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 
 
 def write(parts: Iterable[bytes], path: Path | None = None) -> None:
-    with path.open("wb") if path else open(sys.stdout.fileno(), "wb", closefd=False) as file:
+    with writing(path) as file:
         file.writelines(parts)
+
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[BinaryIO]:
+    """An earlier file stays whole until the new one is, for whoever is watching it."""
+    if path is None or path.is_symlink() or (path.exists() and not path.is_file()):
+        with path.open("wb") if path else open(sys.stdout.fileno(), "wb", closefd=False) as file:
+            yield file
+        return
+    draft = path.with_name(f".rampilo-{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def text_lines(lines: Iterable[str]) -> Iterator[bytes]:
     return (f"{line}\n".encode(errors="replace") for line in lines)
+
+
+def json_line(record: Record) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def json_lines(records: Iterable[Record]) -> Iterator[bytes]:

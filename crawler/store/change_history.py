@@ -6,29 +6,64 @@ from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import public_id, url_id
 from crawler.core.urls import normalize
 from crawler.store.database import Database
-from crawler.store.records import Record, change_records, iso_time
-from crawler.store.since import ALWAYS, Since
+from crawler.store.records import IN_LANGUAGE, LAST_CHECKED, Record, change_records, iso_time
+from crawler.store.since import ALWAYS, NOW, Moment, Since, Until
 
 _DAY = 86400
 _SINCE = "ch.crawl > ? AND ch.at >= ?"
 
 
-def parse_since(db: Database, text: str | None) -> Since:
-    return ALWAYS if text is None else Since.parse(text, db.value("SELECT max(id) FROM crawls") or 0)
+def parse_since(db: Database, moment: Moment | None, name: str = "--since") -> Since:
+    return ALWAYS if moment is None else Since.parse(moment, _latest_crawl(db), name)
 
 
-def history(db: Database, since: Since, documents: list[int] | None = None) -> Iterator[Record]:
+def parse_until(db: Database, moment: Moment | None, name: str = "--until") -> Until:
+    return NOW if moment is None else Until.parse(moment, _latest_crawl(db), name)
+
+
+def _latest_crawl(db: Database) -> int:
+    return db.value("SELECT max(id) FROM crawls") or 0
+
+
+def last_ended_crawl(db: Database) -> int:
+    """Nothing of it, or of an earlier one, is still to come. 0 if there is none."""
+    return db.value("SELECT max(id) FROM crawls WHERE ended IS NOT NULL") or 0
+
+
+def history(
+    db: Database, since: Since, documents: list[int] | None = None, until: Until = NOW, *, minor: bool = False
+) -> Iterator[Record]:
+    period = f"{_SINCE} AND ch.crawl <= ? AND ch.at <= ?"
+    bounds = (since.crawl, since.time, until.crawl, until.time)
     if documents is None:
-        return change_records(db, _SINCE, since.crawl, since.time)
-    return change_records(db, _SINCE + " AND ch.document {in}", since.crawl, since.time, documents)
+        return change_records(db, period, *bounds, minor=minor)
+    return change_records(db, period + " AND ch.document {in}", *bounds, documents, minor=minor)
+
+
+def latest_first(db: Database, since: Since, language: str | None) -> Iterator[list[Record]]:
+    """The changes of each crawl."""
+    for crawl in db.column("SELECT id FROM crawls WHERE id > ? ORDER BY id DESC", since.crawl):
+        condition, wanted = f"ch.crawl = ? AND ch.at >= ? {IN_LANGUAGE * bool(language)}", filter(None, [language])
+        yield list(change_records(db, condition, crawl, since.time, *wanted))
+
+
+def last_change_time(db: Database) -> str:
+    latest = db.value("SELECT max(at) FROM changes WHERE crawl = (SELECT max(crawl) FROM changes)")
+    return iso_time(latest or db.value("SELECT max(started) FROM crawls") or 0) or ""
+
+
+def spellings_of(written: str) -> list[str]:
+    """The URL as it is stored. Without a scheme, both are tried."""
+    written = written.strip()
+    spellings = [written] if "://" in written else [f"https://{written}", f"http://{written}"]
+    if urls := [url for spelling in spellings if (url := normalize(spelling))]:
+        return urls
+    raise WrongUsage(f"this takes an http or https URL, not {written!r}")
 
 
 def documents_at(db: Database, written: str) -> list[int]:
-    """Those that a URL names or once named, however it is spelled. Without a scheme, both are tried."""
-    spellings = [written] if "://" in written else [f"https://{written}", f"http://{written}"]
-    urls = [url for spelling in spellings if (url := normalize(spelling))]
-    if not urls:
-        raise WrongUsage(f"--url takes an http or https URL, not {written!r}")
+    """Those that a URL names or once named, however it is spelled."""
+    urls = spellings_of(written)
     documents: list[int] = db.column(
         """WITH RECURSIVE reached (document, target) AS (
                SELECT document, target FROM urls WHERE id {in}
@@ -47,7 +82,7 @@ def volatile_records(db: Database, since: Since, limit: int) -> list[Record]:
     """Live documents by their number of changes. Among equals, the one watched for the shortest time is first."""
     rows = db.rows(
         f"""SELECT d.id, d.url, d.kind, d.title, n.changes, d.first_seen, d.last_changed,
-                   (SELECT checked FROM urls WHERE id = d.url_id)
+                   (SELECT {LAST_CHECKED} FROM urls u WHERE u.id = d.url_id)
             FROM (SELECT document, count(*) AS changes FROM changes ch
                   WHERE change = 'changed' AND {_SINCE} GROUP BY document) n
             JOIN documents d ON d.id = n.document WHERE d.live = 1
@@ -71,11 +106,14 @@ def volatile_records(db: Database, since: Since, limit: int) -> list[Record]:
     ]
 
 
-def removed_records(db: Database, since: Since) -> Iterator[Record]:
-    """Documents that are gone, or were merged into another."""
+def removed_records(db: Database, since: Since, language: str | None = None) -> Iterator[Record]:
+    """Documents that are gone, forgotten or merged into another, or that are no longer in the `language`."""
+    revised = "revised > ? AND revised_at >= ?"
+    elsewhere = "OR (SELECT c.language FROM contents c WHERE c.id = content) {differs} ?" if language else ""
     rows = db.stream(
-        "SELECT id, kind, url FROM documents WHERE live = 0 AND revised > ? AND revised_at >= ? ORDER BY url, id",
-        since.crawl,
-        since.time,
+        f"""SELECT id, kind, url FROM documents WHERE {revised} AND (live = 0 {elsewhere})
+            UNION ALL SELECT document, kind, '' FROM forgotten f
+            WHERE {revised} AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.id = f.document) ORDER BY url, id""",
+        *(since.crawl, since.time, *filter(None, [language]), since.crawl, since.time),
     )
-    return ({"id": public_id(id), "kind": kind, "url": url} for id, kind, url in rows)
+    return ({"id": public_id(id), "kind": kind, "url": url or None} for id, kind, url in rows)

@@ -43,6 +43,15 @@ def open_store(folder: Path, store_url: str | None, *, crawling: bool = False) -
     return db
 
 
+def open_to_erase(folder: Path, store_url: str | None) -> Database:
+    """It must exist. On SQLite, no crawl can begin until it is closed."""
+    db = open_store(folder, store_url)
+    if store_url:
+        return db
+    db.close()
+    return open_store(folder, store_url, crawling=True)
+
+
 def open_scratch(folder: Path) -> Database:
     """A database for what is derived from a store that cannot be written."""
     return Sqlite(folder / "scratch.sqlite", crawling=False)
@@ -54,9 +63,13 @@ def stored_spiders(store_url: str) -> list[str]:
     return [schema.removeprefix(_SCHEMA_PREFIX) for schema in schemas if schema.startswith(_SCHEMA_PREFIX)]
 
 
-def _postgresql(store_url: str, schema: str, *, crawling: bool) -> Database:
+def require_postgresql_url(store_url: str) -> None:
     if not store_url.startswith(POSTGRESQL_SCHEMES):
         raise WrongUsage("STORE_URL must start with postgresql://, or be left empty for SQLite")
+
+
+def _postgresql(store_url: str, schema: str, *, crawling: bool) -> Database:
+    require_postgresql_url(store_url)
     require_extra("psycopg", "postgresql")
     from crawler.store.backends.postgresql import Postgresql
 

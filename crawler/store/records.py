@@ -1,19 +1,24 @@
 """The store's documents, changes and failures as the records that users read."""
 
+import re
 import time
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from crawler.core.errors import WrongUsage
 from crawler.core.model import Change, Kind, State, digest, public_id
 from crawler.store.database import Database
+from crawler.store.revisions import PRESUMED_MARK
 from crawler.store.since import ALWAYS, Since
 
 Record = dict[str, Any]
 _TIMES = ("published", "modified", "first_seen", "last_changed", "last_checked")
-PAGE_FIELDS = ("id", "url", "aliases", "title", "language", "text", "content_hash", *_TIMES)
+PAGE_FIELDS = ("id", "url", "aliases", "presumed_aliases", "title", "language", "text", "content_hash", *_TIMES)
 FILE_FIELDS = ("pages", "text_layer", "file", "found_on")  # besides those of a page
+LAST_CHECKED = "coalesce(d.confirmed, u.checked)"  # of `documents d` and its own `urls u`
 REPORTED = f"change IN ('{Change.NEW}', '{Change.CHANGED}', '{Change.GONE}')"  # a condition on `changes`
+IN_LANGUAGE = "AND (SELECT c.language FROM contents c WHERE c.id = d.content) = ?"  # of `documents d`
 FAILING = f"state > 1 AND state IN ({State.FAILED}, {State.GONE})"  # the first half lets SQLite use its index
 
 
@@ -31,21 +36,49 @@ def saved_path(kind: str, file_hash: str, format: str) -> str:
     return f"{Kind(kind).feed}/{file_hash}.{format}"
 
 
-def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator[Record]:
+def language_code(written: str | None) -> str | None:
+    """As documents have it: in lower case, and without a region."""
+    if written is None:
+        return None
+    if not (found := re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z\d]+)*", written.strip().lower())):
+        raise WrongUsage(f"a language is named by its code, such as el or eo, not {written!r}")
+    return found[1]
+
+
+def all_documents(db: Database, since: Since, language: str | None, kind: str | None = None) -> Iterator[Record]:
+    """Records that also say their kind."""
+    for each in [str(kind)] if kind else map(str, Kind):
+        for record in document_records(db, each, since, language):
+            yield {"id": record["id"], "kind": each} | record
+
+
+def document_records(db: Database, kind: str, since: Since = ALWAYS, language: str | None = None) -> Iterator[Record]:
     """Live documents of one kind that were revised since then, by URL."""
+    condition = "d.revised + 0 > ? AND d.revised_at >= ?"  # + 0: the index that gives the order is the better one
+    if language is None:
+        return _document_records(db, kind, condition, since.crawl, since.time)
+    return _document_records(db, kind, f"{condition} AND c.language = ?", since.crawl, since.time, language)
+
+
+def records_by_id(db: Database, kind: str, ids: list[int]) -> Iterator[Record]:
+    return _document_records(db, kind, "d.id {in}", ids, by_id=True)
+
+
+def _document_records(
+    db: Database, kind: str, condition: str, *parameters: object, by_id: bool = False
+) -> Iterator[Record]:
     rows = db.stream(
-        """SELECT d.id, d.url, (SELECT {join}(a.url, ' ') FROM urls a WHERE a.document = d.id AND a.id <> d.url_id),
-                  d.title, c.language, c.text, u.published, coalesce(u.modified, u.lastmod),
-                  d.first_seen, d.last_changed, u.checked, c.pages, c.text_layer, c.file_hash, c.format
-           FROM documents d LEFT JOIN contents c ON c.id = d.content LEFT JOIN urls u ON u.id = d.url_id
-           WHERE d.live = 1 AND d.kind = ? AND d.revised > ? AND d.revised_at >= ? ORDER BY d.url, d.id""",
+        f"""SELECT d.id, d.url, d.aliases, d.title, c.language, c.text, d.published, d.modified, d.first_seen,
+                   d.last_changed, {LAST_CHECKED}, c.pages, c.text_layer, c.file_hash,
+                   {"NULL" if kind == Kind.PAGE else "c.format"}
+            FROM documents d LEFT JOIN contents c ON c.id = d.content LEFT JOIN urls u ON u.id = d.url_id
+            WHERE d.live {"+ 0" * by_id} = 1 AND d.kind = ? AND {condition} ORDER BY d.url, d.id""",
         str(kind),
-        since.crawl,
-        since.time,
+        *parameters,
     )
     for id, url, aliases, title, language, text, *times, pages, text_layer, file_hash, format in rows:
         content_hash = public_id(digest(text, digest(title) if kind == Kind.PAGE else 0))
-        values = (public_id(id), url, sorted((aliases or "").split()), title, language, text, content_hash)
+        values = (public_id(id), url, *_aliases(aliases), title, language, text, content_hash)
         record: Record = dict(zip(PAGE_FIELDS, (*values, *map(iso_time, times)), strict=True))
         if kind != Kind.PAGE:
             found_on = _found_on(db, "target IN (SELECT id FROM urls WHERE document = ?)", id)
@@ -54,40 +87,41 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS) -> Iterator
         yield record
 
 
-def saved_files(db: Database) -> dict[str, int]:
-    """The content of each live file, by the path at which it is saved."""
-    rows = db.rows(
-        """SELECT d.kind, c.file_hash, c.format, c.id FROM documents d JOIN contents c ON c.id = d.content
-           WHERE d.live = 1 AND d.kind {in}""",
-        [kind.value for kind in Kind if kind != Kind.PAGE],
-    )
-    return {saved_path(kind, file_hash, format): content for kind, file_hash, format, content in rows}
+def _aliases(joined: str | None) -> tuple[list[str], list[str]]:
+    """All of them, and the presumed ones."""
+    if not joined:
+        return [], []
+    marked = sorted((alias.removeprefix(PRESUMED_MARK), alias[0] == PRESUMED_MARK) for alias in joined.split())
+    return [alias for alias, _ in marked], [alias for alias, presumed in marked if presumed]
 
 
-def document_urls(db: Database, kind: str) -> Iterator[str]:
-    rows = db.stream("SELECT url FROM documents WHERE live = 1 AND kind = ? ORDER BY url, id", str(kind))
-    return (url for (url,) in rows)
+def document_urls(db: Database, kind: str, language: str | None = None) -> Iterator[str]:
+    query = f"SELECT url FROM documents d WHERE live = 1 AND kind = ? {IN_LANGUAGE * bool(language)} ORDER BY url, id"
+    return (url for (url,) in db.stream(query, str(kind), *filter(None, [language])))
 
 
-def unreported_changes(db: Database) -> Iterator[Record]:
+def unreported_changes(db: Database, language: str | None = None) -> Iterator[Record]:
     """Those of the last crawl, and of any before it whose output files were never written."""
     first = "SELECT coalesce(reports_from, id) FROM crawls ORDER BY id DESC LIMIT 1"
-    return change_records(db, f"ch.crawl >= ({first})")
+    return change_records(db, f"ch.crawl >= ({first}) {IN_LANGUAGE * bool(language)}", *filter(None, [language]))
 
 
-def change_records(db: Database, condition: str, *parameters: object) -> Iterator[Record]:
-    """The reported changes that meet an SQL condition on `changes ch`, oldest crawl first."""
+def change_records(db: Database, condition: str, *parameters: object, minor: bool = False) -> Iterator[Record]:
+    """The reported changes, or the minor ones, that meet an SQL condition on `changes ch`. Oldest crawl first."""
+    wanted = f"change = '{Change.MINOR}'" if minor else REPORTED
     rows = db.stream(
-        f"""SELECT ch.change, ch.document, ch.url, d.kind, d.title, ch.crawl, ch.at, ch.diff
+        f"""SELECT ch.change, ch.document, ch.url, d.kind, d.title, ch.crawl, ch.at, ch.diff, ch.reason
             FROM changes ch LEFT JOIN documents d ON d.id = ch.document
-            WHERE {REPORTED} AND {condition} ORDER BY ch.crawl, ch.url, ch.document""",
+            WHERE {wanted} AND {condition} ORDER BY ch.crawl, ch.url, ch.document""",
         *parameters,
     )
-    for change, id, url, kind, title, crawl, at, diff in rows:
+    for change, id, url, kind, title, crawl, at, diff, reason in rows:
         record = {"change": change, "id": public_id(id), "url": url, "kind": kind, "title": title}
         record |= {"crawl": crawl, "at": iso_time(at)}
-        if change == "changed":
+        if change in (Change.CHANGED, Change.MINOR):
             record["diff"] = diff
+        if change in (Change.GONE, Change.MINOR):
+            record["reason"] = reason
         yield record
 
 

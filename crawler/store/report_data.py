@@ -6,12 +6,13 @@ from itertools import accumulate
 from crawler.store.change_history import volatile_records
 from crawler.store.database import Database, Row
 from crawler.store.host_records import host_records
-from crawler.store.records import FAILING, REPORTED, Record, change_records
+from crawler.store.records import FAILING, Record, change_records
 from crawler.store.since import ALWAYS, Since
 from crawler.store.status_record import status_record
 
 MOST_ROWS = 200
 MOST_REFERRERS = 10
+_MOST_EDITS = 20_000  # that are read to find the common ones
 _MOST_POINTS = 400
 
 
@@ -48,7 +49,7 @@ def read_report(db: Database, since: Since | None = None) -> Report:
     since = since or Since(crawl=latest["crawl"] - 1)
     counts: dict[str, int] = dict(
         db.rows(
-            f"SELECT change, count(*) FROM changes WHERE {REPORTED} AND crawl > ? AND at >= ? GROUP BY change",
+            "SELECT change, count(*) FROM changes WHERE crawl > ? AND at >= ? GROUP BY change",
             *(since.crawl, since.time),
         )
     )
@@ -83,7 +84,9 @@ def _changes(db: Database, change: str, since: Since) -> list[Record]:
     newest = """(ch.crawl, ch.document) IN (
         SELECT crawl, document FROM changes WHERE change = ? AND crawl > ? AND at >= ?
         ORDER BY crawl DESC, url LIMIT ?)"""
-    return list(change_records(db, newest, change, since.crawl, since.time, MOST_ROWS))
+    return list(
+        change_records(db, newest, change, since.crawl, since.time, _MOST_EDITS if change == "changed" else MOST_ROWS)
+    )
 
 
 def _broken_links(db: Database) -> list[BrokenLink]:

@@ -6,11 +6,15 @@ here, and records show only the copies.
 
 import time
 
-from crawler.core.model import Kind
+from crawler.core.model import Kind, State
 from crawler.store.database import Database
 from crawler.store.versions import pack_old_versions
 
-_ALIASES = "(SELECT {join}(a.url, ' ') FROM urls a WHERE a.document = d.id AND a.id <> d.url_id)"
+PRESUMED_MARK = "~"  # before an alias that was never requested
+_ALIASES = f"""(
+    SELECT {{join}}(CASE WHEN a.state = {State.MIRRORED} AND a.checked IS NULL THEN '{PRESUMED_MARK}' ELSE '' END
+                    || a.url, ' ')
+    FROM urls a WHERE a.document = d.id AND a.id <> d.url_id)"""
 
 
 def conclude(db: Database, crawl: int) -> None:

@@ -1,7 +1,7 @@
 """Where a spider's crawl stands."""
 
 from crawler.core.errors import CannotRun
-from crawler.core.model import Crawl
+from crawler.core.model import Crawl, Kind
 from crawler.store.crawls import latest_crawls
 from crawler.store.database import Database
 from crawler.store.leases import LIVE
@@ -25,7 +25,7 @@ def status_record(db: Database, crawl_limit: int = 5) -> Record:
         "state": records[0]["state"],
         "queued": totals.queued,
         "requests_per_second": _recent_rate(db, crawls[0]) if records[0]["state"] == "running" else None,
-        "documents": {kind: totals.documents[kind] for kind in ("html", "pdf")},
+        "documents": {kind.value: totals.documents[kind] for kind in Kind},
         "workers": [
             {"id": id, "started": iso_time(started), "seen": iso_time(seen), "servers": servers}
             for id, started, seen, servers in workers

@@ -8,6 +8,7 @@ from crawler.core.model import Kind, digest
 from crawler.text.markup import PAGE_BREAK, plain_text
 from crawler.text.passages import CODE_BLOCK, passages
 
+DEFAULT_SIZE = 1500  # characters
 # A code block is matched too, so that a comment in it is not taken for a heading.
 _HEADING = re.compile(rf"\n(?:{CODE_BLOCK}|(?P<level>#{{1,6}}) +(?P<title>.+))")
 

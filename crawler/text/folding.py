@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 _ACCENTS = "\u0300-\u036f"
-WORD = re.compile(rf"(?:[^\W_]|[{_ACCENTS}])+")
+_POINTS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670"  # of Hebrew and Arabic, which are mostly left out
+_VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0df3\u0e31-\u0e3a\u0e47-\u0e4e"  # of India and Thailand; not letters to `re`
+WORD = re.compile(rf"(?:[^\W_]|[{_ACCENTS}{_POINTS}{_VOWEL_SIGNS}\u00ad])+")
 _ACCENT = re.compile(f"[{_ACCENTS}]")
+_OPTIONAL = re.compile(f"[{_ACCENTS}{_POINTS}\u00ad]")
 # Esperanto's six letters become their x-system spelling, which keeps ŝi apart from si.
 _ESPERANTO_SIGN = re.compile("(?<=[cghjs])\u0302|(?<=u)\u0306", re.IGNORECASE)
-_LONGEST_WORD = 100  # PostgreSQL refuses very long ones
+_LONGEST_WORD = 100  # PostgreSQL cannot index very long ones
 
 
 def without_accents(text: str) -> str:
@@ -21,12 +23,10 @@ def fold(text: str) -> str:
     return without_accents(text.casefold())
 
 
-def folded(text: str) -> str:
-    """The words of a text, with spaces between, blind to case, accents, final sigma and the x-system."""
-    return " ".join(map(_fold, text.split()))
-
-
-@lru_cache(maxsize=2**17)
-def _fold(token: str) -> str:
-    letters = _ACCENT.sub("", _ESPERANTO_SIGN.sub("x", unicodedata.normalize("NFKD", token))).casefold()
-    return " ".join([word[:_LONGEST_WORD] for word in WORD.findall(letters)])
+def folded_words(text: str) -> list[str]:
+    """Blind to case, accents, final sigma and the x-system."""
+    if not text.isascii():
+        text = _ESPERANTO_SIGN.sub("x", unicodedata.normalize("NFKD", text)).casefold()
+        text = text.replace("и\u0306", "й").replace("ı", "i")  # Russian endings need the first
+        text = unicodedata.normalize("NFC", _OPTIONAL.sub("", text))
+    return [word[:_LONGEST_WORD] for word in WORD.findall(text.lower())]

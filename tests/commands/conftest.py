@@ -8,8 +8,6 @@ from pathlib import Path
 import pytest
 from scrapy.cmdline import execute
 
-from tests.filling import Filler
-
 CHECKOUT = Path(__file__).parents[2]
 
 
@@ -23,11 +21,6 @@ class Result:
     def records(self):
         assert self.status == 0, self.err
         return [json.loads(line) for line in self.out.split("\n") if line]
-
-
-@pytest.fixture
-def store(db):
-    return Filler(db)
 
 
 @pytest.fixture

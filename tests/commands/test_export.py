@@ -84,7 +84,7 @@ def test_markdown(scrapy, store, ids, tmp_path):
     _, front_matter, text = ("\n" + (folder / f"{ids[KEPT]}.md").read_text()).split("\n---\n")
     fields = dict(line.split(": ", 1) for line in front_matter.splitlines())
     assert (json.loads(fields["title"]), text) == ('=cmd|"/c calc"\n---\n../../x', "\n-1+1\n")
-    assert (folder / f"{ids[GUIDE]}.md").read_text().endswith("## Page 3\n\n\\<b>three\\</b>\n")
+    assert (folder / f"{ids[GUIDE]}.md").read_text().endswith("## Page 3\n\n<b>three</b>\n")
 
     (folder / "mine.md").write_text("notes")
     second_crawl(store)
@@ -96,5 +96,6 @@ def test_markdown(scrapy, store, ids, tmp_path):
 
 def test_feeds(scrapy, ids, tmp_path):
     assert scrapy("export", "site", "-o", tmp_path / "out").status == 0
-    assert json.loads((tmp_path / "out" / "urls.json").read_text()) == {"html": [KEPT, PAGE, SILENT], "pdf": [GUIDE]}
+    urls = json.loads((tmp_path / "out" / "urls.json").read_text())
+    assert urls == {"html": [KEPT, PAGE, SILENT], "pdf": [GUIDE], "files": []}
     assert (tmp_path / "out" / json.loads((tmp_path / "out" / "pdf.jsonl").read_text())["file"]).exists()

@@ -2,9 +2,9 @@ def test_hits_show_the_original_spelling_and_the_pdf_page(scrapy, store):
     id = store.add("https://a.test/guide.pdf", "Οδηγός", "Εισαγωγή\fΗ Πρακτική Άσκηση\x1b διαρκεί.", kind="pdf")
     store.add("https://a.test/other", "Άλλο", "Μια άσκηση.")
 
-    first = scrapy("search", "site", "ΠΡΑΚΤΙΚΗ", "ασκηση")
+    first = scrapy("search", "site", '"ΠΡΑΚΤΙΚΗ ασκηση"')
     assert first.err.startswith("Building the search index")
-    assert first.out == "1. Οδηγός\n   https://a.test/guide.pdf#page=2\n   …Η Πρακτική Άσκηση� διαρκεί.\n"
+    assert first.out == "1. Οδηγός\n   https://a.test/guide.pdf#page=2\n   Η Πρακτική Άσκηση� διαρκεί.\n"
 
     second = scrapy("search", "site", "πρακτικ", "--prefix", "--json")
     assert second.err == ""
@@ -15,4 +15,4 @@ def test_hits_show_the_original_spelling_and_the_pdf_page(scrapy, store):
 
 def test_no_hit_is_no_error(scrapy, store):
     result = scrapy("search", "site", "nothing")
-    assert (result.status, result.out) == (0, "No document has all of these words.\n")
+    assert (result.status, result.out) == (0, "No passage matches.\n")

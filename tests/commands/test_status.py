@@ -17,7 +17,7 @@ def test_a_finished_crawl(scrapy, store):
     found = status(scrapy)
     assert (found["state"], found["documents"], found["failures"]) == (
         "finished",
-        {"html": 1, "pdf": 0},
+        {"html": 1, "pdf": 0, "file": 0},
         {"HTTP 404": 2},
     )
     assert [(crawl["requests"], crawl["requests_saved"], crawl["new"]) for crawl in found["crawls"]] == [(1200, 7, 1)]

@@ -1,11 +1,12 @@
-from crawler.search.snippets import Query, snippet
-from crawler.text.folding import folded
+from crawler.search.query import Query
+from crawler.search.snippets import snippet
+from crawler.text.folding import folded_words
 
 FILLER = "plenigaĵo " * 60
 
 
 def test_folding_keeps_esperanto_letters_apart():
-    assert folded("Ŝi si, ĈU c\u0302u; Ωδείο-ΟΔΌΣ_x") == "sxi si cxu cxu ωδειο οδοσ x"
+    assert " ".join(folded_words("Ŝi si, ĈU c\u0302u; Ωδείο-ΟΔΌΣ_x")) == "sxi si cxu cxu ωδειο οδοσ x"
 
 
 def test_the_passage_with_most_words_is_chosen():

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
+from crawler.output.common_edits import split_common
 from crawler.output.listings import CRAWL_COLUMNS
 from crawler.output.report.chart import chart
 from crawler.output.report.html import Html, join, link, table, tag
@@ -14,6 +17,7 @@ from crawler.store.report_data import MOST_ROWS, BrokenLink, Curve, Report
 
 _MOST_DIFF_CHARACTERS = 3000
 _END_CHARACTERS = 200
+_PAGES_SHOWN = 3  # of those that share an edit
 _MOST_SITES_AT_ADDRESS = _MOST_NAMES_OF_SITE = 20
 _HEAD = Html(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -49,6 +53,7 @@ def _totals(status: Record) -> Html:
     totals = {
         "Pages": status["documents"]["html"],
         "PDFs": status["documents"]["pdf"],
+        **({"Other files": files} if (files := status["documents"]["file"]) else {}),
         **{name.capitalize(): crawl[name] for name in ("new", "changed", "gone", "requests")},
         "Requests saved": crawl["requests_saved"],
         "Failing": sum(status["failures"].values()),
@@ -72,29 +77,51 @@ def _changes(spider: str, report: Report) -> Iterator[Html]:
     for change, records in report.changes.items():
         total = report.change_counts[change]
         if change == "changed":
-            content = join(map(_changed_document, records))
+            content, shown = _edits(records)
         else:
-            rows = [(record["title"], link(record["url"]), record["crawl"]) for record in records]
-            content = table(["Title", "URL", "Crawl"], rows)
+            why = ["Reason"] * (change == "gone")
+            rows = [(row["title"], link(row["url"]), row["crawl"], *[row.get("reason")] * len(why)) for row in records]
+            content, shown = table(["Title", "URL", "Crawl", *why], rows), len(records)
         summary = tag("summary", f"{total:,} {change}")
-        rest = _rest(len(records), total, f"scrapy changes {spider}")
+        rest = _rest(shown, total, f"scrapy changes {spider}")
         yield tag("details", summary, content, rest, open="" if len(records) <= 20 or change == "changed" else None)
+    if minor := report.change_counts.get("minor"):
+        command = tag("code", f"scrapy changes {spider} --minor")
+        yield _note(f"Taken for noise: {counted(minor, 'minor difference')}. ", command, " says why.")
 
 
-def _changed_document(record: Record) -> Html:
-    diff = record["diff"] or ""
-    parts = [tag("h3", record["title"]), _note(link(record["url"]), f" · crawl {record['crawl']}, {record['at'][:10]}")]
-    shown, room = [], _MOST_DIFF_CHARACTERS
+def _edits(records: list[Record]) -> tuple[Html, int]:
+    """The latest crawl's first, and in each the common edits. Also how many of the changes are shown."""
+    articles, shown = list[Html](), set[tuple[int, str]]()
+    for crawl, changes in groupby(reversed(records), itemgetter("crawl")):
+        common, others = split_common(list(changes)[::-1])
+        edits = [(edit.diff, edit.pages) for edit in common] + [(change["diff"], [change]) for change in others]
+        for diff, pages in edits[: MOST_ROWS - len(articles)]:
+            articles.append(tag("article", _edited_pages(pages), _hunks(diff or "")))
+            shown.update((crawl, page["id"]) for page in pages)
+    return join(articles), len(shown)
+
+
+def _edited_pages(pages: list[Record]) -> Html:
+    first, more = pages[0], len(pages) - _PAGES_SHOWN
+    title = f"The same edit on {len(pages):,} pages" if len(pages) > 1 else first["title"]
+    links = [(link(page["url"]), " · ") for page in pages[:_PAGES_SHOWN]]
+    when = f"crawl {first['crawl']}, {first['at'][:10]}"
+    return join(tag("h3", title), _note(links, f"and {more:,} more · " if more > 0 else None, when))
+
+
+def _hunks(diff: str) -> Iterator[Html]:
+    room = _MOST_DIFF_CHARACTERS
     for hunk in word_diff(diff):
+        shown = []
         for sign, text in hunk:
             piece = _shortened(text)
             shown.append(piece if sign == " " else tag("del" if sign == "-" else "ins", piece))
             if (room := room - len(piece)) < 0:
-                rest = _note("The rest is cut; ", tag("code", "scrapy changes --url"), " shows it.")
-                return tag("article", parts, tag("div", shown, class_="hunk"), rest)
-        parts.append(tag("div", shown, class_="hunk"))
-        shown = []
-    return tag("article", parts)
+                yield tag("div", shown, class_="hunk")
+                yield _note("The rest is cut; ", tag("code", "scrapy changes --url"), " shows it.")
+                return
+        yield tag("div", shown, class_="hunk")
 
 
 def _shortened(text: str) -> str:

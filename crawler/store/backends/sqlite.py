@@ -116,8 +116,12 @@ class Sqlite(Database):
 
     def scrub(self) -> None:
         self.execute("VACUUM")
+        self.rows("PRAGMA busy_timeout = 10000")
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise CannotRun(f"another program is reading {self._path}, so erased text is still in its free pages")
+            raise CannotRun(
+                f"another program is reading {self._path}, so erased text is still in its free pages: "
+                "run this again when it is done"
+            )
 
     def exclude_others(self) -> None:
         """Every transaction here already does."""

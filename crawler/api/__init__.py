@@ -1,0 +1,1 @@
+"""What programs import to read a store. Nothing here needs Scrapy."""

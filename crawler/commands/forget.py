@@ -1,0 +1,141 @@
+"""`scrapy forget`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
+
+from crawler.command_base import SpiderCommand
+from crawler.core.errors import CannotRun, WrongUsage
+from crawler.core.model import public_id
+from crawler.output.terminal import counted, harmless, readable_url
+from crawler.store.database import Database
+
+if TYPE_CHECKING:
+    from crawler.store.erasure import Erasure
+
+_MOST_LISTED = 20
+_THEIRS = "WARC files, logs, backups and exports elsewhere are yours to clean."
+_ONLY_SAID = "Nothing was erased; add --yes to do it."
+
+
+class Command(SpiderCommand):
+    def syntax(self) -> str:
+        return "SPIDER (URL | PATTERN | --before DATE|CRAWL) [--yes]"
+
+    def short_desc(self) -> str:
+        return "Erase documents with their history, or old versions"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("target", nargs="?", metavar="URL", help="one URL, or a pattern as in -a exclude=")
+        parser.add_argument("--before", metavar="DATE|CRAWL", help="erase what was replaced or gone before this")
+        parser.add_argument("--yes", action="store_true", help="erase it; without this, only say what would go")
+
+    def use(self, options: Namespace) -> None:
+        from crawler.output.streams import text_lines, write
+        from crawler.store.connect import open_to_erase
+
+        if (options.target is None) == (options.before is None):
+            raise WrongUsage("name either a URL or pattern, or --before a date or crawl")
+        forget = self._prune if options.target is None else self._erase
+        with closing(open_to_erase(self.folder, self.store_url) if options.yes else self.open()) as db:
+            write(text_lines(list(forget(db, options))))  # all is done before a closed pipe can stop it
+
+    def _erase(self, db: Database, options: Namespace) -> Iterator[str]:
+        from crawler.output.exports import markdown_path
+        from crawler.store import erasure
+
+        matches, rule = _matcher(options.target)
+
+        def erase() -> "Erasure":
+            erasure.require_no_crawl(db)
+            plan = erasure.plan_erasure(db, matches)
+            for id in plan.documents:
+                markdown_path(self.folder / "markdown", public_id(id)).unlink(missing_ok=True)
+            if plan.documents or plan.urls:
+                erasure.erase(db, plan)
+            return plan
+
+        plan = db.atomically(erase) if options.yes else erasure.plan_erasure(db, matches)
+        if options.yes:
+            self._clean_up(db)  # also with nothing to erase, since an earlier run may have been cut short here
+        if not plan.documents and not plan.urls:
+            raise CannotRun(f"nothing that is stored matches {options.target}")
+        amounts = (len(plan.documents), "document"), (len(plan.urls), "URL"), (len(plan.contents), "text")
+        told = ", ".join(counted(*amount) for amount in amounts)
+        yield f"{'Erased' if options.yes else 'Would erase'} {told} and {counted(plan.changes, 'change')}:"
+        yield from _listed(sorted({*plan.documents.values(), *plan.urls.values()}))
+        if plan.shared:
+            yield "These have or had the same text, and keep it:"
+            yield from _listed(plan.shared)
+        if plan.linking:
+            yield f"Pages that link here keep their own text, with the link: {len(plan.linking):,}."
+        yield f"To keep it from coming back, crawl with {rule}, or put that in the site's rules."
+        yield _THEIRS
+        if not options.yes:
+            yield _ONLY_SAID
+
+    def _prune(self, db: Database, options: Namespace) -> Iterator[str]:
+        from crawler.store import erasure
+        from crawler.store.change_history import parse_since
+
+        find = partial(erasure.plan_pruning, db, parse_since(db, options.before, "--before"))
+
+        def prune() -> erasure.Pruning:
+            erasure.require_no_crawl(db)
+            erasure.prune(db, plan := find())
+            return plan
+
+        plan = db.atomically(prune) if options.yes else find()
+        if options.yes:
+            self._clean_up(db)
+        amounts = f"{counted(len(plan.contents), 'old text')} and {counted(plan.diffs, 'diff')}"
+        yield f"{'Erased' if options.yes else 'Would erase'} {amounts}."
+        yield f"Every version from crawl {max(plan.horizon, 1)} on stays. {_THEIRS}"
+        if not options.yes:
+            yield _ONLY_SAID
+
+    def _clean_up(self, db: Database) -> None:
+        """Makes anew what is derived from the store."""
+        from crawler.output.feeds import write_feeds
+        from crawler.output.report.page import report_html
+        from crawler.output.streams import text_lines, write
+        from crawler.store.report_data import read_report
+
+        if self.folder.is_dir():  # with PostgreSQL, this machine may never have crawled
+            write_feeds(db, self.folder)
+        if (report := self.folder / "report.html").exists():
+            write(text_lines([report_html(self.folder.name, read_report(db))]), report)
+        db.scrub()
+
+
+def _matcher(target: str) -> tuple[Callable[[str], bool], str]:
+    """Also the argument that keeps those URLs out of a crawl."""
+    from shlex import quote
+    from urllib.parse import unquote_to_bytes
+
+    from crawler.config.patterns import names_site, parse_pattern
+    from crawler.core.scope import site_of
+    from crawler.store.change_history import spellings_of
+
+    if not target.startswith("/") and "*" not in target and not target.endswith("$"):
+        urls = spellings_of(target)
+        return set(urls).__contains__, f"-a {quote('exclude=' + urls[0].partition('://')[2] + '$')}"
+    try:
+        pattern = parse_pattern(target)
+    except ValueError as error:
+        raise WrongUsage(str(error)) from None
+
+    def matches(url: str) -> bool:
+        path = unquote_to_bytes(url[url.index("/", len("https://")) :])
+        return pattern.matches(path) and (not pattern.site or names_site(pattern.site, site_of(url)))
+
+    return matches, f"-a {quote('exclude=' + target)}"
+
+
+def _listed(urls: list[str]) -> Iterator[str]:
+    yield from (f"  {harmless(readable_url(url))}" for url in urls[:_MOST_LISTED])
+    if len(urls) > _MOST_LISTED:
+        yield f"  and {len(urls) - _MOST_LISTED:,} more"

@@ -1,0 +1,26 @@
+"""`scrapy show`"""
+
+from argparse import ArgumentParser, Namespace
+
+from crawler.command_base import SpiderCommand
+
+
+class Command(SpiderCommand):
+    def syntax(self) -> str:
+        return "SPIDER URL [--at DATE|CRAWL] [--json]"
+
+    def short_desc(self) -> str:
+        return "Print a stored text, now or as it was"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("url", metavar="URL", help="any URL that the document has or had")
+        parser.add_argument("--at", metavar="DATE|CRAWL", help="as it was after this crawl or day, or at this time")
+        parser.add_argument("--json", action="store_true", help="print one JSON record")
+
+    def use(self, options: Namespace) -> None:
+        from crawler.output.listings import document_lines
+        from crawler.output.streams import json_lines, text_lines, write
+
+        version = self.corpus().version(options.url, options.at)
+        write(json_lines([version.as_dict()]) if options.json else text_lines(document_lines(version.text)))

@@ -1,0 +1,61 @@
+"""What a user searches for, and how well a word of a text matches it."""
+
+import re
+from dataclasses import dataclass
+
+from crawler.core.errors import WrongUsage
+from crawler.search.terms import stem, words_of
+
+MOST_WORDS = 200
+_QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
+_ROOT = 5  # letters. Words that begin alike are often forms that the stemmer kept apart
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    words: tuple[str, ...]  # folded; any of them may match
+    phrases: tuple[tuple[str, ...], ...] = ()  # a passage must have them all
+    prefix: bool = False  # whether longer words that begin with the words count
+
+    @classmethod
+    def parse(cls, text: str, *, prefix: bool = False) -> "Query":
+        words = tuple(dict.fromkeys(words_of(text)))
+        if len(words) > MOST_WORDS:
+            raise WrongUsage(f"a question may have {MOST_WORDS} different words, and this one has {len(words):,}")
+        phrases = (tuple(words_of(quoted)) for quoted in _QUOTED.findall(text))
+        return cls(words, tuple(dict.fromkeys(filter(None, phrases))), prefix)
+
+    def has_phrases(self, text: str) -> bool:
+        if not self.phrases:
+            return True
+        spaced = f" {' '.join(words_of(text))} "
+        return all(f" {' '.join(phrase)} " in spaced for phrase in self.phrases)
+
+    def stems(self, language: str) -> dict[str, str]:
+        """Each stem once, with a word that has it."""
+        return {stem(word, language): word for word in self.words}
+
+
+def near_stems(word: str) -> list[str]:
+    """What the stemmer may have made of another form of the word."""
+    return [word[:length] for length in range(max(_ROOT, len(word) - _ROOT), len(word) + 1) if word.isalpha()]
+
+
+class Matcher(dict[str, tuple[tuple[str, bool], ...]]):
+    """Maps a token of a text to the query's stems that it matches, each with whether it does so exactly."""
+
+    def __init__(self, query: Query, language: str) -> None:
+        self.language, self.stems, self._prefix = language, query.stems(language), query.prefix
+        self._roots = {word[:_ROOT]: each for each, word in self.stems.items() if word.isalpha()}
+
+    def __missing__(self, token: str) -> tuple[tuple[str, bool], ...]:
+        found = self[token] = tuple(filter(None, map(self._match, words_of(token))))
+        return found
+
+    def _match(self, word: str) -> tuple[str, bool] | None:
+        if (own := stem(word, self.language)) in self.stems:
+            return own, True
+        for each, typed in self.stems.items() if self._prefix else ():
+            if word.startswith(typed):
+                return each, True
+        return (near, False) if (near := self._roots.get(word[:_ROOT])) else None

@@ -1,0 +1,146 @@
+"""Erases documents with their history, and old versions. Call each function in a transaction."""
+
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from crawler.core.errors import CannotRun
+from crawler.core.model import Change
+from crawler.store import leases, search_index
+from crawler.store.change_history import last_ended_crawl
+from crawler.store.database import Database, chunks
+from crawler.store.frontier import unpack_targets
+from crawler.store.revisions import note_revisions
+from crawler.store.since import Since
+from crawler.store.versions import erase_texts
+
+# The tables that have rows for a URL, each with the column of its id.
+URL_TABLES = {"urls": "id", "links": "source", "referrers": "target", "renderings": "url", "rule_links": "url"}
+
+
+@dataclass(slots=True)
+class Erasure:
+    documents: dict[int, str]  # each with its URL
+    urls: dict[int, str]  # theirs, and others that match
+    contents: set[int]
+    changes: int
+    shared: list[str]  # other documents, which have or had one of the same texts and keep it
+    linking: list[int]  # the URLs whose pages link here
+
+
+@dataclass(slots=True)
+class Pruning:
+    horizon: int  # the earliest crawl whose texts stay
+    contents: set[int]
+    diffs: int
+
+
+def require_no_crawl(db: Database) -> None:
+    """None can begin before the transaction ends. SQLite has a lock of its own, which a killed crawl frees at once."""
+    db.exclude_others()
+    if db.shared and leases.live_workers(db):
+        raise CannotRun("a crawl is running on this store: wait for it")
+
+
+def plan_erasure(db: Database, matches: Callable[[str], bool]) -> Erasure:
+    """A document goes whole if any URL that it has or had matches."""
+    urls, owners = {}, set()
+    for id, url, document in db.stream("SELECT id, url, document FROM urls"):
+        if matches(url):
+            urls[id] = url
+            owners.add(document)
+    named = db.stream("SELECT document, url FROM changes UNION ALL SELECT id, url FROM documents")
+    owners.update(document for document, url in named if matches(url))
+    ids = list(owners - {None})
+    documents: dict[int, str] = dict(db.rows("SELECT id, url FROM documents WHERE id {in} ORDER BY url", ids))
+    own = "document {in} OR (document IS NULL AND id IN (SELECT url_id FROM documents WHERE id {in}))"
+    urls |= dict(db.rows(f"SELECT id, url FROM urls WHERE {own}", ids, ids))
+    while leading := db.rows("SELECT id, url FROM urls WHERE target {in} AND NOT id {in}", list(urls), list(urls)):
+        urls |= dict(leading)
+    contents = set(db.column(f"SELECT content FROM ({_TEXTS}) t WHERE document {{in}}", ids))
+    contents.update(db.column("SELECT content FROM urls WHERE id {in}", list(urls)))
+    contents.update(db.column("SELECT id FROM contents WHERE url {in}", list(urls.values())))
+    contents.discard(None)
+    others = db.rows(
+        f"""SELECT t.content, d.url FROM ({_TEXTS}) t JOIN documents d ON d.id = t.document
+            WHERE t.content {{in}} AND NOT t.document {{in}}
+            UNION SELECT content, url FROM urls WHERE content {{in}} AND NOT id {{in}}""",
+        *(list(contents), ids, list(contents), list(urls)),
+    )
+    targets, links = set(urls), db.stream("SELECT source, targets FROM links") if urls else ()
+    return Erasure(
+        documents,
+        urls,
+        contents - {content for content, _ in others},
+        db.value("SELECT count(*) FROM changes WHERE document {in}", ids),
+        sorted({url for _, url in others}),
+        [id for id, packed in links if id not in urls and not targets.isdisjoint(unpack_targets(packed))],
+    )
+
+
+_TEXTS = """SELECT id AS document, content FROM documents UNION ALL SELECT id, reading FROM documents
+    UNION ALL SELECT document, old_content FROM changes UNION ALL SELECT document, new_content FROM changes"""
+
+
+def erase(db: Database, erasure: Erasure) -> None:
+    """Only each document's id stays, so that `--since` can tell others to erase it too."""
+    ids, urls, crawl = list(erasure.documents), list(erasure.urls.values()), last_ended_crawl(db) + 1
+    db.execute("DELETE FROM forgotten WHERE document {in}", ids)
+    db.execute("INSERT INTO forgotten SELECT id, kind, ?, ? FROM documents WHERE id {in}", crawl, time.time(), ids)
+    db.execute("DELETE FROM documents WHERE id {in}", ids)
+    db.execute("DELETE FROM changes WHERE document {in}", ids)
+    for table, column in URL_TABLES.items():
+        db.execute(f"DELETE FROM {table} WHERE {column} {{in}}", list(erasure.urls))
+    db.execute("DELETE FROM referrers WHERE url {in}", urls)
+    erase_texts(db, erasure.contents)
+    another_url = "coalesce((SELECT min(u.url) FROM urls u WHERE u.content = contents.id), '')"
+    db.execute(f"UPDATE contents SET url = {another_url} WHERE url {{in}}", urls)
+    _erase_notes(db, set(urls))
+    # Otherwise it would depend on a 304 whether the next crawl finds the URL again.
+    db.execute("UPDATE urls SET etag = NULL, last_modified = NULL WHERE id {in}", erasure.linking)
+    search_index.drop_index(db)
+    note_revisions(db, crawl)
+
+
+def _erase_notes(db: Database, urls: Collection[str]) -> None:
+    """The summary's notes may name a URL."""
+    names = db.column("SELECT DISTINCT name FROM counters")
+    naming = [name for name in names if any(word.strip("():;,") in urls for word in name.split())]
+    db.execute("DELETE FROM counters WHERE name {in}", naming)
+
+
+def plan_pruning(db: Database, before: Since) -> Pruning:
+    """What the crawls before that one, or before that time, replaced or found gone."""
+    last = before.crawl - 1 if before.crawl >= 0 else 2**31 - 1
+    horizon = db.value("SELECT max(id) FROM crawls WHERE id <= ? AND ended < ?", last, before.time or time.time()) or 0
+    needless = db.column(
+        f"""SELECT content FROM (
+                SELECT old_content AS content FROM changes WHERE crawl <= ?
+                UNION SELECT new_content FROM changes WHERE crawl <= ?
+                UNION SELECT content FROM documents WHERE live = 0 AND revised <= ?
+                EXCEPT SELECT old_content FROM changes WHERE crawl > ?
+                EXCEPT SELECT new_content FROM changes ch WHERE crawl > ? OR NOT {_IS_REPLACED}
+                    AND document IN (SELECT id FROM documents WHERE live = 1 OR revised > ?)
+                EXCEPT SELECT content FROM documents WHERE live = 1 OR revised > ?
+                EXCEPT SELECT reading FROM documents WHERE live = 1
+                EXCEPT SELECT content FROM urls) t
+            WHERE content IN (SELECT id FROM contents) OR content IN (SELECT id FROM versions)""",
+        *[horizon] * 8,
+    )
+    diffs = db.value("SELECT count(diff) FROM changes WHERE crawl <= ?", horizon)
+    return Pruning(horizon, set(needless), diffs)
+
+
+_IS_REPLACED = "EXISTS (SELECT 1 FROM changes n WHERE n.document = ch.document AND n.crawl > ch.crawl AND n.crawl <= ?)"
+
+
+def prune(db: Database, pruning: Pruning) -> None:
+    """That a document was new, changed or gone stays on record."""
+    horizon, unreported = pruning.horizon, [Change.MINOR.value, Change.REREAD.value]
+    db.execute(f"DELETE FROM changes AS ch WHERE change {{in}} AND {_IS_REPLACED}", unreported, horizon)
+    db.execute("UPDATE changes SET diff = NULL, old_content = NULL WHERE crawl <= ?", horizon)
+    for ids in chunks(pruning.contents, 100_000):
+        db.execute("UPDATE changes SET new_content = NULL WHERE new_content {in}", ids)
+    erase_texts(db, pruning.contents)
+    db.execute("INSERT INTO horizon VALUES (?)", horizon)
+    search_index.drop_index(db)  # it keeps the words of replaced texts for a while
