@@ -196,7 +196,7 @@ class Crawl:
     """One pass, which may take several runs of the command and several workers."""
 
     id: int
-    sweep: int  # the crawl that began this visit of every URL; an earlier one after a budget stop
+    sweep: int  # the crawl that began this pass over every URL; an earlier one after a budget stop
     mode: str
     arguments: str
     extractor: str
@@ -205,6 +205,11 @@ class Crawl:
     ended: float | None = None
     outcome: str | None = None
     reason: str | None = None
+
+    @property
+    def goes_on(self) -> bool:
+        """It works on the queue that an earlier crawl left."""
+        return self.sweep < self.id
 
 
 @dataclass(slots=True)
@@ -255,6 +260,7 @@ class Task:
     waits_with: int | None = None
     unsteady: str | None = None
     read_with: int | None = None
+    comes_first: bool = False  # it is a start URL, or announced or due
 
     attempts: int = 0
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot

@@ -13,10 +13,10 @@ from crawler.engine.rule_changes import apply_rules, note_idle_selectors
 from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
 from crawler.frontier.admission import SITEMAP_DEPTH
-from crawler.frontier.follow_ups import FollowUps, park_unwanted
+from crawler.frontier.follow_ups import FollowUps, discovers, park_unwanted
 from crawler.frontier.screening import resume_waiting
 from crawler.frontier.skipping import reason_to_skip
-from crawler.store import crawls, frontier, leases, lists, referrers, revisions, revisits, skipped
+from crawler.store import crawls, frontier, leases, lists, referrers, revisions, revisits, rounds, skipped
 from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -38,12 +38,15 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     for start, end in start_landings(db, plan):
         plan.note_start_redirect(start.url, end.url)
     if not leases.live_workers(db):
+        rounds.wake_all(db, crawl.id)
         apply_rules(db, plan, crawl)
-    _queue_starts(db, plan, crawl, again=not under_way and crawl.mode == Revisit.DUE)
+    _queue_starts(db, plan, crawl, again=not under_way and crawl.mode != Revisit.FAILED)
     if not leases.live_workers(db):
         park_unwanted(db, plan)
-    if not under_way and crawl.mode == Revisit.ALL:
+    if not under_way and discovers(crawl):
         revisits.queue_deferred(db, crawl, plan.strategies, plan.language)
+    if plan.budget and crawl.goes_on and not leases.live_workers(db):
+        rounds.rest_all_but_first(db)
     leases.heartbeat(db, worker)
     return crawl, under_way
 
@@ -57,7 +60,7 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     full = next(iter(crawls.latest_crawls(db, mode=Revisit.ALL.value)), None)
     revisits.forget_outages(db)
     if mode != Revisit.ALL and last and last.outcome == Outcome.BUDGET and last.arguments == plan.arguments:
-        crawl.sweep, crawl.strategy = last.sweep, last.strategy
+        _go_on(db, plan, crawl, last)
     elif mode != Revisit.ALL:
         revisits.park_queue(db)
         revisits.queue_state(db, crawl, State.FAILED)
@@ -67,8 +70,8 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
         else:
             revisits.queue_state(db, crawl, State.GONE)
     elif full and full.outcome in (Outcome.BUDGET, Outcome.SUPERSEDED) and full.arguments == plan.arguments:
-        crawl.sweep, crawl.strategy = full.sweep, full.strategy
         revisits.queue_state(db, crawl, State.PARKED)
+        _go_on(db, plan, crawl, full)
     else:
         resume_waiting(db, crawl.id)
         revisits.queue_everything(db, crawl)
@@ -78,8 +81,18 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
     return crawl
 
 
+def _go_on(db: Database, plan: Plan, crawl: Crawl, earlier: Crawl) -> None:
+    """The queue may never run empty, so each run first looks for changes, and discovers with the rest."""
+    crawl.sweep, crawl.strategy = earlier.sweep, earlier.strategy
+    if crawl.mode != Revisit.FAILED:
+        resume_waiting(db, crawl.id)
+        lists.queue_lists(db, crawl)
+        revisits.queue_within_budget(db, crawl, plan.most_age, plan.budget, len(plan.seeds))
+        revisits.queue_state(db, crawl, State.FAILED)
+
+
 def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> None:
-    """A quick crawl reads them `again`, since a site without sitemaps announces its news on its home page."""
+    """Each crawl reads them `again`, since a site without sitemaps announces its news on its home page."""
     offers = [Offer(seed.url, origin_of(seed.url), State.QUEUED, 0, again=again) for seed in plan.seeds]
     offers[:0] = [Offer(url, origin_of(url), State.QUEUED, 1) for url in _included_folders(plan)]
     offers += [Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, Role.SITEMAP) for url in plan.sitemaps]
@@ -111,17 +124,21 @@ class Lifecycle:
         if old and new and crawls.switch_strategy(self._db, crawl.id, old, new, recent, reason):
             logger.info("Link strategy %s follows %s: %s (recent yield %.0f%%)", new, old, reason, 100 * recent)
             strategies.move_to(new)
-            if crawl.mode == Revisit.ALL:
+            if discovers(crawl):
                 revisits.queue_deferred(self._db, crawl, strategies, self._plan.language)
 
     def advance(self) -> None:
-        """The queue has run empty: find more to do, or end the crawl."""
+        """No name has work: begin another round, find more to do, or end the crawl."""
         self._db.exclude_others()
-        strategy, outcome, _, _ = crawls.crawl_state(self._db, self._crawl.id)
+        strategy, outcome, _, pages = crawls.crawl_state(self._db, self._crawl.id)
         if outcome or frontier.waiting_origins(self._db):
             return
         self._plan.strategies.move_to(strategy)
-        if self._plan.strategies.upcoming:
+        if rounds.wake_all(self._db, self._crawl.id):
+            self._follow_ups.queue_all()
+            if 2 * pages >= self._plan.budget:
+                self.switch_strategy("its sites have had their share")
+        elif self._plan.strategies.upcoming:
             self.switch_strategy("its queue is empty")
         elif not self._follow_ups.queue():
             self.settle(Outcome.FINISHED)
@@ -129,6 +146,7 @@ class Lifecycle:
     def settle(self, outcome: Outcome | None) -> None:
         """Bring the documents up to date. With an `outcome`, the crawl ends."""
         db, crawl = self._db, self._crawl
+        rounds.wake_all(db, crawl.id)
         reconciliation = Reconciliation(db, crawl, self._plan)
         outages = reconciliation.run()
         unlinked = referrers.rebuild(db)

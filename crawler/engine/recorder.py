@@ -157,7 +157,7 @@ class Recorder:
                 self._plan.note_start_redirect(task.url, url)
             offer = Offer(url, origin_of(url), State.QUEUED, task.depth, Role.PAGE, task.hops + 1, task.suspect)
             offer.vouched, offer.again = task.vouched, self._needs_another_visit(job, url)
-            offer.finder = task.id
+            offer.finder, offer.link_kind = task.id, task.link_kind  # the kind is judged by where it ends
             target = self._admission.add_page(queue, offer, task.url)
             self._buffer.batch(queue).links(task, {url_id(url): ""})
             away = f"{Omission.ELSEWHERE if offer.reason == Why.SCOPE else Omission.DEAD_END}: {url[:300]}"
@@ -175,7 +175,7 @@ class Recorder:
         row = answers.url_row(self._buffer.db, url_id(url))
         if row is None or row.state not in (State.DONE, State.MIRRORED, State.GONE, State.PARKED):
             return False
-        return row.crawl < self._buffer.crawl.sweep or (row.state == State.DONE and row.leads_on and job.task.hops > 0)
+        return row.crawl < self._buffer.crawl.id or (row.state == State.DONE and row.leads_on and job.task.hops > 0)
 
     def _is_left_site(self, job: Job) -> bool:
         return self._admission.is_probe(job) and job.task.depth > 0

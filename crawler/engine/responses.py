@@ -156,7 +156,7 @@ class ResponseReader:
             visit.traits, visit.margins = traits_of(page, url), page.margins
             visit.links = {} if page.nofollow else self._links(job, page, response)
             why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
-            visit.unfollowed = dict.fromkeys(page.links.keys() - visit.links.keys(), why)
+            visit.unfollowed = page.unfollowed | dict.fromkeys(page.links.keys() - visit.links.keys(), why)
             visit.clues = Clues(None if page.canonical == url else page.canonical, page.nofollow, page.alternates)
             visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
             self._list_reader.note_page(job, response, page)

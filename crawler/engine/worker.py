@@ -21,6 +21,7 @@ from crawler.frontier.admission import Admission
 from crawler.frontier.backoff import Backoff
 from crawler.frontier.lease_keeper import LeaseKeeper
 from crawler.frontier.screening import Screening
+from crawler.frontier.shares import Shares
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer, new_worker_id
 from crawler.net.errors import FetchError
@@ -57,6 +58,7 @@ class Worker:
         self.lease_keeper = LeaseKeeper(plan, self.buffer, self.workbench, self.backoff, resolver, proxies)
         self.lease_keeper.on_error = self.abort
         self._lifecycle = Lifecycle(db, self.crawl, plan)
+        self._shares = Shares(plan, self.buffer, self.workbench)
         self._pages_elsewhere = 0
         self._next_survey = self._earliest_survey = 0.0
         self._timer: asyncio.Handle | None = None
@@ -82,7 +84,8 @@ class Worker:
                     break
                 if job.task.role != Role.PAGE:
                     return job
-                if self.admission.lets_pass(job):
+                if not self._shares.holds_back(job) and self.admission.lets_pass(job):
+                    self._shares.charge(job)
                     self.buffer.counts["pages"] += job.is_first_attempt
                     return job
         except Exception as error:
@@ -177,4 +180,5 @@ class Worker:
         strategy, outcome, _, pages = crawls.crawl_state(self.db, self.crawl.id)
         self.plan.strategies.move_to(strategy)
         self._pages_elsewhere = pages - self.buffer.stored["pages"]
+        self._shares.look_at_round(pages)
         self.over = outcome is not None or (waiting and self.budget_is_spent and not self.workbench.jobs)

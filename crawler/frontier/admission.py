@@ -1,6 +1,7 @@
 """Which of the URLs that are found enter the queue, and which of the queued are still worth a request."""
 
 import re
+from collections import Counter
 
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed
@@ -42,12 +43,15 @@ class Admission:
         finder: Task | None = None,
     ) -> dict[int, str]:
         """Returns their texts by URL id, also of those that are left out."""
-        texts, known = {}, self._queued.get
+        texts, known, uses = {}, self._queued.get, None
         for url, text in links.items():
             id = known(url)
             if id is None:
                 offer = Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
-                id = self._add_link(queue, offer, finder, text) if finder else self._offer(queue, offer)
+                if finder:
+                    uses = uses or Counter(links.values())
+                    offer.link_kind = link_kind(url, offer.origin, text, is_sole=uses[text] == 1)
+                id = self._add_link(queue, offer, finder) if finder else self._offer(queue, offer)
             texts[id] = text
         return texts
 
@@ -67,8 +71,8 @@ class Admission:
         id = self._offer(queue, offer, finder)
         return 0 if offer.reason else id
 
-    def _add_link(self, queue: HostQueue, offer: Offer, finder: Task, text: str) -> int:
-        offer.finder, offer.link_kind = finder.id, link_kind(offer.url, offer.origin, text)
+    def _add_link(self, queue: HostQueue, offer: Offer, finder: Task) -> int:
+        offer.finder = finder.id
         if "?" in offer.url:
             offer.url = without_stale_pair(offer.url, finder.url)
             if not self._plan.scope.is_start_site(offer.url) and is_share_link(offer.url, finder.url):
@@ -132,7 +136,7 @@ class Admission:
             self._buffer.batch(job.queue).deferred(task)
             self._buffer.done(job)
             return False
-        if (task.announced or 0) >= self._buffer.crawl.sweep and self._buffer.crawl.mode == Revisit.DUE:
+        if (task.announced or 0) >= self._buffer.crawl.id and self._buffer.crawl.mode == Revisit.DUE:
             self._add_later_parts(job)
         return True
 
@@ -188,12 +192,12 @@ class Admission:
     def _vouch(self, job: Job, urls: list[str], how: Vouch) -> None:
         for url in urls:
             offer = Offer(url, origin_of(url), State.QUEUED, job.task.depth + 1, vouched=how)
-            self._add_link(job.queue, offer, job.task, "")
+            self._add_link(job.queue, offer, job.task)
 
     def _add_later_parts(self, job: Job) -> None:
         """A post of several pages is announced under its first."""
         db, task = self._buffer.db, job.task
         for row in answers.rows_by_id(db, frontier.link_targets(db, task.id)).values():
             is_part = row.url.startswith(task.url) and _LATER_PART.fullmatch(row.url, len(task.url))
-            if is_part and row.document and row.crawl < self._buffer.crawl.sweep:
+            if is_part and row.document and row.crawl < self._buffer.crawl.id:
                 self.add_page(job.queue, Offer(row.url, job.queue.origin.url, State.QUEUED, row.depth, again=True))

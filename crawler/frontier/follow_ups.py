@@ -10,6 +10,11 @@ from crawler.store.database import Database
 _CONTROLS = 4  # pages that are enough to learn a new frame from
 
 
+def discovers(crawl: Crawl) -> bool:
+    """Whether it takes up the links that were passed over earlier."""
+    return crawl.mode == Revisit.ALL or (crawl.mode == Revisit.DUE and crawl.goes_on)
+
+
 def park_unwanted(db: Database, plan: Plan) -> None:
     """Earlier crawls may have had a wider scope or strategy. What they found waits for one that has it again."""
 
@@ -37,22 +42,27 @@ class FollowUps:
                     return True
         return False
 
+    def queue_all(self) -> None:
+        """Between two rounds of a budgeted crawl, whose queue may never run empty."""
+        if sum(step() for step in (self._vanished, self._siblings, self._controls)):
+            park_unwanted(self._db, self._plan)
+
     def _latecomers(self) -> int:
         """Other workers may have passed links over before they heard of the last switch."""
-        if not self._db.shared or self._crawl.mode != Revisit.ALL:
+        if not self._db.shared or not discovers(self._crawl):
             return 0
         return revisits.queue_deferred(self._db, self._crawl, self._plan.strategies, self._plan.language)
 
     def _vanished(self) -> int:
-        has_read_lists = self._crawl.sweep > 1 and self._crawl.mode != Revisit.FAILED
+        has_read_lists = self._crawl.id > 1 and self._crawl.mode != Revisit.FAILED
         return lists.queue_vanished(self._db, self._crawl) if has_read_lists else 0
 
     def _siblings(self) -> int:
-        return revisits.queue_siblings(self._db, self._crawl) if self._crawl.sweep > 1 else 0
+        return revisits.queue_siblings(self._db, self._crawl) if self._crawl.id > 1 else 0
 
     def _controls(self) -> int:
         """A quick crawl sees mostly pages that differ. A few others tell an outage, or a new footer, from edits."""
-        if self._crawl.mode == Revisit.ALL:
+        if self._crawl.mode == Revisit.ALL and not self._crawl.goes_on:
             return 0
         checked, troubled, unannounced = Counter[int](), Counter[int](), Counter[int]()
         doubtful = lists.origins_with_failed_lists(self._db)

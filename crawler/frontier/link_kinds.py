@@ -2,26 +2,46 @@
 
 Software puts the same links on every page: edit, history, log in, print. They have the same text and the same
 query keys each time, while the links to documents differ in their text. No name of any software is known here.
+
+A kind is one number. Its upper bits are the URL's form, so that the store finds all kinds of a form as a range.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from crawler.core.model import digest
 from crawler.core.recent import Recent
 
-SAMPLES = 3
-FURTHER_SAMPLES = 3  # in each later crawl
-_SPOT_CHECKS = (16, 256, 4096)  # the waiting URLs that are requested all the same
-_KEYS_THAT_TELL = 3  # so many query keys make a kind whatever the text, as a wiki's links to missing pages do
+SAMPLES = 8  # fruitless ones, before a kind waits; and fruitless kinds, before all of their form do
+FURTHER_SAMPLES = 2  # in each later crawl
+_CLEAR_SAMPLE = 4  # what one counts for if it is a tool of its page, and clearly no document
+_SPOT_CHECKS = (128, 1024, 8192)  # the waiting URLs that are requested all the same
+_FORM = 2**31
+_HAS_QUERY, _IS_SOLE = _FORM, 1
 
 
-def link_kind(url: str, origin: str, text: str) -> int | None:
+def link_kind(url: str, origin: str, text: str, *, is_sole: bool) -> int | None:
+    """`is_sole`: no other link of its page has this text. "Edit" stands once, and "Read more" many times."""
     path, _, query = url.partition("?")
-    if not query:
-        return digest(f"{origin} {path.count('/')} {text}") if text else None
-    keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
-    return digest(f"{origin} {'&'.join(keys)} {text if len(keys) < _KEYS_THAT_TELL else path}")
+    if query:
+        keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
+        # A script's path is part of the form, while /any-post/?print=1 has a path of its own.
+        form = digest(f"{path if len(keys) > 1 else origin} {'&'.join(keys)}") | _HAS_QUERY
+        text = "" if text.startswith(origin) else text
+    elif text:
+        form = digest(f"{origin} {path.count('/')}") & ~_HAS_QUERY
+    else:
+        return None
+    return form_of(form) | digest(text) % _FORM & ~_IS_SOLE | is_sole
+
+
+def form_of(kind: int) -> int:
+    return kind - kind % _FORM
+
+
+def groups_of_kind(kind: int) -> tuple[int, ...]:
+    """Those with which a link of the kind may wait. Plain paths are too much alike to wait by their form."""
+    return (kind, form_of(kind)) if kind & _HAS_QUERY else (kind,)
 
 
 @dataclass(slots=True)
@@ -32,30 +52,42 @@ class _Samples:
 
 
 class LinkKinds:
-    def __init__(self, has_documents: Callable[[int], bool]) -> None:
-        """`has_documents` asks the store whether a link of the kind has ever led to one."""
-        self._has_documents = has_documents
-        self._kinds = Recent[int, _Samples](5000)
+    def __init__(self, has_documents: Callable[[int, int], bool], waiting: Collection[int]) -> None:
+        """`has_documents` asks the store about a range of kinds. `waiting` are the groups of earlier crawls."""
+        self._has_documents, self._waiting = has_documents, set(waiting)
+        self._groups = Recent[int, _Samples](5000)
 
-    def note_nothing(self, kind: int) -> None:
-        if (samples := self._kinds.get(kind)) is None:
-            self._kinds.put(kind, samples := _Samples())
-        samples.fruitless += 1
+    def note_nothing(self, kind: int, *, clearly: bool = False) -> None:
+        """`clearly`: the page was a copy, or closed to robots, and not just missing or locked."""
+        samples = self._samples(kind)
+        if not samples.fruitless and kind & _HAS_QUERY:
+            self._samples(form_of(kind)).fruitless += 1
+        samples.fruitless += _CLEAR_SAMPLE if clearly and kind & _IS_SOLE else 1
 
-    def note_something(self, kind: int) -> bool:
-        """Returns whether URLs of the kind may be waiting."""
-        samples = self._kinds.get(kind)
-        self._kinds.put(kind, _FRUITFUL)
-        return samples is not None and samples.waiting > 0
+    def note_something(self, kind: int) -> list[int]:
+        """Returns the groups whose waiting URLs may go on."""
+        groups = groups_of_kind(kind)
+        for group in groups:
+            self._groups.put(group, _Samples(is_fruitful=True))
+        released = [group for group in groups if group in self._waiting]
+        self._waiting.difference_update(released)
+        return released
 
-    def must_wait(self, kind: int) -> bool:
-        samples = self._kinds.get(kind)
-        if samples is None or samples.is_fruitful or samples.fruitless < SAMPLES:
-            return False
-        if samples.is_fruitful is None:
-            samples.is_fruitful = self._has_documents(kind)
-        samples.waiting += not samples.is_fruitful
-        return not samples.is_fruitful and samples.waiting not in _SPOT_CHECKS
+    def group_to_wait_with(self, kind: int) -> int | None:
+        """None if a link of the kind is worth a request."""
+        for group in groups_of_kind(kind):
+            samples = self._samples(group) if group in self._waiting else self._groups.get(group)
+            if samples is None or samples.fruitless < SAMPLES:
+                continue
+            if samples.is_fruitful is None:
+                samples.is_fruitful = self._has_documents(group, group if group == kind else group + _FORM - 1)
+            if not samples.is_fruitful:
+                self._waiting.add(group)
+                samples.waiting += 1
+                return None if samples.waiting in _SPOT_CHECKS else group
+        return None
 
-
-_FRUITFUL = _Samples(is_fruitful=True)
+    def _samples(self, group: int) -> _Samples:
+        if (samples := self._groups.get(group)) is None:
+            self._groups.put(group, samples := _Samples(SAMPLES if group in self._waiting else 0))
+        return samples

@@ -8,7 +8,7 @@ from crawler.core.model import Content, Omission, State, Task, Yield, url_id
 from crawler.core.recent import Recent
 from crawler.frontier import junk
 from crawler.frontier.families import groups_of
-from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds
+from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
 from crawler.frontier.traps import FURTHER, Traps, Verdict, suspicion
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -41,7 +41,7 @@ class Finding:
 def resume_waiting(db: Database, crawl: int) -> None:
     """At the start of a full crawl: each group that waits gets a bounded share, the same however large it is."""
     waiting.release_finished(db, crawl)
-    waiting.rest_barren_pages(db, groups_of)
+    waiting.rest_barren_pages(db, groups_of, groups_of_kind)
     waiting.resume(db, crawl, State.CUT, FURTHER, _REVISITED)
     waiting.resume(db, crawl, State.POSTPONED, FURTHER_SAMPLES, 1)
 
@@ -50,7 +50,7 @@ class Screening:
     def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
         self._buffer, self._workbench, self._db = buffer, workbench, buffer.db
         self._traps = Traps(partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db))
-        self._kinds = LinkKinds(partial(waiting.has_documents, self._db))
+        self._kinds = LinkKinds(partial(waiting.has_documents, self._db), waiting.postponed_groups(self._db))
         self._kept = Recent[int, bool](5000)  # fingerprints
         self._listings = Recent[str, int](500)  # word bags, by URL without a query
 
@@ -61,8 +61,8 @@ class Screening:
             return False
         if task.suspect and (group := self._traps.group_to_wait_with(task.url, task.suspect)):
             self._buffer.batch(job.queue).waits(task, State.CUT, group)
-        elif task.link_kind and self._kinds.must_wait(task.link_kind):
-            self._buffer.batch(job.queue).waits(task, State.POSTPONED, task.link_kind)
+        elif group := self._fruitless_group(task):
+            self._buffer.batch(job.queue).waits(task, State.POSTPONED, group)
         else:
             return False
         self._buffer.done(job)
@@ -99,6 +99,12 @@ class Screening:
             self._traps.count_barren(task.url, Yield.NOTHING)
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
             self._kinds.note_nothing(task.link_kind)
+
+    def _fruitless_group(self, task: Task) -> int | None:
+        """A URL that has waited is queued as a sample, and the target of a redirect is half requested already."""
+        if not task.link_kind or task.hops or task.waits_with or task.comes_first:
+            return None
+        return self._kinds.group_to_wait_with(task.link_kind)
 
     def _junk(self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues) -> str | None:
         if junk.is_parked(task.url, content.title, content.text):
@@ -147,11 +153,13 @@ class Screening:
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
         if (kind := job.task.link_kind) is None:
             return
-        is_closed = reason == Omission.NOINDEX and (clues.nofollow or "](" not in content.text)
-        if is_closed or (reason or "").startswith((Omission.LOCKED, Omission.COPY, Omission.SHARE)):
+        is_hidden = reason == Omission.NOINDEX
+        if (is_hidden and clues.nofollow) or (reason or "").startswith((Omission.COPY, Omission.SHARE)):
+            self._kinds.note_nothing(kind, clearly=True)
+        elif reason == Omission.LOCKED or (is_hidden and "](" not in content.text):
             self._kinds.note_nothing(kind)
-        elif self._kinds.note_something(kind) or job.task.waits_with == kind:
-            self._buffer.batch(job.queue).then(partial(self._release, job.queue, [kind]))
+        elif groups := self._kinds.note_something(kind):
+            self._buffer.batch(job.queue).then(partial(self._release, job.queue, groups))
 
     def _clear(self, job: Job) -> None:
         def clear_finders() -> None:

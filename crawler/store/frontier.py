@@ -9,6 +9,7 @@ from crawler.store.database import Database, chunks
 
 _SPREAD = 2**20
 _LAST = 2**20  # levels by which a URL is put back if only suspects link to it
+FIRST = f"rank < {_SPREAD}"  # on `urls`: lists, start URLs, and pages that are announced or due
 _LEFT_OUT = (State.LIMITED, State.EXCLUDED, State.UNFOLLOWED)
 _OFFER_COLUMNS = ("role", "state", "depth", "hops", "suspect", "vouched", "url", "reason", "finder", "link_kind")
 _OFFER_FIELDS = attrgetter(*_OFFER_COLUMNS)
@@ -30,7 +31,8 @@ def _rank(id: int, offer: Offer, shift: int) -> int:
 
 def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
     """Queue the known URLs that meet an SQL condition. Returns how many."""
-    level = f"CAST(depth AS BIGINT) + CASE WHEN suspect < 0 THEN {_LAST} ELSE 0 END"
+    level = f"""CASE WHEN announced > crawl THEN 0 WHEN suspect < 0 THEN CAST(depth AS BIGINT) + {_LAST}
+        ELSE CAST(depth AS BIGINT) END"""
     rank = f"({level}) * {_SPREAD} + ((id >> {_shift(crawl)}) & {_SPREAD - 1})"
     hops = f"CASE WHEN role = {Role.PAGE} THEN 0 ELSE hops END"  # a redirect loop may have been mended
     update = f"UPDATE urls SET state = 0, rank = {rank}, hops = {hops}"
@@ -39,6 +41,15 @@ def queue(db: Database, crawl: int, condition: str, *parameters: object) -> int:
 
 def queue_ids(db: Database, crawl: int, ids: Iterable[int]) -> int:
     return sum(queue(db, crawl, "id {in}", chunk) for chunk in chunks(sorted(ids)))
+
+
+def queue_first(db: Database, crawl: int, ids: Iterable[int]) -> int:
+    """Ahead of all that is only being discovered. Returns how many were not queued before."""
+    number = 0
+    for chunk in chunks(sorted(ids)):
+        number += queue(db, crawl, "id {in}", chunk)
+        db.execute(f"UPDATE urls SET rank = rank & {_SPREAD - 1} WHERE id {{in}} AND rank > 0", chunk)
+    return number
 
 
 def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
@@ -122,22 +133,23 @@ def _ends_wait(offer: Offer, state: int) -> bool:
 
 
 def waiting_origins(db: Database) -> list[tuple[int, str, str | None]]:
-    """Id, name and server of each origin with queued URLs, at one index probe for each."""
+    """Id, name and server of each origin that has queued URLs and does not rest, at one index probe for each."""
     return db.rows(
         """WITH RECURSIVE waiting (origin) AS (
                SELECT min(origin) FROM urls WHERE state = 0
                UNION ALL
                SELECT (SELECT min(origin) FROM urls WHERE state = 0 AND origin > waiting.origin)
                FROM waiting WHERE origin IS NOT NULL)
-           SELECT o.id, o.url, o.server FROM waiting CROSS JOIN origins o WHERE o.id = waiting.origin"""
+           SELECT o.id, o.url, o.server FROM waiting CROSS JOIN origins o
+           WHERE o.id = waiting.origin AND o.resting = 0"""
     )
 
 
 def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
     rows = db.rows(
-        """SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
+        f"""SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
                   canonical, barren, checked, announced, reason, etag, last_modified, finder, link_kind,
-                  waits_with, unsteady, read_with
+                  waits_with, unsteady, read_with, {FIRST}
            FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
         origin,
         limit,

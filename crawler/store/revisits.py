@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crawler.config.strategies import Strategies, may_probe
-from crawler.core.model import Crawl, Omission, Role, State
-from crawler.frontier.revisits import is_due
+from crawler.core.model import Crawl, Omission, Revisit, Role, State
+from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import queue, queue_ids
+from crawler.store.frontier import queue, queue_first, queue_ids
 
 ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
 _REVISITED = f"({ANSWERED} OR state IN ({State.FAILED}, {State.GONE}, {State.SKIPPED}))"
@@ -62,6 +62,36 @@ def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
     queue_ids(db, crawl.id, due)
 
 
+def queue_within_budget(db: Database, crawl: Crawl, most_age: float, budget: int, starts: int) -> None:
+    """The revisits of a crawl that goes on. A full one also begins anew on names that have nothing left to find."""
+    now, is_full = time.time(), crawl.mode == Revisit.ALL
+    unfinished = set(
+        db.column(f"SELECT DISTINCT origin FROM urls WHERE state = 0 AND role = {Role.PAGE} AND crawl = 0")
+    )
+    candidates, lists = [], []
+    for id, origin, role, checked, is_left, first_seen, changes in db.stream(
+        f"""SELECT u.id, u.origin, u.role, u.checked, u.reason = '{Omission.OTHER_LANGUAGE}', d.first_seen, d.changes
+            FROM urls u LEFT JOIN documents d ON d.id = u.document
+            WHERE u.checked IS NOT NULL AND (u.state = 0 OR {_REVISITED})"""
+    ):
+        due = is_due(id, now - checked, checked - (first_seen or checked), changes or 0, most_age)
+        if role != Role.PAGE:
+            lists += [id] if due else []
+        elif due or (is_full and now - checked > SAME_VISIT and origin not in unfinished and not is_left):
+            candidates.append(Candidate(id, origin, now - checked, due))
+    queue_ids(db, crawl.id, lists)
+    queue_first(db, crawl.id, chosen := choose_revisits(candidates, budget, starts))
+    for ids in chunks(chosen):
+        db.execute(
+            "UPDATE origins SET probes = 0 WHERE probes > 0 AND id IN (SELECT origin FROM urls WHERE id {in})", ids
+        )
+    # What has never answered itself, such as a presumed mirror's page, stands in line with the undiscovered.
+    unanswered = f"state > 1 AND checked IS NULL AND role = {Role.PAGE}"
+    for state, age in ((State.MIRRORED, SAME_VISIT), (State.SKIPPED, most_age)):
+        earlier = "crawl IN (SELECT id FROM crawls WHERE started < ?)"
+        queue(db, crawl.id, f"{unanswered} AND state = {state} AND {earlier}", now - age)
+
+
 def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language: str | None) -> int:
     """The links that were passed over and are admitted now, except on names that were probed in vain."""
     rows = db.stream(
@@ -85,11 +115,12 @@ def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
 def queue_siblings(db: Database, crawl: Crawl) -> int:
     """When one URL of a document answers differently, its other URLs decide what became of it."""
     differing = "SELECT document FROM urls WHERE dirty = 1 AND document IS NOT NULL"
-    return queue(db, crawl.id, f"crawl < ? AND {ANSWERED} AND document IN ({differing})", crawl.sweep)
+    siblings = f"SELECT id FROM urls WHERE crawl < ? AND {ANSWERED} AND document IN ({differing})"
+    return queue_first(db, crawl.id, db.column(siblings, crawl.id))
 
 
 class Checked(NamedTuple):
-    """A document whose own URL was dealt with in this sweep."""
+    """A document whose own URL was dealt with in this crawl."""
 
     origin: int
     is_html: bool
@@ -105,8 +136,8 @@ def checked_documents(db: Database, crawl: Crawl) -> list[Checked]:
                    u.state <> {State.DONE} OR u.content IS NULL OR u.shape <> d.shape
             FROM documents d JOIN urls u ON u.id = d.url_id
             WHERE d.live = 1 AND u.crawl >= ? AND u.state NOT IN (0, {State.MIRRORED})""",
-        crawl.sweep,
-        crawl.sweep,
+        crawl.id,
+        crawl.id,
     )
     return [Checked(*row) for row in rows]
 
@@ -125,15 +156,15 @@ def queue_controls(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
                 FROM documents d JOIN urls u ON u.id = d.url_id
                 WHERE d.live = 1 AND d.kind = 'html' AND u.crawl < ? AND u.{ANSWERED} AND u.origin {{in}}) ranked
             WHERE place <= ?""",
-        crawl.sweep,
+        crawl.id,
         origins,
         max(wanted.values()),
     )
-    return queue_ids(db, crawl.id, [id for id, origin, place in rows if place <= wanted[origin]])
+    return queue_first(db, crawl.id, [id for id, origin, place in rows if place <= wanted[origin]])
 
 
 def count_unchecked(db: Database, crawl: Crawl) -> int:
     number: int = db.value(
-        "SELECT count(*) FROM documents d JOIN urls u ON u.id = d.url_id WHERE d.live = 1 AND u.crawl < ?", crawl.sweep
+        "SELECT count(*) FROM documents d JOIN urls u ON u.id = d.url_id WHERE d.live = 1 AND u.crawl < ?", crawl.id
     )
     return number

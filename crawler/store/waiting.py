@@ -16,8 +16,13 @@ def has_waited(db: Database, group: int) -> bool:
     return bool(db.rows("SELECT 1 FROM urls WHERE waits_with = ? LIMIT 1", group))
 
 
-def has_documents(db: Database, link_kind: int) -> bool:
-    return bool(db.rows("SELECT 1 FROM urls WHERE link_kind = ? AND content IS NOT NULL LIMIT 1", link_kind))
+def has_documents(db: Database, first_kind: int, last_kind: int) -> bool:
+    query = "SELECT 1 FROM urls WHERE link_kind BETWEEN ? AND ? AND content IS NOT NULL LIMIT 1"
+    return bool(db.rows(query, first_kind, last_kind))
+
+
+def postponed_groups(db: Database) -> list[int]:
+    return db.column(f"SELECT DISTINCT waits_with FROM urls WHERE state > 1 AND state = {State.POSTPONED}")
 
 
 def has_shape(db: Database, origin: int, shape: int) -> bool:
@@ -47,7 +52,9 @@ def credit_finders(db: Database, finder: int | None) -> list[str]:
     return urls
 
 
-def rest_barren_pages(db: Database, groups_of: Callable[[str], Iterable[int]]) -> None:
+def rest_barren_pages(
+    db: Database, groups_of: Callable[[str], Iterable[int]], groups_of_kind: Callable[[int], Iterable[int]]
+) -> None:
     """Where a group has URLs that were never reached, those that gave nothing wait with them for their turn."""
     unreached = f"waits_with IS NOT NULL AND checked IS NULL AND state IN ({State.CUT}, {State.POSTPONED})"
     groups = set(db.column(f"SELECT DISTINCT waits_with FROM urls WHERE {unreached}"))
@@ -60,8 +67,8 @@ def rest_barren_pages(db: Database, groups_of: Callable[[str], Iterable[int]]) -
             FROM urls WHERE state IN ({State.DONE}, {State.GONE}) AND target IS NULL
             AND (suspect IS NOT NULL OR content IS NULL) AND {_NO_DOCUMENTS_HOME}"""
     ):
-        if is_empty and kind in groups:
-            resting[int(State.POSTPONED), kind].append(id)
+        if is_empty and kind and (group := next((group for group in groups_of_kind(kind) if group in groups), None)):
+            resting[int(State.POSTPONED), group].append(id)
         elif is_barren and (group := next((group for group in groups_of(url) if group in groups), None)):
             resting[int(State.CUT), group].append(id)
     for (state, group), ids in resting.items():

@@ -244,10 +244,11 @@ def test_the_budget_stops_a_crawl_and_the_next_goes_on_from_there(web, crawl, ru
     fill(web.add_site(START), 38, "/eo")
     web.sites[START]["/eo"] = eo("Ligiloj", web.url("verda.test"))
     results = [run(PAGE_BUDGET=25, STORE_URL=store_url) for _ in range(3)]
-    assert [len(result.urls["html"]) for result in results] == [25, 50, 70]
+    assert [len(result.urls["html"]) for result in results] == [25, 49, 70]  # each reads the start URL
     assert ["budget of 25 pages" in result.last_line for result in results] == [True, True, False]
-    assert [len(result.records("changes.jsonl")) for result in results] == [25, 25, 20]
-    assert set(Counter((visit.host, visit.path) for visit in web.log if visit.status != 404).values()) == {1}
+    assert [len(result.records("changes.jsonl")) for result in results] == [25, 24, 21]
+    asked = Counter((visit.host, visit.path) for visit in web.log if visit.status != 404)
+    assert {page for page, times in asked.items() if times > 1} == {(START, "/")}
     status = json.loads(crawl.command("status", "--json", spider="esperanto", STORE_URL=store_url).out)
     assert [record["state"] for record in status["crawls"]] == ["finished", "budget", "budget"]
 
