@@ -12,6 +12,7 @@ from crawler.core.urls import normalize, origin_of
 from crawler.engine.rule_changes import apply_rules, note_idle_selectors
 from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
+from crawler.frontier import requeuing
 from crawler.frontier.admission import SITEMAP_DEPTH
 from crawler.frontier.follow_ups import FollowUps, discovers, park_unwanted
 from crawler.frontier.screening import resume_waiting
@@ -44,7 +45,7 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     if not leases.live_workers(db):
         park_unwanted(db, plan)
     if not under_way and discovers(crawl):
-        revisits.queue_deferred(db, crawl, plan.strategies, plan.language)
+        requeuing.queue_deferred(db, crawl, plan)
     if plan.budget and crawl.goes_on and not leases.live_workers(db):
         rounds.rest_all_but_first(db)
     leases.heartbeat(db, worker)
@@ -66,7 +67,7 @@ def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:
         revisits.queue_state(db, crawl, State.FAILED)
         if mode == Revisit.DUE:
             lists.queue_lists(db, crawl)
-            revisits.queue_due(db, crawl, plan.most_age)
+            requeuing.queue_due(db, crawl, plan)
         else:
             revisits.queue_state(db, crawl, State.GONE)
     elif full and full.outcome in (Outcome.BUDGET, Outcome.SUPERSEDED) and full.arguments == plan.arguments:
@@ -87,7 +88,7 @@ def _go_on(db: Database, plan: Plan, crawl: Crawl, earlier: Crawl) -> None:
     if crawl.mode != Revisit.FAILED:
         resume_waiting(db, crawl.id)
         lists.queue_lists(db, crawl)
-        revisits.queue_within_budget(db, crawl, plan.most_age, plan.budget, len(plan.seeds))
+        requeuing.queue_within_budget(db, crawl, plan)
         revisits.queue_state(db, crawl, State.FAILED)
 
 
@@ -125,7 +126,7 @@ class Lifecycle:
             logger.info("Link strategy %s follows %s: %s (recent yield %.0f%%)", new, old, reason, 100 * recent)
             strategies.move_to(new)
             if discovers(crawl):
-                revisits.queue_deferred(self._db, crawl, strategies, self._plan.language)
+                requeuing.queue_deferred(self._db, crawl, self._plan)
 
     def advance(self) -> None:
         """No name has work: begin another round, find more to do, or end the crawl."""

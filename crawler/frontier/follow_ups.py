@@ -4,6 +4,7 @@ from collections import Counter
 
 from crawler.config.plan import Plan
 from crawler.core.model import FEWEST_IN_OUTAGE, Crawl, Revisit
+from crawler.frontier import requeuing
 from crawler.store import frontier, lists, revisits
 from crawler.store.database import Database
 
@@ -51,7 +52,7 @@ class FollowUps:
         """Other workers may have passed links over before they heard of the last switch."""
         if not self._db.shared or not discovers(self._crawl):
             return 0
-        return revisits.queue_deferred(self._db, self._crawl, self._plan.strategies, self._plan.language)
+        return requeuing.queue_deferred(self._db, self._crawl, self._plan)
 
     def _vanished(self) -> int:
         has_read_lists = self._crawl.id > 1 and self._crawl.mode != Revisit.FAILED

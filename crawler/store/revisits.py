@@ -1,14 +1,11 @@
 """Which known URLs a crawl queues again."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from crawler.config.strategies import Strategies, may_probe
-from crawler.core.model import Crawl, Omission, Revisit, Role, State
-from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due
+from crawler.core.model import Crawl, Omission, Role, State
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import queue, queue_first, queue_ids
+from crawler.store.frontier import queue, queue_first
 
 ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
 _REVISITED = f"({ANSWERED} OR state IN ({State.FAILED}, {State.GONE}, {State.SKIPPED}))"
@@ -46,64 +43,60 @@ def park_unless(db: Database, is_wanted: Callable[[str, int], bool]) -> None:
         db.execute(f"UPDATE urls SET state = {State.PARKED} WHERE id {{in}}", ids)
 
 
-def queue_due(db: Database, crawl: Crawl, most_age: float) -> None:
-    """The pages whose time has come."""
+def queue_announced(db: Database, crawl: Crawl) -> None:
+    """Those that a list called changed, and that a crawl left before it got to them."""
     queue(db, crawl.id, f"state > 1 AND state = {State.PARKED} AND announced > crawl")
-    now = time.time()
+
+
+class Visited(NamedTuple):
+    """A URL that has given a clear answer."""
+
+    id: int
+    origin: int
+    role: int
+    checked: float
+    watched: float  # seconds for which its document was known by then
+    changes: int
+    is_on_left_site: bool
+
+
+def visited(db: Database, *, queued_too: bool = False) -> Iterator[Visited]:
+    """Without `queued_too`, those that wait for their turn as a mirror's or a failure are left out as well."""
+    settled = f"u.state IN ({State.DONE}, {State.GONE}, {State.SKIPPED}, {State.PARKED})"
     rows = db.stream(
-        f"""SELECT u.id, u.checked, d.first_seen, d.changes FROM urls u LEFT JOIN documents d ON d.id = u.document
-            WHERE u.checked IS NOT NULL AND u.state IN ({State.DONE}, {State.GONE}, {State.SKIPPED}, {State.PARKED})"""
-    )
-    due = [
-        id
-        for id, checked, first_seen, changes in rows
-        if is_due(id, now - checked, checked - (first_seen or checked), changes or 0, most_age)
-    ]
-    queue_ids(db, crawl.id, due)
-
-
-def queue_within_budget(db: Database, crawl: Crawl, most_age: float, budget: int, starts: int) -> None:
-    """The revisits of a crawl that goes on. A full one also begins anew on names that have nothing left to find."""
-    now, is_full = time.time(), crawl.mode == Revisit.ALL
-    unfinished = set(
-        db.column(f"SELECT DISTINCT origin FROM urls WHERE state = 0 AND role = {Role.PAGE} AND crawl = 0")
-    )
-    candidates, lists = [], []
-    for id, origin, role, checked, is_left, first_seen, changes in db.stream(
-        f"""SELECT u.id, u.origin, u.role, u.checked, u.reason = '{Omission.OTHER_LANGUAGE}', d.first_seen, d.changes
+        f"""SELECT u.id, u.origin, u.role, u.checked, coalesce(u.checked - d.first_seen, 0), coalesce(d.changes, 0),
+                   u.reason = '{Omission.OTHER_LANGUAGE}'
             FROM urls u LEFT JOIN documents d ON d.id = u.document
-            WHERE u.checked IS NOT NULL AND (u.state = 0 OR {_REVISITED})"""
-    ):
-        due = is_due(id, now - checked, checked - (first_seen or checked), changes or 0, most_age)
-        if role != Role.PAGE:
-            lists += [id] if due else []
-        elif due or (is_full and now - checked > SAME_VISIT and origin not in unfinished and not is_left):
-            candidates.append(Candidate(id, origin, now - checked, due))
-    queue_ids(db, crawl.id, lists)
-    queue_first(db, crawl.id, chosen := choose_revisits(candidates, budget, starts))
-    for ids in chunks(chosen):
+            WHERE u.checked IS NOT NULL AND {f"(u.state = 0 OR {_REVISITED})" if queued_too else settled}"""
+    )
+    return map(Visited._make, rows)
+
+
+def unfinished_origins(db: Database) -> set[int]:
+    """Those with queued pages that no crawl has got to."""
+    return set(db.column(f"SELECT DISTINCT origin FROM urls WHERE state = 0 AND role = {Role.PAGE} AND crawl = 0"))
+
+
+def forget_probes(db: Database, urls: Iterable[int]) -> None:
+    """On the names of these URLs."""
+    for ids in chunks(urls):
         db.execute(
             "UPDATE origins SET probes = 0 WHERE probes > 0 AND id IN (SELECT origin FROM urls WHERE id {in})", ids
         )
-    # What has never answered itself, such as a presumed mirror's page, stands in line with the undiscovered.
-    unanswered = f"state > 1 AND checked IS NULL AND role = {Role.PAGE}"
-    for state, age in ((State.MIRRORED, SAME_VISIT), (State.SKIPPED, most_age)):
-        earlier = "crawl IN (SELECT id FROM crawls WHERE started < ?)"
-        queue(db, crawl.id, f"{unanswered} AND state = {state} AND {earlier}", now - age)
 
 
-def queue_deferred(db: Database, crawl: Crawl, strategies: Strategies, language: str | None) -> int:
-    """The links that were passed over and are admitted now, except on names that were probed in vain."""
-    rows = db.stream(
+def queue_unanswered(db: Database, crawl: Crawl, state: State, *, before: float) -> None:
+    """Pages that have never given a clear answer, and were last dealt with by a crawl that began `before`."""
+    unanswered = f"state > 1 AND state = {state} AND checked IS NULL AND role = {Role.PAGE}"
+    queue(db, crawl.id, f"{unanswered} AND crawl IN (SELECT id FROM crawls WHERE started < ?)", before)
+
+
+def deferred(db: Database) -> Iterator[tuple[int, str, int, int, int]]:
+    """Id, URL and `vouched` of each link that was passed over, with its name's `proven` and `probes`."""
+    return db.stream(
         f"""SELECT u.id, u.url, u.vouched, o.proven, o.probes FROM urls u LEFT JOIN origins o ON o.id = u.origin
             WHERE u.state > 1 AND u.state = {State.DEFERRED}"""
     )
-    admitted = [
-        id
-        for id, url, vouched, proven, probes in rows
-        if strategies.admits(url, bool(language and vouched and (proven or may_probe(language, url, probes, vouched))))
-    ]
-    return queue_ids(db, crawl.id, admitted)
 
 
 def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from crawler.core.model import Content, Crawl, Offer, Origin, State, Task, digest, url_id
@@ -75,7 +77,7 @@ def test_a_worker_that_lost_its_lease_cannot_overwrite_newer_work(db):
     def start(worker):
         assert leases.claim(db, worker, [ADDRESS], 1)
         workbench = Workbench(4, lambda origin, limit: [], lambda: None)
-        workbench.servers[ADDRESS] = server = Server(ADDRESS, Pace(0, 0))
+        workbench.servers[ADDRESS] = server = Server(ADDRESS, Pace(0, 0), asyncio.Semaphore())
         workbench.add_queue(queue := HostQueue(Origin(digest(SITE), SITE), server, domain_of(SITE)))
         return WriteBuffer(db, Crawl(1, 1, "all", "", "", None, 0), worker, workbench), queue
 

@@ -1,0 +1,51 @@
+"""Chooses the known URLs that a crawl takes up again."""
+
+import time
+
+from crawler.config.plan import Plan
+from crawler.config.strategies import may_probe
+from crawler.core.model import Crawl, Revisit, Role, State
+from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due
+from crawler.store import frontier, revisits
+from crawler.store.database import Database
+from crawler.store.revisits import Visited
+
+
+def queue_due(db: Database, crawl: Crawl, plan: Plan) -> None:
+    """The pages whose time has come."""
+    revisits.queue_announced(db, crawl)
+    now = time.time()
+    frontier.queue_ids(db, crawl.id, [url.id for url in revisits.visited(db) if _is_due(url, now, plan)])
+
+
+def queue_within_budget(db: Database, crawl: Crawl, plan: Plan) -> None:
+    """The revisits of a crawl that goes on. A full one also begins anew on names that have nothing left to find."""
+    now, is_full, unfinished = time.time(), crawl.mode == Revisit.ALL, revisits.unfinished_origins(db)
+    candidates, lists = [], []
+    for url in revisits.visited(db, queued_too=True):
+        due, idle = _is_due(url, now, plan), now - url.checked
+        if url.role != Role.PAGE:
+            lists += [url.id] if due else []
+        elif due or (is_full and idle > SAME_VISIT and url.origin not in unfinished and not url.is_on_left_site):
+            candidates.append(Candidate(url.id, url.origin, idle, due))
+    frontier.queue_ids(db, crawl.id, lists)
+    frontier.queue_first(db, crawl.id, chosen := choose_revisits(candidates, plan.budget, len(plan.seeds)))
+    revisits.forget_probes(db, chosen)
+    # What has never answered itself, such as a presumed mirror's page, stands in line with the undiscovered.
+    revisits.queue_unanswered(db, crawl, State.MIRRORED, before=now - SAME_VISIT)
+    revisits.queue_unanswered(db, crawl, State.SKIPPED, before=now - plan.most_age)
+
+
+def queue_deferred(db: Database, crawl: Crawl, plan: Plan) -> int:
+    """The links that were passed over and are admitted now, except on names that were probed in vain."""
+    language, admits = plan.language, plan.strategies.admits
+    admitted = [
+        id
+        for id, url, vouched, proven, probes in revisits.deferred(db)
+        if admits(url, bool(language and vouched and (proven or may_probe(language, url, probes, vouched))))
+    ]
+    return frontier.queue_ids(db, crawl.id, admitted)
+
+
+def _is_due(url: Visited, now: float, plan: Plan) -> bool:
+    return is_due(url.id, now - url.checked, url.watched, url.changes, plan.most_age)
