@@ -104,6 +104,15 @@ class Why(StrEnum):
     ROBOTS = "forbidden by robots.txt"
 
 
+class Wait(StrEnum):
+    """What the URLs of a state that waits are counted as."""
+
+    STRATEGY = "passed over by the link strategy"
+    TRAP = "wait as suspected endless URL spaces"
+    KIND = "wait, since links of their kind led to nothing"
+    LINK = "files that no page links to (-a media=all takes a media library's)"
+
+
 class Skip(NamedTuple):
     state: State
     reason: str

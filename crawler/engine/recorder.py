@@ -96,7 +96,6 @@ class Recorder:
         task = job.task
         if task.fingerprint is not None and task.shape is not None:
             self._mirrors.sample(job, None, task.fingerprint, task.shape)
-        self._count_skipped(None if task.content else task.reason)
         self._admission.count_probe(job)
         self._buffer.batch(job.queue).unmodified(task)
         self._admission.discover_sitemaps(job)
@@ -130,7 +129,6 @@ class Recorder:
         if job.task.role == Role.PAGE:
             self._admission.discover_sitemaps(job)
             if state == State.SKIPPED:
-                self._count_skipped(reason)
                 self._admission.count_probe(job)
         self._buffer.batch(job.queue).unanswered(job.task, state, reason)
         self._buffer.done(job)
@@ -202,13 +200,7 @@ class Recorder:
         self._buffer.counts["documents"] += new
         if first_visit and not job.task.crawl:
             self._plan.strategies.note_first_visit(new and fruitful)
-        if answer.state == State.DONE:
-            self._count_skipped(answer.reason)
         self._buffer.batch(job.queue).answered(job.task, answer)
         if answer.target is None:
             self._admission.discover_sitemaps(job)
         self._buffer.done(job)
-
-    def _count_skipped(self, reason: str | None) -> None:
-        if reason:
-            self._buffer.counts[f"skipped: {reason.partition(': ')[0]}"] += 1

@@ -8,7 +8,9 @@ from crawler.core.model import Kind
 from crawler.output.terminal import counted, harmless
 from crawler.store.totals import Totals
 
-_MOST_CAUSES = 8
+_MOST_CAUSES = 30
+_MOST_FAILURES = 8
+_MOST_HOSTS = 5
 _MOST_NOTES = 10
 
 
@@ -25,19 +27,31 @@ def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[
     yield f"Kept      {pages} and {pdfs}{scans}{files} in {folder}"
     yield f"Changes   {changes['new']:,} new, {changes['changed']:,} changed, {changes['gone']:,} gone"
     yield f"Requests  {counters['requests']:,} made, {counters['saved']:,} saved by knowing a site's other names"
+    if totals.presumed:
+        yield f"Presumed  {counted(totals.presumed, 'URL')} taken for a mirror's; later full crawls ask for them"
     if "unchecked" in counters:
         yield f"Not due   {counted(counters['unchecked'], 'document')} not checked"
     if totals.skipped:
-        yield from _by_reason("Skipped", totals.skipped)
+        yield from _by_reason("Skipped", totals.skipped, _MOST_CAUSES)
+        yield f"{'':10}(the command `why {folder.name}` lists them, each with its reason)"
+    yield from _files_elsewhere(totals.files_elsewhere)
     if totals.failures:
-        yield from _by_reason("Failed", totals.failures)
+        yield from _by_reason("Failed", totals.failures, _MOST_FAILURES)
         yield f"Retry     {retry_command}"
     for note in totals.notes[:_MOST_NOTES]:
         yield f"Note      {harmless(note)}"
 
 
-def _by_reason(heading: str, counts: Counter[str]) -> Iterator[str]:
-    shown = counts.most_common(_MOST_CAUSES)
+def _files_elsewhere(hosts: Counter[str]) -> Iterator[str]:
+    for line, (host, number) in enumerate(hosts.most_common(_MOST_HOSTS)):
+        files, them = counted(number, "linked file"), "it" if number == 1 else "them"
+        yield f"{'' if line else 'Elsewhere':10}{files} on {host} (-a file_hosts={host} takes {them})"
+    if len(hosts) > _MOST_HOSTS:
+        yield f"{'':10}and some on {counted(len(hosts) - _MOST_HOSTS, 'further host')}"
+
+
+def _by_reason(heading: str, counts: Counter[str], most: int) -> Iterator[str]:
+    shown = counts.most_common(most)
     if rest := counts.total() - sum(number for _, number in shown):
         shown.append(("for other reasons", rest))
     for line, (reason, number) in enumerate(shown):

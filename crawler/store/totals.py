@@ -5,15 +5,9 @@ from dataclasses import dataclass
 
 from crawler.core.model import Crawl, State
 from crawler.store.database import Database
+from crawler.store.fates import files_out_of_scope, skipped_by_cause
+from crawler.store.mirrors import PRESUMED
 from crawler.store.records import FAILING
-
-_SET_ASIDE = {
-    State.DEFERRED: "passed over by the link strategy",
-    State.CUT: "wait as suspected endless URL spaces",
-    State.POSTPONED: "wait, since links of their kind led to nothing",
-    State.UNLINKED: "only in the media library (-a media=all takes them)",
-}
-_LEFT_OUT = f"state > 1 AND state IN ({State.LIMITED}, {State.EXCLUDED}, {State.UNFOLLOWED})"
 
 
 @dataclass(slots=True)
@@ -23,7 +17,9 @@ class Totals:
     changes: Counter[str]  # in this crawl
     counters: Counter[str]  # requests, pages, saved, unchecked
     queued: int
-    skipped: Counter[str]  # URLs that are not kept, by reason
+    skipped: Counter[str]  # URLs that are not kept, by cause
+    files_elsewhere: Counter[str]  # linked, and out of scope; by site
+    presumed: int  # URLs that stand for their twins, and have never answered
     failures: Counter[str]  # by cause
 
     @property
@@ -35,17 +31,8 @@ def read_totals(db: Database, crawl: Crawl) -> Totals:
     def counted(sql: str, *parameters: object) -> Counter[str]:
         return Counter(dict(db.rows(sql, *parameters)))
 
-    skipped, failures, parked = Counter[str](), Counter[str](), 0
-    counters = counted("SELECT name, value FROM counters WHERE crawl = ?", crawl.id)
-    for name in [name for name in counters if name.startswith("skipped: ")]:
-        skipped[name.removeprefix("skipped: ")] = counters.pop(name)
-    for state, number in db.rows("SELECT state, count(*) FROM urls WHERE state > 1 GROUP BY state"):
-        if state in _SET_ASIDE:
-            skipped[_SET_ASIDE[state]] = number
-        elif state == State.PARKED:
-            parked = number
-    for reason, number in db.rows(f"SELECT reason, count(*) FROM urls WHERE {_LEFT_OUT} GROUP BY reason"):
-        skipped[reason.partition(": ")[0]] += number
+    failures = Counter[str]()
+    parked = db.value(f"SELECT count(*) FROM urls WHERE state > 1 AND state = {State.PARKED}")
     for reason, number in db.rows(f"SELECT reason, count(*) FROM urls WHERE {FAILING} GROUP BY reason"):
         failures[reason.partition(": ")[0]] += number
     return Totals(
@@ -55,8 +42,10 @@ def read_totals(db: Database, crawl: Crawl) -> Totals:
                WHERE d.live = 1 AND d.kind = 'pdf' AND c.text_layer = 0"""
         ),
         changes=counted("SELECT change, count(*) FROM changes WHERE crawl = ? GROUP BY change", crawl.id),
-        counters=counters,
+        counters=counted("SELECT name, value FROM counters WHERE crawl = ?", crawl.id),
         queued=parked + db.value("SELECT count(*) FROM urls WHERE state = 0"),
-        skipped=skipped,
+        skipped=Counter({cause: skipped.count for cause, skipped in skipped_by_cause(db).items()}),
+        files_elsewhere=files_out_of_scope(db),
+        presumed=db.value(f"SELECT count(*) FROM urls WHERE state > 1 AND state = {State.MIRRORED} AND {PRESUMED}"),
         failures=failures,
     )
