@@ -270,6 +270,7 @@ class Task:
     unsteady: str | None = None
     read_with: int | None = None
     comes_first: bool = False  # it is a start URL, or announced or due
+    is_listed: bool = False  # by a sitemap, or an API's list of posts
 
     attempts: int = 0
     location: str | None = None  # requested in place of `url`, after a redirect that is followed on the spot

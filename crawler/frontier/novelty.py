@@ -1,6 +1,7 @@
 """Whether a page says or leads to anything that the similar pages before it did not."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
 from urllib.parse import unquote
 
@@ -23,6 +24,18 @@ class Novelty:
         self._fertile_runs = Recent[int, int](5000)  # by family and by area
         self._shown = Recent[int, bool](20_000)
         self._shapes_by_folder = Recent[int, bool](10_000)
+        self._shapes = Recent[int, int](10_000)  # how many pages of a family had each
+        self._titles = Recent[int, int](10_000)
+
+    def note_page(self, content: Content, family: int) -> None:
+        for counts, mark in ((self._shapes, hash((family, content.shape))), (self._titles, _title(content, family))):
+            counts.put(mark, (counts.get(mark) or 0) + 1)
+
+    def has_siblings_shape(self, content: Content, family: int) -> bool:
+        return (self._shapes.get(hash((family, content.shape))) or 0) > 1
+
+    def has_siblings_title(self, content: Content, family: int) -> bool:
+        return (self._titles.get(_title(content, family)) or 0) > 1
 
     def copies_above(self, content: Content) -> list[str]:
         """The folders above the page that showed the same, the highest first."""
@@ -55,7 +68,7 @@ class Novelty:
 
     def _has_new_lines(self, content: Content, memories: tuple[int, ...], enough: int) -> bool:
         """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""
-        echo, new_words = set(plain_words(unquote(path_of(content.url)).replace("_", " "))), 0
+        echo, new_words = _echo(content.url), 0
         for line in (content.title, *content.text.splitlines()):
             if "](" in line:
                 line = LINK_TARGET.sub(b"]", line.encode()).decode()
@@ -69,3 +82,14 @@ class Novelty:
                 if new_words >= enough:
                     return True
         return new_words > 0
+
+
+@lru_cache(maxsize=1)
+def _echo(url: str) -> set[str]:
+    return set(plain_words(unquote(path_of(url)).replace("_", " ")))
+
+
+def _title(content: Content, family: int) -> int:
+    """Blind to numbers, dates and what the URL says."""
+    echo = _echo(content.url)
+    return hash((family, *(word for word in plain_words(content.title) if word not in echo)))

@@ -87,10 +87,8 @@ class Screening:
         if task.shape == content.shape:
             return Finding(Yield(task.barren), suspicion(task.url, Yield(task.barren), task.suspect), reason)
         outcome = Yield.NOTHING if reason and reason.startswith(Omission.COPY) else verdict.outcome
-        if task.suspect and outcome in (Yield.TEXT, Yield.LINKS):
-            self._clear(job)
-        elif task.suspect and task.checked is None:
-            self._traps.count_barren(task.url, outcome, content)
+        if task.suspect:
+            self._count_suspect(job, outcome, content)
         return Finding(outcome, suspicion(task.url, outcome, task.suspect), reason)
 
     def note_dead_end(self, job: Job) -> None:
@@ -99,6 +97,12 @@ class Screening:
             self._traps.count_barren(task.url, Yield.NOTHING)
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
             self._kinds.note_nothing(task.link_kind)
+
+    def _count_suspect(self, job: Job, outcome: Yield, content: Content) -> None:
+        if outcome in (Yield.TEXT, Yield.LINKS):
+            self._clear(job)
+        elif job.task.checked is None:
+            self._traps.count_barren(job.task.url, outcome, content)
 
     def _fruitless_group(self, task: Task) -> int | None:
         """A URL that has waited is queued as a sample, and the target of a redirect is half requested already."""
@@ -111,13 +115,14 @@ class Screening:
             return Omission.PARKED.value
         if junk.is_share_dialogue(task.url, content.text):
             return Omission.SHARE.value
-        if task.reason == Omission.BARREN and task.shape == content.shape and not verdict.is_record:
+        was_barren = task.reason == Omission.BARREN and task.shape == content.shape
+        if was_barren and not (verdict.is_record or task.is_listed):
             return task.reason  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
             return None
         if original := self._reordered(task, content, links) or self._copied(task, content, clues):
             return f"{Omission.COPY}: {original[:300]}"
-        return Omission.BARREN.value if verdict.says_nothing else None
+        return Omission.BARREN.value if verdict.says_nothing and not task.is_listed else None
 
     def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
         """The URL of the listing that it shows in another order."""

@@ -37,6 +37,9 @@ class Siblings:
             self._moving |= {place for place, figure in enumerate(first.figures) if figure != second.figures[place]}
             self._usual, self._varied = {}, set()
 
+    def has_compared(self, statement: Statement) -> bool:
+        return bool(self._steady(statement).figures) in self._usual
+
     def compare(self, statement: Statement) -> Likeness:
         statement = self._steady(statement)
         has_figures = bool(statement.figures)

@@ -34,6 +34,15 @@ class Verdict(NamedTuple):
     is_record: bool = False  # it has the wording of its siblings, and they differ in what they state
 
 
+class _Comparison(NamedTuple):
+    likeness: Likeness | None
+    is_record: bool = False
+    is_first: bool = False  # no sibling was compared before
+
+
+_UNCOMPARED = _Comparison(None)
+
+
 @dataclass(slots=True)
 class _Tally:
     waited_before: bool
@@ -63,29 +72,43 @@ class Traps:
             return Verdict(Yield.TEXT, None)
         family, url = family_of(content.url), content.url
         repeats_a_parent = bool(self._novelty.copies_above(content))
-        first = self._first_readings.get(url)
-        is_old = repeats_a_parent or first or is_known
-        if not is_old and self._novelty.has_new_text(content, family, doubted=bool(suspect)):
-            return Verdict(Yield.TEXT, None)
+        is_old = repeats_a_parent or is_known
+        if self._first_readings.get(url) is None:
+            self._novelty.note_page(content, family)
+            if not is_old and self._novelty.has_new_text(content, family, doubted=bool(suspect)):
+                return Verdict(Yield.TEXT, None)
         chained = abs(suspect) == family if suspect else _links_to_family(url, family, links)
-        likeness, is_record = None, False
-        if suspect or chained:
-            statement = statement_of(content.title, content.text, path_of(url), chained=chained)
-            if (siblings := self._siblings.get((family, chained))) is None:
-                self._siblings.put((family, chained), siblings := Siblings())
-            if first:
-                siblings.note_second_reading(first, statement)
-            elif siblings.wants_second_reading(statement):
-                self._first_readings.put(url, statement)
-                return None
-            likeness, is_record = siblings.compare(statement), siblings.differ_in(statement)
-        if likeness and not (chained or repeats_a_parent) and self._is_find(family, likeness):
-            return Verdict(Yield.TEXT, None, is_record=is_record)
-        says_nothing = likeness is Likeness.SAME
+        comparison = self._compare(content, family, chained=chained) if suspect or chained else _UNCOMPARED
+        if comparison is None:
+            return None
+        if not (chained or repeats_a_parent) and self._is_find(family, comparison.likeness):
+            return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
+        outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
         if not repeats_a_parent and self._novelty.shows_further_documents(content, family):
-            return Verdict(Yield.LINKS, None, says_nothing, is_record)
-        outcome = Yield.FIGURES if likeness is Likeness.RECORD else Yield.NOTHING
-        return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, is_record)
+            outcome = Yield.LINKS
+        says_nothing = self._says_nothing(content, family, comparison, is_old=is_old)
+        return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
+
+    def _compare(self, content: Content, family: int, *, chained: bool) -> _Comparison | None:
+        """None if the page must be read once more."""
+        statement = statement_of(content.title, content.text, path_of(content.url), chained=chained)
+        if (siblings := self._siblings.get((family, chained))) is None:
+            self._siblings.put((family, chained), siblings := Siblings())
+        if first := self._first_readings.get(content.url):
+            siblings.note_second_reading(first, statement)
+        elif siblings.wants_second_reading(statement):
+            self._first_readings.put(content.url, statement)
+            return None
+        is_first = not siblings.has_compared(statement)
+        return _Comparison(siblings.compare(statement), siblings.differ_in(statement), is_first)
+
+    def _says_nothing(self, content: Content, family: int, comparison: _Comparison, *, is_old: bool) -> bool:
+        """A listing may have shown all of a short post, so it takes a sibling that is just like it."""
+        if comparison.likeness is not Likeness.SAME:
+            return False
+        if is_old or self._novelty.has_siblings_shape(content, family):
+            return True
+        return not comparison.is_first and self._novelty.has_siblings_title(content, family)
 
     def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
         """For the first visit of a suspect that gave nothing, or a dead link."""
@@ -120,7 +143,7 @@ class Traps:
                 return group
         return None
 
-    def _is_find(self, family: int, likeness: Likeness) -> bool:
+    def _is_find(self, family: int, likeness: Likeness | None) -> bool:
         """A record that another kind of page lists is a document like any other."""
         if likeness is Likeness.EQUAL_RECORD:
             (tally := self._tally(family)).equal_records += 1

@@ -149,7 +149,7 @@ def next_tasks(db: Database, origin: int, limit: int) -> list[Task]:
     rows = db.rows(
         f"""SELECT id, url, role, depth, hops, suspect, vouched, crawl, document, content, fingerprint, shape, target,
                   canonical, barren, checked, announced, reason, etag, last_modified, finder, link_kind,
-                  waits_with, unsteady, read_with, {FIRST}
+                  waits_with, unsteady, read_with, {FIRST}, listed IS NOT NULL
            FROM urls WHERE state = 0 AND origin = ? ORDER BY rank LIMIT ?""",
         origin,
         limit,

@@ -93,3 +93,14 @@ def test_pages_with_one_wording_are_documents_if_they_differ_in_more_than_their_
     assert {(verdict.outcome, verdict.says_nothing) for verdict in verdicts} == {
         (Yield.TEXT, False) if are_records else (Yield.NOTHING, True)
     }
+
+
+@pytest.mark.parametrize("text", [lambda title: "Coming soon", lambda title: f"About {title}"])
+def test_short_posts_that_a_listing_has_shown_whole_are_documents(text):
+    traps, titles = new_traps(), ["Enrolment", "Holiday", "Lecture"]
+
+    def says_nothing(path, title, text):
+        return traps.judge(html_content(SITE + path, title, text, None, ""), None, [f"{SITE}/?p=1"]).says_nothing
+
+    says_nothing("/?cat=1", "News", "\n".join(f"{title}\n{text(title)}" for title in titles))
+    assert not any(says_nothing(f"/?p={number}", title, text(title)) for number, title in enumerate(titles))
