@@ -10,7 +10,7 @@ from functools import partial
 from crawler.aliases.dropping import is_presumed, may_be_put_off, stands_in
 from crawler.aliases.evidence import Section
 from crawler.aliases.sections import Sections
-from crawler.aliases.twins import Twins
+from crawler.aliases.twins import Likeness, Twins
 from crawler.config.plan import Plan
 from crawler.core.model import AliasMode, Content, Role, State, digest
 from crawler.core.recent import Recent
@@ -59,13 +59,14 @@ class AliasSampler:
     def twin_etag(self, job: Job) -> str | None:
         """A mirror is asked by the twin's ETag, which spares the download if the two are the same."""
         task, queue = job.task, job.queue
-        if queue.origin.site is None or task.role != Role.PAGE or not self._verifies(queue):
+        task.asked_as = None
+        # A further attempt may be one that wants the body.
+        if queue.origin.site is None or task.role != Role.PAGE or not (job.is_first_attempt and self._verifies(queue)):
             return None
         section = self._sections.at(queue, path := path_of(task.url))
         original = section.mirrors or queue.origin.site
         twin = None if original in section.differs else self._twins.on(original, path, queue.origin)
-        task.asked_as = None
-        if not (twin and twin.etag and self._fits(twin, job)) or task.first_reading:
+        if not (twin and twin.etag and self._fits(twin, job)):
             return None
         is_file = twin.shape == twin.fingerprint
         task.asked_as = twin.id if is_file or section.etags_tell_pages_apart else None
@@ -100,14 +101,13 @@ class AliasSampler:
             twin = self._twins.on(original, path, queue.origin)
             if twin is None or twin.shape is None:
                 continue
-            alike = twin.shape == shape
-            if twin.fingerprint == fingerprint or (alike and self._twins.has_same_text(twin, job, content)):
-                if section.mirrors == original or self._twins.earlier_pages_agree(section, original, queue.origin):
-                    section.note_etag(twin.etag)
-                    self._sections.agree(queue, section, original, shape)
-                    return True
-            elif alike and content and not job.task.first_reading:
+            likeness = self._twins.likeness(twin, job, content, fingerprint, shape)
+            if likeness is Likeness.BUT_FOR_NUMBERS and content and not job.task.first_reading:
                 return False
+            if likeness is Likeness.SAME and self._twins.earlier_pages_agree(section, original, queue.origin):
+                section.note_etag(twin.etag)
+                self._sections.agree(queue, section, original, shape)
+                return True
             self._sections.disagree(queue, section, original)
         section.note_unmatched(job.task.id)
         self._detach_if_odd(job, content)

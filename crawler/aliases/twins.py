@@ -3,6 +3,8 @@
 Names meet through their content: a page is looked up by its shape, so no pairs of names are tried.
 """
 
+from enum import Enum, auto
+
 from crawler.aliases.dropping import is_same_service
 from crawler.aliases.evidence import Section
 from crawler.core.model import Content, Origin, State, url_id
@@ -16,6 +18,12 @@ from crawler.text.lines import same_text
 
 _MOST_ALIKE = 100
 _MOST_CANDIDATES = 5
+
+
+class Likeness(Enum):
+    SAME = auto()
+    BUT_FOR_NUMBERS = auto()
+    DIFFERENT = auto()
 
 
 class Twins:
@@ -51,11 +59,20 @@ class Twins:
 
     def earlier_pages_agree(self, section: Section, original: int, own: Origin) -> bool:
         """Those that were fetched before there was anything to compare them with."""
+        if section.mirrors == original:
+            return True
         for row in answers.rows_by_id(self._db, section.unmatched).values():
             twin = self.on(original, path_of(row.url), own)
             if twin and twin.shape is not None and row.shape is not None and twin.shape != row.shape:
                 return False
         return True
+
+    def likeness(self, twin: UrlRow, job: Job, content: Content | None, fingerprint: int, shape: int) -> Likeness:
+        if twin.fingerprint == fingerprint:
+            return Likeness.SAME
+        if twin.shape != shape:
+            return Likeness.DIFFERENT
+        return Likeness.SAME if self.has_same_text(twin, job, content) else Likeness.BUT_FOR_NUMBERS
 
     def has_same_text(self, twin: UrlRow, job: Job, content: Content | None) -> bool:
         """Apart from noise and host names. Without `content`, the job's stored text is meant."""

@@ -10,11 +10,11 @@ from collections import Counter
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Offer, Role, State, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import host_of, normalize, origin_of, path_of
+from crawler.core.urls import host_of, normalize, origin_of
 from crawler.discovery.entries import Coverage, Entry, Sitemap
 from crawler.discovery.finding import ListFinder
-from crawler.formats.html.notices import LONGEST_NOTICE
-from crawler.frontier.admission import HOME_IN_LANGUAGE, USUAL_SITEMAPS, Admission
+from crawler.discovery.missing_pages import MissingPages
+from crawler.frontier.admission import HOME_IN_LANGUAGE, Admission
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import frontier, lists
@@ -44,6 +44,7 @@ class Lists:
         self._plan, self._buffer, self._admission = plan, buffer, admission
         self.finder = ListFinder(plan, admission)
         self.formats = plan.formats
+        self._missing_pages = MissingPages(buffer)
         self._api_pages = Recent[int, bool](10_000)
         self._catching_up: dict[int, tuple[float, int]] = {}  # by older page of news: back to when, and its number
 
@@ -78,7 +79,7 @@ class Lists:
         """No list is here. If a `page` came where nothing should be, it is the site's way to say so."""
         task, queue = job.task, job.queue
         if task.role == Role.GUESS:
-            self._learn_missing_page(job, page)
+            self._missing_pages.learn(job, page)
         task.attempts += 1
         worked_lately = self._worked_lately(job)
         state = failure_state(task.role, worked_lately=worked_lately, gone=gone, is_page=page is not None)
@@ -123,22 +124,6 @@ class Lists:
         for other, _ in others.most_common(_MOST_OTHER_HOSTS):
             self._note(f"A sitemap at {own} lists URLs of another host, {other}; they are out of scope")
 
-    def _learn_missing_page(self, job: Job, page: Content | None) -> None:
-        """From the guesses at places where nobody has a page. Many sites have a real one at /sitemap.xml."""
-        task, origin = job.task, job.queue.origin
-        shape = page.shape if page and 0 < len(page.text) <= LONGEST_NOTICE else None
-        if task.hops:
-            if shape is None or "sitemap" in path_of(task.url):
-                return
-            self._buffer.commit()
-            guesses = [url_id(f"{origin.url}/{name}", Role.GUESS) for name in USUAL_SITEMAPS]
-            if lists.count_redirects_to(self._buffer.db, guesses, task.id) < 2:
-                return
-        elif not task.url.endswith(USUAL_SITEMAPS[1:]):
-            return
-        origin.missing_shape = shape
-        self._buffer.save_origin(job.queue)
-
     def _worked_lately(self, job: Job) -> bool:
         """And is still meant to: robots.txt may have stopped naming it."""
         task, queue = job.task, job.queue
@@ -174,7 +159,6 @@ class Lists:
 
 
 def _listing(entry: Entry, coverage: Coverage) -> Listing:
-    # RSS has no date of an edit, but editors publish a corrected item anew.
-    news = entry.modified or (entry.published if coverage is Coverage.RECENT else None)
+    republished = entry.published if coverage is Coverage.RECENT else None
     is_listed, in_library = coverage is Coverage.PUBLISHED, coverage is Coverage.LIBRARY
-    return Listing(entry.modified, entry.published, news, entry.size, is_listed, in_library)
+    return Listing(entry.modified, entry.published, republished, entry.size, is_listed, in_library)

@@ -32,13 +32,15 @@ class Resolver:
         nameservers: Sequence[tuple[str, int | None]] = (),
         timeout: float = 5,
         hosts_file: Path = Path("/etc/hosts"),
+        resolver_file: Path = Path("/etc/resolv.conf"),
     ) -> None:
         """Private addresses are allowed where `overrides` or `own_hosts`, the user's start URLs, are."""
         self._fixed = {"localhost": ["127.0.0.1", "::1"]} | _read_hosts(hosts_file) | dict(overrides)
         self._allowed = {address for addresses in overrides.values() for address in addresses}
         self._own_hosts = set(own_hosts)
         self._own_hosts_resolved: asyncio.Task[None] | None = None
-        self._nameservers, self._timeout = nameservers, timeout
+        self._nameservers, self._timeout, self._resolver_file = nameservers, timeout, resolver_file
+        self.stale_hosts: set[str] = set()  # those whose addresses DNS did not confirm when it was last asked
         self._answers = Recent[str, tuple[float, list[str]]](10_000)
         self._left_to_proxy = Recent[str, bool](10_000)
         self._lookups: dict[str, asyncio.Task[tuple[float, list[str]]]] = {}
@@ -69,6 +71,7 @@ class Resolver:
 
     async def _checked(self, host: str, stale: list[str]) -> tuple[float, list[str]]:
         ttl, found = await self._look_up(host, stale)
+        (self.stale_hosts.add if found is stale else self.stale_hosts.discard)(host)
         if host in self._own_hosts:
             self._allowed.update(found)
         elif not all(is_public(address) or address in self._allowed for address in found):
@@ -128,7 +131,7 @@ class Resolver:
         import dns.asyncresolver
         import dns.nameserver
 
-        resolver = dns.asyncresolver.Resolver(configure=not self._nameservers)
+        resolver = dns.asyncresolver.Resolver(str(self._resolver_file), configure=not self._nameservers)
         if self._nameservers:
             resolver.nameservers = [dns.nameserver.Do53Nameserver(ip, port or 53) for ip, port in self._nameservers]
         # Each server gets its turn within the time for one answer.

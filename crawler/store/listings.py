@@ -13,7 +13,7 @@ _ASKED_AGAIN = (State.DONE, State.MIRRORED, State.GONE, State.PARKED)
 class Listing(NamedTuple):
     modified: float | None
     published: float | None
-    news: float | None  # the latest date that speaks of a change
+    republished: float | None  # RSS has no date of an edit, but editors publish a corrected item anew
     size: int | None
     is_listed: bool  # by a sitemap, or an API's list of posts
     in_library: bool
@@ -46,7 +46,8 @@ def is_news(listing: Listing, known: Known, now: float) -> bool:
     anew = (listing.is_listed and known.listed is None) or (listing.in_library and known.in_library is None)
     resized = None not in (listing.size, known.library_size) and listing.size != known.library_size
     back = known.state == State.GONE and anew
-    return back or resized or announces_change(listing.news, known.lastmod, known.checked, now)
+    republished = announces_change(listing.republished, None, known.checked, now)
+    return back or resized or republished or announces_change(listing.modified, known.lastmod, known.checked, now)
 
 
 def merge_listing(listings: dict[int, Listing], id: int, listing: Listing) -> None:
@@ -56,7 +57,7 @@ def merge_listing(listings: dict[int, Listing], id: int, listing: Listing) -> No
         listings[id] = Listing(
             max(other.modified or 0, listing.modified or 0) or None,
             listing.published or other.published,
-            max(other.news or 0, listing.news or 0) or None,
+            max(other.republished or 0, listing.republished or 0) or None,
             listing.size or other.size,
             listing.is_listed or other.is_listed,
             listing.in_library or other.in_library,

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from crawler.core.urls import normalize
 from crawler.discovery import sitemaps
-from crawler.discovery.entries import Entry, Sitemap
+from crawler.discovery.entries import Coverage, Entry, Sitemap
 from crawler.discovery.sitemaps import read_sitemap
 from crawler.formats.errors import Unreadable
 

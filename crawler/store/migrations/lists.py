@@ -6,6 +6,8 @@ STEP = """
 ALTER TABLE urls ADD COLUMN in_library INTEGER;
 ALTER TABLE urls ADD COLUMN library_size BIGINT;
 CREATE INDEX urls_of_lists ON urls (origin) WHERE role <> 0;
+-- The names that are asked at their last address, and since when DNS has given no answer for them.
+CREATE TABLE unresolved (origin BIGINT PRIMARY KEY, since DOUBLE PRECISION NOT NULL);
 -- A dropped request is no answer, so what was dropped counts as presumed.
 UPDATE urls SET checked = NULL WHERE state = 2;
 -- The lists of an API are found again, now with every type of post and of file.
