@@ -37,3 +37,12 @@ def test_the_next_crawl_starts_without_trust():
 def test_spot_checks_grow_rarer():
     section = Section(1, "/", sweep=1)
     assert [n for n in range(1, 1000) if section.spot_check_is_due(f"/{n}.html")] == [32, 128, 512]
+
+
+@pytest.mark.parametrize(("etags", "expected"), [("abc", True), ("aaa", False), ([None] * 3, False)])
+def test_one_etag_for_a_whole_site_confirms_no_page(etags, expected):
+    section = Section(1, "/", sweep=1)
+    for page, etag in enumerate(etags):
+        section.note_etag(etag)
+        section.agree(2, page)
+    assert section.etags_tell_pages_apart is expected

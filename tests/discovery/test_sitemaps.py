@@ -111,3 +111,23 @@ def test_a_cut_sitemap_gives_no_cut_url(size: int) -> None:
     whole = [f"/page-{n}" for n in range(5)]
     found = paths(urlset(*whole)[:size])
     assert found == whole[: len(found)]
+
+
+def test_the_links_of_a_feed_are_relative_to_xml_base():
+    entries = '<entry><link href="a"/></entry><entry xml:base="old/"><link href="b"/></entry>'
+    feed = read_sitemap(f'<feed xml:base="/blog/">{entries}</feed>'.encode(), URL)
+    assert [entry.url for entry in feed.pages] == [f"{SITE}/blog/a", f"{SITE}/blog/old/b"]
+
+
+@pytest.mark.parametrize(
+    ("head", "path", "older"),
+    [
+        ('<atom:link rel="next" href="/feed/2"/>', "/feed", "/feed/2"),
+        ("<generator>https://wordpress.org/?v=6.1</generator>", "/feed/", "/feed/?paged=2"),
+        ("<generator>https://wordpress.org/?v=6.1</generator>", "/?feed=rss2&paged=2", "/?feed=rss2&paged=3"),
+        ('<atom:link rel="self" href="/feed"/>', "/feed", None),
+    ],
+)
+def test_where_a_feed_goes_on(head, path, older):
+    feed = read_sitemap(f"<rss><channel>{head}<item><link>/a</link></item></channel></rss>".encode(), SITE + path)
+    assert feed.older == (older and SITE + older)

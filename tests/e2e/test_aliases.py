@@ -296,18 +296,42 @@ def sampled(result):
     return frozenset(path for path, times in asked.items() if times > 1)
 
 
-def test_a_later_crawl_samples_other_pages(web, crawl_all):
-    web.add_site(ONE, TWO, routes=routes_for(directory("Club", "/news/", 100)))
-    samples = [sampled(crawl_all()) for _ in range(3)]
-    assert all(3 <= len(sample) <= 10 for sample in samples)
-    assert len(set(samples)) == 3
+def add_odd_mirror(web, **reply):
+    """Three of a hundred pages differ, and one of them leads on. Returns the titles by path."""
+    shared, odd = directory("Club", "/news/", 100), {f"/news/page-{number}": f"Odd {number}" for number in (7, 50, 93)}
+    web.add_site(ONE, routes=routes_for(shared))
+    routes = web.add_site(TWO, routes=routes_for(shared))
+    routes |= {path: article(title) for path, title in odd.items()} | {"/own": article("Own")}
+    routes["/news/page-7"] = article("Odd 7", "/own")
+    for routes in web.sites.values():
+        routes |= {path: replace(route, **reply) for path, route in routes.items()}
+    return shared, odd, {"/own": "Own"}
+
+
+def presumed(crawl):
+    return sum(
+        row["presumed"] for row in json.loads(crawl.command("hosts", "--format", "json", spider="esperanto").out)
+    )
+
+
+@pytest.mark.parametrize("reply", [{}, {"etag": False}, {"headers": {"ETag": '"v1"'}}], ids=["ETags", "none", "one"])
+def test_the_second_crawl_finds_the_few_pages_in_which_a_mirror_differs(web, crawl_all, reply):
+    directories = add_odd_mirror(web, **reply)
+    first, second = crawl_all(), crawl_all()
+    assert_kept_once(second, *directories)
+    assert ids(first).items() <= ids(second).items()
+    assert {change for change, _ in changes(second)} <= {"new"}
 
 
 @pytest.mark.parametrize("slow", [ONE, TWO])
-def test_a_later_crawl_takes_only_the_samples_it_needs_whichever_name_answers_first(web, crawl_all, slow):
+def test_a_true_mirror_is_asked_once_without_downloads_and_then_only_sampled(web, crawl, crawl_all, slow):
     web.add_site(ONE, TWO, routes=routes_for(directory("Club", "/news/", 100)))
-    crawl_all()
+    first = crawl_all()
+    assert presumed(crawl) == 200 - requests_for(first) > 80
     web.gate = lambda visit: replace(NOT_FOUND, delay=1) if (visit.host, visit.path) == (slow, "/robots.txt") else None
+    second = crawl_all()
+    assert len(sampled(first) | sampled(second)) == 100
+    assert sum(visit.status == 200 for visit in second.visits) <= 12
     assert len(sampled(crawl_all())) == 4  # three that agree, and a spot check
 
 

@@ -153,6 +153,16 @@ def test_a_site_that_has_moved_between_crawls_is_found_at_its_new_address(web, c
     assert (len(result.pages), result.changes) == (4, {})
 
 
+def test_a_site_is_asked_at_its_last_address_when_dns_fails(web, crawl, dns):
+    routes = web.add_site(HOST, address="127.0.0.2")
+    fill(routes, 2)
+    dns.records[HOST] = ["127.0.0.2"]
+    crawl()
+    fill(routes, 3)
+    dns.failing = {HOST}
+    assert crawl().changes == {"/": "changed", "/post-2": "new"}
+
+
 @pytest.mark.usefixtures("ipv6")
 def test_names_and_a_literal_address_on_ipv6_are_one_site(web, crawl, dns):
     add_mirrors(web, HOST, "[::1]", address="::1")

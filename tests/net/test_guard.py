@@ -16,7 +16,11 @@ def test_private_loopback_link_local_and_reserved_addresses_are_not_public(addre
 
 
 @pytest.mark.parametrize(
-    "address", ["::ffff:127.0.0.1", "::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::192.168.0.1", "2002:a00:1::"]
+    "address",
+    [
+        *("::ffff:127.0.0.1", "::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::192.168.0.1", "2002:a00:1::"),
+        *("64:ff9b:1::10.9.8.7", "64:ff9b:1:a09:8:700::", "2a00::5efe:10.0.0.1", "2001:0:a00:1::"),
+    ],
 )
 def test_a_private_address_inside_an_ipv6_one_is_not_public(address):
     assert not is_public(address)

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import time
 from types import SimpleNamespace
 
@@ -106,6 +107,59 @@ def test_a_failure_of_the_name_server_is_transient_and_not_remembered(dns, make,
     assert raised.value.transient
     dns.failing = set()
     assert run(resolver.resolve("a.test")) == ["127.0.0.2"]
+
+
+def test_a_name_keeps_its_addresses_while_dns_fails_and_not_when_it_is_denied(dns, make, clock, run):
+    dns.records["a.test"] = ["127.0.0.2"]
+    resolver = make("a.test")
+    run(resolver.resolve("a.test"))
+    dns.records["a.test"], dns.failing, clock.ahead = ["127.0.0.3"], {"a.test"}, 301
+    assert (run(resolver.resolve("a.test")), resolver.stale_hosts) == (["127.0.0.2"], {"a.test"})
+    dns.failing, clock.ahead = set(), 332
+    assert (run(resolver.resolve("a.test")), resolver.stale_hosts) == (["127.0.0.3"], set())
+    dns.records, clock.ahead = {}, 1000
+    with pytest.raises(FetchError, match="name not found"):
+        run(resolver.resolve("a.test"))
+
+
+def test_the_address_of_an_earlier_run_serves_too_if_the_guard_allows_it(dns, make, run):
+    dns.failing = {"a.test"}
+    assert run(make("a.test").resolve("a.test", last="127.0.0.2")) == ["127.0.0.2"]
+    with pytest.raises(FetchError, match="private address refused"):
+        run(make().resolve("a.test", last="127.0.0.2"))
+
+
+@pytest.fixture
+def configured(dns, tmp_path):
+    """A resolver that reads this resolv.conf."""
+
+    def make(text, *own):
+        (tmp_path / "resolv.conf").write_text(text)
+        resolver = Resolver({}, own, (), 4, tmp_path / "hosts", tmp_path / "resolv.conf")
+        resolver._dns.port = dns.address[1]  # the file cannot name one
+        return resolver
+
+    return make
+
+
+def test_the_search_list_completes_short_names_and_start_names_but_no_dead_link(dns, configured, run):
+    dns.records |= {f"{name}.corp.test": ["127.0.0.2"] for name in ("wiki", "docs.lab", "dead.test")}
+    resolver = configured("nameserver 127.0.0.1\nsearch other.test corp.test", "docs.lab")
+    assert run(resolver.resolve("wiki")) == run(resolver.resolve("docs.lab")) == ["127.0.0.2"]
+    with pytest.raises(FetchError, match="name not found"):
+        run(resolver.resolve("dead.test"))
+
+
+def test_a_silent_name_server_is_passed_over_and_then_asked_last(dns, configured, run):
+    dns.records["*"] = ["127.0.0.2"]
+    resolver = configured("nameserver 127.0.0.2\nnameserver 127.0.0.1\noptions timeout:30", "a.test", "b.test")
+    with socket.socket(type=socket.SOCK_DGRAM) as silent:
+        silent.bind(("127.0.0.2", dns.address[1]))
+        silent.setblocking(False)
+        assert run(resolver.resolve("a.test")) == run(resolver.resolve("b.test")) == ["127.0.0.2"]
+        assert all(b"\1a\4test" in silent.recv(512) for _ in ("A", "AAAA"))
+        with pytest.raises(BlockingIOError):
+            silent.recv(512)
 
 
 def test_overrides_win_over_the_hosts_file_and_that_over_dns(dns, make, run):
