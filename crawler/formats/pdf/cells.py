@@ -12,6 +12,7 @@ from crawler.formats.pdf.spelling import is_broken, run_on
 
 MAX_CELLS = 20_000
 _LONGEST_REPEATED_ACROSS = 200  # characters
+_DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"[-+–−(\[<>≤≥±$€£#*~ ]*[.,]?\d[-–−\d.,:/%)(\]*†‡$€£^ ]*[a-z]?|[-–—.*†‡#x]{1,3}|n[./]?a\.?", re.I)
 
 
@@ -131,9 +132,20 @@ def table_of(cells: list[Cell], edges: list[float], box: Box, ruled: bool) -> Ta
             header_rows = 2
     spans = [span for cell in cells for span in cell.spans]
     bold = all(cell.spans[0].bold for cell in cells if cell.rows[0] == rows[0]) and not all(s.bold for s in spans)
+    if not bold and _begins_with_data(grid):
+        header_rows = 0
     order, size = min(span.order for span in spans), median(span.size for span in spans)
     edges = [*(edges[column] for column in columns), edges[-1]]
     return Table(grid, edges, box, order, size, header_rows, bold, ruled, frozenset(merged))
+
+
+def _begins_with_data(rows: list[list[str]]) -> bool:
+    """Chunks repeat a table's first row, and a date from it would mislead."""
+    if len(rows) < 2:
+        return False
+    first, second = ([_DIGITS.sub("0", text) for text in row] for row in rows[:2])
+    lead = [(one, other) for one, other in zip(first, second, strict=True) if one and other][:1]
+    return any(one == other and one.count("0") > 1 and is_number(one) for one, other in lead)
 
 
 def is_chart(box: Box, curves: list[Box]) -> bool:

@@ -27,6 +27,7 @@ _Points = list[tuple[float, float]]
 def read_drawing(page: pdfium.PdfPage, view: Matrix) -> Drawing:
     pen, handle = _Pen(), calls.address(page.raw)
     pen.follow((calls.page_object(handle, n) for n in range(pdfium.raw.FPDFPage_CountObjects(page))), view)
+    pen.drawing.strokes = joined(pen.drawing.uprights)
     for shades in pen.shades.values():
         for box in _outermost(shades):
             pen.outline(box)

@@ -8,13 +8,15 @@ from crawler.formats.pdf.columns import Piece, columns_of, extent
 from crawler.formats.pdf.lines import lines_of, phrases_of, with_bullets
 from crawler.formats.pdf.model import Box, Drawing, Line, Span, Table, box_of
 from crawler.formats.pdf.ruled import ruled_tables
+from crawler.formats.pdf.tagged import tagged_tables
 from crawler.formats.pdf.unruled import lines_and_tables
 
 
 def lay_out(words: list[Span], drawing: Drawing) -> list[Line | Table]:
-    tables, words = ruled_tables(words, drawing)
+    tagged, words = tagged_tables(words, drawing)
+    ruled, words = ruled_tables(words, drawing)
     phrases = with_bullets(phrases_of([word for word in words if not word.turned]), drawing.dots)
-    items = [item for column in columns_of(phrases, tables) for item in _column(column, drawing)]
+    items = [item for column in columns_of(phrases, tagged + ruled) for item in _column(column, drawing)]
     return items + list(_turned_lines([word for word in words if word.turned]))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from crawler.formats.pdf.continuation import continue_tables
+from crawler.formats.pdf.continuation import continue_tables, drop_doubts
 from crawler.formats.pdf.headings import mark_headings
 from crawler.formats.pdf.margins import drop_running_lines
 from crawler.formats.pdf.model import Page, Paragraph, Table
@@ -14,6 +14,7 @@ _DEEPEST_LIST = 6
 
 
 def markdown_of(pages: list[Page], bookmarks: Bookmarks) -> str:
+    drop_doubts(pages)
     body = body_of(pages)
     drop_running_lines(pages, body.size)
     continue_tables(pages)

@@ -23,11 +23,21 @@ class Rule(NamedTuple):
     end: float
 
 
+class TaggedCell(NamedTuple):
+    table: int
+    row: int  # rising from the top
+    place: int  # among the cells of its row
+    row_length: int  # in cells
+    rows: int  # that it covers
+    columns: int
+
+
 class Tag(NamedTuple):
     """The paragraph or heading that the file's own structure puts a text in."""
 
     block: int
     level: int  # of a heading, or 0
+    cell: TaggedCell | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +54,7 @@ class Span:
     mono: bool = False
     tag: Tag | None = None
     typed_space: bool | None = None  # whether a space character precedes it; None where that says nothing
-    turned: bool = False  # it runs across the page's other text
+    turned: bool = False  # it runs across the page's other text, or is hidden
 
     @property
     def top(self) -> float:
@@ -65,6 +75,10 @@ class Drawing:
     uprights: list[Rule] = field(default_factory=list)
     curves: list[Box] = field(default_factory=list)  # and slopes: the marks of a chart
     dots: list[Box] = field(default_factory=list)
+    strokes: list[Rule] = field(default_factory=list)  # the uprights that are more than the edge of a shade
+
+    def has_stroke_in(self, box: Box) -> bool:
+        return any(box.left < at < box.right and start < box.bottom and end > box.top for at, start, end in self.strokes)
 
 
 @dataclass(slots=True, eq=False)

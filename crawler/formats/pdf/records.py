@@ -6,10 +6,10 @@ from itertools import pairwise
 from statistics import median
 
 from crawler.formats.pdf.cells import Cell, goes_on, is_number, record_cuts
+from crawler.formats.pdf.keyed import Places, keyed_cells
 from crawler.formats.pdf.lines import Row, rows_of
 from crawler.formats.pdf.model import Rule, Span
 
-Places = dict[Span, range]  # the columns that each phrase covers
 _Record = list[Span]
 
 
@@ -17,7 +17,10 @@ def cells_of(lines: list[Row], places: Places, extents: list[tuple[float, float]
     head = _header_lines(lines, places, extents, rules)
     cells = _header_cells(lines[:head], places, extents, rules)
     first = max((cell.rows.stop for cell in cells), default=0)
-    records = _as_drawn(lines[head:], places) or [list(line) for line in lines[head:]]
+    records = _as_drawn(lines[head:], places)
+    if not records and (keyed := keyed_cells([span for line in lines[head:] for span in line], places, rules, first)):
+        return cells + keyed
+    records = records or [list(line) for line in lines[head:]]
     records = [part for record in records for part in _split(record, places, len(records) == 1)]
     records = _with_wrapped_lines(records, places, extents, rules)
     body = [_cells(record, places, row) for row, record in enumerate(records, first)]
@@ -43,7 +46,8 @@ def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, f
     """How many lines stand above the first rule across the table, or else above the first line of numbers."""
     width = extents[-1][1] - extents[0][0]
     for n, (upper, lower) in enumerate(pairwise(lines[: min(9, len(lines) * 2 // 3 + 2)]), 1):
-        if n > 1 and places[upper[0]].start == 0 and _is_data(upper):
+        plain = lines[0][0].bold and len(upper) > 2 and not upper[0].bold
+        if n > 1 and (places[upper[0]].start == 0 or plain) and is_data(upper):
             break
         if (
             sum(rule.end - rule.start for rule in _rules_between(upper[0].middle, lower[0].middle, rules))
@@ -51,10 +55,10 @@ def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, f
         ):
             return n
     bold = next((n for n, line in enumerate(lines[:5]) if not all(span.bold for span in line)), 0)
-    if bold and not any(map(_is_data, lines[:bold])):
+    if bold and not any(map(is_data, lines[:bold])):
         return bold
     for n, line in enumerate(lines[:6]):
-        if places[line[0]].start == 0 and _is_data(line):
+        if places[line[0]].start == 0 and is_data(line):
             while n and len(lines[n - 1]) == 1 and places[lines[n - 1][0]].start == 0:
                 n -= 1
             if any(span.order > line[0].order for above in lines[:n] for span in above):
@@ -64,7 +68,7 @@ def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, f
     return 0
 
 
-def _is_data(line: Row) -> bool:
+def is_data(line: Row) -> bool:
     numbers = [span.text for span in line[1:] if is_number(span.text)]
     years = all(len(text) >= 4 and text[:2] in ("19", "20") and text[:4].isdigit() for text in numbers)
     return len(numbers) * 2 >= len(line) - 1 and not years

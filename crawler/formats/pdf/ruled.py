@@ -24,9 +24,9 @@ def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list
         inside = [word for word in words if top < word.middle < bottom and left < (word.left + word.right) / 2 < right]
         if len(inside) < 2 or any(box.holds(table.box.left + 5, table.box.top + 5) for table in tables):
             continue
-        if len(grid.ys) == 2 and _has_rows_around(box, words):
-            continue  # one shaded or boxed row of an unruled table
-        if not is_chart(box, drawing.curves) and (found := _table(grid, inside + _hidden_words(grid, inside, words))):
+        if (len(grid.ys) == 2 or not drawing.has_stroke_in(box)) and _has_rows_around(box, words):
+            continue  # shaded rows, or a boxed one, of an unruled table
+        if not is_chart(box, drawing.curves) and (found := _table(grid, inside)):
             tables.append(found[0])
             words = [word for word in words if word not in found[1]]
     return tables, words
@@ -36,21 +36,6 @@ def _has_rows_around(box: Box, words: list[Span]) -> bool:
     near = [word for word in words if box.left < word.left < box.right]
     near = [word for word in near if 0 < box.top - word.middle < 40 or 0 < word.middle - box.bottom < 40]
     return any(len(row) > 2 for row in rows_of(phrases_of(near)))
-
-
-def _hidden_words(grid: "_Grid", inside: list[Span], words: list[Span]) -> list[Span]:
-    """Where a page's end cuts a merged cell, spreadsheets draw its text outside the table and hide it."""
-    hidden = []
-    for edge, column in grid.open_ends():
-        left, right, y = grid.xs[column], grid.xs[column + 1], grid.ys[edge]
-        found = [word for word in words if left < word.left and word.right < right and (word.middle > y) == (edge > 0)]
-        found = [word for word in found if inside[0].order - 100 < word.order < inside[-1].order]
-        if found and found[-1].order - found[0].order < sum(len(word.text) + 2 for word in found):
-            for word in found:
-                word.base += y + (-1 if edge else 1) - word.middle
-                word.turned = True  # so that they are read as drawn
-            hidden += found
-    return hidden
 
 
 class _Grid:

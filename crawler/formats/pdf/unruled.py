@@ -7,7 +7,7 @@ from itertools import pairwise
 from crawler.formats.pdf.cells import MAX_CELLS, column_extents, is_chart, is_number, table_of
 from crawler.formats.pdf.lines import MARKER, Row, has_leader, line_of
 from crawler.formats.pdf.model import Box, Drawing, Line, Span, Table, box_of
-from crawler.formats.pdf.records import cells_of
+from crawler.formats.pdf.records import cells_of, is_data
 
 _WIDEST_ROW_GAP = 3.4  # in sizes of the type, from base to base
 _MOST_LONE_LINES = 8  # between two rows with several cells
@@ -102,6 +102,8 @@ def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int)
         span = rows[start - 1][0]
         if span.left < columns.rights[0] or span.size > 1.1 * rows[start][0].size or len(rows[start - 1]) > 1:
             break
+        if is_data(rows[run.start]) and span.order < rows[run.start][0].order:
+            break  # a running head, over a table that began on the page before
         start -= 1
     while stop < len(rows) and len(rows[stop]) == 1 and _is_near(rows[stop - 1], rows[stop], 1.45):
         span = rows[stop][0]

@@ -42,13 +42,15 @@ class Words:
     def read(self) -> list[Span]:
         page, text, box = self._page, self.text, self._box
         words: list[Span] = []
-        current, typed_spaces = None, 0
+        current, typed_spaces, shift = None, 0, 0.0
         size, base, bold, mono, tag, turned = 0.0, 0.0, False, False, None, False
         for start, end in self._places:
             left, top, right, bottom = box(start)
             if (drawn_by := calls.char_object(page, start)) != current:
                 current = drawn_by
                 size, base, bold, mono, tag, turned = self._style(drawn_by, start, bottom - top)
+                if shift := 0.0 if turned or self._direction else self._hidden_by(drawn_by):
+                    turned = True  # so that it joins no line
                 typed: bool | None = start > 0 and text[start - 1] in " \xa0" and self._is_typed(start - 1)
             else:  # PDFium also takes a stretched space for one of its own making
                 typed = self._is_typed(start - 1) or None
@@ -59,7 +61,7 @@ class Words:
             )
             word.left, word.right = min(left, last_left), max(right, last_right)
             if turned:
-                word.base = (min(top, last_top) + max(bottom, last_bottom)) / 2 + 0.3 * size
+                word.base = shift + (min(top, last_top) + max(bottom, last_bottom)) / 2 + 0.3 * size
             elif end - start > 1 and (
                 abs(last_bottom - bottom) > 0.25 * size or word.right - word.left > size * (0.7 * (end - start) + 0.3)
             ):
@@ -116,6 +118,23 @@ class Words:
         bold, mono = self._fonts[font]
         tag = self._tags.get(calls.object_mark(drawn_by)) if self._tags else None
         return max(size, 1.0), self.view[1] * e + self.view[3] * f, bold, mono, tag, turned
+
+    def _hidden_by(self, drawn: int) -> float:
+        """How far down a text must move to show in its clipping box, if it lies wholly above or below that.
+
+        Where a page's end cuts a merged cell, spreadsheets draw its text on both pages, and hide one copy.
+        """
+        if (last := calls.clip_paths(clip := calls.object_clip(drawn)) - 1) < 0 or calls.clip_length(clip, last) > 5:
+            return 0.0
+        heights = []
+        for n in range(calls.clip_length(clip, last)):
+            calls.segment_point(calls.clip_segment(clip, last, n), self._out, self._out + 4)
+            heights.append(_FOUR(self._buffer)[1])
+        calls.object_bounds(drawn, *range(self._out, self._out + 16, 4))
+        _, bottom, _, top = _FOUR(self._buffer)
+        if bottom > (ceiling := max(heights, default=top)):
+            return float(top - ceiling + 1)
+        return float(bottom - floor - 1) if top < (floor := min(heights, default=bottom)) else 0.0
 
     def _pieces(self, word: Span) -> Iterator[Span]:
         """Letter by letter, for a word that is too wide or not level: it may be several, or end in a raised number."""

@@ -1,0 +1,125 @@
+"""The rows of an unruled table that is not drawn row by row, found by a column that has one line in every row.
+
+Spreadsheets draw wrapped cells last, and merged cells are drawn before, after or amid the rows that they cover.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import pairwise
+
+from crawler.formats.pdf.cells import Cell
+from crawler.formats.pdf.model import Box, Rule, Span, box_of
+
+Places = dict[Span, range]  # the columns that each phrase covers
+_Stack = list[Span]  # lines of one column, drawn one after the other from the top
+_MOST_ROWS_CUT_OFF = 12  # of a merged cell that began on the page before
+
+
+def keyed_cells(spans: list[Span], places: Places, rules: list[Rule], first_row: int) -> list[Cell]:
+    """None at all, unless every text finds its row."""
+    columns = _stacks(spans, places, rules)
+    single = [column for column, stacks in columns.items() if all(len(stack) == 1 for stack in stacks)]
+    if not single or len(columns) < 3:
+        return []
+    key = max(single, key=lambda column: len(columns[column]))
+    keys = [stack[0].middle for stack in columns[key]]
+    if len(keys) < 3 or any(len(stacks) > len(keys) for stacks in columns.values()):
+        return []
+    rows: dict[int, list[Span]] = defaultdict(list)
+    placed: list[tuple[range, _Stack]] = []
+    labels = []
+    for column, stacks in columns.items():
+        parts = [part for stack in stacks for part in _parted(stack, keys)]
+        beside = [_beside(part, keys) for part in parts]
+        if len(parts) < len(keys) and (column < key or not all(beside)):
+            labels.append(parts)
+        elif not all(beside):
+            return []
+        else:
+            placed += zip(beside, parts, strict=True)
+    for covered, stack in placed:
+        rows[covered.start] += stack
+    boxes = [box_of(rows[row]) for row in range(len(keys))]
+    for parts in labels:
+        spread = _between_rules(parts, keys, rules) or _centred(parts, boxes) or _heading(parts, keys)
+        if not spread:
+            return []
+        placed += zip(spread, parts, strict=True)
+    return [
+        Cell(range(first_row + covered.start, first_row + covered.stop), places[stack[0]][:1], stack)
+        for covered, stack in placed
+    ]
+
+
+def _stacks(spans: list[Span], places: Places, rules: list[Rule]) -> dict[int, list[_Stack]]:
+    columns: dict[int, list[_Stack]] = defaultdict(list)
+    last = None
+    for span in sorted(spans, key=lambda each: each.order):
+        stacks = columns[places[span].start]
+        follows = last and stacks and stacks[-1][-1] is last and -1 < span.base - last.base < 1.7 * span.size
+        if last and follows and not any(last.middle < at < span.middle for at in _crossing(rules, span)):
+            stacks[-1].append(span)
+        else:
+            stacks.append([span])
+        last = span
+    return {column: sorted(stacks, key=lambda stack: stack[0].base) for column, stacks in sorted(columns.items())}
+
+
+def _crossing(rules: list[Rule], span: Span) -> list[float]:
+    return sorted(rule.at for rule in rules if rule.start < (span.left + span.right) / 2 < rule.end)
+
+
+def _beside(stack: _Stack, keys: list[float]) -> range:
+    return range(bisect_left(keys, stack[0].top), bisect_left(keys, stack[-1].bottom))
+
+
+def _parted(stack: _Stack, keys: list[float]) -> list[_Stack]:
+    """Wrapped cells of neighbouring rows part where their lines are furthest apart."""
+    rows, cuts = _beside(stack, keys), [0]
+    for upper, lower in pairwise(keys[rows.start : rows.stop]):
+        gaps = [
+            (round(stack[n].base - stack[n - 1].base), n)
+            for n in range(cuts[-1] + 1, len(stack))
+            if stack[n].top > upper and stack[n - 1].bottom < lower
+        ]
+        cuts += [max(gaps)[1]] if gaps else []
+    return [stack[start:end] for start, end in pairwise([*cuts, len(stack)])]
+
+
+def _between_rules(labels: list[_Stack], keys: list[float], rules: list[Rule]) -> list[range]:
+    """Where rules part the rows, those that spare this column show its merged cells."""
+    if len(rules) < len(keys) - 1:
+        return []
+    edges = [float("-inf"), *_crossing(rules, labels[0][0]), float("inf")]
+    bands = [bisect_left(edges, label[0].middle) for label in labels]
+    spread = [range(bisect_left(keys, edges[band - 1]), bisect_left(keys, edges[band])) for band in bands]
+    return spread if len(set(bands)) == len(bands) and all(spread) else []
+
+
+def _centred(labels: list[_Stack], rows: list[Box]) -> list[range]:
+    """Each label in the middle of its rows, which follow those of the label before. Page ends may cut the outer two."""
+    middles = [(label[0].top + label[-1].bottom) / 2 for label in labels]
+
+    def tiling(first: int, start: int) -> list[range]:
+        spread = [range(start)] * first
+        for n in range(first, len(labels)):
+            ends = range(start, len(rows))
+            miss, end = min(((abs(rows[start].top + rows[e].bottom - 2 * middles[n]), e) for e in ends), default=(0, 0))
+            if not ends or (miss > 0.8 * labels[n][0].size and (n < len(labels) - 1 or end < len(rows) - 1 or n < 2)):
+                return []
+            spread.append(range(start, start := end + 1))
+        return spread
+
+    starts = range(min(_MOST_ROWS_CUT_OFF, len(rows)))
+    tries = [(0, start) for start in starts]
+    tries += [(1, start) for start in starts[1:] if len(labels) > 2 and middles[0] < rows[start].top]
+    return next((spread for each in tries if (spread := tiling(*each))), [])
+
+
+def _heading(labels: list[_Stack], keys: list[float]) -> list[range]:
+    """Labels that each stand beside one row head those below it."""
+    beside = [_beside(label, keys) for label in labels]
+    if not all(beside):
+        return []
+    groups = [range(start, end) for start, end in pairwise([*(rows.start for rows in beside), len(keys)])]
+    return groups if all(groups) and sum(len(group) > 1 for group in groups) > 1 else beside
