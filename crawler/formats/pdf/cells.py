@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from crawler.formats.pdf.lines import Row, join, lines_of, rows_of, without_leaders
+from crawler.formats.pdf.lines import Row, as_drawn, join, lines_of, rows_of, without_leaders
 from crawler.formats.pdf.model import Box, Span, Table
 from crawler.formats.pdf.spelling import is_broken, run_on
 
 MAX_CELLS = 20_000
 _LONGEST_REPEATED_ACROSS = 200  # characters
-_DIGITS = re.compile(r"\d+")
+_DATE_OR_TIME = re.compile(r"(?:\w+[,.]? )?(?:\d\d?:\d\d|\d\d?/\d\d?\b|\d+([-.])\d\d?\1\d\d)")
 _NUMBER = re.compile(r"[-+–−(\[<>≤≥±$€£#*~ ]*[.,]?\d[-–−\d.,:/%)(\]*†‡$€£^ ]*[a-z]?|[-–—.*†‡#x]{1,3}|n[./]?a\.?", re.I)
 
 
@@ -28,9 +28,16 @@ def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text))
 
 
+def is_date_or_time(text: str) -> bool:
+    """In digits, perhaps after the name of a day."""
+    return bool(_DATE_OR_TIME.match(text))
+
+
 def cell_text(spans: list[Span]) -> str:
-    if len(spans) == 1 or any(span.turned for span in spans):
-        lines = [span.text for span in sorted(spans, key=lambda span: span.order)]
+    if len(spans) == 1:
+        lines = [spans[0].text]
+    elif any(span.turned for span in spans):
+        lines = as_drawn(spans)
     else:
         lines = [join(row).text for row in lines_of(spans)]
     return without_leaders(run_on(lines)).strip()
@@ -90,9 +97,11 @@ def record_cuts(cells: list[list[Span]], dominant: bool) -> list[float]:
         for span in row:
             known = lines[-1].get(column_of[span])
             lines[-1][column_of[span]] = join([known, span]) if known else span
-    numeric = [
-        sum(is_number(span.text) for n, span in line.items() if n) * 2 >= max(len(cells) - 1, 2) for line in lines
+    # In a timetable's row, a day may stand over its date, and the hour of the start over that of the end.
+    figures = [
+        [span.text for n, span in line.items() if n and (dominant or not is_date_or_time(span.text))] for line in lines
     ]
+    numeric = [sum(map(is_number, texts)) * 2 >= max(len(cells) - 1, 2) for texts in figures]
     if sum(numeric) >= 2 and sum(0 in line for line in lines) >= 2:
         starts = numeric
     else:
@@ -141,11 +150,9 @@ def table_of(cells: list[Cell], edges: list[float], box: Box, ruled: bool) -> Ta
 
 def _begins_with_data(rows: list[list[str]]) -> bool:
     """Chunks repeat a table's first row, and a date from it would mislead."""
-    if len(rows) < 2:
-        return False
-    first, second = ([_DIGITS.sub("0", text) for text in row] for row in rows[:2])
-    lead = [(one, other) for one, other in zip(first, second, strict=True) if one and other][:1]
-    return any(one == other and one.count("0") > 1 and is_number(one) for one, other in lead)
+    lead = next((n for n, text in enumerate(rows[0]) if text), 0)
+    below = [row[lead] for row in rows[1:] if row[lead]]
+    return is_date_or_time(rows[0][lead]) and all(map(is_date_or_time, below[:2]))
 
 
 def is_chart(box: Box, curves: list[Box]) -> bool:

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from crawler.formats.pdf.cells import is_number
-from crawler.formats.pdf.lines import rows_of
+from crawler.formats.pdf.lines import MARKER, rows_of
 from crawler.formats.pdf.model import Box, Span, Table
 
 _MAX_DEPTH = 8
@@ -28,6 +28,13 @@ class Piece(NamedTuple):
 
 def columns_of(phrases: list[Span], tables: list[Table]) -> list[list[Piece]]:
     pieces = [Piece(each.top, each.bottom, each.left, each.right, each.order, each) for each in phrases]
+    for n, (marker, text) in enumerate(pairwise(phrases), 1):
+        if (
+            0 < text.left - marker.right < 3 * text.size
+            and abs(text.base - marker.base) < 2
+            and MARKER.fullmatch(marker.text)
+        ):
+            pieces[n] = pieces[n]._replace(left=marker.left)  # no gutter runs between them
     pieces += [Piece(each.box.top, each.box.bottom, each.box.left, each.box.right, each.order, each) for each in tables]
     return list(_cut(sorted(pieces, key=lambda piece: piece.top), _MAX_DEPTH))
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from crawler.formats.pdf.cells import is_number
 from crawler.formats.pdf.model import Line, Page, Table
+from crawler.formats.pdf.spelling import run_on
 
 
 def drop_doubts(pages: list[Page]) -> None:
@@ -81,6 +83,10 @@ def _continue(ended: Table, begun: Table, columns: list[int]) -> None:
     ended.doubt, begun.doubt, begun.bold_header = [], [], ended.bold_header
     begun.merged_columns |= ended.merged_columns
     upper, lower = ended.rows[ended.header_rows :], begun.rows[begun.header_rows :]
+    if upper and len(lower) > 1 and _is_rest_of_row(lower[0], upper[-1], upper + lower[1:]):
+        rest = begun.rows.pop(begun.header_rows)
+        upper[-1][:] = [run_on([one, other]) if other else one for one, other in zip(upper[-1], rest, strict=True)]
+        del lower[0]
     for column in range(len(rows[0])) if upper and lower else ():
         if column not in begun.merged_columns or not _is_always_filled(column, upper, lower):
             break
@@ -90,6 +96,15 @@ def _continue(ended: Table, begun: Table, columns: list[int]) -> None:
             if row[column]:
                 break
             row[column] = text
+
+
+def _is_rest_of_row(rest: list[str], row: list[str], others: list[list[str]]) -> bool:
+    """Where a page's end cuts a row, only wrapped cells go on, and columns that are always filled are not."""
+    filled = [n for n, text in enumerate(rest) if text]
+    if rest[0] or len(filled) * 2 > len(rest) or len(others) < 4:
+        return False
+    wrapped = all(row[n] and not is_number(row[n]) for n in filled)
+    return wrapped and sum(not text and all(each[n] for each in others) for n, text in enumerate(rest)) > 1
 
 
 def _is_always_filled(column: int, upper: list[list[str]], lower: list[list[str]]) -> bool:

@@ -6,12 +6,14 @@ Spreadsheets draw wrapped cells last, and merged cells are drawn before, after o
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
+from operator import attrgetter
 
 from crawler.formats.pdf.cells import Cell
 from crawler.formats.pdf.model import Box, Rule, Span, box_of
 
 Places = dict[Span, range]  # the columns that each phrase covers
 _Stack = list[Span]  # lines of one column, drawn one after the other from the top
+_ORDER = attrgetter("order")
 _MOST_ROWS_CUT_OFF = 12  # of a merged cell that began on the page before
 
 
@@ -41,8 +43,10 @@ def keyed_cells(spans: list[Span], places: Places, rules: list[Rule], first_row:
         rows[covered.start] += stack
     boxes = [box_of(rows[row]) for row in range(len(keys))]
     for parts in labels:
-        spread = _between_rules(parts, keys, rules) or _centred(parts, boxes) or _heading(parts, keys)
-        if not spread:
+        spread = _between_rules(parts, keys, rules)
+        if not spread and not _are_drawn_with_their_rows(parts, [stack[0] for stack in columns[key]]):
+            spread = _centred(parts, boxes)
+        if not (spread := spread or _heading(parts, keys)):
             return []
         placed += zip(spread, parts, strict=True)
     return [
@@ -54,7 +58,7 @@ def keyed_cells(spans: list[Span], places: Places, rules: list[Rule], first_row:
 def _stacks(spans: list[Span], places: Places, rules: list[Rule]) -> dict[int, list[_Stack]]:
     columns: dict[int, list[_Stack]] = defaultdict(list)
     last = None
-    for span in sorted(spans, key=lambda each: each.order):
+    for span in sorted(spans, key=_ORDER):
         stacks = columns[places[span].start]
         follows = last and stacks and stacks[-1][-1] is last and -1 < span.base - last.base < 1.7 * span.size
         if last and follows and not any(last.middle < at < span.middle for at in _crossing(rules, span)):
@@ -94,6 +98,12 @@ def _between_rules(labels: list[_Stack], keys: list[float], rules: list[Rule]) -
     bands = [bisect_left(edges, label[0].middle) for label in labels]
     spread = [range(bisect_left(keys, edges[band - 1]), bisect_left(keys, edges[band])) for band in bands]
     return spread if len(set(bands)) == len(bands) and all(spread) else []
+
+
+def _are_drawn_with_their_rows(labels: list[_Stack], keys: list[Span]) -> bool:
+    """A merged cell is mostly drawn before its first row, so labels that stand beside that row are not centred."""
+    following = (min((key for key in keys if key.order > label[0].order), key=_ORDER, default=None) for label in labels)
+    return all(key and abs(key.base - label[0].base) < 1 for key, label in zip(following, labels, strict=True))
 
 
 def _centred(labels: list[_Stack], rows: list[Box]) -> list[range]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from crawler.formats.pdf.columns import Piece, columns_of, extent
-from crawler.formats.pdf.lines import lines_of, phrases_of, with_bullets
+from crawler.formats.pdf.lines import as_drawn, lines_of, phrases_of, with_bullets
 from crawler.formats.pdf.model import Box, Drawing, Line, Span, Table, box_of
 from crawler.formats.pdf.ruled import ruled_tables
 from crawler.formats.pdf.tagged import tagged_tables
@@ -37,5 +37,5 @@ def _turned_lines(words: list[Span]) -> Iterator[Line]:
             groups.append([])
         groups[-1].append(word)
     for group in groups:
-        text = " ".join([word.text for word in group])
+        text = " ".join(as_drawn(group))
         yield Line(replace(group[0], text=text), [text], box_of(group))

@@ -109,6 +109,8 @@ def join(row: Row) -> Span:
     text = row[0].text
     for before, span in pairwise(row):
         touches = not span.typed_space and abs(span.left - before.right) < 0.08 * span.size
+        if touches and span.tag and before.tag and span.tag != before.tag:
+            touches = False
         if (
             span.text.isdigit()
             and before.text[-1].isdigit()
@@ -124,6 +126,16 @@ def join(row: Row) -> Span:
     mono = main.mono and all(span.mono for span in row)
     right, order = max([span.right for span in row]), min([span.order for span in row])
     return Span(text, row[0].left, right, main.base, main.size, order, bold, mono, main.tag, row[0].typed_space)
+
+
+def as_drawn(spans: list[Span]) -> list[str]:
+    """The words of a turned text. Browsers draw that letter by letter, and only a space takes longer."""
+    spans = sorted(spans, key=_ORDER)
+    if len(spans) < 3 or any(len(span.text) > 1 for span in spans):
+        return [span.text for span in spans]
+    steps = [after.order - before.order for before, after in pairwise(spans)]
+    shortest = min(steps)
+    return "".join([" " * (step > shortest) + span.text for step, span in zip([0, *steps], spans, strict=True)]).split()
 
 
 def line_of(row: Row, column: Box) -> Line:

@@ -6,7 +6,7 @@ from crawler.formats.pdf.continuation import continue_tables, drop_doubts
 from crawler.formats.pdf.headings import mark_headings
 from crawler.formats.pdf.margins import drop_running_lines
 from crawler.formats.pdf.model import Page, Paragraph, Table
-from crawler.formats.pdf.paragraphs import body_of, paragraphs_of
+from crawler.formats.pdf.paragraphs import body_of, finish_items, paragraphs_of
 from crawler.formats.pdf.structure import Bookmarks
 from crawler.text.markup import PAGE_BREAK, escape_markdown, markdown_heading, markdown_table
 
@@ -20,6 +20,7 @@ def markdown_of(pages: list[Page], bookmarks: Bookmarks) -> str:
     continue_tables(pages)
     blocks = [paragraphs_of(page.items, body) for page in pages]
     mark_headings(blocks, bookmarks, body)
+    finish_items(blocks)
     return PAGE_BREAK.join(escape_markdown(page.plain) or _page(each) for page, each in zip(pages, blocks, strict=True))
 
 

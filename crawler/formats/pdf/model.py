@@ -78,7 +78,9 @@ class Drawing:
     strokes: list[Rule] = field(default_factory=list)  # the uprights that are more than the edge of a shade
 
     def has_stroke_in(self, box: Box) -> bool:
-        return any(box.left < at < box.right and start < box.bottom and end > box.top for at, start, end in self.strokes)
+        return any(
+            box.left < at < box.right and start < box.bottom and end > box.top for at, start, end in self.strokes
+        )
 
 
 @dataclass(slots=True, eq=False)

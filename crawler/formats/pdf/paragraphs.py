@@ -50,6 +50,22 @@ def paragraphs_of(items: list[Line | Table], body: Body) -> list[Paragraph | Tab
     return blocks
 
 
+def finish_items(pages: list[list[Paragraph | Table]]) -> None:
+    """The last words of a list item move back to the page on which it began, since alone they would break the list."""
+    for before, after in pairwise(pages):
+        item, rest = _first_of_text(before[::-1]), _first_of_text(after)
+        if not (item and rest and item.marker) or rest.marker or rest.level or rest.code or len(rest.lines) > 3:
+            continue
+        if rest.text[:1].islower() and not _SENTENCE_END.search(item.text):
+            item.text = run_on([item.text, rest.text])
+            after[:] = [block for block in after if block is not rest]
+
+
+def _first_of_text(blocks: list[Paragraph | Table]) -> Paragraph | None:
+    first = next((block for block in blocks if isinstance(block, Table) or not block.lines[0].running), None)
+    return first if isinstance(first, Paragraph) else None
+
+
 def _paragraphs(lines: list[Line], body: Body) -> Iterator[Paragraph]:
     margins = _right_margins(lines, body)
     for is_code, run in groupby(lines, lambda line: line.span.mono and not body.mono and not line.running):
@@ -123,7 +139,8 @@ def _continues(paragraph: list[Line], line: Line, margin: float, body: Body) -> 
         return False
     if drop < 0.5 * size:  # at the head of the next column
         indented = lower.left - line.column.left > 0.8 * size and not in_item
-        return line.column.left > last.column.left and full and not indented
+        goes_over = unfinished or margin - upper.right < 1.5 * size  # a paragraph's last line is seldom flush
+        return line.column.left > last.column.left and full and goes_over and not indented
     if lower.left > upper.right or lower.right < upper.left:
         return False
     own = upper.base - paragraph[-2].span.base if len(paragraph) > 1 else 0

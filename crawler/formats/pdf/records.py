@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from statistics import median
 
-from crawler.formats.pdf.cells import Cell, goes_on, is_number, record_cuts
+from crawler.formats.pdf.cells import Cell, goes_on, is_date_or_time, is_number, record_cuts
 from crawler.formats.pdf.keyed import Places, keyed_cells
 from crawler.formats.pdf.lines import Row, rows_of
 from crawler.formats.pdf.model import Rule, Span
@@ -44,10 +44,11 @@ def _rules_between(upper: float, lower: float, rules: list[Rule]) -> list[Rule]:
 
 def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]) -> int:
     """How many lines stand above the first rule across the table, or else above the first line of numbers."""
+    if is_record(lines[0]):
+        return 0
     width = extents[-1][1] - extents[0][0]
     for n, (upper, lower) in enumerate(pairwise(lines[: min(9, len(lines) * 2 // 3 + 2)]), 1):
-        plain = lines[0][0].bold and len(upper) > 2 and not upper[0].bold
-        if n > 1 and (places[upper[0]].start == 0 or plain) and is_data(upper):
+        if n > 1 and ((places[upper[0]].start == 0 and _is_data(upper)) or any(map(is_record, lines[:n]))):
             break
         if (
             sum(rule.end - rule.start for rule in _rules_between(upper[0].middle, lower[0].middle, rules))
@@ -55,10 +56,12 @@ def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, f
         ):
             return n
     bold = next((n for n, line in enumerate(lines[:5]) if not all(span.bold for span in line)), 0)
-    if bold and not any(map(is_data, lines[:bold])):
+    if bold and not any(map(_is_data, lines[:bold])):
         return bold
+    if len(lines[0]) == len(extents) and not _has_digit(lines[0]) and any(map(is_record, lines[1:4])):
+        return 1
     for n, line in enumerate(lines[:6]):
-        if places[line[0]].start == 0 and is_data(line):
+        if places[line[0]].start == 0 and _is_data(line):
             while n and len(lines[n - 1]) == 1 and places[lines[n - 1][0]].start == 0:
                 n -= 1
             if any(span.order > line[0].order for above in lines[:n] for span in above):
@@ -68,10 +71,20 @@ def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, f
     return 0
 
 
-def is_data(line: Row) -> bool:
+def _is_data(line: Row) -> bool:
     numbers = [span.text for span in line[1:] if is_number(span.text)]
     years = all(len(text) >= 4 and text[:2] in ("19", "20") and text[:4].isdigit() for text in numbers)
     return len(numbers) * 2 >= len(line) - 1 and not years
+
+
+def is_record(line: Row) -> bool:
+    """A date or a time, and words beside it: a row of a timetable."""
+    worded = any(not is_number(span.text) for span in line)
+    return len(line) > 2 and worded and not line[0].bold and is_date_or_time(line[0].text)
+
+
+def _has_digit(line: Row) -> bool:
+    return any(letter.isdigit() for span in line for letter in span.text)
 
 
 def _header_cells(

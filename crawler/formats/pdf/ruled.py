@@ -121,7 +121,10 @@ def _table(grid: _Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
     if len(table.rows) == 1:
         if not all(grid.parts_columns(filled[0].rows[0], n) for n in (0, len(grid.xs) - 1)) or len(grid.ys) > 2:
             return None
-        table.doubt = [line_of(row, box) for cell in filled for row in rows_of(cell.spans)]
+        rows = [row for cell in filled for row in rows_of(cell.spans)]
+        if len(rows) == len(filled):
+            rows = [[span for row in rows for span in row]]
+        table.doubt = [line_of(row, box) for row in rows]
     return table, taken
 
 

@@ -11,7 +11,8 @@ _HYPHEN_AT_END = re.compile(r"[\xad\ufffe\x02](?<=\w.)$", re.MULTILINE)
 _LOOKALIKE_IN_GREEK = re.compile("[µ∆](?:(?<=[Ά-ώ].)|(?=[µ∆]?[Ά-ώ]))")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SURROGATE = re.compile("[\ud800-\udbff]")
-_HANGING_HYPHEN = re.compile(r"(?<=\S-)\n")
+# After a hyphen that stays, and within Chinese or Japanese
+_BREAK_WITHOUT_SPACE = re.compile(r"\n(?:(?<=\S[-\u2010]\n)|(?<=[\u3000-\u9fff]\n)(?=[\u3000-\u9fff]))")
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
@@ -33,7 +34,7 @@ def tidy(text: str) -> str:
 def run_on(lines: list[str]) -> str:
     """The lines of a paragraph or a cell as one."""
     text = tidy("\n".join(lines))
-    return _HANGING_HYPHEN.sub("", text).replace("\n", " ") if len(lines) > 1 else text
+    return _BREAK_WITHOUT_SPACE.sub("", text).replace("\n", " ") if len(lines) > 1 else text
 
 
 def is_broken(line: str) -> bool:

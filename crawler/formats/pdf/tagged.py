@@ -55,8 +55,7 @@ def _table(texts: dict[TaggedCell, list[Span]]) -> Table | None:
         return None  # the tags and the page disagree
     box = box_of(span for cell in cells for span in cell.spans)
     lefts = dict.fromkeys(range(width), box.left)
-    for cell in sorted(cells, key=lambda each: -each.spans[0].left):
-        lefts[cell.columns.start] = cell.spans[0].left
+    lefts.update({each.columns.start: each.spans[0].left for each in sorted(cells, key=lambda c: -c.spans[0].left)})
     return table_of(cells, [*lefts.values(), box.right], box, ruled=False)
 
 

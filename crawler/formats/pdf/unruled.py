@@ -1,5 +1,6 @@
 """Finds tables by the alignment of their text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,11 +8,12 @@ from itertools import pairwise
 from crawler.formats.pdf.cells import MAX_CELLS, column_extents, is_chart, is_number, table_of
 from crawler.formats.pdf.lines import MARKER, Row, has_leader, line_of
 from crawler.formats.pdf.model import Box, Drawing, Line, Span, Table, box_of
-from crawler.formats.pdf.records import cells_of, is_data
+from crawler.formats.pdf.records import cells_of, is_record
 
 _WIDEST_ROW_GAP = 3.4  # in sizes of the type, from base to base
 _MOST_LONE_LINES = 8  # between two rows with several cells
 _MAX_DEPTH = 4
+_PAGE = re.compile(r"(?:^|\. |\.\.)(\d{1,4})$")
 
 
 def lines_and_tables(rows: list[Row], column: Box, drawing: Drawing) -> Iterator[Line | Table]:
@@ -102,7 +104,7 @@ def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int)
         span = rows[start - 1][0]
         if span.left < columns.rights[0] or span.size > 1.1 * rows[start][0].size or len(rows[start - 1]) > 1:
             break
-        if is_data(rows[run.start]) and span.order < rows[run.start][0].order:
+        if is_record(rows[run.start]) and span.order < rows[run.start][0].order:
             break  # a running head, over a table that began on the page before
         start -= 1
     while stop < len(rows) and len(rows[stop]) == 1 and _is_near(rows[stop - 1], rows[stop], 1.45):
@@ -140,7 +142,7 @@ def _table(rows: list[Row], columns: _Columns, column: Box, drawing: Drawing) ->
 
 def _is_contents(rows: list[Row], columns: _Columns) -> bool:
     """A table of contents reads better as lines."""
-    pages = [int(row[-1].text) for row in rows if row[-1].text.isdecimal() and len(row[-1].text) < 5]
+    pages = [int(found[1]) for row in rows if (found := _PAGE.search(row[-1].text))]
     led = sum(any(has_leader(span.text) for span in row) for row in rows)
     return len(columns) <= 3 and led * 3 >= len(rows) and pages == sorted(pages) and len(pages) * 2 >= led
 

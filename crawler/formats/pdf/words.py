@@ -157,6 +157,7 @@ class Words:
                 size, base, *_ = self._style(calls.char_object(self._page, index), index, bottom - top)
                 if size > word.size:
                     word.size, word.base, level = size, base, bottom
+                    word.text = f"{word.text[:-1]} {letter}"
         yield word
 
 
