@@ -1,20 +1,24 @@
-"""PDFs written byte by byte: scans, endless and encrypted ones."""
+"""PDFs written byte by byte: laid-out pages, scans, endless and encrypted ones."""
 
 import hashlib
 import zlib
 
 import pypdfium2
 
+from crawler.formats.pdf.reader import read
+from crawler.formats.reading import Options, Reading
+
 PASSWORD_PADDING = bytes.fromhex("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a")
-FONTS = b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G<</Type/Font/Subtype/Type1/BaseFont/Symbol>>>>"
+FONT = b"/%s<</Type/Font/Subtype/Type1/BaseFont/%s/Encoding/WinAnsiEncoding>>"
+FONTS = b"/Font<<%s%s>>" % (FONT % (b"F", b"Helvetica"), FONT % (b"B", b"Helvetica-Bold"))
 
 
 def stream(data: bytes, entries: bytes = b"") -> bytes:
     return b"<<%s/Length %d>>stream\n%s\nendstream" % (entries, len(data), data)
 
 
-def lines(*texts: str, font: str = "F") -> bytes:
-    return (f"BT /{font} 18 Tf 30 TL 40 260 Td " + "".join(f"({text})' " for text in texts) + "ET").encode()
+def lines(*texts: str) -> bytes:
+    return ("BT /F 18 Tf 30 TL 40 260 Td " + "".join(f"({text})' " for text in texts) + "ET").encode()
 
 
 def make_pdf(*contents: bytes, extra: tuple[bytes, ...] = (), trailer: bytes = b"") -> bytes:
@@ -64,3 +68,21 @@ def make_encrypted(password: bytes) -> bytes:
     content = rc4(hashlib.md5(key + b"\3\0\0\0\0").digest()[:10], lines("Grades"))
     handler = f"/Filter/Standard/V 1/R 2/P -64/O<{owner.hex()}>/U<{rc4(key, PASSWORD_PADDING).hex()}>"
     return make_pdf(content, trailer=f"/ID[(id)(id)]/Encrypt<<{handler}>>".encode())
+
+
+def text(x: float, y: float, *rows: str, size: float = 10, bold: bool = False) -> bytes:
+    """Lines from the top of a page of 500 by 300 points. `y` is the first one's base."""
+    shown = " T* ".join(f"<{row.encode('cp1252').hex()}> Tj" for row in rows)
+    return f"BT /{'B' if bold else 'F'} {size} Tf {1.2 * size} TL {x} {300 - y} Td {shown} ET ".encode()
+
+
+def rule(x0: float, y0: float, x1: float, y1: float) -> bytes:
+    return f"{x0} {300 - y0} m {x1} {300 - y1} l S ".encode()
+
+
+def read_pdf(body: bytes, ocr: bool = False) -> Reading:
+    return read(body, Options(100, ocr, lambda: None, "pdf"))
+
+
+def pages_of(*contents: bytes) -> list[str]:
+    return read_pdf(make_pdf(*contents)).text.split("\f")
