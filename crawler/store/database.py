@@ -57,6 +57,9 @@ class Database(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def can_read(self, table: str) -> bool:
+        return self.has_table(table)
+
     def patiently(self, work: Callable[[], T]) -> T:
         """Run `work` again if the connection is lost in the middle of it."""
         return work()

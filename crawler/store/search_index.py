@@ -61,7 +61,7 @@ class TermRow(NamedTuple):
 
 
 def is_begun(db: Database) -> bool:
-    return db.has_table("search_state") and db.value("SELECT version FROM search_state") == _VERSION
+    return db.can_read("search_state") and db.value("SELECT version FROM search_state") == _VERSION
 
 
 def index_stamp(db: Database) -> str | None:

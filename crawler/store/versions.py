@@ -45,19 +45,19 @@ def load_text(db: Database, content: int | None) -> Text | None:
 def pack_old_versions(db: Database, crawl: int) -> None:
     """Those that earlier crawls replaced. The changes of this one may still be rewritten, and lose their contents."""
     replaced = db.rows(
-        """SELECT old_content, new_content FROM changes ch
+        """SELECT old_content, new_content, (SELECT content FROM documents WHERE id = ch.document) FROM changes ch
            WHERE old_content IS NOT NULL AND crawl + 0 < ? AND old_content <> coalesce(new_content, 0)
            AND EXISTS (SELECT 1 FROM contents c WHERE c.id = ch.old_content) ORDER BY crawl + 0""",
         crawl,
     )
-    successors: dict[int, int | None] = {}
-    for old, new in replaced:  # in the order of their last replacement, so that each one's successor is still plain
+    successors: dict[int, tuple[int | None, int]] = {}
+    for old, new, current in replaced:  # by their last replacement, so that most successors are still plain
         successors.pop(old, None)
-        successors[old] = new
+        successors[old] = new, current
     used = in_use(db, successors)
-    for old, new in successors.items():
+    for old, (new, current) in successors.items():
         if old not in used and (text := _plain(db, old)):
-            _pack(db, old, text, new)
+            _pack(db, old, text, new if _plain(db, new) else current)
             db.execute("DELETE FROM contents WHERE id = ?", old)
 
 

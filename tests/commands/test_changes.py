@@ -68,3 +68,28 @@ def test_volatile(scrapy):
     assert scrapy("changes", "site", "--volatile").out.splitlines()[1].split() == [
         *("2", "7.0", "2026-01-15T00:00:00Z", NEWS)
     ]
+
+
+def test_reasons_a_common_edit_and_the_past(scrapy, store, tmp_path):
+    pages = [f"https://a.test/course{number}" for number in range(5)]
+    for url in pages:
+        store.add(url, "Course", f"{url} until 1 May")
+    store.next_crawl()
+    for url in pages:
+        store.edit(url, f"{url} until 8 May", f"  {url}\n- until 1 May\n+ until 8 May")
+    store.edit(NEWS, "fourth", "- 7 views\n+ 9 views", reason="a view count")
+    store.remove(EXAMS, "HTTP 410")
+
+    shown = scrapy("changes", "site", "--since", "3").out
+    scrapy("report", "site")
+    for text in (shown, (tmp_path / "site" / "report.html").read_text()):
+        assert [text.count(part) for part in ("same edit on 5 pages", "HTTP 410", "views")] == [1, 1, 0]
+    assert shown.count("+ until 8 May") == 1
+    assert f"minor    {NEWS}  News  (a view count)\n" in scrapy("changes", "site", "--minor").out
+    assert len(scrapy("changes", "site", "--since", "3", "--json").records) == 6
+    assert told(scrapy("changes", "site", "--since", "1", "--until", "2", "--json"))[-1] == (2, "gone", OLD)
+    assert "- first\n           + third\n" in scrapy("changes", "site", "--compare", "1", "3", "--url", NEWS).out
+    assert scrapy("changes", "site", "--compare", "1", "3", "--minor").status == 2
+    assert scrapy("show", "site", NEWS, "--at", "2").out == "second\n"
+    assert scrapy("show", "site", EXAMS, "--at", "2026-01-01", "--json").records[0]["text"] == "first"
+    assert scrapy("show", "site", EXAMS).err.endswith("--at 3 shows its last text\n")

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from xml.etree.ElementTree import fromstring
 
 import pytest
 
@@ -99,3 +100,42 @@ def test_feeds(scrapy, ids, tmp_path):
     urls = json.loads((tmp_path / "out" / "urls.json").read_text())
     assert urls == {"html": [KEPT, PAGE, SILENT], "pdf": [GUIDE], "files": []}
     assert (tmp_path / "out" / json.loads((tmp_path / "out" / "pdf.jsonl").read_text())["file"]).exists()
+
+
+def test_a_corpus_in_one_language(scrapy, store, tmp_path):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    store.add(PAGE, "Unu", "## Unu\n\nVidu [tion](https://a.test/x).\n\nĈiuj rajtoj", language="eo")
+    store.add(GUIDE, "Du", "Tute alia teksto\n\nĈiuj rajtoj", kind="pdf", language="eo")
+    store.add(KEPT, "English", "Other words", language="en")
+    text = scrapy("export", "site", "--format", "text", "--language", "eo", "--dedupe")
+    assert text.out == "Unu\nVidu tion.\nĈiuj rajtoj\n\nTute alia teksto\n\n"
+    assert text.err == "Dropped 0 near-duplicate documents and 1 repeated paragraph\n"
+
+    tables = []
+    for language in ("eo", "en", "el"):
+        scrapy("export", "site", "--format", "parquet", "--plain", "--language", language, "-o", tmp_path / language)
+        tables.append(parquet.read_table(tmp_path / language))
+    assert tables[0].schema == tables[1].schema == tables[2].schema
+    assert [table["pages"].to_pylist() for table in tables] == [[None, 1], [None], []]
+    assert tables[0]["text"][0].as_py().startswith("Unu\n\nVidu tion.")
+
+    assert scrapy("export", "site", "--language", "eo").status == 2
+    assert scrapy("export", "site", "--language", "en", "-o", tmp_path / "out").status == 0
+    assert json.loads((tmp_path / "out" / "urls.json").read_text()) == {"html": [KEPT], "pdf": [], "files": []}
+
+
+def test_atom(scrapy, store, ids):
+    def entries(*options):
+        feed = fromstring(scrapy("export", "site", "--format", "atom", *options).out)
+        return [[entry.findtext(f"{{*}}{name}") for name in ("id", "title", "content")] for entry in feed[4:]]
+
+    first = entries()
+    store.next_crawl()
+    store.edit(PAGE, "after", "- <b>June\n+ July\x1b\uffff")
+    store.remove(GUIDE, "HTTP 410")
+    changed, gone, *earlier = entries()
+    assert (len(first), earlier) == (4, first)
+    assert entries("--since", "1") == [changed, gone]
+    assert (changed[1], gone[1]) == ("Changed: Σελίδα", "Gone: Guide")
+    assert "<pre>- &lt;b&gt;June\n+ July" in changed[2]
+    assert "(HTTP 410)" in gone[2]

@@ -121,6 +121,9 @@ class Postgresql(Database):
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?", self._schema, name))
 
+    def can_read(self, table: str) -> bool:
+        return bool(self.value("SELECT has_table_privilege(to_regclass(?), 'SELECT')", table))
+
     def close(self) -> None:
         self._connection.close()
 

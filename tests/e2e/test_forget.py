@@ -1,0 +1,48 @@
+import json
+import shlex
+import subprocess
+
+import pytest
+
+from crawler import CannotRun, Corpus
+from crawler.demo.replies import pdf, redirect
+from tests.e2e.harness import HOST, article, fill
+from tests.postgresql_server import find_programs
+
+
+def test_nothing_of_a_forgotten_document_is_left(crawl, site, web, store_url):
+    def everything():
+        dump = subprocess.check_output([find_programs() / "pg_dump", store_url]) if store_url else b""
+        return dump + b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+    crawl.settings["STORE_URL"] = store_url
+    fill(site, 3, "/grades/list", "/grades/all.pdf", "/short")
+    site["/short"], site["/grades/all.pdf"] = redirect("/grades/list"), pdf("Zacharias failed")
+    for name in ("Xenakis", "Ypsilantis"):
+        site["/grades/list"] = article("Results", extra=f"<p>{name} passed.</p>")
+        site["/post-0"] = article("Post 0", extra=f"<p>Room {len(name)}.</p>")
+        folder = crawl().folder
+    corpus = Corpus(store_url or folder)
+    [hit] = corpus.search("Ypsilantis")
+    crawl.command("export", "--format", "markdown")
+    crawl.command("report")
+
+    assert "Would erase 2 documents, 3 URLs, 3 texts and 3 changes" in crawl.command("forget", "/grades/").out
+    assert all(name in everything() for name in (b"Xenakis", b"Ypsilantis", b"Zacharias"))
+    told = crawl.command("forget", "/grades/", "--yes").out
+    assert [name for name in (b"enakis", b"psilanti", b"acharia", b"%PDF") if name in everything()] == []
+    assert "WARC" in told
+    assert hit.id in {removal.id for removal in corpus.removed(since=2)}
+    assert corpus.search("Ypsilantis") == []
+
+    rule = shlex.split(told.partition("crawl with ")[2].partition(", or")[0])
+    after = crawl(*rule)
+    assert (sorted(after.pages), after.changes) == (["/", "/post-0", "/post-1", "/post-2"], {})
+    assert not [path for path in after.asked if "grades" in path]
+
+    assert b"Room 7" in everything()
+    assert "Erased 1 old text and 1 diff" in crawl.command("forget", "--before", "3", "--yes").out
+    assert b"Room 7" not in everything()
+    assert "Room 10" in json.loads(crawl.command("show", web.url(HOST, "/post-0"), "--at", "2", "--json").out)["text"]
+    with pytest.raises(CannotRun, match="were forgotten"):
+        corpus.version(web.url(HOST, "/post-0"), at=1)
