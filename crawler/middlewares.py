@@ -24,8 +24,8 @@ from crawler.frontier.workbench import Job
 from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
 from crawler.net.cookies import Cookies, cookie_line, merged
 from crawler.net.errors import FetchError
-from crawler.net.http import Limit
 from crawler.net.proxies import proxies_by_scheme
+from crawler.net.transfer import Limit
 from crawler.spiders.base import spider_of
 
 _PACKED_ETAG = re.compile(r'-(?:gzip|br|zstd|deflate)"$')
@@ -86,25 +86,12 @@ class CompressionMiddleware(_Middleware):
     """Scrapy's own takes a stream that breaks off for a whole page."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        names = b",".join(response.headers.getlist(b"Content-Encoding")).lower().replace(b"x-gzip", b"gzip")
-        # Servers also put character sets, "none" and the like in this header.
-        encodings = [name for name in names.replace(b",", b" ").split() if name in ENCODINGS] if names else []
-        is_page = "job" in request.meta
+        encodings, is_page = _encodings_of(response), "job" in request.meta
         if not encodings or not response.body or (is_page and response.status >= 300):
             return response
         body, limit = response.body, request.meta.get("limit") or Limit(0, 0)
-        lenient = limit.cuts or "cut" in response.flags
         for encoding in reversed(encodings[-2:]):
-            if encoding == b"gzip" and is_plain_text(body):  # both a script and its server may claim it
-                continue
-            try:
-                body, whole = unpack(body, encoding, limit.size)
-            except Damaged as error:
-                raise FetchError(f"cannot decompress: {error}", transient=True) from error
-            if 0 < limit.size < len(body) and not limit.cuts:
-                raise FetchError(f"too large: more than {limit.size} bytes when decompressed")
-            if not whole and not lenient:
-                raise FetchError("cannot decompress: the stream breaks off", transient=True)
+            body = _unpacked(body, encoding, limit, is_cut="cut" in response.flags)
         response = response.replace(body=body)
         if is_page:
             return response
@@ -216,6 +203,26 @@ class CookieMiddleware(_Middleware):
             visit: list[bytes] = meta["visit"]
             return visit
         return self._jars.setdefault(meta["cookiejar"], []) if "cookiejar" in meta else self._cookies.login
+
+
+def _encodings_of(response: Response) -> list[bytes]:
+    """Servers also put character sets, "none" and the like in this header."""
+    names = b" ".join(response.headers.getlist(b"Content-Encoding")).lower().replace(b"x-gzip", b"gzip")
+    return [name for name in names.replace(b",", b" ").split() if name in ENCODINGS]
+
+
+def _unpacked(body: bytes, encoding: bytes, limit: Limit, *, is_cut: bool) -> bytes:
+    if encoding == b"gzip" and is_plain_text(body):  # both a script and its server may claim it
+        return body
+    try:
+        body, whole = unpack(body, encoding, limit.size)
+    except Damaged as error:
+        raise FetchError(f"cannot decompress: {error}", transient=True) from error
+    if 0 < limit.size < len(body) and not limit.cuts:
+        raise FetchError(f"too large: more than {limit.size} bytes when decompressed")
+    if not (whole or limit.cuts or is_cut):
+        raise FetchError("cannot decompress: the stream breaks off", transient=True)
+    return body
 
 
 def _asked(job: Job) -> str:

@@ -13,7 +13,7 @@ from crawler.core.urls import host_of
 from crawler.net.browser.install import NO_BROWSER, find_browser
 from crawler.net.browser.messages import Options, Served, Subrequest
 from crawler.net.errors import FetchError
-from crawler.net.http import Reply
+from crawler.net.transfer import Reply
 
 if TYPE_CHECKING:
     from crawler.rendering.reader import BrowserReader

@@ -15,7 +15,8 @@ from crawler.formats.registry import HTML, Formats
 from crawler.formats.sniffing import may_hide_a_document
 from crawler.frontier import robots
 from crawler.net.errors import BadCertificate, FetchError
-from crawler.net.http import Closed, HttpClient, Limit, Message, Reply, trusted_authorities
+from crawler.net.http import Closed, HttpClient, Message, trusted_authorities
+from crawler.net.transfer import Limit, Reply
 
 _ERROR_PAGE_BYTES = 2**16  # reading it to its end keeps the connection open
 _CERTIFICATE_BYTES = 2**16

@@ -16,19 +16,18 @@ def split_arguments(spider: type, base: type, given: Mapping[str, Any]) -> tuple
     An argument is the spider's own if its code names it: as an attribute, a parameter of `__init__`, or a string.
     """
     classes = [each for each in spider.__mro__ if each not in base.__mro__]
-    parameters = {
-        name
-        for each in classes
-        if "__init__" in vars(each)
-        for name in inspect.signature(vars(each)["__init__"]).parameters
-    }
     taken = {*dir(base), *inspect.get_annotations(base), *_BUILT_IN, "name", "start_urls"}
     named = {name for each in classes for name in _names_in(each) if not callable(getattr(spider, name, None))}
-    own = (named | parameters) - taken
+    own = (named - taken) | _parameters_of(classes)
     return (
-        {name: value for name, value in given.items() if name in own or name in parameters or name.startswith("_")},
-        {name: value for name, value in given.items() if name in _BUILT_IN or name not in own | parameters},
+        {name: value for name, value in given.items() if name in own or name.startswith("_")},
+        {name: value for name, value in given.items() if name in _BUILT_IN or name not in own},
     )
+
+
+def _parameters_of(classes: list[type]) -> set[str]:
+    constructors = (vars(each)["__init__"] for each in classes if "__init__" in vars(each))
+    return {name for constructor in constructors for name in inspect.signature(constructor).parameters}
 
 
 def _names_in(spider: type) -> Iterator[str]:

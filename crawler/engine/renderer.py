@@ -43,7 +43,13 @@ class _Case:
     page_of: Callable[[TextResponse], Page]
     scripts: Scripts
     earlier: Rendering | None
-    stands_alone: bool  # the served text is this page's own
+    is_shell: bool
+    is_route: bool
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether the served text is this page's own."""
+        return not (self.is_shell or self.is_route)
 
 
 class Renderer:
@@ -67,23 +73,26 @@ class Renderer:
         if (scripts := scripts_of(served.text, any_at_all=mode == "always")) is None:
             return None
         earlier = rendering.load_rendering(self._worker.db, task.id) if task.crawl or task.content else None
-        shell, route = plain.role == "document" and is_shell(served.text, plain.text), "#" in task.url
+        shell = plain.role == "document" and is_shell(served.text, plain.text)
+        return self._decide(_Case(job, served, plain, page_of, scripts, earlier, shell, "#" in task.url), mode)
+
+    def _decide(self, case: _Case, mode: str) -> Coroutine[None, None, Read | None] | None:
+        job, url = case.job, case.job.task.url
         choice = choose(
             mode,
             has_browser=mode != "never" and self._browser.reader is not None,
-            shell=shell,
-            route=route,
-            was_rendered=earlier is not None,
-            own_site=self._is_own(task.url),
+            shell=case.is_shell,
+            route=case.is_route,
+            was_rendered=case.earlier is not None,
+            own_site=self._is_own(url),
         )
-        case = _Case(job, served, plain, page_of, scripts, earlier, stands_alone=not (shell or route))
         if choice == Choice.PLAIN:
             return None
         if choice == Choice.REFUSE:
             return self._attempt(case, partial(self._refuse, mode))
         if choice == Choice.RENDER:
             return self._attempt(case, partial(self._in_any_case, case))
-        kind = self._kinds.of(job.queue, kind_of(task.url, served.text, scripts))
+        kind = self._kinds.of(job.queue, kind_of(url, case.served.text, case.scripts))
         kind.pages += 1
         if choice == Choice.AGAIN or kind.record.renders or (self._takes_samples and kind.wants_sample(kind.pages)):
             return self._attempt(case, partial(self._by_kind, case, kind, kind.pages))

@@ -18,7 +18,7 @@ from scrapy.utils.misc import arg_to_iter
 from twisted.python.failure import Failure
 
 from crawler.core.errors import WrongUsage
-from crawler.core.model import digest, url_id
+from crawler.core.model import Task, digest, url_id
 from crawler.core.urls import normalize
 from crawler.engine.curl_fetcher import typed
 from crawler.engine.headers import SUCCESS, html_of, location_of
@@ -40,17 +40,12 @@ class SpiderRules:
         """Raises WrongUsage."""
         self._parse = spider.parse
         self.has_own_parse = type(spider).parse is not usual_parse
-        self._rules: list[Any] = [copy(rule) for rule in rules]
-        for rule in self._rules:
-            for name in _METHODS:
-                setattr(rule, name, _method(spider, getattr(rule, name)))
+        self._rules = [_bound(rule, spider) for rule in rules]
         self._listed = [(re.compile(pattern), _method(spider, callback)) for pattern, callback in spider.sitemap_rules]
         self._for_start = getattr(spider, "parse_start_url", None)
         callbacks = [self._for_start, *(rule.callback for rule in self._rules), *(each for _, each in self._listed)]
         self.have_callbacks = self.has_own_parse or any(each not in (None, self._parse) for each in callbacks)
-        self.tell_pages_apart = self.have_callbacks or any(
-            rule.errback or not rule.follow or rule.from_rules is not None for rule in self._rules
-        )
+        self.tell_pages_apart = self.have_callbacks or any(map(_treats_pages_apart, self._rules))
         self.deny_any = any(getattr(rule.link_extractor, "deny_res", ()) for rule in self._rules)
         self._are_default = not self.tell_pages_apart and len(self._rules) == 1 and _takes_all(self._rules[0])
         self._edition = digest(repr([_description(rule) for rule in self._rules]))
@@ -77,16 +72,12 @@ class SpiderRules:
         """`rule` is the number of the page's rule, as in CrawlSpider."""
         task, meta = job.task, dict[str, Any]()
         callbacks: list[Callback] = [(self._for_start, {})] if self._for_start and task.depth == 0 else []
-        known = rule_links.rule_of(self._buffer.db, task.id, self._edition) if task.depth else None
-        number, text = known or (self._rule_by_url(task.url) if task.depth else None, "")
-        if number is not None:
+        if found := self._rule_of(task):
+            number, text = found
             rule = self._rules[number]
             meta.update(rule=number, rule_name=rule.name, link_text=text)
             callbacks.append((rule.callback, rule.cb_kwargs))
-        listed = next((callback for pattern, callback in self._listed if pattern.search(task.url)), None)
-        if all(listed != callback for callback, _ in callbacks):
-            callbacks.append((listed, {}))  # type: ignore[arg-type]
-        if callbacks := [each for each in callbacks if callable(each[0]) and (each[0] != self._parse or each[1])]:
+        if callbacks := self._own_callbacks(task.url, callbacks):
             meta["callbacks"] = callbacks
         elif self.has_own_parse and ((file := named_file(task.url)) is None or file.may_be_page):
             meta["callbacks"], meta["only_pages"] = [(self._parse, {})], True
@@ -165,16 +156,38 @@ class SpiderRules:
             logger.warning("Of a request from process_request only the URL counts; set the rest in a middleware")
         return [request.url for request in requests]
 
-    def _rule_by_url(self, url: str) -> int | None:
-        """For a page that no known link has led to, such as one from a sitemap."""
+    def _rule_of(self, task: Task) -> tuple[int, str] | None:
+        """Its number, and the link's text. A page that no known link has led to, as from a sitemap, goes by its URL."""
+        if not task.depth:
+            return None
+        if known := rule_links.rule_of(self._buffer.db, task.id, self._edition):
+            return known
         for number, rule in enumerate(self._rules):
-            if _goes_by_url(rule) and rule.link_extractor.matches(url):
-                return number
+            if _goes_by_url(rule) and rule.link_extractor.matches(task.url):
+                return number, ""
         return None
+
+    def _own_callbacks(self, url: str, callbacks: list[Callback]) -> list[Callback]:
+        """With that of `sitemap_rules`, and without what only names `parse`."""
+        listed: Any = next((callback for pattern, callback in self._listed if pattern.search(url)), None)
+        if all(listed != callback for callback, _ in callbacks):
+            callbacks = [*callbacks, (listed, {})]
+        return [(call, given) for call, given in callbacks if callable(call) and (call != self._parse or given)]
 
     def _remember(self, job: Job, ruled: list[tuple[int, int, str]]) -> None:
         if ruled:
             self._buffer.batch(job.queue).then(lambda: rule_links.remember(self._buffer.db, self._edition, ruled))
+
+
+def _bound(rule: Rule, spider: SitemapSpider) -> Any:
+    bound = copy(rule)
+    for name in _METHODS:
+        setattr(bound, name, _method(spider, getattr(rule, name)))
+    return bound
+
+
+def _treats_pages_apart(rule: Any) -> bool:
+    return bool(rule.errback) or not rule.follow or rule.from_rules is not None
 
 
 def _method(spider: SitemapSpider, given: Any) -> Any:

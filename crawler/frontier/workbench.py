@@ -269,14 +269,17 @@ class Workbench:
         if not _take_turn_in_site(queue):
             return None
         if not queue.ready and not queue.drained:
-            limit = queue.load + len(queue.held)
-            tasks = self._load(queue.origin.id, limit)
-            queue.ready.extend(task for task in tasks if task.id not in queue.held)
-            queue.held.update(task.id for task in queue.ready)
-            queue.drained = len(tasks) < limit
-            # Few queues may load much at a time; a thousand must not.
-            queue.load = max(_FIRST_LOAD, min(2 * queue.load, _LARGEST_LOAD, 20_000 // len(self.queues)))
+            self._load_more(queue)
         return queue.ready.popleft() if queue.ready else None
+
+    def _load_more(self, queue: HostQueue) -> None:
+        limit = queue.load + len(queue.held)
+        tasks = self._load(queue.origin.id, limit)
+        queue.ready.extend(task for task in tasks if task.id not in queue.held)
+        queue.held.update(task.id for task in queue.ready)
+        queue.drained = len(tasks) < limit
+        # Few queues may load much at a time; a thousand must not.
+        queue.load = max(_FIRST_LOAD, min(2 * queue.load, _LARGEST_LOAD, 20_000 // len(self.queues)))
 
 
 def _take_turn_in_site(queue: HostQueue) -> bool:

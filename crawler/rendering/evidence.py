@@ -67,26 +67,28 @@ def telling_miss(
         return None
     misses = sorted(rendered.misses, key=lambda miss: (not _is_own(miss, url), not miss.transient, miss.is_script))
     if shown.role == "missing":  # its data is gone, and it says so
-        return _first([miss for miss in misses if miss.transient and _is_own(miss, url)])
+        return next((miss for miss in misses if _is_outage(miss, url)), None)
     if earlier:
         shrank = len(shown.text) < _SHRINKING * earlier.length
-        new = [miss for miss in misses if miss_key(miss) not in earlier.misses and miss_key(miss) not in harmless]
-        if miss := _first([miss for miss in new if miss.transient or shrank or _is_refused(miss, url)]):
+        miss = _first_new([miss for miss in misses if miss_key(miss) not in harmless], url, earlier, shrank=shrank)
+        if miss or not shrank:
             return miss
-        if not shrank:
-            return None
-    return _first(
-        [
-            miss
-            for miss in misses
-            if (added < _NOTICE and miss.transient and _is_own(miss, url))
-            or (added < _ERROR_MESSAGE and not miss.is_script and not rendered.has_data)
-        ]
-    )
+    return next((miss for miss in misses if _explains_brevity(miss, url, added, has_data=rendered.has_data)), None)
 
 
-def _first(misses: Sequence[Miss]) -> Miss | None:
-    return misses[0] if misses else None
+def _first_new(misses: Sequence[Miss], url: str, earlier: Rendering, *, shrank: bool) -> Miss | None:
+    """Of those that did not fail last time, one that could be why the text differs."""
+    new = (miss for miss in misses if miss_key(miss) not in earlier.misses)
+    return next((miss for miss in new if miss.transient or shrank or _is_refused(miss, url)), None)
+
+
+def _explains_brevity(miss: Miss, url: str, added: int, *, has_data: bool) -> bool:
+    is_only_data = not miss.is_script and not has_data
+    return (added < _NOTICE and _is_outage(miss, url)) or (added < _ERROR_MESSAGE and is_only_data)
+
+
+def _is_outage(miss: Miss, url: str) -> bool:
+    return miss.transient and _is_own(miss, url)
 
 
 def _is_refused(miss: Miss, url: str) -> bool:

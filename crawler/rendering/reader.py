@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from crawler.core.urls import normalize
 from crawler.formats.html.page import Page
-from crawler.net.browser.messages import Fetch, Options, Rendered, Served, Subrequest
+from crawler.net.browser.messages import Fetch, Miss, Options, Rendered, Served, Subrequest
 from crawler.net.browser.resources import Resources, is_transient
 from crawler.net.errors import FetchError
 from crawler.rendering.evidence import Gain, gain_of, rendering_of, telling_miss
@@ -76,27 +76,17 @@ class BrowserReader:
         """
         rendered = await self.render(served)
         shown = read_html(rendered.html)
-        if len(plain.text) <= LONGEST_SHELL and (retitled := _retitled(rendered.html, plain, shown)):
+        if retitled := _retitled(rendered.html, plain, shown):
             rendered.html, shown = retitled, read_html(retitled)
         gain = gain_of(plain, shown, is_wanted)
-        is_blank = is_unwritten(rendered.html, shown.text)
-        forward = rendered.forward and normalize(rendered.forward)
-        miss = telling_miss(served.url, rendered, shown, gain.added, earlier, harmless)
-        if miss and stands_alone and not (earlier or gain.counts or miss.transient):
-            miss = None  # what always fails, such as a counter that robots.txt forbids, is how the page is
-        if forward and forward != served.url and (is_blank or not shown.text):
-            shown.refresh = shown.refresh or forward
-        elif miss := miss or (next(iter(rendered.misses), None) if is_blank else None):
-            what = "JavaScript did not load" if miss.is_script else "JavaScript could not load its data"
-            raise FetchError(f"{what}: {miss.reason} for {miss.url[:300]}", transient=miss.transient)
-        elif is_blank and (shown.text or not gain.links):
-            raise FetchError("JavaScript wrote no text")
-        if not shown.canonical and normalize(rendered.address) == served.url:
-            shown.canonical = served.url  # so it is preferred to the old URLs that a router sends here
-        links = {**plain.links, **shown.links, **({forward: ""} if forward else {})}
-        is_plain = gain.hides_more and len(plain.text) > LONGEST_SHELL
-        page = replace(plain if is_plain else shown, links=links)
-        return Reading(page, None if is_plain else rendered.html, gain, rendering_of(rendered, shown), rendered.cut)
+        if not _note_moves(served.url, rendered, shown):
+            miss = telling_miss(served.url, rendered, shown, gain.added, earlier, harmless)
+            if miss and stands_alone and not (earlier or gain.counts or miss.transient):
+                miss = None  # what always fails, such as a counter that robots.txt forbids, is how the page is
+            _check(rendered, shown, gain, miss)
+        links = plain.links | shown.links
+        page, html = (plain, None) if gain.hides_more and len(plain.text) > LONGEST_SHELL else (shown, rendered.html)
+        return Reading(replace(page, links=links), html, gain, rendering_of(rendered, shown), rendered.cut)
 
     async def close(self) -> None:
         self._resources.close()
@@ -104,10 +94,36 @@ class BrowserReader:
             await self._chromium.close()
 
 
+def _note_moves(url: str, rendered: Rendered, shown: Page) -> bool:
+    """Tells `shown` where its scripts went. Returns whether it does nothing but forward."""
+    if not shown.canonical and normalize(rendered.address) == url:
+        shown.canonical = url  # so it is preferred to the old URLs that a router sends here
+    forward = rendered.forward and normalize(rendered.forward)
+    if not forward or forward == url:
+        return False
+    shown.links.setdefault(forward, "")
+    if shown.text and not is_unwritten(rendered.html, shown.text):
+        return False
+    shown.refresh = shown.refresh or forward
+    return True
+
+
+def _check(rendered: Rendered, shown: Page, gain: Gain, miss: Miss | None) -> None:
+    """Raises FetchError unless what is shown is the page. `miss` is a failed request that is known to matter."""
+    is_blank = is_unwritten(rendered.html, shown.text)
+    if is_blank:
+        miss = miss or next(iter(rendered.misses), None)
+    if miss:
+        what = "JavaScript did not load" if miss.is_script else "JavaScript could not load its data"
+        raise FetchError(f"{what}: {miss.reason} for {miss.url[:300]}", transient=miss.transient)
+    if is_blank and (shown.text or not gain.links):
+        raise FetchError("JavaScript wrote no text")
+
+
 def _retitled(html: str, shell: Page, shown: Page) -> str | None:
     """Many apps leave the shell's title on every page. The headline then says more."""
     headline = _HEADLINE.match(shown.text)
-    if not headline or shown.title != shell.title or headline[1] in shown.title:
+    if not headline or len(shell.text) > LONGEST_SHELL or shown.title != shell.title or headline[1] in shown.title:
         return None
     return _TITLE.sub(lambda _: f"<title>{escape(headline[1])}</title>", html, count=1)
 

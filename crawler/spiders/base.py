@@ -85,12 +85,7 @@ class TextSpider(SitemapSpider):
         settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
         self._rules = rules = SpiderRules(self, self.rules, TextSpider.parse)
         self.domains = AllowedDomains(getattr(self, "allowed_domains", None))
-        follows = rules.could_follow if rules.deny_any else None
-        start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]
-        scope = self.domains.applied_to(self.scope)
-        attributes = {key: getattr(self, key) for key in RULE_KEYS if not callable(getattr(self, key, callable))}
-        starts = start_urls, self.sitemap_urls
-        plan = self._narrow(make_plan(self.name, arguments, settings, *starts, scope, follows, attributes))
+        plan = self._narrow(self._make_plan())
         if rules.have_callbacks or _has_own_methods(type(self)):
             settings["SPIDER_MIDDLEWARES_BASE"].update(FOR_OWN_REQUESTS)
         warn_of_idle_settings(settings)
@@ -155,6 +150,15 @@ class TextSpider(SitemapSpider):
         """The frontier has those already, with their depth and the page that they stand on."""
         is_link = isinstance(output, Request) and self.takes_as_page(output)
         return is_link and normalize(output.url) in response.meta.get("followed", ())
+
+    def _make_plan(self) -> Plan:
+        start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]
+        scope = self.domains.applied_to(self.scope)
+        follows = self._rules.could_follow if self._rules.deny_any else None
+        attributes = {key: getattr(self, key) for key in RULE_KEYS if not callable(getattr(self, key, callable))}
+        return make_plan(
+            self.name, self._arguments, self.settings, start_urls, self.sitemap_urls, scope, follows, attributes
+        )
 
     def _narrow(self, plan: Plan) -> Plan:
         """`scrapy read` stands in for this."""

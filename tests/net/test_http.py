@@ -12,7 +12,8 @@ import trustme
 
 from crawler import settings
 from crawler.net.errors import FetchError
-from crawler.net.http import HttpClient, Limit, Message
+from crawler.net.http import HttpClient, Message
+from crawler.net.transfer import Limit
 
 BODY = b"<p>The office is closed tomorrow.</p>" * 100
 WHOLE = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(BODY), BODY)

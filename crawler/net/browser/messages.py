@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
-from crawler.net.http import Reply
+from crawler.net.transfer import Reply
 
 
 @dataclass(frozen=True, slots=True)

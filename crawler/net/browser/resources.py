@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from crawler.net.browser.messages import Fetch, Subrequest
 from crawler.net.errors import FetchError
-from crawler.net.http import Reply
+from crawler.net.transfer import Reply
 
 _MOST_BYTES = 64 * 2**20
 _ENTRY_BYTES = 1000  # what an entry costs besides its body

@@ -10,7 +10,7 @@ from typing import Any
 from crawler.net.browser.messages import Miss, Served, Subrequest
 from crawler.net.browser.resources import Resources, Use, is_transient, use_of
 from crawler.net.errors import FetchError
-from crawler.net.http import Reply
+from crawler.net.transfer import Reply
 
 MOST_REQUESTS = 1000
 _POLLS = 3  # answers from one path, after which a further request is taken for polling

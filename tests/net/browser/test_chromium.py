@@ -10,7 +10,7 @@ import pytest
 from crawler.net.browser.messages import Options, Served
 from crawler.net.browser.resources import Resources
 from crawler.net.errors import FetchError
-from crawler.net.http import Reply
+from crawler.net.transfer import Reply
 from tests.browsers import PROGRAM, needs_browser
 
 pytestmark = needs_browser
