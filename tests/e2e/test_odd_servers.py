@@ -129,6 +129,22 @@ def test_what_cannot_be_read_whole_fails_with_its_reason(result, start, reason):
     assert not any(path.startswith(start) for path in result.pages)
 
 
+def test_a_link_that_sets_a_cookie_changes_no_other_page(crawl, site):
+    site["/"] = article("Home", "/switch", "/english")
+    site["/switch"] = sets_cookie("english", "/english")
+    site["/english"] = Reply(article("English", "/next").body, headers={"Set-Cookie": "english=1"})
+    site["/next"] = needs_cookie("english", article("Next"), article("Sekva"))
+    assert crawl().pages["/next"]["title"] == "Sekva"
+
+
+def test_apache_is_asked_with_the_etag_that_it_would_match(crawl, site):
+    """mod_deflate adds -gzip to the ETag that it sends, and compares with the one that it had before."""
+    whole = Reply(article("Home").body, headers={"ETag": '"5e-1-gzip"'}, etag=False)
+    site["/"] = lambda visit: Reply(status=304) if '"5e-1"' in visit.headers.get("If-None-Match", "") else whole
+    crawl()
+    assert next(visit.status for visit in crawl().visits if visit.path == "/") == 304
+
+
 def test_a_site_wide_cookie_check_is_passed_on_every_crawl(crawl, site, web):
     def check(visit):
         if visit.path.startswith("/check"):

@@ -82,6 +82,15 @@ def test_a_robots_txt_that_fails_forbids_everything(crawl, site):
     assert "robots.txt" in result.last_line
 
 
+def test_rules_and_tags_hold_for_the_users_own_agent(crawl, site):
+    fill(site, 2)
+    site["/robots.txt"] = plain("User-agent: DeptBot\nDisallow: /post-0")
+    site["/post-1"] = article("Hidden", head='<meta name="deptbot" content="noindex">')
+    result = crawl(USER_AGENT="Mozilla/5.0 (compatible; DeptBot/1.0; +https://example.test/bot)")
+    assert "/post-0" not in result.asked
+    assert result.pages.keys() == {"/"}
+
+
 def test_a_forbidden_robots_txt_forbids_nothing(crawl, site):
     fill(site, 1)
     site["/robots.txt"] = Reply(status=403)

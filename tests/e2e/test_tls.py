@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, load_pem_private_key
 from cryptography.x509.oid import AuthorityInformationAccessOID
 
+from crawler.demo.replies import redirect
 from crawler.demo.server import Reply, Web
 from tests.e2e.harness import HOST, fill
 
@@ -54,6 +55,13 @@ def test_an_unknown_authority_is_refused(crawl, site):
 def trusted(crawl, authority, tmp_path):
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     crawl.environment["SSL_CERT_FILE"] = str(tmp_path / "authority.pem")
+
+
+def test_a_robots_txt_behind_a_bad_certificate_forbids_everything(crawl, site, web, trusted):
+    fill(site, 1)
+    web.add_site("other.test")
+    site["/robots.txt"] = redirect(web.url("other.test", "/robots.txt"))
+    assert set(crawl(status=1).asked) == {"/robots.txt"}
 
 
 def test_ssl_cert_file_is_honoured_and_names_are_checked(crawl, site, web, trusted):

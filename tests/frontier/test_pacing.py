@@ -25,6 +25,18 @@ def test_retry_after_as_a_date():
     assert retry_after(formatdate(time.time() + 3600, usegmt=True)) == pytest.approx(3600, abs=60)
 
 
+@pytest.mark.parametrize(
+    "form", ["Sun, 06 Nov 1994 08:49:37 GMT", "Sunday, 06-Nov-94 08:49:37 GMT", "Sun Nov  6 08:49:37 1994"]
+)
+def test_every_form_of_date_is_in_gmt_and_counts_from_the_servers_clock(form, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EET-2")
+        time.tzset()
+        seconds = retry_after(form, "Sun, 06 Nov 1994 08:49:07 GMT")
+    time.tzset()
+    assert seconds == 30
+
+
 def test_a_server_that_slows_down_gets_one_request_at_a_time_until_it_recovers():
     pace = Pace(0.1)
     intervals = []

@@ -62,6 +62,17 @@ def test_a_pause_goes_with_the_server_to_its_next_worker(db):
     assert leases.claim(db, "second", [A, B], 2) == pytest.approx({A: 1000, B: 2000}, abs=100)
 
 
+def test_a_clock_that_is_set_back_prolongs_no_lease_and_no_pause(db):
+    add_servers(db)
+    leases.claim(db, "first", [A, B], 2)
+    db.atomically(lambda: leases.release(db, "first", {A: 1000}))
+    let_pass(db, -86400)
+    db.execute("UPDATE servers SET not_before = not_before + 86400 WHERE not_before > 0")
+    waits = leases.claim(db, "second", [A, B], 2)
+    assert waits[A] == pytest.approx(1000, abs=100)
+    assert waits[B] <= 0
+
+
 def test_the_server_that_has_waited_longest_is_next(db):
     add_servers(db)
     for address in (B, C, A):
