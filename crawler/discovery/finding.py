@@ -55,10 +55,8 @@ class ListFinder:
         if not (api_root or feeds or on_home) or not self._admission.wants_all_of(queue):
             return
         leads = self._of(queue)
-        if api_root and api_root not in leads.api_roots and scope.keeps_pages(api_root):
-            leads.api_roots.add(api_root)
-            for url in wordpress.api_urls(api_root, self._plan.formats):
-                self._add(queue, url, Role.API)
+        if api_root:
+            self._add_api(queue, leads, api_root)
         if on_home and not leads.api_roots:
             leads.api_types = leads.api_types or set()
         if queue.origin.site is None:  # a mirror's feed tells nothing new
@@ -88,10 +86,17 @@ class ListFinder:
             self._leads.put(queue.origin.id, leads := Leads())
         return leads
 
+    def _add_api(self, queue: HostQueue, leads: Leads, root: str) -> None:
+        if root not in leads.api_roots and self._plan.scope.keeps_pages(root):
+            leads.api_roots.add(root)
+            for url in wordpress.api_urls(root, self._plan.formats):
+                self._add(queue, url, Role.API)
+
     def _add_feeds(self, queue: HostQueue, leads: Leads) -> None:
         for feed in leads.wanted_feeds():
-            wiki = mediawiki.recent_changes_url(feed)
-            self._add(queue, wiki or feed, Role.API if wiki else Role.GUESS)
+            of_wiki = mediawiki.api_urls(feed)
+            for url in of_wiki or [feed]:
+                self._add(queue, url, Role.API if of_wiki else Role.GUESS)
 
     def _add(self, queue: HostQueue, url: str, role: Role) -> None:
         if not self._added.get(url):

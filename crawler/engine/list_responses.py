@@ -49,8 +49,8 @@ class ListReader:
         body, url = response.body, job.url
         if job.task.role != Role.API:
             return read_sitemap(body, url)
-        if mediawiki.is_recent_changes(url):
-            return mediawiki.read_recent_changes(body, url)
+        if mediawiki.is_list(url):
+            return mediawiki.read_list(body, url)
         if wordpress.api_kind(url) != "types":
             pages = (header_of(response, b"X-Wp-Totalpages") or "")[:9]
             return wordpress.read_api(body, url, int(pages) if pages.isdecimal() else None, self._lists.formats)

@@ -61,7 +61,7 @@ class WriteBuffer:
         def write() -> tuple[set[str], set[int]]:
             held = leases.still_held(self.db, self.worker, self._batches)
             batches = [rows for address, rows in self._batches.items() if address in held]
-            gained = batch.write(self.db, batches, self.crawl.id, self.crawl.id)
+            gained = batch.write(self.db, batches, self.crawl.id)
             if chart:
                 crawls.add_progress(self.db, self.crawl.id, requests, documents)
             crawls.add_counts(self.db, self.crawl.id, counts)

@@ -124,7 +124,7 @@ class Batch:
         self._steps.append(step)
 
 
-def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> set[int]:
+def write(db: Database, batches: Collection[Batch], crawl: int) -> set[int]:
     """Returns the origins that have gained queued URLs. Call it in a transaction."""
     rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
     offers: dict[int, Offer] = {}
@@ -140,7 +140,7 @@ def write(db: Database, batches: Collection[Batch], crawl: int, sweep: int) -> s
     for statement in sorted(rows):
         db.execute_many(statement, rows[statement])
     origins.save_origins(db, [origin for batch in batches for origin in batch.origins.values()])
-    gained = frontier.add_offers(db, offers, crawl) | add_listings(db, listings, crawl, sweep)
+    gained = frontier.add_offers(db, offers, crawl) | add_listings(db, listings, crawl)
     for batch in batches:
         for step in batch._steps:
             step()

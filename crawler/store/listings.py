@@ -64,7 +64,7 @@ def merge_listing(listings: dict[int, Listing], id: int, listing: Listing) -> No
         )
 
 
-def add_listings(db: Database, listings: dict[int, Listing], crawl: int, sweep: int) -> set[int]:
+def add_listings(db: Database, listings: dict[int, Listing], crawl: int) -> set[int]:
     """Store what is announced, and queue what has changed by it. Returns the origins of those."""
     changed, now = dict[int, int](), time.time()
     for ids in chunks(sorted(listings), 2000):
@@ -73,7 +73,7 @@ def add_listings(db: Database, listings: dict[int, Listing], crawl: int, sweep: 
             f"SELECT id, origin, crawl, {', '.join(Known._fields)} FROM urls WHERE id {{in}}", ids
         ):
             listing, known = listings[id], Known(*row)
-            announced = last_crawl < sweep and is_news(listing, known, now)
+            announced = last_crawl < crawl and is_news(listing, known, now)
             if announced and known.state in _ASKED_AGAIN:
                 changed[id] = origin
             # Of two sources the later date counts, but one far in the future must not hide those after it.
@@ -87,14 +87,14 @@ def add_listings(db: Database, listings: dict[int, Listing], crawl: int, sweep: 
                announced = coalesce(?, announced), lastmod = ?, published = coalesce(?, published) WHERE id = ?""",
             updates,
         )
-    changed |= _files_on(db, list(changed), sweep)
+    changed |= _files_on(db, list(changed), crawl)
     queue_ids(db, crawl, changed)
     return set(changed.values())
 
 
-def _files_on(db: Database, pages: list[int], sweep: int) -> dict[int, int]:
+def _files_on(db: Database, pages: list[int], crawl: int) -> dict[int, int]:
     """With their origins. Who replaces a file under its name often edits only the page that offers it."""
     query = f"""SELECT u.id, u.origin FROM urls u JOIN documents d ON d.id = u.document
                 WHERE u.id {{in}} AND u.crawl < ? AND u.state = {State.DONE} AND d.kind <> '{Kind.PAGE}'"""
     targets = {target for page in pages for target in link_targets(db, page)}
-    return {id: origin for ids in chunks(targets) for id, origin in db.rows(query, ids, sweep)}
+    return {id: origin for ids in chunks(targets) for id, origin in db.rows(query, ids, crawl)}

@@ -69,10 +69,10 @@ def queue_vanished(db: Database, crawl: Crawl) -> int:
         missed = db.rows(
             f"""SELECT id, coalesce(announced, 0) <= {column} FROM urls
                 WHERE {column} < ? AND coalesce(reason, '') <> '{Omission.LISTING}'""",
-            crawl.sweep,
+            crawl.id,
         )
         for ids in chunks(id for id, is_news in missed if id not in held or (is_news and id not in waiting)):
-            number += queue(db, crawl.id, f"id {{in}} AND crawl < ? AND {_ANSWERED}", ids, crawl.sweep)
+            number += queue(db, crawl.id, f"id {{in}} AND crawl < ? AND {_ANSWERED}", ids, crawl.id)
             db.execute("UPDATE urls SET announced = ? WHERE id {in}", crawl.id, ids)
         for ids in chunks(id for id, _ in missed if id not in held):
             db.execute(f"UPDATE urls SET {column} = NULL WHERE id {{in}}", ids)

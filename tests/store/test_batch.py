@@ -30,7 +30,7 @@ def read_home(rows, text, link=NEXT):
 
 
 def write(db, *batches):
-    return db.atomically(lambda: batch.write(db, batches, 1, 1))
+    return db.atomically(lambda: batch.write(db, batches, 1))
 
 
 def stored(db):
