@@ -92,9 +92,12 @@ class AliasSampler:
         self._note_answer(job)
         if not self._verifies(queue):
             return True
-        section = self._sections.at(queue, path := path_of(job.task.url))
-        if not section.wants_sample() and not queue.origin.site and not is_presumed(job.task):
-            return True
+        section = self._sections.at(queue, path_of(job.task.url))
+        is_wanted = section.wants_sample() or queue.origin.site or is_presumed(job.task)
+        return not is_wanted or self._weigh(job, section, content, fingerprint, shape)
+
+    def _weigh(self, job: Job, section: Section, content: Content | None, fingerprint: int, shape: int) -> bool:
+        queue, path = job.queue, path_of(job.task.url)
         if not section.trusted:
             self._buffer.commit()  # the twin's answer may have come a moment ago
         for original in self._twins.possible_originals(section, path, shape, queue.origin):
@@ -107,6 +110,8 @@ class AliasSampler:
             if likeness is Likeness.SAME and self._twins.earlier_pages_agree(section, original, queue.origin):
                 section.note_etag(twin.etag)
                 self._sections.agree(queue, section, original, shape)
+                if job.task.content is None:  # what made the two one page must not count as an edit of it
+                    job.task.unsteady = twin.unsteady or job.task.unsteady
                 return True
             self._sections.disagree(queue, section, original)
         section.note_unmatched(job.task.id)

@@ -292,7 +292,8 @@ def test_a_host_name_in_titles_is_tolerated(web, crawl_all, other):
 
 
 def sampled(result):
-    asked = Counter(path for path in result.asked if path.startswith("/news/page"))
+    on_each_name = {(visit.host, visit.path) for visit in result.visits}
+    asked = Counter(path for _, path in on_each_name if path.startswith("/news/page"))
     return frozenset(path for path, times in asked.items() if times > 1)
 
 
@@ -341,6 +342,7 @@ def test_when_a_name_leaves_its_site_the_documents_move_and_keep_their_ids(web, 
     first = crawl_all()
     leaving = Counter(url.split("/")[2].split(":")[0] for url in first.urls["html"]).most_common(1)[0][0]
     buyer = routes_for(directory("Buyer", "/news/", 30), "Buyer")
+    buyer["/news/"] = page("Offers", links({path: f"Buy watch {path[11:]} cheaply today" for path in NEWS}))
     routes = {"parked": {"*": page("For sale", prose("sale"))}, "emptied": {}}.get(place, buyer)
     web.add_site(leaving, routes=routes, address="127.0.0.2" if place == "moved away" else "127.0.0.1")
     if place == "dead":
