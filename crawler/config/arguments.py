@@ -58,9 +58,7 @@ def make_plan(
     attributes: Mapping[str, object] | None = None,
 ) -> Plan:
     """Raises WrongUsage. Arguments that start with an underscore are Scrapyd's. `attributes` are the spider's rules."""
-    arguments = {key: value for key, value in given.items() if not key.startswith("_")}
-    for key in arguments:
-        _choose("argument", key, _COMMON_ARGUMENTS + (() if scope_class.bounded else _STRATEGY_ARGUMENTS))
+    arguments = _known_arguments(given, bounded=scope_class.bounded)
     _check_settings(settings)
     sites = parse_sites(_read_text(arguments["sites"]), arguments["sites"]) if "sites" in arguments else []
     seeds = _seeds(name, arguments, [seed for seed, _ in sites], start_urls)
@@ -69,14 +67,12 @@ def make_plan(
     seeds = _not_excluded(seeds, rules)
     language = _choose("language", arguments.get("language", "eo").lower(), sorted(LANGUAGES))
     order = [] if scope.bounded else _strategies(arguments, scope)
-    rate = settings.getfloat("SERVER_RATE")
-    identity = {"revisit": "all"} | arguments
     return Plan(
         folder=Path(settings["DATA_DIR"]) / name,
-        arguments=" ".join(f"{key}={without_password(value)}" for key, value in sorted(identity.items())),
+        arguments=_identity(arguments),
         extractor=f"{extractor_version()} ocr={settings.getbool('OCR')} language={language}",
         seeds=seeds,
-        sitemaps=[url for url in map(normalize, sitemap_urls) if url and not url.endswith("/robots.txt")],
+        sitemaps=_sitemaps(sitemap_urls),
         scope=scope,
         formats=Formats([_choose("format", name, _SWITCHABLE) for name in settings.getlist("SKIP_FORMATS")]),
         strategies=Strategies(
@@ -95,7 +91,7 @@ def make_plan(
         budget=settings.getint("PAGE_BUDGET"),
         most_age=settings.getfloat("REVISIT_MAX_DAYS") * DAY,
         concurrency=_concurrency(settings),
-        interval=max(1 / rate if rate else 0, settings.getfloat("DOWNLOAD_DELAY")),
+        interval=_interval(settings),
         most_wait=settings.getfloat("SERVER_MAX_WAIT"),
         retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
         most_redirects=settings.getint("REDIRECT_MAX_TIMES"),
@@ -112,6 +108,27 @@ def make_rules(
 ) -> SiteRules:
     common = parse_rules(given).over(Rules(render=_choose("RENDER", settings.get("RENDER", "auto"), RENDER_MODES)))
     return SiteRules(common, [(seed.url, rules) for seed, rules in sites], subdomains=subdomains)
+
+
+def _known_arguments(given: Mapping[str, str], *, bounded: bool) -> dict[str, str]:
+    arguments = {key: value for key, value in given.items() if not key.startswith("_")}
+    for key in arguments:
+        _choose("argument", key, _COMMON_ARGUMENTS + (() if bounded else _STRATEGY_ARGUMENTS))
+    return arguments
+
+
+def _identity(arguments: dict[str, str]) -> str:
+    pairs = sorted(({"revisit": "all"} | arguments).items())
+    return " ".join(f"{key}={without_password(value)}" for key, value in pairs)
+
+
+def _sitemaps(urls: Sequence[str]) -> list[str]:
+    return [url for url in map(normalize, urls) if url and not url.endswith("/robots.txt")]
+
+
+def _interval(settings: BaseSettings) -> float:
+    rate = settings.getfloat("SERVER_RATE")
+    return max(1 / rate if rate else 0, settings.getfloat("DOWNLOAD_DELAY"))
 
 
 def _not_excluded(seeds: list[Seed], rules: SiteRules) -> list[Seed]:

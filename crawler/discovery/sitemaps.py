@@ -66,13 +66,15 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     for count, (kind, fields) in enumerate(records):
         if count == MAX_ENTRIES:
             raise Unreadable(f"the sitemap has more than {MAX_ENTRIES} entries")
-        location = fields.get("url") or fields.get("permalink")
-        if location and (
-            target := normalize(location, _based(fields.get("link base"), _based(fields.get("base"), base)))
-        ):
-            entry = Entry(target, parse_date(fields.get("modified")), parse_date(fields.get("published")))
+        if entry := _entry(fields, base):
             (sitemap.sitemaps if kind == "sitemap" else sitemap.pages).append(entry)
     return sitemap
+
+
+def _entry(fields: dict[str, str], base: str) -> Entry | None:
+    location = fields.get("url") or fields.get("permalink")
+    target = location and normalize(location, _based(fields.get("link base"), _based(fields.get("base"), base)))
+    return Entry(target, parse_date(fields.get("modified")), parse_date(fields.get("published"))) if target else None
 
 
 def _based(xml_base: str | None, outer: str) -> str:
@@ -122,12 +124,16 @@ def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[
             if name == "loc" and "url" in fields:
                 yield kind, fields
                 fields = {}
-            if value := _value(name, attributes, value):
-                if name == "link" and "url" not in fields and "xml:base" in attributes:
-                    fields["link base"] = _attributes(attributes).get("xml:base", "")
-                fields.setdefault(_FIELDS[name], value)
+            _add_field(fields, name, attributes, value)
     if fields:
         yield kind, fields
+
+
+def _add_field(fields: dict[str, str], name: str, attributes: str, text: str) -> None:
+    if value := _value(name, attributes, text):
+        if name == "link" and "url" not in fields and "xml:base" in attributes:
+            fields["link base"] = _attributes(attributes).get("xml:base", "")
+        fields.setdefault(_FIELDS[name], value)
 
 
 def _value(name: str, attributes: str, text: str) -> str:

@@ -72,11 +72,16 @@ def read_api(body: bytes, url: str, total_pages: int | None, formats: Formats) -
         if target and (not is_media or _is_read(target, row.get("mime_type"), formats)):
             dates = parse_date(row.get("modified_gmt")), parse_date(row.get("date_gmt"))
             sitemap.pages.append(Entry(target, *dates, _size(row)))
-    number = _PAGE_NUMBER.search(url)
-    # A cache may strip the header.
-    if number and (len(rows) >= PER_PAGE if total_pages is None else int(number[0]) < total_pages):
-        sitemap.sitemaps.append(Entry(_PAGE_NUMBER.sub(str(int(number[0]) + 1), url)))
+    sitemap.sitemaps = _next_page(url, len(rows), total_pages)
     return sitemap
+
+
+def _next_page(url: str, rows: int, total_pages: int | None) -> list[Entry]:
+    """A cache may strip the header that gives the total."""
+    number = _PAGE_NUMBER.search(url)
+    if number and (rows >= PER_PAGE if total_pages is None else int(number[0]) < total_pages):
+        return [Entry(_PAGE_NUMBER.sub(str(int(number[0]) + 1), url))]
+    return []
 
 
 def feed_of_edits(sitemap: str) -> tuple[str, str] | None:

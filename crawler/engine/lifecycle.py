@@ -156,12 +156,8 @@ class Lifecycle:
             logger.warning(
                 "%s; nothing was removed (-a accept=%s accepts the loss)", outage, site_of(f"{outage.name}/")
             )
-        if outcome == Outcome.FINISHED and self._plan.scope.bounded:
-            reconciliation.remove_unlinked_files()
         if outcome == Outcome.FINISHED:
-            referrers.forget_dead_urls(db, unlinked - {url_id(seed.url) for seed in self._plan.seeds})
-            if crawl.mode == Revisit.ALL and crawl.id > 1:
-                skipped.forget_unlinked(db)
+            self._forget_unlinked(reconciliation, unlinked)
         revisions.conclude(db, crawl.id)
         if outcome:
             note_idle_selectors(db, self._plan, crawl)
@@ -171,3 +167,11 @@ class Lifecycle:
             failure = failure_of(db, crawl, self._plan, outages)
             if failure or outcome:
                 crawls.end_crawl(db, crawl.id, Outcome.FAILED if failure else outcome or Outcome.FINISHED, failure)
+
+    def _forget_unlinked(self, reconciliation: Reconciliation, failing: set[int]) -> None:
+        """Only a finished crawl knows that nothing links to a URL. `failing` are such URLs that fail."""
+        if self._plan.scope.bounded:
+            reconciliation.remove_unlinked_files()
+        referrers.forget_dead_urls(self._db, failing - {url_id(seed.url) for seed in self._plan.seeds})
+        if self._crawl.mode == Revisit.ALL and self._crawl.id > 1:
+            skipped.forget_unlinked(self._db)

@@ -9,7 +9,7 @@ from crawler.config.plan import Plan
 from crawler.core.model import Content, Offer, Omission, Role, State, Why, url_id
 from crawler.core.urls import origin_of, route_of
 from crawler.frontier.admission import Admission
-from crawler.frontier.screening import Clues, Screening
+from crawler.frontier.screening import Clues, Finding, Screening
 from crawler.frontier.skipping import is_hosted_file
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -59,7 +59,7 @@ class Recorder:
 
     def read(self, visit: Visit, content: Content, omission: Omission | None = None) -> None:
         """A page or PDF was read. `omission` says why it is no document."""
-        job, task, queue = visit.job, visit.job.task, visit.job.queue
+        job, task = visit.job, visit.job.task
         doubtful = not omission and self._refetcher.is_needed(job, content)
         if doubtful or not self._mirrors.sample(job, content, content.fingerprint, content.shape):
             self._refetcher.ask(job, content)
@@ -71,6 +71,10 @@ class Recorder:
         if (finding := self._screening.examine(job, content, omission, visit.links, visit.clues)) is None:
             self.ask_in_full(job)
             return
+        self._record(visit, content, finding)
+
+    def _record(self, visit: Visit, content: Content, finding: Finding) -> None:
+        job, task, queue = visit.job, visit.job.task, visit.job.queue
         omission, suspect = finding.omission, finding.suspect
         vouched = self._admission.note_language(job, content, visit.links, visit.clues.alternates)
         links = self._admission.add_links(queue, visit.links, task.depth + 1, suspect, vouched, task)

@@ -153,16 +153,20 @@ class ResponseReader:
         elif job.task.content and not page.text and page.role == "document" and not page.noindex:
             self._recorder.unreadable(job, "empty page")  # what a crashed script sends
         else:
-            visit.traits, visit.margins = traits_of(page, url), page.margins
-            visit.links = {} if page.nofollow else self._links(job, page, response)
-            why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
-            visit.unfollowed = page.unfollowed | dict.fromkeys(page.links.keys() - visit.links.keys(), why)
-            visit.clues = Clues(None if page.canonical == url else page.canonical, page.nofollow, page.alternates)
-            visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
+            self._describe(visit, page, response)
             self._list_reader.note_page(job, response, page)
             omission = Omission.LISTING if in_place_of_file and page.role == "document" else self._omission(page, url)
             return HtmlItem(url, visit, page.title, page.text, page.language, omission, None, page.written_links)
         return None
+
+    def _describe(self, visit: Visit, page: Page, response: TextResponse) -> None:
+        job, url = visit.job, visit.job.task.url
+        visit.traits, visit.margins = traits_of(page, url), page.margins
+        visit.links = {} if page.nofollow else self._links(job, page, response)
+        why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
+        visit.unfollowed = page.unfollowed | dict.fromkeys(page.links.keys() - visit.links.keys(), why)
+        visit.clues = Clues(None if page.canonical == url else page.canonical, page.nofollow, page.alternates)
+        visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
 
     def _links(self, job: Job, page: Page, response: TextResponse) -> dict[str, str]:
         links = page.links

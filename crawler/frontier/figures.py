@@ -50,15 +50,24 @@ def _figures_in(line: str, own: set[int], *, is_heading: bool, dated: bool, chai
     for phrase in phrases:
         numbers = [int(digits) for digits in _NUMBER.findall(phrase)]
         if _is_date(phrase):
-            is_echo = dated and all(number in own or number in _YEARS for number in numbers)
+            is_echo = dated and _tell_the_date(numbers, own)
         elif is_heading or chained or max(numbers, default=0) > _WEEKS:  # a small one may equal the URL's by chance
-            is_echo = ends_range or all(number in own or (chained and number - 1 in own) for number in numbers)
+            is_echo = ends_range or _tell_the_place(numbers, own, chained=chained)
             ends_range = chained and not ends_range and is_echo and numbers[0] not in own  # "21 to 40" at ?start=20
         else:
             is_echo = False
         if not is_echo:
             figures.append(phrase)
     return figures
+
+
+def _tell_the_date(numbers: list[int], own: set[int]) -> bool:
+    return all(number in own or number in _YEARS for number in numbers)
+
+
+def _tell_the_place(numbers: list[int], own: set[int], *, chained: bool) -> bool:
+    """A pager's URL may count from zero."""
+    return all(number in own or (chained and number - 1 in own) for number in numbers)
 
 
 def _is_date(phrase: str) -> bool:

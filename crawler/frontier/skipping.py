@@ -30,6 +30,11 @@ def reason_to_skip(plan: Plan, url: str, depth: int, finder: str | None = None) 
     is_included = depth == 0 or not in_scope or rules.includes(url)
     if not is_included and not (finder and named_file(url) and _leads_to_files(plan, finder)):
         return _NOT_INCLUDED
+    return _unfit(plan, url, depth)
+
+
+def _unfit(plan: Plan, url: str, depth: int) -> Skip | None:
+    """For a URL that the scope and the site's rules take."""
     if extension := plan.formats.unread_extension(url):
         return Skip(State.EXCLUDED, f"{Why.TYPE}: {extension}")
     if plan.spider_follows and depth > 0 and not plan.spider_follows(url):
