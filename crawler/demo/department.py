@@ -2,11 +2,12 @@
 
 from random import Random
 
-from crawler.demo.replies import links, page, pdf, plain, redirect, sitemap
+from crawler.demo.replies import links, page, pdf, plain, redirect, sitemap, word
 from crawler.demo.server import Reply, Route, Visit, Web
 
 HOST = "ece.university.test"
 NAMES = (HOST, f"www.{HOST}", f"lab.{HOST}", f"eclass.{HOST}")
+TIMETABLE, FORM, GRADES = "/files/timetable.pdf", "/files/thesis.docx", "/private/grades/"
 
 _COURSES = {
     "circuits": "Ηλεκτρικά Κυκλώματα",
@@ -32,6 +33,14 @@ _MENU = links({"/": "Αρχική", "/courses/": "Μαθήματα", "/news/": "
 _GUIDE = (
     "Οδηγός σπουδών\nΟι σπουδές διαρκούν δέκα εξάμηνα και ολοκληρώνονται με διπλωματική εργασία.",
     "Πρακτική άσκηση\nΗ πρακτική άσκηση διαρκεί τρεις μήνες και γίνεται μετά το έκτο εξάμηνο.",
+)
+_LECTURES = (
+    ("Ημέρα", "Ώρα", "Μάθημα", "Αίθουσα"),
+    ("Δευτέρα", "09:00", "Αλγόριθμοι", "Α1"),
+    ("Δευτέρα", "11:00", "Ρομποτική", "Β2"),
+    ("Δευτέρα", "13:00", "Μεταγλωττιστές", "Α1"),
+    ("Τρίτη", "09:00", "Βάσεις Δεδομένων", "Β2"),
+    ("Τρίτη", "12:00", "Κεραίες και Διάδοση", "Γ3"),
 )
 _NEWS = {
     "/news/exams/": "Πρόγραμμα εξετάσεων",
@@ -65,9 +74,11 @@ class Department:
         elsewhere = {
             "/files/guide.pdf": "Οδηγός σπουδών",
             "/files/fees.pdf": "Δίδακτρα μεταπτυχιακού",
+            TIMETABLE: "Ωρολόγιο πρόγραμμα",
+            FORM: "Αίτηση για διπλωματική εργασία",
             "/files/old-timetable.pdf": "Παλαιό ωρολόγιο πρόγραμμα",  # a broken link
             "/secretariat": "Γραμματεία",
-            "/private/grades/": "Βαθμολογίες",
+            GRADES: "Βαθμολογίες",
             self._web.url(NAMES[2]): "Εργαστήριο Ρομποτικής",
             self._web.url(NAMES[3]): "Ηλεκτρονική τάξη",
         }
@@ -85,6 +96,8 @@ class Department:
             "/courses/": _page("Μαθήματα", links({f"/courses/{slug}/": name for slug, name in _COURSES.items()})),
             "/files/guide.pdf": pdf(*_GUIDE, title="Οδηγός σπουδών"),
             "/files/fees.pdf": _fees(600),
+            TIMETABLE: pdf("Ωρολόγιο πρόγραμμα", table=_LECTURES),
+            FORM: word("Αίτηση για διπλωματική εργασία", "Η αίτηση κατατίθεται στη γραμματεία ως τις 30 Οκτωβρίου."),
         }
         for slug, name in _COURSES.items():
             remarks = " ".join(Random(slug).sample(_REMARKS, 3))

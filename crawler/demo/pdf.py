@@ -1,13 +1,23 @@
 """Writes small PDFs whose text can be extracted, in any alphabet."""
 
 import textwrap
+from collections.abc import Sequence
+from itertools import accumulate, groupby
 
 _FIRST_FREE_CODE = 128  # ASCII keeps its own codes
+_TABLE_TOP = 760
+_ROW_HEIGHT = 20
+
+Rows = Sequence[Sequence[str]]
 
 
-def pdf_bytes(*pages: str, title: str = "", producer: str = "Rampilo") -> bytes:
-    """One string a page. Another `producer` gives other bytes with the same text, like a file saved again."""
-    letters = sorted({letter for page in pages for letter in page if not letter.isascii()})
+def pdf_bytes(*pages: str, title: str = "", producer: str = "Rampilo", table: Rows = ()) -> bytes:
+    """One string a page. Another `producer` gives other bytes with the same text, like a file saved again.
+
+    The `table` stands under the first line of the first page.
+    """
+    texts = [*pages, *(cell for row in table for cell in row)]
+    letters = sorted({letter for text in texts for letter in text if not letter.isascii()})
     if len(letters) > 256 - _FIRST_FREE_CODE:
         raise ValueError("a one-byte font has room for 128 letters beyond ASCII")
     codes = {letter: code for code, letter in enumerate(letters, _FIRST_FREE_CODE)}
@@ -21,8 +31,8 @@ def pdf_bytes(*pages: str, title: str = "", producer: str = "Rampilo") -> bytes:
         f"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /FirstChar 0 /LastChar 255 /Widths [{'556 ' * 256}]"
         f" /Encoding << /BaseEncoding /WinAnsiEncoding /Differences [{_FIRST_FREE_CODE} {glyphs}] >> >>",
     ]
-    for page in pages:
-        drawing = _drawing(page, codes)
+    for number, page in enumerate(pages):
+        drawing = _drawing(page, codes) + (_table(table, codes) if table and not number else "")
         objects += [
             "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F 4 0 R >> >>"
             f" /Contents {len(objects) + 2} 0 R >>",
@@ -37,8 +47,27 @@ def _text_string(text: str) -> str:
 
 def _drawing(page: str, codes: dict[str, int]) -> str:
     lines = [line for paragraph in page.splitlines() for line in textwrap.wrap(paragraph, 80) or [""]]
-    shown = " ".join(f"<{bytes(codes.get(letter, ord(letter)) for letter in line).hex()}> '" for line in lines)
+    shown = " ".join(f"{_encoded(line, codes)} '" for line in lines)
     return f"BT /F 11 Tf 15 TL 50 800 Td {shown} ET"
+
+
+def _encoded(text: str, codes: dict[str, int]) -> str:
+    return f"<{bytes(codes.get(letter, ord(letter)) for letter in text).hex()}>"
+
+
+def _table(rows: Rows, codes: dict[str, int]) -> str:
+    """Equal texts under each other are one merged cell, with the text in its middle."""
+    columns = list(zip(*rows, strict=True))
+    widths = [7 * max(map(len, column)) + 10 for column in columns]
+    drawing = ""
+    for column, left, width in zip(columns, accumulate(widths, initial=50), widths, strict=False):
+        bottom = _TABLE_TOP
+        for text, equal in groupby(column):
+            height = _ROW_HEIGHT * len(list(equal))
+            bottom -= height
+            drawing += f" {left} {bottom} {width} {height} re S"
+            drawing += f" BT /F 11 Tf {left + 5} {bottom + height // 2 - 4} Td {_encoded(text, codes)} Tj ET"
+    return drawing
 
 
 def _file(objects: list[str]) -> bytes:

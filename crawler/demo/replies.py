@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from crawler.demo.pdf import pdf_bytes
+from crawler.demo.pdf import Rows, pdf_bytes
 from crawler.demo.server import Reply
+from crawler.demo.word import WORD_TYPE, word_bytes
 
 
 def page(title: str, main: str, *, language: str = "en", head: str = "", menu: str = "", footer: str = "") -> Reply:
@@ -23,8 +24,12 @@ def links(targets: Mapping[str, str] | Iterable[str]) -> str:
     return f"<ul>{items}</ul>"
 
 
-def pdf(*pages: str, title: str = "", producer: str = "Rampilo") -> Reply:
-    return Reply(pdf_bytes(*pages, title=title, producer=producer), content_type="application/pdf")
+def pdf(*pages: str, title: str = "", producer: str = "Rampilo", table: Rows = ()) -> Reply:
+    return Reply(pdf_bytes(*pages, title=title, producer=producer, table=table), content_type="application/pdf")
+
+
+def word(heading: str, *paragraphs: str) -> Reply:
+    return Reply(word_bytes(heading, *paragraphs), content_type=WORD_TYPE)
 
 
 def plain(text: str) -> Reply:

@@ -43,15 +43,18 @@ def tour(folder: Path, settings: Sequence[str], program: str) -> Iterator[str]:
             site.edit()
         yield "\nThe sites were edited, their visitor counters moved, and a PDF was saved again. Second crawl:"
         yield from crawls()
-    for spider in sites:
-        yield f"\n$ {program} changes {spider} --since 1"
-        yield _scrapy(["changes", spider, "--since", "1"], fixed).rstrip()
+    shown = [("show", department.TIMETABLE), ("show", department.FORM), ("why", department.GRADES)]
+    commands = [["changes", spider, "--since", "1"] for spider in sites]
+    commands += [[name, "ece", web.url(department.HOST, path)] for name, path in shown]
+    for arguments in commands:
+        yield f"\n$ {program} {shlex.join(arguments)}"
+        yield _scrapy(arguments, fixed).rstrip()
     yield ""
     for spider in sites:
         _scrapy(["report", spider], fixed)
         yield f"Files in {folder / spider}, report in {folder / spider / 'report.html'}"
     yield "\nTry next:"
-    for command in ("search ece πρακτικη ασκηση", "hosts esperanto", "export ece --format chunks"):
+    for command in ("search ece πρακτικη ασκηση", "why ece", "hosts esperanto", "export ece --format chunks"):
         yield f"  {program} {command} -s {shlex.quote(f'DATA_DIR={folder}')}"
 
 
@@ -93,8 +96,10 @@ def _summary(place: Path) -> str:
         status = status_record(db)
     crawl, documents = status["crawls"][0], status["documents"]
     saved = f" ({crawl['requests_saved']} saved on other names of a site)" if crawl["requests_saved"] else ""
+    nouns = {"html": "page", "pdf": "PDF", "file": "other file"}
+    kept = ", ".join(counted(documents[kind], noun) for kind, noun in nouns.items() if documents[kind])
     return (
-        f"  {place.name:<10} {counted(documents['html'], 'page')} and {counted(documents['pdf'], 'PDF')}"
+        f"  {place.name:<10} {' and '.join(kept.rsplit(', ', 1))}"
         f" in {counted(crawl['requests'], 'request')}{saved}:"
         f" {crawl['new']} new, {crawl['changed']} changed, {crawl['gone']} gone"
     )

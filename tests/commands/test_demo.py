@@ -28,14 +28,17 @@ def test_the_demo_finds_exactly_the_edits_and_can_be_run_again(rampilo, tmp_path
     ]
     assert changes("esperanto") == [("changed", "kongreso"), ("gone", "artikoloj/3")]
     assert "saved on other names of a site" in out
+    assert "| Δευτέρα | 13:00 | Μεταγλωττιστές | Α1 |\n| Τρίτη | 09:00 | Βάσεις Δεδομένων | Β2 |" in out
+    assert "# Αίτηση για διπλωματική εργασία\n" in out
+    assert "robots.txt forbids it" in out
     assert "keyword → language" in (folder / "esperanto" / "report.html").read_text()
 
     (folder / "ece" / "notes.txt").write_text("mine")
     again, _, status = run_demo(rampilo)
     assert status == 0
     for told in (out, again):
-        assert "18 pages and 6 PDFs" in told
-        assert "24 new, 0 changed, 0 gone" in told
+        assert "18 pages, 7 PDFs and 1 other file" in told
+        assert "26 new, 0 changed, 0 gone" in told
     assert (folder / "ece" / "notes.txt").read_text() == "mine"
 
 
