@@ -92,11 +92,12 @@ class CompressionMiddleware(_Middleware):
         body, limit = response.body, request.meta.get("limit") or Limit(0, 0)
         for encoding in reversed(encodings[-2:]):
             body = _unpacked(body, encoding, limit, is_cut="cut" in response.flags)
-        response = response.replace(body=body)
+        # Not by `replace`, which would hand on a charset that was guessed from the packed bytes.
+        parts = response.url, response.status, response.headers, body, response.flags, request
         if is_page:
-            return response
+            return type(response)(*parts, protocol=response.protocol)
         del response.headers[b"Content-Encoding"]
-        return typed(Response(response.url, response.status, response.headers, body, response.flags, request))
+        return typed(Response(*parts, protocol=response.protocol))
 
 
 class RedirectMiddleware(redirect.RedirectMiddleware):

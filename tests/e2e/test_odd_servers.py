@@ -10,6 +10,7 @@ from crawler.demo.replies import page, pdf, redirect
 from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, fill
 
+CHARSETS = ("utf-8", "windows-1253")
 XHTML_ROOT = """<html lang="eo" xmlns="http://www.w3.org/1999/xhtml">
 <head><title>Kunveno</title><script src="a.js"/></head><body><p>Ni kunvenos ĵaŭde.</p></body></html>"""
 XHTML = f"""<?xml version="1.0" encoding="ISO-8859-3"?>
@@ -34,6 +35,12 @@ def packed_twice(reply, pack):
     return Reply(pack(reply.body.encode()), headers={"Content-Encoding": "gzip", "content-encoding": "gzip"})
 
 
+def greek(charset):
+    """Only its <meta> names the charset."""
+    html = f"<meta charset={charset}><title>Ώρες</title><p>Η γραμματεία είναι ανοιχτή ({charset}).</p>"
+    return Reply(html.encode(charset), content_type="text/html")
+
+
 def cut_off():
     yield article("Cut").body.encode()[:300]
     raise OSError
@@ -55,6 +62,7 @@ def result(shared_crawl):
                 "Visitor", f"/visitor?PHPSESSID={next(numbers):032x}", f"/visitor;jsessionid={next(numbers):032X}"
             ),
             "/gzip": packed(article("Gzip"), "gzip", gzip.compress),
+            **{f"/gzip/{charset}": packed(greek(charset), "gzip", gzip.compress) for charset in CHARSETS},
             "/deflate": packed(article("Deflate"), "deflate", zlib.compress),
             "/gzip.pdf": packed(pdf("Packed"), "gzip", gzip.compress),
             "/not-gzip": packed(article("Not packed"), "UTF-8", bytes),
@@ -93,6 +101,11 @@ def test_what_a_browser_would_show_is_kept(result, path):
 )
 def test_a_page_is_unpacked_as_often_as_it_was_packed(result, path, title):
     assert result.pages[path]["title"] == title
+
+
+@pytest.mark.parametrize("charset", CHARSETS)
+def test_the_charset_of_a_packed_page_is_read_from_the_unpacked_one(result, charset):
+    assert result.pages[f"/gzip/{charset}"]["text"] == f"Η γραμματεία είναι ανοιχτή ({charset})."
 
 
 def test_xml_is_a_page_if_its_root_is_xhtml(result):
