@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import pairwise
 from operator import attrgetter
 
-from crawler.formats.pdf.cells import Cell
+from crawler.formats.pdf.cells import Cell, is_date_or_time
 from crawler.formats.pdf.model import Box, Rule, Span, box_of
 
 Places = dict[Span, range]  # the columns that each phrase covers
@@ -132,4 +132,5 @@ def _heading(labels: list[_Stack], keys: list[float]) -> list[range]:
     if not all(beside):
         return []
     groups = [range(start, end) for start, end in pairwise([*(rows.start for rows in beside), len(keys)])]
-    return groups if all(groups) and sum(len(group) > 1 for group in groups) > 1 else beside
+    habitual = sum(len(group) > 1 for group in groups) > 1 or is_date_or_time(labels[0][0].text)
+    return groups if all(groups) and habitual else beside

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from crawler.formats.pdf.cells import Cell, goes_on, is_date_or_time, is_number, record_cuts
 from crawler.formats.pdf.keyed import Places, keyed_cells
 from crawler.formats.pdf.lines import Row, rows_of
-from crawler.formats.pdf.model import Rule, Span
+from crawler.formats.pdf.model import Rule, Span, box_of
 
 _Record = list[Span]
 
@@ -18,7 +18,8 @@ def cells_of(lines: list[Row], places: Places, extents: list[tuple[float, float]
     cells = _header_cells(lines[:head], places, extents, rules)
     first = max((cell.rows.stop for cell in cells), default=0)
     records = _as_drawn(lines[head:], places)
-    if not records and (keyed := keyed_cells([span for line in lines[head:] for span in line], places, rules, first)):
+    unsure = not records or any(_is_scattered(record, places) for record in records)
+    if unsure and (keyed := keyed_cells([span for line in lines[head:] for span in line], places, rules, first)):
         return cells + keyed
     records = records or [list(line) for line in lines[head:]]
     records = [part for record in records for part in _split(record, places, len(records) == 1)]
@@ -156,6 +157,12 @@ def _as_drawn(lines: list[Row], places: Places) -> list[_Record]:
     return records if all(lower > upper + 2 for upper, lower in pairwise(heights)) else []
 
 
+def _is_scattered(record: _Record, places: Places) -> bool:
+    """Whether a cell ends above the cell that was drawn before it. The first may cover many rows."""
+    cells = [box_of(spans) for column, spans in groupby(record, lambda span: places[span].start) if column]
+    return any(after.bottom < before.top for before, after in pairwise(cells))
+
+
 def _split(record: _Record, places: Places, alone: bool) -> list[_Record]:
     by_column = defaultdict(list)
     for span in record:
@@ -229,6 +236,8 @@ def _cover_rows(body: list[dict[int, Cell]]) -> None:
         lines = rows_of(label.spans)
         middle = (lines[0][0].middle + lines[-1][0].middle) / 2
         centred = abs(middle - (heights[n] + heights[end - 1]) / 2) < 0.4 * (heights[n + 1] - heights[n])
-        heads = len(groups) > 1 and all(len(row) >= len(body[n]) - 1 for row in body[n + 1 : end])
+        heads = (len(groups) > 1 or is_date_or_time(label.spans[0].text)) and all(
+            len(row) >= len(body[n]) - 1 for row in body[n + 1 : end]
+        )
         if centred or heads:
             label.rows = range(label.rows.start, label.rows.start + end - n)

@@ -34,7 +34,7 @@ def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list
 
 def _has_rows_around(box: Box, words: list[Span]) -> bool:
     near = [word for word in words if box.left < word.left < box.right]
-    near = [word for word in near if 0 < box.top - word.middle < 40 or 0 < word.middle - box.bottom < 40]
+    near = [word for word in near if 0 < box.top - word.middle < 50 or 0 < word.middle - box.bottom < 50]
     return any(len(row) > 2 for row in rows_of(phrases_of(near)))
 
 

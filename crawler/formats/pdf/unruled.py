@@ -83,18 +83,29 @@ def _aligned(rows: list[Row], run: range, depth: int) -> Iterator[tuple[range, _
         breaks = [n for n in run if not _has_cells(rows[n])]
     else:
         breaks = [n for n in run if columns.is_crossed_by(rows[n])]
-        for end, inner in ((run[0], run[0] + 1), (run[-1], run[-1] - 1)) if len(run) > 2 else ():
-            # A running head, or a heading with its number
-            if len(rows[end]) * 2 <= len(columns) + 1 and not _is_near(
-                rows[min(end, inner)], rows[max(end, inner)], 2.4
-            ):
-                breaks.append(end)
+        breaks += _outsiders(rows, run, len(columns))
         if not breaks:
             yield run, columns
     if breaks and depth:
         for before, after in pairwise([run.start - 1, *sorted(set(breaks)), run.stop]):
             for part in _runs(rows, range(before + 1, after)):
                 yield from _aligned(rows, part, depth - 1)
+
+
+def _outsiders(rows: list[Row], run: range, width: int) -> Iterator[int]:
+    """A running head or foot, or a heading with its number: a short row that stands, or is drawn, apart."""
+    if len(run) < 3:
+        return
+    first, last = rows[run[0]], rows[run[-1]]
+    if len(first) * 2 <= width + 1 and not _is_near(first, rows[run[1]], 2.4):
+        yield run[0]
+    apart = not _is_near(rows[run[-2]], last, 2.4) or _is_drawn_before(last, rows[run.start : run[-1]])
+    if len(last) * 2 <= width + 1 and apart:
+        yield run[-1]
+
+
+def _is_drawn_before(row: Row, others: list[Row]) -> bool:
+    return max(span.order for span in row) < min(span.order for other in others for span in other)
 
 
 def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int) -> range:
@@ -110,6 +121,8 @@ def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int)
     while stop < len(rows) and len(rows[stop]) == 1 and _is_near(rows[stop - 1], rows[stop], 1.45):
         span = rows[stop][0]
         covered = columns.of(span)
+        if _is_drawn_before(rows[stop], rows[run.start : run.stop]):
+            break  # a running foot
         drawn_within = span.order < max(each.order for each in rows[run[-1]])
         if len(covered) > 1 or not (covered.start or drawn_within or span.text[0].islower()):
             break
