@@ -22,7 +22,7 @@ from crawler.net.compression import unpack_source
 from crawler.net.errors import FetchError
 from crawler.rendering.choice import Choice, choose
 from crawler.rendering.kinds import PageKind, PageKinds
-from crawler.rendering.scripts import LONGEST_SHELL, Scripts, is_shell, kind_of, scripts_of
+from crawler.rendering.scripts import LONGEST_SHELL, Scripts, is_shell, kind_of, may_only_forward, scripts_of
 from crawler.store import rendering
 from crawler.store.rendering import Rendering
 
@@ -68,9 +68,7 @@ class Renderer:
         """None if `plain` will do. Or else the coroutine gives what to keep, or None once it has dealt with the job."""
         task = job.task
         mode = self._mode(task.url)
-        if plain.refresh or (mode == "never" and len(plain.text) > LONGEST_SHELL and "#" not in task.url):
-            return None
-        if (scripts := scripts_of(served.text, any_at_all=mode == "always")) is None:
+        if (scripts := _scripts_that_matter(served, plain, mode, is_route="#" in task.url)) is None:
             return None
         earlier = rendering.load_rendering(self._worker.db, task.id) if task.crawl or task.content else None
         shell = plain.role == "document" and is_shell(served.text, plain.text)
@@ -250,3 +248,10 @@ class Renderer:
         while kind.read_plainly:
             url, depth = kind.read_plainly.popitem()
             self._worker.admission.add_page(job.queue, Offer(url, origin_of(url), State.QUEUED, depth, again=True))
+
+
+def _scripts_that_matter(served: TextResponse, plain: Page, mode: str, *, is_route: bool) -> Scripts | None:
+    if plain.refresh or (mode == "never" and len(plain.text) > LONGEST_SHELL and not is_route):
+        return None
+    any_at_all = mode == "always" or (not plain.links and may_only_forward(served.text, plain.text))
+    return scripts_of(served.text, any_at_all=any_at_all)

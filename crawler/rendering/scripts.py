@@ -23,6 +23,7 @@ _WRITING = re.compile(
     r"|(?<!location)\.href\s*=(?!=)|setAttribute|\bimport\b|\beval\b|\bFunction\s*\(|\\x[0-9a-f]{2}|atob"
 )
 _LOADING = re.compile(r"\bfetch\s*\(|XMLHttpRequest|\.(?:ajax|get|getJSON|post|load)\s*\(")
+_FORWARDING = re.compile(r"\blocation(?:(?:\.href|\.pathname)?\s*\+?=(?!=)|\.(?:replace|assign)\s*\()")
 _VALUES = re.compile(r""""[^"]*"|'[^']*'|\d+|\s+""")
 _SERIAL = re.compile(r"[^\W_]*\d[^\W_]*")
 _EMPTY_BOX = re.compile(r"<(div|main|section|article|ul|ol|table|tbody|[a-z]++-[a-z-]++)([^<>]*+)>\s*+</\1>")
@@ -66,6 +67,11 @@ def scripts_of(html: str, *, any_at_all: bool = False) -> Scripts | None:
 
 def may_write(code: str) -> bool:
     return _WRITING.search(code) is not None
+
+
+def may_only_forward(html: str, text: str) -> bool:
+    """Whether a page without links may send its visitors to an address that a script works out."""
+    return len(text) <= LONGEST_SHELL and _FORWARDING.search(html) is not None
 
 
 def is_shell(html: str, text: str) -> bool:

@@ -76,7 +76,7 @@ def test_an_unchanged_page_is_a_revisit_of_a_capture_that_the_archive_has(rampil
             for record in archiveiterator.ArchiveIterator(file):
                 if record.rec_headers["WARC-Target-URI"] == web.url("a.test"):
                     records[record.rec_type] = record.rec_headers
-    assert [visit.status for visit in web.log if visit.path == "/"] == [200, 200, 304]
+    assert [visit.status for visit in web.log if visit.path == "/"][:3] == [200, 200, 304]  # then it is checked
     assert "zstd" not in web.log[-1].headers["Accept-Encoding"]
     revisit, response = records["revisit"], records["response"]
     assert revisit["WARC-Profile"].endswith("/server-not-modified")

@@ -9,7 +9,7 @@ import pytest
 from crawler.demo.replies import plain
 from crawler.demo.server import Reply
 from tests.browsers import needs_browser
-from tests.e2e.harness import HOST, article, prose, wait_until
+from tests.e2e.harness import HOST, article, path_of, prose, wait_until
 
 SHELL = Reply('<title>App</title><script defer src="/app.js"></script><a href="/served"></a><div id="root"></div>')
 APP = """fetch("/data" + (location.hash.slice(1) || "/home")).then(async answer => {
@@ -35,7 +35,8 @@ def crawls(shared_crawl, tmp_path_factory):
     """An app with routes, posts whose script adds nothing, and courses of which only the later have a timetable."""
     site = shared_crawl.web.add_site(HOST)
     site |= {"/": SHELL, "/app.js": script(APP), "/robots.txt": plain("User-agent: *\nDisallow: /private/")}
-    site["/served"] = article("Served", *POSTS, COURSES[0])
+    site["/served"] = article("Served", *POSTS, "/choose")
+    site["/choose"] = Reply("<script>location.replace('/courses/' + [].length)</script>")
     site["/data/home"] = plain(f'<h1>Home</h1>{prose("home")}<a href="#/fees">Fees</a> <a href="#!/rooms">Rooms</a>')
     site |= {"/data/fees": plain(f"<h1>Fees</h1>{prose('fees')}"), "/data!/rooms": plain(prose("rooms"))}
     site |= {path: article(path, extra=MENU) for path in POSTS}
@@ -57,6 +58,9 @@ class TestOneSite:
         assert pages.keys() == {"/", "/#/fees", "/#!/rooms", "/served", *POSTS, *COURSES}
         assert pages["/#/fees"]["title"] == "Fees"
         assert crawls[0].failed == {}
+
+    def test_a_page_that_works_out_where_to_forward_is_a_redirect(self, crawls):
+        assert [path_of(alias) for alias in crawls[0].pages[COURSES[0]]["aliases"]] == ["/choose"]
 
     def test_the_browser_keeps_the_crawlers_manners(self, crawls):
         first = crawls[0]
@@ -83,7 +87,7 @@ class TestOneSite:
     def test_when_the_browser_is_gone_the_documents_stay(self, crawls):
         _, second, third = crawls
         assert third.changes == {}
-        assert third.failed.keys() == {"/", "/#/fees", "/#!/rooms", *COURSES}
+        assert third.failed.keys() == {"/", "/#/fees", "/#!/rooms", "/choose", *COURSES}
         assert all(third.pages[path]["text"] == page["text"] for path, page in second.pages.items())
 
 
