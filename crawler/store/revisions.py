@@ -7,7 +7,7 @@ here, and records show only the copies.
 import time
 
 from crawler.core.model import Kind, State
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 from crawler.store.versions import pack_old_versions
 
 PRESUMED_MARK = "~"  # before an alias that was never requested
@@ -25,21 +25,39 @@ def conclude(db: Database, crawl: int) -> None:
 
 def note_revisions(db: Database, crawl: int) -> None:
     now = time.time()
-    rows = db.rows(
-        f"""SELECT d.id, d.published, d.modified, d.aliases, u.published, coalesce(u.modified, u.lastmod), {_ALIASES}
-            FROM documents d CROSS JOIN urls u WHERE u.id = d.url_id AND d.live + 0 = 1 AND (
-                u.published {{differs}} d.published OR coalesce(u.modified, u.lastmod) {{differs}} d.modified
-                OR {_ALIASES} {{differs}} d.aliases)"""
-    )
-    db.execute_many(
-        "UPDATE documents SET published = ?, modified = ?, aliases = ?, revised = ?, revised_at = ? WHERE id = ?",
-        [(*about[3:], crawl, now, id) for id, *about in rows if _said(*about[:3]) != _said(*about[3:])],
-    )
+    for ids in chunks(_suspects(db), 2000):
+        rows = db.rows(
+            f"""SELECT d.id, d.published, d.modified, d.aliases, u.published, coalesce(u.modified, u.lastmod),
+                       {_ALIASES}
+                FROM documents d JOIN urls u ON u.id = d.url_id WHERE d.id {{in}} AND d.live + 0 = 1""",
+            ids,
+        )
+        db.execute_many(
+            "UPDATE documents SET published = ?, modified = ?, aliases = ?, revised = ?, revised_at = ? WHERE id = ?",
+            [(*about[3:], crawl, now, id) for id, *about in rows if _said(*about[:3]) != _said(*about[3:])],
+        )
     file_hash = "(SELECT c.file_hash FROM contents c WHERE c.id = documents.content)"
     db.execute(
         f"""UPDATE documents SET file_hash = {file_hash}, revised = ?, revised_at = ?
             WHERE live = 1 AND kind {{in}} AND file_hash {{differs}} {file_hash}""",
         *(crawl, now, [kind.value for kind in Kind if kind != Kind.PAGE]),
+    )
+
+
+def _suspects(db: Database) -> list[int]:
+    """The documents whose copies may be out of date: their dates match no URL's, or they have or had other URLs.
+
+    Reading both tables through costs far less than joining them.
+    """
+    dated = "coalesce(published, modified) IS NOT NULL"
+    return db.column(
+        f"""SELECT document FROM (
+                SELECT document, published, coalesce(modified, lastmod) AS modified FROM urls
+                WHERE document + 0 = id AND ({dated} OR lastmod IS NOT NULL)
+                UNION ALL SELECT id, published, modified FROM documents WHERE live + 0 = 1 AND {dated}) dates
+            GROUP BY document, published, modified HAVING count(*) = 1
+            UNION SELECT document FROM urls WHERE document + 0 <> id
+            UNION SELECT id FROM documents WHERE aliases IS NOT NULL OR url_id <> id"""
     )
 
 
