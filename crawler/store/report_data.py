@@ -1,8 +1,10 @@
 """What the report shows. Every list is cut to a length that a person can read, whatever the store's size."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
+from crawler.store import fates
 from crawler.store.change_history import volatile_records
 from crawler.store.database import Database, Row
 from crawler.store.host_records import host_records
@@ -40,6 +42,8 @@ class Report:
     changes: dict[str, list[Record]]
     volatile: list[Record]
     broken: list[BrokenLink]
+    skipped: dict[str, fates.Skipped]
+    files_elsewhere: Counter[str]
 
 
 def read_report(db: Database, since: Since | None = None) -> Report:
@@ -61,6 +65,8 @@ def read_report(db: Database, since: Since | None = None) -> Report:
         changes={change: _changes(db, change, since) for change in ("changed", "gone", "new") if change in counts},
         volatile=volatile_records(db, ALWAYS, 20),
         broken=_broken_links(db),
+        skipped=fates.skipped_by_cause(db),
+        files_elsewhere=fates.files_out_of_scope(db),
     )
 
 

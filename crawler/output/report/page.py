@@ -9,6 +9,7 @@ from crawler.output.common_edits import split_common
 from crawler.output.listings import CRAWL_COLUMNS
 from crawler.output.report.chart import chart
 from crawler.output.report.html import Html, join, link, table, tag
+from crawler.output.report.left_out import left_out
 from crawler.output.report.style import STYLE
 from crawler.output.terminal import counted
 from crawler.output.word_diff import word_diff
@@ -34,6 +35,7 @@ def report_html(spider: str, report: Report) -> str:
         "Names": _names(spider, report.hosts),
         "Most changeable": _volatile(report.volatile),
         "Broken links": _broken(report.broken, sum(report.status["failures"].values())),
+        "Left out": left_out(spider, report.skipped, report.files_elsewhere),
         "Crawls": _crawls(report.status),
     }
     title = f"Rampilo report: {spider}"
@@ -168,11 +170,8 @@ def _broken(links: list[BrokenLink], total: int) -> Html:
 def _crawls(status: Record) -> Iterator[Html]:
     headings = [column.replace("_", " ").capitalize() for column in CRAWL_COLUMNS]
     yield table(headings, [[crawl[column] for column in CRAWL_COLUMNS] for crawl in status["crawls"]])
-    causes = {"Failures": status["failures"], "Skipped": status["skipped"]}
-    tables = [
-        table([heading, "URLs"], list(counts.items())[:MOST_ROWS]) for heading, counts in causes.items() if counts
-    ]
-    yield tag("div", tables, class_="columns")
+    if failures := status["failures"]:
+        yield tag("div", table(["Failures", "URLs"], list(failures.items())[:MOST_ROWS]), class_="columns")
 
 
 def _document(record: Record) -> Html:
