@@ -18,7 +18,14 @@ from crawler.store import answers
 from crawler.store.batch import Answer
 
 # These can end while the body stays the same; and barren pages show a crawl what their new siblings repeat.
-_READ_ANEW = (Omission.OTHER_LANGUAGE, Omission.NOINDEX, Omission.DROPPED, Omission.COPY, Omission.BARREN)
+_READ_ANEW = (
+    Omission.OTHER_LANGUAGE,
+    Omission.NOINDEX,
+    Omission.DROPPED,
+    Omission.COPY,
+    Omission.STUB,
+    Omission.BARREN,
+)
 _SELF_REDIRECTS = 3
 _AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed the second time
 

@@ -1,4 +1,4 @@
-"""Pages that are followed and are no documents: parked domains, share dialogues and copies."""
+"""Pages that are followed and are no documents: parked domains, share dialogues, copies and stubs."""
 
 import re
 from urllib.parse import unquote
@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from crawler.core.model import Content
 from crawler.core.urls import host_of
 from crawler.formats.html.notices import LONGEST_NOTICE
-from crawler.text.markup import LINK_TARGET, plain_text
+from crawler.text.markup import LINK_TARGET, plain_text, without_links
 
 _DOMAIN = re.compile(r"\bdom[aäeiíé]+n|\bdomen|домен|όνομα χώρου")
 _ON_OFFER = re.compile(
@@ -19,6 +19,17 @@ _WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
 _SHARE_THAT_MAY_DIFFER = 1 / 4
 _MOST_WORDS_THAT_DIFFER = 25
+_LONGEST_STUB = 400  # characters
+_MOST_WORDS_IN_A_STUB = 15
+
+
+def only_link(content: Content) -> str | None:
+    """Where a page leads that has a query, one link and hardly a word besides, such as "Redirect to"."""
+    if "?" not in content.url or len(content.text) > _LONGEST_STUB:
+        return None
+    targets = LINK_TARGET.findall(content.text.encode())
+    words = without_links(content.text).replace(content.title, "").split()
+    return targets[0].decode() if len(targets) == 1 and len(words) <= _MOST_WORDS_IN_A_STUB else None
 
 
 def is_parked(url: str, title: str, text: str) -> bool:

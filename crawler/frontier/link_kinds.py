@@ -13,8 +13,8 @@ from crawler.core.model import digest
 from crawler.core.recent import Recent
 
 SAMPLES = 8  # fruitless ones, before a kind waits; and fruitless kinds, before all of their form do
-FURTHER_SAMPLES = 2  # in each later crawl
-_CLEAR_SAMPLE = 4  # what one counts for if it is a tool of its page, and clearly no document
+FURTHER_SAMPLES = 1  # in each later crawl
+_CLEAR_SAMPLES = (2, 4)  # what one counts for if it is clearly no document; and if it is also a tool of its page
 _SPOT_CHECKS = (128, 1024, 8192)  # the waiting URLs that are requested all the same
 _FORM = 2**31
 _HAS_QUERY, _IS_SOLE = _FORM, 1
@@ -46,9 +46,21 @@ def groups_of_kind(kind: int) -> tuple[int, ...]:
 
 @dataclass(slots=True)
 class _Samples:
-    fruitless: int = 0
+    fruitless: int = 0  # by weight
+    answered: int = 0
+    asked: int = 0
     waiting: int = 0
     is_fruitful: bool | None = None  # None until a sample or the store has told
+
+    def add(self, weight: int) -> None:
+        self.fruitless, self.answered = self.fruitless + weight, self.answered + 1
+
+    @property
+    def suffice(self) -> bool:
+        """Those under way count like those that are back. If one of them is a document, the wait ends anyway."""
+        if self.fruitless >= SAMPLES:
+            return True
+        return 4 * self.fruitless >= SAMPLES and self.fruitless * self.asked >= SAMPLES * self.answered
 
 
 class LinkKinds:
@@ -61,8 +73,8 @@ class LinkKinds:
         """`clearly`: the page was a copy, or closed to robots, and not just missing or locked."""
         samples = self._samples(kind)
         if not samples.fruitless and kind & _HAS_QUERY:
-            self._samples(form_of(kind)).fruitless += 1
-        samples.fruitless += _CLEAR_SAMPLE if clearly and kind & _IS_SOLE else 1
+            self._samples(form_of(kind)).add(_CLEAR_SAMPLES[0] if clearly else 1)
+        samples.add(_CLEAR_SAMPLES[kind & _IS_SOLE] if clearly else 1)
 
     def note_something(self, kind: int) -> list[int]:
         """Returns the groups whose waiting URLs may go on."""
@@ -77,7 +89,7 @@ class LinkKinds:
         """None if a link of the kind is worth a request."""
         for group in groups_of_kind(kind):
             samples = self._samples(group) if group in self._waiting else self._groups.get(group)
-            if samples is None or samples.fruitless < SAMPLES:
+            if samples is None or not samples.suffice:
                 continue
             if samples.is_fruitful is None:
                 samples.is_fruitful = self._has_documents(group, group if group == kind else group + _FORM - 1)
@@ -85,7 +97,14 @@ class LinkKinds:
                 self._waiting.add(group)
                 samples.waiting += 1
                 return None if samples.waiting in _SPOT_CHECKS else group
+        self._note_request(kind)
         return None
+
+    def _note_request(self, kind: int) -> None:
+        samples = self._samples(kind)
+        if not samples.asked and kind & _HAS_QUERY:
+            self._samples(form_of(kind)).asked += 1
+        samples.asked += 1
 
     def _samples(self, group: int) -> _Samples:
         if (samples := self._groups.get(group)) is None:

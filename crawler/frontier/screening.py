@@ -51,7 +51,7 @@ class Screening:
         self._buffer, self._workbench, self._db = buffer, workbench, buffer.db
         self._traps = Traps(partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db))
         self._kinds = LinkKinds(partial(waiting.has_documents, self._db), waiting.postponed_groups(self._db))
-        self._kept = Recent[int, bool](5000)  # fingerprints
+        self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._listings = Recent[str, int](500)  # word bags, by URL without a query
 
     def holds_back(self, job: Job) -> bool:
@@ -80,8 +80,8 @@ class Screening:
         reason = omission.value if omission else None
         if not omission and content.is_page and task.document is None:  # a guess never removes a document
             reason = self._junk(task, content, verdict, links, clues)
-        if not reason:
-            self._kept.put(content.fingerprint, True)
+        if reason in (None, Omission.BARREN):
+            self._kept.put(content.fingerprint, reason is None)
         self._learn_link_kind(job, content, reason, clues)
         # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
         if task.shape == content.shape:
@@ -115,6 +115,12 @@ class Screening:
             return Omission.PARKED.value
         if junk.is_share_dialogue(task.url, content.text):
             return Omission.SHARE.value
+        return self._repetition(task, content, verdict, links, clues)
+
+    def _repetition(
+        self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
+    ) -> str | None:
+        """Why the page adds nothing to those that are kept."""
         was_barren = task.reason == Omission.BARREN and task.shape == content.shape
         if was_barren and not (verdict.is_record or task.is_listed):
             return task.reason  # its siblings may not have been read yet in this crawl
@@ -122,7 +128,17 @@ class Screening:
             return None
         if original := self._reordered(task, content, links) or self._copied(task, content, clues):
             return f"{Omission.COPY}: {original[:300]}"
-        return Omission.BARREN.value if verdict.says_nothing and not task.is_listed else None
+        if target := self._forwarded(task, content):
+            return f"{Omission.STUB}: {target[:300]}"
+        is_barren = verdict.says_nothing or self._has_barren_twin(task, content)
+        return Omission.BARREN.value if is_barren and not task.is_listed else None
+
+    def _has_barren_twin(self, task: Task, content: Content) -> bool:
+        """On a mirror, the page may be the first of its family."""
+        if self._kept.get(content.fingerprint) is False:
+            return True
+        twin = answers.url_row(self._db, task.target) if task.target else None
+        return twin is not None and (twin.reason, twin.fingerprint) == (Omission.BARREN, content.fingerprint)
 
     def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
         """The URL of the listing that it shows in another order."""
@@ -150,6 +166,14 @@ class Screening:
         is_other = original is not None and original.fingerprint != content.fingerprint
         return original.url if original and is_other and junk.is_copy(content, original) else None
 
+    def _forwarded(self, task: Task, content: Content) -> str | None:
+        """For a page which only tells that the URL it was found on is another name of a document: that document's."""
+        target = junk.only_link(content)
+        if not (target and task.finder) or url_id(target) == task.finder:
+            return None
+        finder, other = self._stored(task.finder), self._stored(url_id(target))
+        return target if finder and other and finder.fingerprint == other.fingerprint else None
+
     def _stored(self, id: int) -> Content | None:
         self._buffer.commit()
         row = answers.url_row(self._db, id)
@@ -159,7 +183,7 @@ class Screening:
         if (kind := job.task.link_kind) is None:
             return
         is_hidden = reason == Omission.NOINDEX
-        if (is_hidden and clues.nofollow) or (reason or "").startswith((Omission.COPY, Omission.SHARE)):
+        if (is_hidden and clues.nofollow) or (reason or "").startswith((Omission.COPY, Omission.SHARE, Omission.STUB)):
             self._kinds.note_nothing(kind, clearly=True)
         elif reason == Omission.LOCKED or (is_hidden and "](" not in content.text):
             self._kinds.note_nothing(kind)

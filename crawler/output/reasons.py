@@ -52,6 +52,7 @@ WORDINGS: dict[str, Wording] = {
     Omission.DEAD_END: Wording("it redirects to {}, which is left out"),
     Omission.BARREN: Wording("it says only what its URL and similar pages say"),
     Omission.COPY: Wording("it is a copy of {}, for print, for AMP or in another order"),
+    Omission.STUB: Wording("it only points to {}"),
     Omission.SHARE: Wording("it is a share dialogue"),
     Omission.PARKED: Wording("its domain is parked or for sale"),
 }

@@ -27,6 +27,8 @@ def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[
     yield f"Kept      {pages} and {pdfs}{scans}{files} in {folder}"
     yield f"Changes   {changes['new']:,} new, {changes['changed']:,} changed, {changes['gone']:,} gone"
     yield f"Requests  {counters['requests']:,} made, {counters['saved']:,} saved by knowing a site's other names"
+    if rendered := counters["rendered"]:
+        yield f"Rendered  {counted(rendered, 'time')} in a browser"
     if totals.presumed:
         yield f"Presumed  {counted(totals.presumed, 'URL')} taken for a mirror's; later full crawls ask for them"
     if "unchecked" in counters:

@@ -1,0 +1,55 @@
+from crawler.frontier.link_kinds import SAMPLES, LinkKinds, form_of, link_kind
+
+SITE = "https://a.test"
+
+
+def kind_of(text, query="title=A&action=edit", *, is_sole=False):
+    return link_kind(f"{SITE}/index.php?{query}", SITE, text, is_sole=is_sole)
+
+
+def requests_until_it_waits(kinds, links, **verdict):
+    """Each sample is answered before the next link comes."""
+    for number, kind in enumerate(links):
+        if kinds.group_to_wait_with(kind):
+            return number
+        kinds.note_nothing(kind, **verdict)
+    return None
+
+
+def new_kinds(has_documents=False, waiting=()):
+    return LinkKinds(lambda first, last: has_documents, waiting)
+
+
+def test_a_kind_is_its_text_and_its_keys():
+    assert kind_of("Edit") == kind_of("Edit", "action=history&title=B")
+    assert kind_of("Edit") != kind_of("Read")
+    assert form_of(kind_of("Edit")) == form_of(kind_of("Read")) != form_of(kind_of("Edit", "title=A&oldid=1"))
+
+
+def test_clearer_evidence_takes_fewer_samples():
+    assert requests_until_it_waits(new_kinds(), [kind_of("More")] * 20) == SAMPLES
+    assert requests_until_it_waits(new_kinds(), [kind_of("More")] * 20, clearly=True) == 4
+    assert requests_until_it_waits(new_kinds(), [kind_of("Edit", is_sole=True)] * 20, clearly=True) == 2
+
+
+def test_links_with_many_texts_wait_by_their_form():
+    assert requests_until_it_waits(new_kinds(), [kind_of(f"Missing {n}") for n in range(20)]) == SAMPLES
+
+
+def test_a_kind_that_has_led_to_a_document_in_any_crawl_never_waits():
+    assert requests_until_it_waits(new_kinds(has_documents=True), [kind_of("More")] * 20) is None
+
+
+def test_samples_under_way_count_and_a_document_among_them_ends_the_wait():
+    kinds, kind = new_kinds(), kind_of("More")
+    assert not any(kinds.group_to_wait_with(kind) for _ in range(SAMPLES))
+    kinds.note_nothing(kind)
+    kinds.note_nothing(kind)
+    assert kinds.group_to_wait_with(kind) == kind
+    assert kinds.note_something(kind) == [kind]
+    assert requests_until_it_waits(kinds, [kind] * 20) is None
+
+
+def test_a_kind_that_waited_before_still_does_but_for_spot_checks():
+    kinds = new_kinds(waiting=[kind := kind_of("Edit")])
+    assert sum(kinds.group_to_wait_with(kind) is None for _ in range(2000)) == 2
