@@ -15,7 +15,8 @@ def queue_due(db: Database, crawl: Crawl, plan: Plan) -> None:
     """The pages whose time has come."""
     revisits.queue_announced(db, crawl)
     now = time.time()
-    frontier.queue_ids(db, crawl.id, [url.id for url in revisits.visited(db) if _is_due(url, now, plan)])
+    visited = revisits.visited(db, unless=(now - plan.most_age / 2, now))  # see `is_due`
+    frontier.queue_ids(db, crawl.id, [url.id for url in visited if _is_due(url, now, plan)])
 
 
 def queue_within_budget(db: Database, crawl: Crawl, plan: Plan) -> None:

@@ -9,6 +9,8 @@ from crawler.store.frontier import queue, queue_first
 
 ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
 _REVISITED = f"({ANSWERED} OR state IN ({State.FAILED}, {State.GONE}, {State.SKIPPED}))"
+# + 0 keeps the database from starting at the documents, which are many more than a quick crawl's URLs.
+_OWN_URL = "d.id = u.document + 0 AND d.url_id + 0 = u.id AND d.live + 0 = 1"
 
 
 def forget_validators(db: Database) -> None:
@@ -55,19 +57,25 @@ class Visited(NamedTuple):
     origin: int
     role: int
     checked: float
-    watched: float  # seconds for which its document was known by then
+    watched: float  # seconds for which its document was known by then, if that has changed
     changes: int
     is_on_left_site: bool
 
 
-def visited(db: Database, *, queued_too: bool = False) -> Iterator[Visited]:
-    """Without `queued_too`, those that wait for their turn as a mirror's or a failure are left out as well."""
+def visited(db: Database, *, queued_too: bool = False, unless: tuple[float, float] = (0, 0)) -> Iterator[Visited]:
+    """Without `queued_too`, those that wait for their turn as a mirror's or a failure are left out as well.
+
+    So are those that never changed and were checked between the two times of `unless`.
+    """
     settled = f"u.state IN ({State.DONE}, {State.GONE}, {State.SKIPPED}, {State.PARKED})"
+    changing = "SELECT id FROM documents WHERE changes > 0"  # few, so that the others need no look-up
     rows = db.stream(
         f"""SELECT u.id, u.origin, u.role, u.checked, coalesce(u.checked - d.first_seen, 0), coalesce(d.changes, 0),
                    u.reason = '{Omission.OTHER_LANGUAGE}'
-            FROM urls u LEFT JOIN documents d ON d.id = u.document
-            WHERE u.checked IS NOT NULL AND {f"(u.state = 0 OR {_REVISITED})" if queued_too else settled}"""
+            FROM urls u LEFT JOIN documents d ON d.id = CASE WHEN u.document IN ({changing}) THEN u.document END
+            WHERE u.checked IS NOT NULL AND {f"(u.state = 0 OR {_REVISITED})" if queued_too else settled}
+            AND (u.checked NOT BETWEEN ? AND ? OR d.id IS NOT NULL)""",
+        *unless,
     )
     return map(Visited._make, rows)
 
@@ -107,7 +115,7 @@ def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
 
 def queue_siblings(db: Database, crawl: Crawl) -> int:
     """When one URL of a document answers differently, its other URLs decide what became of it."""
-    differing = "SELECT document FROM urls WHERE dirty = 1 AND document IS NOT NULL"
+    differing = "SELECT document FROM urls WHERE dirty = 1"
     siblings = f"SELECT id FROM urls WHERE crawl < ? AND {ANSWERED} AND document IN ({differing})"
     return queue_first(db, crawl.id, db.column(siblings, crawl.id))
 
@@ -127,8 +135,8 @@ def checked_documents(db: Database, crawl: Crawl) -> list[Checked]:
     rows = db.stream(
         f"""SELECT u.origin, d.kind = 'html', coalesce(u.announced, 0) >= ?, d.reading, u.content,
                    u.state <> {State.DONE} OR u.content IS NULL OR u.shape <> d.shape
-            FROM documents d JOIN urls u ON u.id = d.url_id
-            WHERE d.live = 1 AND u.crawl >= ? AND u.state NOT IN (0, {State.MIRRORED})""",
+            FROM urls u CROSS JOIN documents d
+            WHERE {_OWN_URL} AND u.crawl >= ? AND u.state NOT IN (0, {State.MIRRORED})""",
         crawl.id,
         crawl.id,
     )
@@ -158,6 +166,8 @@ def queue_controls(db: Database, crawl: Crawl, wanted: dict[int, int]) -> int:
 
 def count_unchecked(db: Database, crawl: Crawl) -> int:
     number: int = db.value(
-        "SELECT count(*) FROM documents d JOIN urls u ON u.id = d.url_id WHERE d.live = 1 AND u.crawl < ?", crawl.id
+        f"""SELECT (SELECT count(*) FROM documents WHERE live = 1) - count(*)
+            FROM urls u CROSS JOIN documents d WHERE {_OWN_URL} AND u.crawl >= ?""",
+        crawl.id,
     )
     return number
