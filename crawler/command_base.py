@@ -14,7 +14,7 @@ from scrapy.spiderloader import get_spider_loader
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.output.terminal import harmless
-from crawler.store.connect import open_store, require_postgresql_url
+from crawler.store.connect import NoStore, open_store, require_postgresql_url
 from crawler.store.database import Database
 
 if TYPE_CHECKING:
@@ -64,12 +64,21 @@ class SpiderCommand(PlainCommand):
 
     def perform(self, options: Namespace) -> None:
         assert self.settings is not None
-        names = sorted(get_spider_loader(self.settings).list())
-        if options.spider not in names:
-            raise WrongUsage(f"there is no spider {options.spider!r}; choose from {', '.join(names)}")
         self.folder = Path(self.settings["DATA_DIR"]) / options.spider
         self.store_url = self.settings["STORE_URL"] or ""
-        self.use(options)
+        if not options.spider.isidentifier():
+            self._require_spider(options.spider)
+        try:
+            self.use(options)
+        except NoStore:
+            self._require_spider(options.spider)
+            raise
+
+    def _require_spider(self, name: str) -> None:
+        """Loading the spiders imports the whole crawler, which takes longer than most commands do."""
+        assert self.settings is not None
+        if name not in (names := sorted(get_spider_loader(self.settings).list())):
+            raise WrongUsage(f"there is no spider {name!r}; choose from {', '.join(names)}")
 
     def open(self) -> Database:
         return open_store(self.folder, self.store_url)

@@ -63,7 +63,8 @@ class _Delivery:
                 whole = not self._holds_documents() or may_replace(crawls, written_by)
                 unwanted = [path for kind in _FILE_KINDS if whole for path in self._draft_files(kind)]
                 feeds = self._draft_documents(is_ours=written_by in dict(crawls)) if whole else []
-                self._draft("changes.jsonl", map(json_line, records.unreported_changes(db, self._language)))
+                changes = records.unreported_changes(db, self._language) if whole else ()
+                self._draft("changes.jsonl", map(json_line, changes))
                 self._draft("failed.jsonl", map(json_line, records.failure_records(db)))
                 if whole and crawls:
                     self._draft(f"{_STATE}/{mark.name}", [crawls[-1][0].encode()])
@@ -84,7 +85,9 @@ class _Delivery:
 
     def _holds_documents(self) -> bool:
         paths = (self._folder / f"{kind.feed}.jsonl" for kind in Kind)
-        return any(path.is_file() and path.stat().st_size for path in paths)
+        saved = (path for kind in _FILE_KINDS for path in (self._folder / kind.feed).glob("*"))
+        has_records = any(path.is_file() and path.stat().st_size for path in paths)
+        return has_records or any(_SAVED_FILE.fullmatch(path.name) for path in saved)
 
     def _draft_documents(self, *, is_ours: bool) -> list[DocumentFeed]:
         if not is_ours or self._language:

@@ -17,9 +17,13 @@ _FILE = "store.sqlite"
 _SCHEMA_PREFIX = "rampilo_"
 
 
+class NoStore(CannotRun):
+    """The spider has not crawled there."""
+
+
 def open_store(folder: Path, store_url: str | None, *, crawling: bool = False) -> Database:
     """`folder` is `DATA_DIR/<spider>`. Only a crawl creates a store."""
-    nothing_yet = CannotRun(f"no crawl of {folder.name} is stored in {'STORE_URL' if store_url else folder}")
+    nothing_yet = NoStore(f"no crawl of {folder.name} is stored in {'STORE_URL' if store_url else folder}")
     if crawling:
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -10,9 +10,10 @@ def test_what_every_command_refuses(scrapy, store, command):
     name, *words = command
     assert scrapy(name, "site", *words).status == 0
 
-    mistyped = scrapy(name, "../site", *words)
-    assert mistyped.status == 2
-    assert "choose from ece, esperanto, site" in mistyped.err
+    for spider in ("../site", "stie"):
+        mistyped = scrapy(name, spider, *words)
+        assert mistyped.status == 2
+        assert "choose from ece, esperanto, site" in mistyped.err
 
     unknown = scrapy(name, "site", *words, "--bogus")
     assert unknown.status == 2
@@ -40,6 +41,10 @@ def test_a_spider_that_never_crawled(scrapy, store, tmp_path):
         ("export site --format xml", "chunks"),
         ("export site --format feeds --since 1", "--since needs"),
         ("export site --format csv --size 5", "--size needs"),
+        ("export site --format chunks --plain", "--plain needs"),
+        ("export site --format jsonl --dedupe --since 0", "not allowed with --since"),
+        ("forget site", "name either a URL"),
+        ("forget site /a --before 1", "name either a URL"),
         ("hosts site --csv --json", "not allowed with"),
     ],
 )

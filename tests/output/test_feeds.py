@@ -2,6 +2,8 @@ import json
 from contextlib import closing
 from random import Random
 
+import pytest
+
 from crawler.core.model import Crawl, url_id
 from crawler.output.feeds import write_feeds
 from crawler.store import crawls
@@ -68,11 +70,15 @@ def test_an_unchanged_file_stays_unless_it_is_also_a_backup(store, tmp_path):
     assert json.loads(backup.read_bytes())["last_checked"].startswith("2026-01-15")
 
 
-def test_what_a_lost_store_left_stays_until_a_crawl_succeeds(store, tmp_path):
+@pytest.mark.parametrize("moved_away", [False, True])
+def test_what_a_lost_store_left_stays_until_a_crawl_succeeds(store, tmp_path, moved_away):
     folder = tmp_path / "out"
     store.add("https://a.test/", "Home", "text")
     store.add("https://a.test/a.pdf", "Guide", "text", kind="pdf")
     write_feeds(store.db, folder)
+    if moved_away:
+        for path in folder.glob("*.jsonl"):
+            path.write_bytes(b"")
     before = files_of(folder)
     with closing(open_store(tmp_path / "empty", "", crawling=True)) as db:
         for id, outcome in enumerate(("failed", None, "finished"), 1):
