@@ -71,11 +71,11 @@ def test_an_unchanged_page_is_a_revisit_of_a_capture_that_the_archive_has(rampil
     for setting in ("WARC=0", "WARC=1", "WARC=1"):
         assert crawl(rampilo, web, setting)[1] == 0
     records = {}
-    for path in (tmp_path / "site" / "warc").iterdir():
+    for path in sorted((tmp_path / "site" / "warc").iterdir(), key=lambda path: path.stat().st_mtime):
         with path.open("rb") as file:
             for record in archiveiterator.ArchiveIterator(file):
                 if record.rec_headers["WARC-Target-URI"] == web.url("a.test"):
-                    records[record.rec_type] = record.rec_headers
+                    records.setdefault(record.rec_type, record.rec_headers)
     assert [visit.status for visit in web.log if visit.path == "/"][:3] == [200, 200, 304]  # then it is checked
     assert "zstd" not in web.log[-1].headers["Accept-Encoding"]
     revisit, response = records["revisit"], records["response"]
