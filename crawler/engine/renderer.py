@@ -84,7 +84,8 @@ class Renderer:
             was_rendered=case.earlier is not None,
             own_site=self._is_own(url),
         )
-        if choice == Choice.PLAIN:
+        # A page that is neither kept nor followed, such as a wiki's edit form, is not worth a sample.
+        if choice == Choice.PLAIN or (choice == Choice.BY_KIND and case.plain.noindex and case.plain.nofollow):
             return None
         if choice == Choice.REFUSE:
             return self._attempt(case, partial(self._refuse, mode))

@@ -35,7 +35,8 @@ def crawls(shared_crawl, tmp_path_factory):
     """An app with routes, posts whose script adds nothing, and courses of which only the later have a timetable."""
     site = shared_crawl.web.add_site(HOST)
     site |= {"/": SHELL, "/app.js": script(APP), "/robots.txt": plain("User-agent: *\nDisallow: /private/")}
-    site["/served"] = article("Served", *POSTS, "/choose")
+    site["/served"] = article("Served", *POSTS, "/choose", "/edit")
+    site["/edit"] = article("Edit", extra=HOURS % "/edit", head='<meta name="robots" content="none">')
     site["/choose"] = Reply("<script>location.replace('/courses/' + [].length)</script>")
     site["/data/home"] = plain(f'<h1>Home</h1>{prose("home")}<a href="#/fees">Fees</a> <a href="#!/rooms">Rooms</a>')
     site |= {"/data/fees": plain(f"<h1>Fees</h1>{prose('fees')}"), "/data!/rooms": plain(prose("rooms"))}
@@ -72,6 +73,10 @@ class TestOneSite:
         first, second, _ = crawls
         assert (first.asked.count("/ran"), second.asked.count("/ran")) == (2, 0)
         assert {visit.path for visit in second.visits if visit.status == 304} >= {*POSTS}
+
+    def test_a_page_that_is_neither_kept_nor_followed_is_no_sample(self, crawls):
+        assert "/edit" in crawls[0].asked
+        assert "/hours/edit" not in crawls[0].asked
 
     def test_a_late_sample_brings_back_the_pages_before_it(self, crawls):
         assert all(f"room B{number}" in crawls[0].pages[COURSES[number]]["text"] for number in (8, 9, 10))
