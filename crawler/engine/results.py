@@ -33,8 +33,8 @@ class Results:
     def deliver(self) -> None:
         """Writes the output files, once the worker has left."""
         _, self.outcome, self.reason, _ = crawls.crawl_state(self._db, self._crawl.id)
-        self._db.patiently(lambda: write_feeds(self._db, self.folder))
-        if self.outcome:
+        whole = self._db.patiently(lambda: write_feeds(self._db, self.folder))
+        if self.outcome and whole:  # or else its changes come with the next crawl's
             crawls.mark_delivered(self._db, self._crawl.id)
         if search_index.index_stamp(self._db) is not None:  # only once somebody has searched
             from crawler.search.indexing import refresh
