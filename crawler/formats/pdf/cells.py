@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from crawler.formats.pdf.lines import Row, as_drawn, join, lines_of, rows_of, without_leaders
-from crawler.formats.pdf.model import Box, Span, Table
+from crawler.formats.pdf.lines import Row, as_drawn, join, line_of, lines_of, rows_of, without_leaders
+from crawler.formats.pdf.model import Box, Line, Span, Table
 from crawler.formats.pdf.spelling import is_broken, run_on
 
 MAX_CELLS = 20_000
@@ -153,6 +153,14 @@ def _begins_with_data(rows: list[list[str]]) -> bool:
     lead = next((n for n, text in enumerate(rows[0]) if text), 0)
     below = [row[lead] for row in rows[1:] if row[lead]]
     return is_date_or_time(rows[0][lead]) and all(map(is_date_or_time, below[:2]))
+
+
+def lines_in(cells: list[Cell], box: Box) -> list[Line]:
+    """One row as text: one line, or else cell after cell."""
+    rows = [row for cell in cells for row in rows_of(cell.spans)]
+    if len(rows) == len(cells):
+        rows = [[span for row in rows for span in row]]
+    return [line_of(row, box) for row in rows]
 
 
 def is_chart(box: Box, curves: list[Box]) -> bool:

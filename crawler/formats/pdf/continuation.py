@@ -1,19 +1,24 @@
 """Carries a table's header and merged cells over the end of a page."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+import re
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, pairwise
 
 from crawler.formats.pdf.cells import is_number
 from crawler.formats.pdf.model import Line, Page, Table
 from crawler.formats.pdf.spelling import run_on
 
+_DIGITS = re.compile(r"\d+")
+_Rows = list[list[str]]
+
 
 def drop_doubts(pages: list[Page]) -> None:
     """A table in doubt gives way to its lines, unless it has the columns of a table on the page before or after."""
     tables = [[item for item in page.items if isinstance(item, Table)] for page in pages]
+    headers = {tuple(table.rows[0]) for table in chain.from_iterable(tables) if not table.doubt}
     for page, before, after in zip(pages, [[], *tables], [*tables[1:], []], strict=False):
-        ended, begun = [table for table in before if _may_go_on(table)][-1:], after[:2]
-        page.items = [each for item in page.items for each in _unless_continued(item, ended, begun)]
+        page.items = _settled(page.items, partial(_may_be_part, before=before, after=after, headers=headers))
 
 
 def continue_tables(pages: list[Page]) -> None:
@@ -29,19 +34,33 @@ def continue_tables(pages: list[Page]) -> None:
         if columns := _shared_columns(ended, begun):
             _continue(ended, begun, columns)
     for page in pages:
-        page.items = [each for item in page.items for each in _unless_continued(item, [], [])]
+        page.items = _settled(page.items, lambda _: False)
 
 
 def _may_go_on(table: Table) -> bool:
     return table.ruled or not table.doubt
 
 
-def _unless_continued(item: Line | Table, ended: list[Table], begun: list[Table]) -> Sequence[Line | Table]:
-    if isinstance(item, Line) or not item.doubt:
-        return [item]
-    pairs = [(each, item) for each in ended if each.rows != item.rows or not each.doubt]
-    pairs += [(item, each) for each in begun if item.ruled and each.rows != item.rows]
-    return [item] if any(_shared_columns(*pair) for pair in pairs) else item.doubt
+def _settled(items: list[Line | Table], stays: Callable[[Table], bool]) -> list[Line | Table]:
+    settled: list[Line | Table] = []
+    for item in items:
+        settled += item.doubt if isinstance(item, Table) and item.doubt and not stays(item) else [item]
+    return settled
+
+
+def _may_be_part(table: Table, before: list[Table], after: list[Table], headers: set[tuple[str, ...]]) -> bool:
+    ended = next(filter(_may_go_on, reversed(before)), None)
+    if tuple(table.rows[0]) not in headers and any(
+        other.doubt and _is_running(table, other) for other in before + after
+    ):
+        return False
+    goes_on = table.ruled and any(_shared_columns(table, begun) for begun in after[:2])
+    return goes_on or bool(ended and _shared_columns(ended, table))
+
+
+def _is_running(one: Table, other: Table) -> bool:
+    """A header or footer in several parts looks like a row."""
+    return abs(one.box.top - other.box.top) < 2 and _DIGITS.sub("", str(one.rows)) == _DIGITS.sub("", str(other.rows))
 
 
 def _outermost(items: list[Line | Table]) -> Table | None:
@@ -67,30 +86,37 @@ def _shared_columns(ended: Table, begun: Table) -> list[int]:
 
 
 def _continue(ended: Table, begun: Table, columns: list[int]) -> None:
-    header = ended.rows[: ended.header_rows]
     places = (dict(zip(columns, row, strict=True)) for row in begun.rows)
     rows = [[texts.get(n, "") for n in range(len(ended.rows[0]))] for texts in places]
-    if header and rows[0] == header[0]:
-        begun.header_rows = max(sum(a == b for a, b in zip(header, rows, strict=False)), 1)
-    elif begun.bold_header or _looks_like_header(rows[0], ended.rows[len(header) :]):
+    if not (headed := _with_header(rows, ended, begun.bold_header)):
         return
-    else:
-        begun.header_rows = len(header) if _is_header(ended) else 0
-        rows = [list(row) for row in header[: begun.header_rows]] + rows
-    if len(begun.edges) < len(ended.edges):
-        begun.edges = ended.edges
-    begun.rows, begun.merged_columns = rows, frozenset(columns[n] for n in begun.merged_columns)
+    begun.header_rows, begun.rows = headed
+    begun.merged_columns = ended.merged_columns | {columns[n] for n in begun.merged_columns}
+    begun.edges = max(begun.edges, ended.edges, key=len)
     ended.doubt, begun.doubt, begun.bold_header = [], [], ended.bold_header
-    begun.merged_columns |= ended.merged_columns
     upper, lower = ended.rows[ended.header_rows :], begun.rows[begun.header_rows :]
     if upper and len(lower) > 1 and _is_rest_of_row(lower[0], upper[-1], upper + lower[1:]):
-        rest = begun.rows.pop(begun.header_rows)
-        upper[-1][:] = [run_on([one, other]) if other else one for one, other in zip(upper[-1], rest, strict=True)]
-        del lower[0]
-    for column in range(len(rows[0])) if upper and lower else ():
-        if column not in begun.merged_columns or not _is_always_filled(column, upper, lower):
+        upper[-1][:] = [run_on([one, other]) for one, other in zip(upper[-1], lower.pop(0), strict=True)]
+        del begun.rows[begun.header_rows]
+    if upper and lower:
+        _fill_cut_cells(upper, lower, begun.merged_columns)
+
+
+def _with_header(rows: _Rows, ended: Table, bold: bool) -> tuple[int, _Rows] | None:
+    """The height of the header, and the rows with it. None if they have another header."""
+    header = ended.rows[: ended.header_rows]
+    if header and rows[0] == header[0]:
+        return sum(a == b for a, b in zip(header, rows, strict=False)), rows
+    if bold or _looks_like_header(rows[0], ended.rows[len(header) :]):
+        return None
+    return (len(header), [*map(list, header), *rows]) if _is_header(ended) else (0, rows)
+
+
+def _fill_cut_cells(upper: _Rows, lower: _Rows, merged: frozenset[int]) -> None:
+    """The text of a merged cell that the page's end cuts stands in only one of its two parts."""
+    for column in range(len(upper[0])):
+        if column not in merged or not _is_always_filled(column, upper, lower):
             break
-        # The text of a merged cell that the page's end cuts stands in only one of its two parts.
         text, blank = (upper[-1][column], lower) if upper[-1][column] else (lower[0][column], upper[::-1])
         for row in blank:
             if row[column]:
@@ -98,7 +124,7 @@ def _continue(ended: Table, begun: Table, columns: list[int]) -> None:
             row[column] = text
 
 
-def _is_rest_of_row(rest: list[str], row: list[str], others: list[list[str]]) -> bool:
+def _is_rest_of_row(rest: list[str], row: list[str], others: _Rows) -> bool:
     """Where a page's end cuts a row, only wrapped cells go on, and columns that are always filled are not."""
     filled = [n for n, text in enumerate(rest) if text]
     if rest[0] or len(filled) * 2 > len(rest) or len(others) < 4:
@@ -107,7 +133,7 @@ def _is_rest_of_row(rest: list[str], row: list[str], others: list[list[str]]) ->
     return wrapped and sum(not text and all(each[n] for each in others) for n, text in enumerate(rest)) > 1
 
 
-def _is_always_filled(column: int, upper: list[list[str]], lower: list[list[str]]) -> bool:
+def _is_always_filled(column: int, upper: _Rows, lower: _Rows) -> bool:
     """Apart from the rows at the page's end."""
     filled = "".join("x" if row[column] else " " for row in upper).rstrip()
     return " " not in filled + "".join("x" if row[column] else " " for row in lower).strip()
@@ -117,7 +143,7 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _looks_like_header(row: list[str], data: list[list[str]]) -> bool:
+def _looks_like_header(row: list[str], data: _Rows) -> bool:
     """Words at the head of every column that otherwise holds numbers."""
     numeric = [n for n in range(len(row)) if len(data) > 1 and all(_has_digit(each[n]) for each in data[-8:])]
     return bool(numeric) and all(row[n] and not _has_digit(row[n]) for n in numeric)

@@ -5,8 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from crawler.formats.pdf.cells import MAX_CELLS, Cell, column_extents, is_chart, is_number, record_cuts, table_of
-from crawler.formats.pdf.lines import MARKER, line_of, phrases_of, rows_of
+from crawler.formats.pdf.cells import (
+    MAX_CELLS,
+    Cell,
+    column_extents,
+    is_chart,
+    is_number,
+    lines_in,
+    record_cuts,
+    table_of,
+)
+from crawler.formats.pdf.lines import MARKER, phrases_of, rows_of
 from crawler.formats.pdf.model import Box, Drawing, Rule, Span, Table
 
 MAX_RULES = 2000
@@ -121,10 +130,7 @@ def _table(grid: _Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
     if len(table.rows) == 1:
         if not all(grid.parts_columns(filled[0].rows[0], n) for n in (0, len(grid.xs) - 1)) or len(grid.ys) > 2:
             return None
-        rows = [row for cell in filled for row in rows_of(cell.spans)]
-        if len(rows) == len(filled):
-            rows = [[span for row in rows for span in row]]
-        table.doubt = [line_of(row, box) for row in rows]
+        table.doubt = lines_in(filled, box)
     return table, taken
 
 

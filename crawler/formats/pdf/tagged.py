@@ -1,11 +1,12 @@
 """Tables whose rows and cells the file's tags name. Browsers, Word and Typst write such tags."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 
-from crawler.formats.pdf.cells import MAX_CELLS, Cell, table_of
+from crawler.formats.pdf.cells import MAX_CELLS, Cell, lines_in, table_of
 from crawler.formats.pdf.lines import phrases_of
-from crawler.formats.pdf.model import Drawing, Span, Table, TaggedCell, box_of
+from crawler.formats.pdf.model import Box, Drawing, Span, Table, TaggedCell, box_of
 
 _LONGEST_CELL = 150  # words; a table with more in one cell lays out a page
 
@@ -35,31 +36,47 @@ def _lays_out(texts: dict[TaggedCell, list[Span]]) -> bool:
 def _table(texts: dict[TaggedCell, list[Span]]) -> Table | None:
     width = max(cell.row_length for cell in texts)
     rows = {row: n for n, row in enumerate(sorted({cell.row for cell in texts}))}
-    if len(rows) < 2 or len(rows) * width > MAX_CELLS:
+    if len(rows) * width > MAX_CELLS:
         return None
-    boxes = {cell: box_of(text) for cell, text in texts.items()}
-    extents: _Extents = {}
-    for cell, box in boxes.items():
-        if cell.row_length == width:
-            left, right = extents.get(cell.place, (box.left, box.right))
-            extents[cell.place] = min(left, box.left), max(right, box.right)
+    extents = _extents(texts, width)
     cells = []
-    for cell in sorted(texts):
-        row, text = rows[cell.row], texts[cell]
-        column = _column(cell, boxes[cell].left, boxes[cell].right, extents, width)
+    for cell, text in sorted(texts.items(), key=itemgetter(0)):
+        row, column = rows[cell.row], _column(cell, box_of(text), extents, width)
         spans = text if any(word.turned for word in text) else phrases_of(text)
         cells.append(Cell(range(row, row + cell.rows), range(column, min(column + cell.columns, width)), spans))
-    places = [(row, column) for cell in cells for row in cell.rows if row < len(rows) for column in cell.columns]
-    ordered = [extents[column] for column in sorted(extents)]
-    if len(set(places)) < len(places) or len(ordered) < 2 or any(a[1] > b[0] + 2 for a, b in pairwise(ordered)):
-        return None  # the tags and the page disagree
-    box = box_of(span for cell in cells for span in cell.spans)
-    lefts = dict.fromkeys(range(width), box.left)
-    lefts.update({each.columns.start: each.spans[0].left for each in sorted(cells, key=lambda c: -c.spans[0].left)})
-    return table_of(cells, [*lefts.values(), box.right], box, ruled=False)
+    if not _agrees_with_page(cells, extents, len(rows)):
+        return None
+    box = box_of(chain.from_iterable(texts.values()))
+    table = table_of(cells, _edges(cells, box, width), box, ruled=False)
+    if len(rows) == 1:
+        table.doubt = lines_in(cells, box)
+    return table
 
 
-def _column(cell: TaggedCell, left: float, right: float, extents: _Extents, width: int) -> int:
+def _extents(texts: dict[TaggedCell, list[Span]], width: int) -> _Extents:
+    """Of the columns, as the rows that have all their cells show them."""
+    columns: dict[int, list[Span]] = defaultdict(list)
+    for cell, text in texts.items():
+        if cell.row_length == width:
+            columns[cell.place] += text
+    return {column: box_of(columns[column])[::2] for column in sorted(columns)}
+
+
+def _agrees_with_page(cells: list[Cell], extents: _Extents, height: int) -> bool:
+    """Its columns stand side by side, and no two cells claim one place."""
+    places = [(row, column) for cell in cells for row in cell.rows if row < height for column in cell.columns]
+    apart = all(one[1] <= other[0] + 2 for one, other in pairwise(extents.values()))
+    return len(extents) > 1 and apart and len(set(places)) == len(places)
+
+
+def _edges(cells: list[Cell], box: Box, width: int) -> list[float]:
+    edges = [box.right] * (width + 1)
+    for cell in cells:
+        edges[cell.columns.start] = min(edges[cell.columns.start], cell.spans[0].left)
+    return edges
+
+
+def _column(cell: TaggedCell, box: Box, extents: _Extents, width: int) -> int:
     """A short row lacks cells that merged ones cover, and PDFium hides those that are empty or on another page."""
 
     def overlap(first: int) -> float:
@@ -67,7 +84,7 @@ def _column(cell: TaggedCell, left: float, right: float, extents: _Extents, widt
         if not known:
             return 0.0
         start, end = known[0][0], known[-1][1]
-        return min(right, end) - max(left, start) - abs(left + right - start - end) / 100
+        return min(box.right, end) - max(box.left, start) - abs(box.left + box.right - start - end) / 100
 
     last = min(cell.place + width - cell.row_length, width - cell.columns)
     return max(range(cell.place, last + 1), key=overlap, default=cell.place)

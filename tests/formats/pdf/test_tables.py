@@ -75,6 +75,12 @@ def test_a_date_that_a_spreadsheet_hides_above_the_page_belongs_to_its_cell():
     assert pages_of(hidden + drawn(rows, top=80)) == [table(EXAMS[:5])]
 
 
+def test_a_running_head_in_three_parts_is_no_row():
+    head = text(44, 14, "School") + text(184, 14, "Exams") + text(324, 14, "Winter")
+    pages = pages_of(*(head + drawn(EXAMS, "none", head=each, top=50) for each in (HEAD, None, None)))
+    assert pages == [f"School Exams Winter\n\n{table(EXAMS)}", table(EXAMS), table(EXAMS)]
+
+
 def test_a_row_of_data_is_never_the_header():
     assert pages_of(drawn(EXAMS, head=None)) == [table(EXAMS, head=[""] * 4)]
 
