@@ -23,7 +23,7 @@ def show_date(days: float, tokens: Sequence[str], since_1904: bool, language: Ca
     if not 0 <= days < _LAST_DAY:
         return None
     parts = [token.lower() for token in tokens]
-    decimals = next((len(part) - 1 for part in parts if part[1:2] == "0" and part[0] in ".,"), 0)
+    decimals = next((len(part) - 1 for part in parts if _is_fraction(part)), 0)
     seconds = round(days * 86400, decimals)
     moment = epoch(since_1904) + timedelta(not since_1904 and days < _FALSE_LEAP_DAY, seconds)
     tag = next((found[1] or found[2] for part in parts if (found := _LOCALE.match(part))), "")
@@ -31,31 +31,42 @@ def show_date(days: float, tokens: Sequence[str], since_1904: bool, language: Ca
         return [_quoted(_named(moment, "full", "", language))]
     if tag in _SYSTEM_TIME:
         return [_quoted(f"{moment:%H:%M:%S}")]
-    twelve_hours = "am/pm" in parts or "a/p" in parts
-    with_day = any(part in ("d", "dd") for part in parts)
     shown = list(tokens)
     for at, part in enumerate(parts):
-        if decimals and part[1:2] == "0" and part[0] in ".,":
-            text = part[0] + f"{moment.microsecond:06}"[:decimals]
-        elif not DATE_PART.fullmatch(part):
-            continue
-        elif part[0] == "[":
-            text = str(int(seconds // _SECONDS[part[1]])).zfill(len(part) - 2)
-        elif part == "a/p":
-            text = tokens[at][::2][moment.hour >= 12]
-        elif part == "am/pm":
-            text = _named(moment, "a", tag, language) if tag else ("AM", "PM")[moment.hour >= 12]
-        elif part[0] == "y":
-            text = str(moment.year) if len(part) > 2 else f"{moment:%y}"
-        elif part[0] in "md" and len(part) > 2:
-            letter = "E" if part[0] == "d" else "M" if with_day else "L"  # after a day, Greek has the genitive
-            text = _named(moment, letter * min(len(part), 4 if part[0] == "d" else 5), tag, language)
-        else:
-            month = moment.minute if _is_minutes(parts, at) else moment.month
-            hour = (moment.hour - 1) % 12 + 1 if twelve_hours else moment.hour
-            text = str({"d": moment.day, "m": month, "h": hour, "s": moment.second}[part[0]]).zfill(min(len(part), 2))
-        shown[at] = _quoted(text)
+        if _is_fraction(part):
+            shown[at] = _quoted(part[0] + f"{moment.microsecond:06}"[:decimals])
+        elif DATE_PART.fullmatch(part) and part[0] == "[":  # a duration
+            shown[at] = _quoted(str(int(seconds // _SECONDS[part[1]])).zfill(len(part) - 2))
+        elif DATE_PART.fullmatch(part):
+            shown[at] = _quoted(_in_words(moment, tokens[at], parts, tag, language) or _in_digits(moment, parts, at))
     return shown
+
+
+def _is_fraction(part: str) -> bool:
+    return part[1:2] == "0" and part[0] in ".,"
+
+
+def _in_words(moment: datetime, token: str, parts: list[str], tag: str, language: Callable[[], str]) -> str:
+    """Empty for a part that is shown in digits."""
+    part = token.lower()
+    if part == "a/p":
+        return token[::2][moment.hour >= 12]
+    if part == "am/pm":
+        return _named(moment, "a", tag, language) if tag else ("AM", "PM")[moment.hour >= 12]
+    if part[0] not in "md" or len(part) <= 2:
+        return ""
+    if part[0] == "d":
+        return _named(moment, "E" * min(len(part), 4), tag, language)
+    letter = "M" if "d" in parts or "dd" in parts else "L"  # after a day, Greek has the genitive
+    return _named(moment, letter * min(len(part), 5), tag, language)
+
+
+def _in_digits(moment: datetime, parts: list[str], at: int) -> str:
+    if (part := parts[at])[0] == "y":
+        return str(moment.year) if len(part) > 2 else f"{moment:%y}"
+    month = moment.minute if _is_minutes(parts, at) else moment.month
+    hour = (moment.hour - 1) % 12 + 1 if "am/pm" in parts or "a/p" in parts else moment.hour
+    return str({"d": moment.day, "m": month, "h": hour, "s": moment.second}[part[0]]).zfill(min(len(part), 2))
 
 
 def _is_minutes(parts: list[str], at: int) -> bool:

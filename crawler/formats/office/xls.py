@@ -41,15 +41,23 @@ def _sheet(source: Any, codes: list[str], formats: CellFormats, budget: Budget) 
             if text := styled_cell(_runs(shown, changes, fonts), style in striking) if is_styled else cell_text(shown):
                 budget.spend(1, len(text))
                 sheet.texts[row, column] = text
+    _add_links(sheet, source)
+    _add_shape(sheet, source)
+    return sheet
+
+
+def _add_links(sheet: Sheet, source: Any) -> None:
     for link in source.hyperlink_list:
         if text := sheet.texts.get(place := (link.frowx, link.fcolx), ""):
             sheet.texts[place] = joined(linked(plain_text(text), link.url_or_path if link.type == "url" else ""))
+
+
+def _add_shape(sheet: Sheet, source: Any) -> None:
     sheet.merges = {(top, left): (bottom, right) for top, bottom, left, right in source.merged_cells}
     for row in sorted(row for row, line in source.rowinfo_map.items() if line.hidden):
         sheet.hidden_rows.add(row, row + 1)
     for column in sorted(column for column, line in source.colinfo_map.items() if line.hidden or not line.width):
         sheet.hidden_columns.add(column, column + 1)
-    return sheet
 
 
 def _runs(text: str, changes: list[tuple[int, int]], fonts: list[Any]) -> Iterator[Run]:

@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from crawler.formats.pdf.lines import Row, as_drawn, join, line_of, lines_of, rows_of, without_leaders
-from crawler.formats.pdf.model import Box, Line, Span, Table
+from crawler.formats.pdf.lines import Row, as_drawn, join, line_of, lines_of, phrases_of, rows_of, without_leaders
+from crawler.formats.pdf.model import Box, Line, Rule, Span, Table
 from crawler.formats.pdf.spelling import is_broken, run_on
 
 MAX_CELLS = 20_000
 _LONGEST_REPEATED_ACROSS = 200  # characters
 _DATE_OR_TIME = re.compile(r"(?:\w+[,.]? )?(?:\d\d?:\d\d|\d\d?/\d\d?\b|\d+([-.])\d\d?\1\d\d)")
 _NUMBER = re.compile(r"[-+–−(\[<>≤≥±$€£#*~ ]*[.,]?\d[-–−\d.,:/%)(\]*†‡$€£^ ]*[a-z]?|[-–—.*†‡#x]{1,3}|n[./]?a\.?", re.I)
+
+Places = dict[Span, range]  # the columns that each phrase covers
+_Across = dict[int, Span]  # one line through several cells, by column
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +35,12 @@ def is_number(text: str) -> bool:
 def is_date_or_time(text: str) -> bool:
     """In digits, perhaps after the name of a day."""
     return bool(_DATE_OR_TIME.match(text))
+
+
+def cell_phrases(words: list[Span]) -> list[Span]:
+    if len(words) == 1 or any(word.turned for word in words):
+        return words
+    return phrases_of(sorted(words, key=lambda word: word.order))
 
 
 def cell_text(spans: list[Span]) -> str:
@@ -88,41 +98,71 @@ def record_cuts(cells: list[list[Span]], dominant: bool) -> list[float]:
     `dominant` says that these cells are most of their table. Otherwise only numbers in step show records.
     """
     cells = [cell for cell in cells if cell]
-    if len(cells) < 2 or sum(max(s.base for s in cell) - min(s.base for s in cell) > 4 for cell in cells) < 2:
+    if len(cells) < 2 or sum(map(_has_several_lines, cells)) < 2:
         return []
+    lines = _lines_across(cells)
+    starts = _numeric_starts(lines, len(cells), dominant)
+    if not starts and dominant:
+        starts = _labelled_starts(lines, len(cells))
+    return list(_cuts_before(lines, starts)) if starts else []
+
+
+def _has_several_lines(cell: list[Span]) -> bool:
+    return max(span.base for span in cell) - min(span.base for span in cell) > 4
+
+
+def _lines_across(cells: list[list[Span]]) -> list[_Across]:
     column_of = {span: n for n, cell in enumerate(cells) for span in cell}
-    lines: list[dict[int, Span]] = []
+    lines: list[_Across] = []
     for row in rows_of([span for span in column_of if not span.turned]):
         lines.append({})
         for span in row:
             known = lines[-1].get(column_of[span])
             lines[-1][column_of[span]] = join([known, span]) if known else span
-    # In a timetable's row, a day may stand over its date, and the hour of the start over that of the end.
-    figures = [
-        [span.text for n, span in line.items() if n and (dominant or not is_date_or_time(span.text))] for line in lines
-    ]
-    numeric = [sum(map(is_number, texts)) * 2 >= max(len(cells) - 1, 2) for texts in figures]
-    if sum(numeric) >= 2 and sum(0 in line for line in lines) >= 2:
-        starts = numeric
-    else:
-        starts = [0 in line and len(line) * 2 > len(cells) and not line[0].text[0].islower() for line in lines]
-        if not dominant or sum(starts) < 3:
-            return []
-    cuts = []
+    return lines
+
+
+def _numeric_starts(lines: list[_Across], width: int, dominant: bool) -> list[bool]:
+    """In a timetable's row, a day may stand over its date, and the hour of the start over that of the end."""
+
+    def is_figure(text: str) -> bool:
+        return is_number(text) and (dominant or not is_date_or_time(text))
+
+    starts = [sum(is_figure(span.text) for n, span in line.items() if n) * 2 >= max(width - 1, 2) for line in lines]
+    return starts if sum(starts) >= 2 and sum(0 in line for line in lines) >= 2 else []
+
+
+def _labelled_starts(lines: list[_Across], width: int) -> list[bool]:
+    starts = [0 in line and len(line) * 2 > width and not line[0].text[0].islower() for line in lines]
+    return starts if sum(starts) >= 3 else []
+
+
+def _cuts_before(lines: list[_Across], starts: list[bool]) -> Iterator[float]:
     started = starts[0]
     for (above, line), start in zip(pairwise(lines), starts[1:], strict=True):
         wraps = 0 in line and 0 in above and goes_on(above[0], line[0])
-        if (start and (started or not wraps)) or (not start and 0 in line and not wraps):
-            cuts.append((max(s.middle for s in above.values()) + min(s.middle for s in line.values())) / 2)
+        if (started or not wraps) if start else (0 in line and not wraps):
+            yield (max(span.middle for span in above.values()) + min(span.middle for span in line.values())) / 2
             started = False
         started = started or start
-    return cuts
 
 
 def table_of(cells: list[Cell], edges: list[float], box: Box, ruled: bool) -> Table:
     """A merged cell's text stands in each place that it covers. A row or column in which none begins is dropped."""
     cells = [cell for cell in cells if cell.spans]
     rows, columns = sorted({cell.rows[0] for cell in cells}), sorted({cell.columns[0] for cell in cells})
+    grid, header_rows, merged = _grid(cells, rows, columns)
+    spans = [span for cell in cells for span in cell.spans]
+    bold = _has_bold_top(cells, rows[0])
+    if not bold and _begins_with_data(grid):
+        header_rows = 0
+    order, size = min(span.order for span in spans), median(span.size for span in spans)
+    edges = [*(edges[column] for column in columns), edges[-1]]
+    return Table(grid, edges, box, order, size, header_rows, bold, ruled, frozenset(merged))
+
+
+def _grid(cells: list[Cell], rows: list[int], columns: list[int]) -> tuple[list[list[str]], int, set[int]]:
+    """The texts, the height of the header, and the columns with a cell that covers several rows."""
     grid = [[""] * len(columns) for _ in rows]
     header_rows = 1
     merged: set[int] = set()
@@ -139,13 +179,12 @@ def table_of(cells: list[Cell], edges: list[float], box: Box, ruled: bool) -> Ta
             merged.update(across)
         if down[0] == 0 and len(across) > 1 and len(rows) > 2:
             header_rows = 2
-    spans = [span for cell in cells for span in cell.spans]
-    bold = all(cell.spans[0].bold for cell in cells if cell.rows[0] == rows[0]) and not all(s.bold for s in spans)
-    if not bold and _begins_with_data(grid):
-        header_rows = 0
-    order, size = min(span.order for span in spans), median(span.size for span in spans)
-    edges = [*(edges[column] for column in columns), edges[-1]]
-    return Table(grid, edges, box, order, size, header_rows, bold, ruled, frozenset(merged))
+    return grid, header_rows, merged
+
+
+def _has_bold_top(cells: list[Cell], top: int) -> bool:
+    all_bold = all(span.bold for cell in cells for span in cell.spans)
+    return not all_bold and all(cell.spans[0].bold for cell in cells if cell.rows[0] == top)
 
 
 def _begins_with_data(rows: list[list[str]]) -> bool:
@@ -161,6 +200,10 @@ def lines_in(cells: list[Cell], box: Box) -> list[Line]:
     if len(rows) == len(cells):
         rows = [[span for row in rows for span in row]]
     return [line_of(row, box) for row in rows]
+
+
+def rules_between(upper: float, lower: float, rules: list[Rule]) -> list[Rule]:
+    return [rule for rule in rules if upper < rule.at < lower]
 
 
 def is_chart(box: Box, curves: list[Box]) -> bool:

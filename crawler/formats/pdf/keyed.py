@@ -8,11 +8,11 @@ from collections import defaultdict
 from itertools import pairwise
 from operator import attrgetter
 
-from crawler.formats.pdf.cells import Cell, is_date_or_time
+from crawler.formats.pdf.cells import Cell, Places, is_date_or_time
 from crawler.formats.pdf.model import Box, Rule, Span, box_of
 
-Places = dict[Span, range]  # the columns that each phrase covers
 _Stack = list[Span]  # lines of one column, drawn one after the other from the top
+_Placed = list[tuple[range, _Stack]]  # each with the rows that it covers
 _ORDER = attrgetter("order")
 _MOST_ROWS_CUT_OFF = 12  # of a merged cell that began on the page before
 
@@ -20,39 +20,55 @@ _MOST_ROWS_CUT_OFF = 12  # of a merged cell that began on the page before
 def keyed_cells(spans: list[Span], places: Places, rules: list[Rule], first_row: int) -> list[Cell]:
     """None at all, unless every text finds its row."""
     columns = _stacks(spans, places, rules)
-    single = [column for column, stacks in columns.items() if all(len(stack) == 1 for stack in stacks)]
-    if not single or len(columns) < 3:
+    if (key := _key_column(columns)) is None:
         return []
-    key = max(single, key=lambda column: len(columns[column]))
-    keys = [stack[0].middle for stack in columns[key]]
-    if len(keys) < 3 or any(len(stacks) > len(keys) for stacks in columns.values()):
+    key_lines = [stack[0] for stack in columns[key]]
+    placed, labels = _placed(columns, key, [line.middle for line in key_lines])
+    if not placed:
         return []
-    rows: dict[int, list[Span]] = defaultdict(list)
-    placed: list[tuple[range, _Stack]] = []
-    labels = []
-    for column, stacks in columns.items():
-        parts = [part for stack in stacks for part in _parted(stack, keys)]
-        beside = [_beside(part, keys) for part in parts]
-        if len(parts) < len(keys) and (column < key or not all(beside)):
-            labels.append(parts)
-        elif not all(beside):
-            return []
-        else:
-            placed += zip(beside, parts, strict=True)
+    rows: list[list[Span]] = [[] for _ in key_lines]
     for covered, stack in placed:
         rows[covered.start] += stack
-    boxes = [box_of(rows[row]) for row in range(len(keys))]
     for parts in labels:
-        spread = _between_rules(parts, keys, rules)
-        if not spread and not _are_drawn_with_their_rows(parts, [stack[0] for stack in columns[key]]):
-            spread = _centred(parts, boxes)
-        if not (spread := spread or _heading(parts, keys)):
+        if not (spread := _spread(parts, key_lines, rows, rules)):
             return []
         placed += zip(spread, parts, strict=True)
     return [
         Cell(range(first_row + covered.start, first_row + covered.stop), places[stack[0]][:1], stack)
         for covered, stack in placed
     ]
+
+
+def _key_column(columns: dict[int, list[_Stack]]) -> int | None:
+    most = max(map(len, columns.values()), default=0)
+    if len(columns) < 3 or most < 3:
+        return None
+    return next((n for n, stacks in columns.items() if len(stacks) == sum(map(len, stacks)) == most), None)
+
+
+def _placed(columns: dict[int, list[_Stack]], key: int, keys: list[float]) -> tuple[_Placed, list[list[_Stack]]]:
+    """The cells that stand beside a row, and the columns of labels, which may cover several."""
+    placed: _Placed = []
+    labels = []
+    for column, stacks in columns.items():
+        parts = [part for stack in stacks for part in _parted(stack, keys)]
+        beside = [_beside(part, keys) for part in parts]
+        if len(parts) < len(keys) and (column < key or not all(beside)):
+            labels.append(parts)
+        elif all(beside):
+            placed += zip(beside, parts, strict=True)
+        else:
+            return [], []
+    return placed, labels
+
+
+def _spread(labels: list[_Stack], key_lines: list[Span], rows: list[list[Span]], rules: list[Rule]) -> list[range]:
+    """The rows that each label covers."""
+    keys = [line.middle for line in key_lines]
+    spread = _between_rules(labels, keys, rules)
+    if not spread and not _are_drawn_with_their_rows(labels, key_lines):
+        spread = _centred(labels, [box_of(row) for row in rows])
+    return spread or _heading(labels, keys)
 
 
 def _stacks(spans: list[Span], places: Places, rules: list[Rule]) -> dict[int, list[_Stack]]:

@@ -24,31 +24,9 @@ _Key = tuple[str, int | None]  # a text without its page number, and how far tha
 
 def drop_running_lines(pages: list[Page], body_size: float) -> None:
     """The words of a running line stay once, unless the text has them too: they may be all that names the publisher."""
-    edges = [list(_edges(page)) for page in pages]
-    seen: dict[_Key, list[tuple[int, float]]] = defaultdict(list)
-    keys: dict[Line, list[_Key]] = {}
-    for number, sides in enumerate(edges):
-        for line, depth, at_foot in (each for side in sides for each in side):
-            keys[line] = list(_keys(line, number, at_foot, body_size))
-            for key in keys[line]:
-                seen[key].append((number, depth))
-    running: dict[Line, str] = {}
-    for number, sides in enumerate(edges):
-        for side in sides:
-            stop = float("inf")
-            for line, depth, _ in side:
-                if depth > stop:
-                    break
-                large = line.span.size > 1.15 * body_size
-                repeated = [key for key in keys[line] if _is_repeated(seen[key], number, depth, len(pages), large)]
-                if repeated or (("", 1) in keys[line] and len(line.parts) == 1):
-                    running[line] = _words(line, repeated) if repeated else ""
-                else:
-                    stop = min(stop, depth + 2)
-    if not running:
+    if not (running := _running_lines(pages, body_size)):
         return
-    short_lines = (item for page in pages for item in page.items if isinstance(item, Line) and item not in running)
-    said = {"", *(letters(line.span.text) for line in short_lines if line.span.size > body_size or line.span.bold)}
+    said = {"", *_titles(pages, running, body_size)}
     for page in pages:
         kept: list[Line | Table] = []
         for item in page.items:
@@ -58,6 +36,37 @@ def drop_running_lines(pages: list[Page], body_size: float) -> None:
                 said.add(words)
                 kept.append(Line(replace(item.span, text=text), [text], item.column, running=True))
         page.items = kept
+
+
+def _titles(pages: list[Page], running: dict[Line, str], body_size: float) -> Iterator[str]:
+    lines = (item for page in pages for item in page.items if isinstance(item, Line) and item not in running)
+    return (letters(line.span.text) for line in lines if line.span.size > body_size or line.span.bold)
+
+
+def _running_lines(pages: list[Page], body_size: float) -> dict[Line, str]:
+    """Each with its words. From the edge inwards, the first line that does not repeat ends the search."""
+    sides = [(number, side) for number, page in enumerate(pages) for side in _edges(page)]
+    seen: dict[_Key, list[tuple[int, float]]] = defaultdict(list)
+    keys: dict[Line, list[_Key]] = {}
+    for number, side in sides:
+        for line, depth, at_foot in side:
+            keys[line] = list(_keys(line, number, at_foot, body_size))
+            for key in keys[line]:
+                seen[key].append((number, depth))
+    running: dict[Line, str] = {}
+    for number, side in sides:
+        stop = float("inf")
+        for line, depth, _ in side:
+            if depth > stop:
+                break
+            large = line.span.size > 1.15 * body_size
+            if repeated := [key for key in keys[line] if _is_repeated(seen[key], number, depth, len(pages), large)]:
+                running[line] = _words(line, repeated)
+            elif ("", 1) in keys[line] and len(line.parts) == 1:  # the page's own number
+                running[line] = ""
+            else:
+                stop = min(stop, depth + 2)
+    return running
 
 
 def _edges(page: Page) -> Iterator[list[tuple[Line, float, bool]]]:

@@ -75,7 +75,7 @@ def _paragraphs(lines: list[Line], body: Body) -> Iterator[Paragraph]:
             continue
         groups = [group[:1]]
         for line in group[1:]:
-            if _continues(groups[-1], line, margins[groups[-1][-1]], body):
+            if _Break(groups[-1], line, margins[groups[-1][-1]], body).is_within_paragraph():
                 groups[-1].append(line)
             else:
                 groups.append([line])
@@ -117,45 +117,82 @@ def _is_spread(line: Line) -> bool:
     return len(line.parts) > 1 + bool(MARKER.fullmatch(line.parts[0])) or has_leader(line.span.text)
 
 
-def _continues(paragraph: list[Line], line: Line, margin: float, body: Body) -> bool:
-    last = paragraph[-1]
-    upper, lower, size = last.span, line.span, last.span.size
-    if last.running or line.running or upper.turned or lower.turned or abs(lower.size - size) > 0.12 * size:
-        return False
-    full = _is_full(upper, lower, margin, last.column.left)
-    unfinished = not _SENTENCE_END.search(upper.text)
-    goes_on = unfinished and (lower.text[0].islower() or is_broken(upper.text))
-    drop = lower.base - upper.base
-    in_item = MARKER.match(paragraph[0].span.text)
-    if MARKER.match(lower.text):
-        hangs = len(paragraph) > 1 and lower.left < upper.left - 2
-        if in_item or hangs or not (full and unfinished) or _is_bullet(lower.text):
+class _Break:
+    """The place between the lines of a paragraph so far and the next line."""
+
+    def __init__(self, paragraph: list[Line], line: Line, margin: float, body: Body) -> None:
+        self._paragraph, self._last, self._line, self._margin, self._body = paragraph, paragraph[-1], line, margin, body
+        self._upper, self._lower = upper, lower = self._last.span, line.span
+        self._size, self._drop = upper.size, lower.base - upper.base
+        self._full = _is_full(upper, lower, margin, self._last.column.left)
+        self._unfinished = not _SENTENCE_END.search(upper.text)
+        self._goes_on = self._unfinished and (lower.text[0].islower() or is_broken(upper.text))
+        self._wraps = self._full and self._goes_on
+        self._in_item = bool(MARKER.match(paragraph[0].span.text))
+
+    def is_within_paragraph(self) -> bool:
+        upper, lower = self._upper, self._lower
+        if self._parts_kinds() or self._begins_item():
             return False
-    if upper.tag and lower.tag and (full or upper.tag.level or upper.tag != lower.tag):
-        return upper.tag == lower.tag or (full and goes_on and 0 < drop < 1.6 * size and not upper.tag.level)
-    if (_is_spread(last) or _is_spread(line)) and not (full and goes_on and not has_leader(upper.text)):
-        return False
-    if upper.bold != lower.bold and not (full and (goes_on or (unfinished and len(paragraph) > 1))):
-        return False
-    if drop < 0.5 * size:  # at the head of the next column
-        indented = lower.left - line.column.left > 0.8 * size and not in_item
-        goes_over = unfinished or margin - upper.right < 1.5 * size  # a paragraph's last line is seldom flush
-        return line.column.left > last.column.left and full and goes_over and not indented
-    if lower.left > upper.right or lower.right < upper.left:
-        return False
-    own = upper.base - paragraph[-2].span.base if len(paragraph) > 1 else 0
-    leading = own if own > 0 else body.leading.get(round(size), 1.4 * size)
-    if drop > leading + 0.2 * size:
-        return full and goes_on and drop < 2.6 * size and own <= 0
-    if goes_on and (full or is_broken(upper.text) or upper.right - upper.left > 0.6 * (margin - upper.left)):
-        return True
-    shift = lower.left - upper.left
-    centred = abs(upper.left + upper.right - lower.left - lower.right) < 3
-    if not centred and abs(shift) > 0.6 * size and (len(paragraph) > 1 or (shift < 0 and in_item and not unfinished)):
-        return False
-    if size > 1.15 * body.size and unfinished and (centred or abs(shift) < 1):
-        return full or goes_on or upper.right - upper.left > 0.6 * (margin - last.column.left)
-    return full and (unfinished or bool(in_item) or shift < 0.6 * size)
+        if upper.tag and lower.tag and (self._full or upper.tag.level or upper.tag != lower.tag):
+            return upper.tag == lower.tag or (self._wraps and self._is_close() and not upper.tag.level)
+        if self._parts_rows() or self._ends_bold():
+            return False
+        return self._runs_into_next_column() if self._drop < 0.5 * self._size else self._runs_into_line_below()
+
+    def _is_close(self) -> bool:
+        return 0 < self._drop < 1.6 * self._size
+
+    def _parts_kinds(self) -> bool:
+        aside = self._last.running or self._line.running or self._upper.turned or self._lower.turned
+        return aside or abs(self._lower.size - self._size) > 0.12 * self._size
+
+    def _begins_item(self) -> bool:
+        """A number or a dash may also begin a line by chance."""
+        if not MARKER.match(self._lower.text):
+            return False
+        hangs = len(self._paragraph) > 1 and self._lower.left < self._upper.left - 2
+        return self._in_item or hangs or not (self._full and self._unfinished) or _is_bullet(self._lower.text)
+
+    def _parts_rows(self) -> bool:
+        spread = _is_spread(self._last) or _is_spread(self._line)
+        return spread and not (self._wraps and not has_leader(self._upper.text))
+
+    def _ends_bold(self) -> bool:
+        mid_sentence = self._wraps or (self._full and self._unfinished and len(self._paragraph) > 1)
+        return self._upper.bold != self._lower.bold and not mid_sentence
+
+    def _runs_into_next_column(self) -> bool:
+        column = self._line.column
+        indented = self._lower.left - column.left > 0.8 * self._size and not self._in_item
+        flush = self._margin - self._upper.right < 1.5 * self._size  # as a paragraph's last line seldom is
+        return column.left > self._last.column.left and self._full and (self._unfinished or flush) and not indented
+
+    def _runs_into_line_below(self) -> bool:
+        upper, lower, size = self._upper, self._lower, self._size
+        if lower.left > upper.right or lower.right < upper.left:
+            return False
+        own = upper.base - self._paragraph[-2].span.base if len(self._paragraph) > 1 else 0
+        leading = own if own > 0 else self._body.leading.get(round(size), 1.4 * size)
+        if self._drop > leading + 0.2 * size:
+            return self._wraps and self._drop < 2.6 * size and own <= 0
+        if self._goes_on and (self._full or is_broken(upper.text) or self._is_long(upper.left)):
+            return True
+        return self._is_aligned_as_one()
+
+    def _is_long(self, left: float) -> bool:
+        return self._upper.right - self._upper.left > 0.6 * (self._margin - left)
+
+    def _is_aligned_as_one(self) -> bool:
+        upper, lower, size = self._upper, self._lower, self._size
+        shift = lower.left - upper.left
+        centred = abs(upper.left + upper.right - lower.left - lower.right) < 3
+        leaves_item = shift < 0 and self._in_item and not self._unfinished
+        if not centred and abs(shift) > 0.6 * size and (len(self._paragraph) > 1 or leaves_item):
+            return False
+        if size > 1.15 * self._body.size and self._unfinished and (centred or abs(shift) < 1):  # a heading
+            return self._full or self._goes_on or self._is_long(self._last.column.left)
+        return self._full and (self._unfinished or self._in_item or shift < 0.6 * size)
 
 
 def _is_bullet(text: str) -> bool:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 from statistics import median
 
-from crawler.formats.pdf.cells import Cell, goes_on, is_date_or_time, is_number, record_cuts
-from crawler.formats.pdf.keyed import Places, keyed_cells
+from crawler.formats.pdf.cells import Cell, Places, goes_on, is_date_or_time, is_number, record_cuts, rules_between
+from crawler.formats.pdf.header import header_cells, header_height
+from crawler.formats.pdf.keyed import keyed_cells
 from crawler.formats.pdf.lines import Row, rows_of
 from crawler.formats.pdf.model import Rule, Span, box_of
 
@@ -14,8 +15,8 @@ _Record = list[Span]
 
 
 def cells_of(lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]) -> list[Cell]:
-    head = _header_lines(lines, places, extents, rules)
-    cells = _header_cells(lines[:head], places, extents, rules)
+    head = header_height(lines, places, extents, rules)
+    cells = header_cells(lines[:head], places, extents, rules)
     first = max((cell.rows.stop for cell in cells), default=0)
     records = _as_drawn(lines[head:], places)
     unsure = not records or any(_is_scattered(record, places) for record in records)
@@ -37,109 +38,6 @@ def _cells(record: _Record, places: Places, row: int) -> dict[int, Cell]:
         if len(cell.columns) > 1 and (column == 0 or len(cells) > 1):  # it only sticks out
             cell.columns = cell.columns[:1]
     return cells
-
-
-def _rules_between(upper: float, lower: float, rules: list[Rule]) -> list[Rule]:
-    return [rule for rule in rules if upper < rule.at < lower]
-
-
-def _header_lines(lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]) -> int:
-    """How many lines stand above the first rule across the table, or else above the first line of numbers."""
-    if is_record(lines[0]):
-        return 0
-    width = extents[-1][1] - extents[0][0]
-    for n, (upper, lower) in enumerate(pairwise(lines[: min(9, len(lines) * 2 // 3 + 2)]), 1):
-        if n > 1 and ((places[upper[0]].start == 0 and _is_data(upper)) or any(map(is_record, lines[:n]))):
-            break
-        if (
-            sum(rule.end - rule.start for rule in _rules_between(upper[0].middle, lower[0].middle, rules))
-            > 0.93 * width
-        ):
-            return n
-    bold = next((n for n, line in enumerate(lines[:5]) if not all(span.bold for span in line)), 0)
-    if bold and not any(map(_is_data, lines[:bold])):
-        return bold
-    if len(lines[0]) == len(extents) and not _has_digit(lines[0]) and any(map(is_record, lines[1:4])):
-        return 1
-    for n, line in enumerate(lines[:6]):
-        if places[line[0]].start == 0 and _is_data(line):
-            while n and len(lines[n - 1]) == 1 and places[lines[n - 1][0]].start == 0:
-                n -= 1
-            if any(span.order > line[0].order for above in lines[:n] for span in above):
-                return 0
-            filled = sum(places[line[0]].start == 0 for line in lines[:n])
-            return n if filled <= 1 or all(span.bold for line in lines[:n] for span in line) else 0
-    return 0
-
-
-def _is_data(line: Row) -> bool:
-    numbers = [span.text for span in line[1:] if is_number(span.text)]
-    years = all(len(text) >= 4 and text[:2] in ("19", "20") and text[:4].isdigit() for text in numbers)
-    return len(numbers) * 2 >= len(line) - 1 and not years
-
-
-def is_record(line: Row) -> bool:
-    """A date or a time, and words beside it: a row of a timetable."""
-    worded = any(not is_number(span.text) for span in line)
-    return len(line) > 2 and worded and not line[0].bold and is_date_or_time(line[0].text)
-
-
-def _has_digit(line: Row) -> bool:
-    return any(letter.isdigit() for span in line for letter in span.text)
-
-
-def _header_cells(
-    lines: list[Row], places: Places, extents: list[tuple[float, float]], rules: list[Rule]
-) -> list[Cell]:
-    """Lines over the same columns are one cell, which stands a row above the cells beneath it."""
-    stacks: list[Cell] = []
-    for line, below in zip(lines, [*lines[1:], []], strict=False):
-        for span in line:
-            columns = _headed_columns(span, line, below, places, extents, rules)
-            above = next((cell for cell in reversed(stacks) if _overlap(cell.columns, columns)), None)
-            last = above.spans[-1] if above else span
-            between = _rules_between(last.middle, span.middle, rules)
-            parted = any(rule.start < span.right and rule.end > span.left for rule in between)
-            centred = abs(last.left + last.right - span.left - span.right) < 4 and len(columns) > 1
-            if above and not parted and (above.columns == columns or centred):
-                above.spans.append(span)
-                above.columns = max(above.columns, columns, key=len)
-            else:
-                row = above.rows.stop if above else 0
-                stacks.append(Cell(range(row, row + 1), columns, [span]))
-    height = max((cell.rows.stop for cell in stacks), default=0)
-    for n, cell in enumerate(stacks):
-        if not any(_overlap(cell.columns, other.columns) for other in stacks[n + 1 :]):
-            cell.rows = range(cell.rows.start, height)
-    return stacks
-
-
-def _overlap(one: range, other: range) -> bool:
-    return one.start < other.stop and other.start < one.stop
-
-
-def _headed_columns(
-    span: Span, line: Row, below: Row, places: Places, extents: list[tuple[float, float]], rules: list[Rule]
-) -> range:
-    """A heading covers the columns that its rule underlines, or else those that it is centred over."""
-    own, centre = places[span], (span.left + span.right) / 2
-    if not below or own.start == 0:
-        return own
-    taken = {column for other in line if other is not span for column in places[other]} | {0}
-    for rule in _rules_between(span.middle, below[0].middle, rules):
-        under = [n for n, (left, right) in enumerate(extents) if rule.start < (left + right) / 2 < rule.end]
-        if rule.start < centre < rule.end and under and not taken.intersection(under):
-            return range(under[0], under[-1] + 1)
-    start, stop = own.start, own.stop
-    if len(own) == 1 and extents[start][0] < centre < extents[start][1] and len(line) > 1:
-        return own
-    best = own
-    for first in range(start, max(start - 6, 0), -1):
-        for end in range(stop, min(stop + 6, len(extents)) + 1):
-            off_centre = abs((extents[first][0] + extents[end - 1][1]) / 2 - centre)
-            if off_centre < span.size and end - first > len(best) and not taken.intersection(range(first, end)):
-                best = range(first, end)
-    return best if len(best) != 1 + 2 * (len(own) == 1) or len(best) == 1 else own
 
 
 def _as_drawn(lines: list[Row], places: Places) -> list[_Record]:
@@ -193,7 +91,7 @@ def _with_wrapped_lines(
     width = extents[-1][1] - extents[0][0]
     across = [rule for rule in rules if rule.end - rule.start > 0.5 * width]
     parted = [
-        bool(_rules_between(max(span.middle for span in upper), min(span.middle for span in lower), across))
+        bool(rules_between(max(span.middle for span in upper), min(span.middle for span in lower), across))
         for upper, lower in pairwise(records)
     ]
     ruled_rows = sum(parted) >= 3 and sum(parted) * 3 >= len(parted)
@@ -215,6 +113,12 @@ def _continues(upper: _Record, lower: _Record, places: Places, ruled_rows: bool)
         return True  # cells of different heights, centred in their row
     if drop > 1.5 * lower[0].size or any(is_number(a.text) and is_number(b.text) for a, b in pairs):
         return False
+    return _reads_on(ends, starts, ruled_rows)
+
+
+def _reads_on(ends: dict[int, Span], starts: dict[int, Span], ruled_rows: bool) -> bool:
+    """By the last line of each cell above, and the first of each below."""
+    pairs = [(ends[column], span) for column, span in starts.items() if column in ends]
     if 0 in starts and len(ends) == 1 and 0 in ends:
         return goes_on(ends[0], starts[0]) and ends[0].bold == starts[0].bold
     if 0 in starts:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from crawler.formats.pdf.cells import (
     MAX_CELLS,
     Cell,
+    cell_phrases,
     column_extents,
     is_chart,
     is_number,
@@ -60,6 +61,9 @@ class _Grid:
             gaps = [column for column in columns if not self.parts_rows(edge, column)]
             if len(gaps) < len(columns):
                 yield from ((edge, n) for n in gaps if self.parts_columns(row, n) and self.parts_columns(row, n + 1))
+
+    def is_one_boxed_row(self) -> bool:
+        return len(self.ys) == 2 and self.parts_columns(0, 0) and self.parts_columns(0, len(self.xs) - 1)
 
     def parts_columns(self, row: int, column: int) -> bool:
         """Whether a rule runs down the left of this place."""
@@ -121,14 +125,13 @@ def _table(grid: _Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
     top, bottom = grid.ys[min(cell.rows[0] for cell in filled)], grid.ys[max(cell.rows.stop for cell in filled)]
     box = grid.box._replace(top=top, bottom=bottom)
     for cell in filled:
-        if len(cell.spans) > 1 and not any(word.turned for word in cell.spans):
-            cell.spans = phrases_of(sorted(cell.spans, key=lambda word: word.order))
+        cell.spans = cell_phrases(cell.spans)
     filled, xs = _with_unruled_columns(filled, grid.xs)
     table = table_of(_with_unruled_rows(filled, grid.ys), xs, box, ruled=True)
     if len(table.edges) == len(grid.xs):
         table.merged_columns |= {column for _, column in grid.open_ends()}
     if len(table.rows) == 1:
-        if not all(grid.parts_columns(filled[0].rows[0], n) for n in (0, len(grid.xs) - 1)) or len(grid.ys) > 2:
+        if not grid.is_one_boxed_row():
             return None
         table.doubt = lines_in(filled, box)
     return table, taken
@@ -218,28 +221,35 @@ def _with_unruled_columns(cells: list[Cell], xs: list[float]) -> tuple[list[Cell
     for cell in cells:
         if len(cell.columns) == 1:
             by_column[cell.columns[0]].append(cell)
-    cuts = []
-    for group in by_column.values():
-        if sum(len(cell.spans) for cell in group) < len(group) + 3:
-            continue
-        rows = [row for cell in group for row in rows_of(cell.spans)]
-        split = [row for row in rows if len(row) > 1 and is_number(row[-1].text) and not MARKER.fullmatch(row[0].text)]
-        if len(split) >= 3 and len(split) * 2 > len(rows):
-            extents = column_extents([row for row in rows if len(row) > 1 and row[0].text not in "$€£"] or [[]])
-            cuts += [(one[1] + other[0]) / 2 for one, other in pairwise(extents)]
-    if not cuts:
+    if not (cuts := [x for group in by_column.values() for x in _gaps_in_column(group)]):
         return cells, xs
-    edges, result = sorted(xs + cuts), []
-    for cell in cells:
-        start, end = edges.index(xs[cell.columns.start]), edges.index(xs[cell.columns.stop])
-        for stop in range(start + 1, end + 1):
-            x = edges[stop]
-            before = [span for span in cell.spans if span.left < x or stop == end]
-            crossed = any(span.right > x + 1 for span in before)
-            if stop == end or (before and not crossed and x in cuts):
-                result.append(Cell(cell.rows, range(start, stop), before))
-                start, cell.spans = stop, [span for span in cell.spans if span.left >= x]
-    return result, edges
+    edges = sorted(xs + cuts)
+    return [part for cell in cells for part in _cut_cell(cell, xs, edges)], edges
+
+
+def _gaps_in_column(cells: list[Cell]) -> list[float]:
+    if sum(len(cell.spans) for cell in cells) < len(cells) + 3:
+        return []
+    rows = [row for cell in cells for row in rows_of(cell.spans)]
+    several = [row for row in rows if len(row) > 1]
+    split = sum(is_number(row[-1].text) and not MARKER.fullmatch(row[0].text) for row in several)
+    if split < 3 or split * 2 <= len(rows):
+        return []
+    extents = column_extents([row for row in several if row[0].text not in "$€£"])
+    return [(one[1] + other[0]) / 2 for one, other in pairwise(extents)]
+
+
+def _cut_cell(cell: Cell, xs: list[float], edges: list[float]) -> Iterator[Cell]:
+    """At those of the `edges` that are not drawn, and that none of its texts crosses."""
+    start, end = edges.index(xs[cell.columns.start]), edges.index(xs[cell.columns.stop])
+    spans = cell.spans
+    for stop in range(start + 1, end):
+        x = edges[stop]
+        before = [span for span in spans if span.left < x]
+        if before and x not in xs and not any(span.right > x + 1 for span in before):
+            yield Cell(cell.rows, range(start, stop), before)
+            start, spans = stop, [span for span in spans if span.left >= x]
+    yield Cell(cell.rows, range(start, end), spans)
 
 
 def _with_unruled_rows(cells: list[Cell], ys: list[float]) -> list[Cell]:

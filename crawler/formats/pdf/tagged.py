@@ -4,8 +4,7 @@ from collections import defaultdict
 from itertools import chain, pairwise
 from operator import itemgetter
 
-from crawler.formats.pdf.cells import MAX_CELLS, Cell, lines_in, table_of
-from crawler.formats.pdf.lines import phrases_of
+from crawler.formats.pdf.cells import MAX_CELLS, Cell, cell_phrases, lines_in, table_of
 from crawler.formats.pdf.model import Box, Drawing, Span, Table, TaggedCell, box_of
 
 _LONGEST_CELL = 150  # words; a table with more in one cell lays out a page
@@ -42,7 +41,7 @@ def _table(texts: dict[TaggedCell, list[Span]]) -> Table | None:
     cells = []
     for cell, text in sorted(texts.items(), key=itemgetter(0)):
         row, column = rows[cell.row], _column(cell, box_of(text), extents, width)
-        spans = text if any(word.turned for word in text) else phrases_of(text)
+        spans = cell_phrases(text)
         cells.append(Cell(range(row, row + cell.rows), range(column, min(column + cell.columns, width)), spans))
     if not _agrees_with_page(cells, extents, len(rows)):
         return None

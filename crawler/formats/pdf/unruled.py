@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from crawler.formats.pdf.cells import MAX_CELLS, column_extents, is_chart, is_number, table_of
+from crawler.formats.pdf.header import is_record
 from crawler.formats.pdf.lines import MARKER, Row, has_leader, line_of
-from crawler.formats.pdf.model import Box, Drawing, Line, Span, Table, box_of
-from crawler.formats.pdf.records import cells_of, is_record
+from crawler.formats.pdf.model import Box, Drawing, Line, Rule, Span, Table, box_of
+from crawler.formats.pdf.records import cells_of
 
 _WIDEST_ROW_GAP = 3.4  # in sizes of the type, from base to base
 _MOST_LONE_LINES = 8  # between two rows with several cells
@@ -135,22 +136,34 @@ def _table(rows: list[Row], columns: _Columns, column: Box, drawing: Drawing) ->
     box = box_of(spans)
     if len(rows) * len(columns) > MAX_CELLS or is_chart(box, drawing.curves) or _is_contents(rows, columns):
         return None
-    near = [rule for rule in drawing.levels if box.top - 12 < rule.at < box.bottom + 12]
-    rules = [rule for rule in near if rule.start < box.right and rule.end > box.left]
+    rules = _rules_near(box, drawing)
     extents = list(zip(columns.lefts, columns.rights, strict=True))
     cells = cells_of(rows, {span: columns.of(span) for span in spans}, extents, rules)
     table = table_of(cells, [*columns.lefts, columns.rights[-1]], box, ruled=False)
-    width = len(table.rows[0])
-    counts = [sum(map(bool, row)) for row in table.rows]
-    full = sum(count >= 2 and count * 2 >= width for count in counts)
-    if width < 2 or full * 2 < len(counts) or _is_ragged(rows, columns):
+    if len(table.rows[0]) < 2 or _full_rows(table) * 2 < len(table.rows) or _is_ragged(rows, columns):
         return None
-    framed = sum(rule.end - rule.start > 0.9 * (box.right - box.left) for rule in rules) >= 2
-    numbers = sum(is_number(span.text) for span in spans)
-    code = all(span.mono for span in spans) and numbers * 3 < len(spans)
-    if code or full < (2 if framed or (width > 2 and numbers > 1 and table.bold_header) else 3):
+    if _is_in_doubt(table, spans, rules):
         table.doubt = [line_of(row, column) for row in rows]
     return table
+
+
+def _rules_near(box: Box, drawing: Drawing) -> list[Rule]:
+    near = [rule for rule in drawing.levels if box.top - 12 < rule.at < box.bottom + 12]
+    return [rule for rule in near if rule.start < box.right and rule.end > box.left]
+
+
+def _full_rows(table: Table) -> int:
+    return sum(sum(map(bool, row)) >= max(2, len(row) / 2) for row in table.rows)
+
+
+def _is_in_doubt(table: Table, spans: list[Span], rules: list[Rule]) -> bool:
+    """It may be code, or have too few rows to tell."""
+    numbers = sum(is_number(span.text) for span in spans)
+    if all(span.mono for span in spans) and numbers * 3 < len(spans):
+        return True
+    framed = sum(rule.end - rule.start > 0.9 * (table.box.right - table.box.left) for rule in rules) >= 2
+    headed = len(table.rows[0]) > 2 and numbers > 1 and table.bold_header
+    return _full_rows(table) < (2 if framed or headed else 3)
 
 
 def _is_contents(rows: list[Row], columns: _Columns) -> bool:
