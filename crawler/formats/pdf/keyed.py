@@ -24,11 +24,11 @@ def keyed_cells(spans: list[Span], places: Places, rules: list[Rule], first_row:
         return []
     key_lines = [stack[0] for stack in columns[key]]
     placed, labels = _placed(columns, key, [line.middle for line in key_lines])
-    if not placed:
-        return []
     rows: list[list[Span]] = [[] for _ in key_lines]
     for covered, stack in placed:
         rows[covered.start] += stack
+    if not all(rows):
+        return []
     for parts in labels:
         if not (spread := _spread(parts, key_lines, rows, rules)):
             return []
