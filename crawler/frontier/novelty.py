@@ -1,7 +1,6 @@
 """Whether a page says or leads to anything that the similar pages before it did not."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import product
 from urllib.parse import unquote
 
@@ -25,17 +24,21 @@ class Novelty:
         self._shown = Recent[int, bool](20_000)
         self._shapes_by_folder = Recent[int, bool](10_000)
         self._shapes = Recent[int, int](10_000)  # how many pages of a family had each
-        self._titles = Recent[int, int](10_000)
+        self._statements = Recent[int, bool](10_000)
 
     def note_page(self, content: Content, family: int) -> None:
-        for counts, mark in ((self._shapes, hash((family, content.shape))), (self._titles, _title(content, family))):
-            counts.put(mark, (counts.get(mark) or 0) + 1)
+        self._shapes.put(mark := hash((family, content.shape)), (self._shapes.get(mark) or 0) + 1)
 
     def has_siblings_shape(self, content: Content, family: int) -> bool:
         return (self._shapes.get(hash((family, content.shape))) or 0) > 1
 
-    def has_siblings_title(self, content: Content, family: int) -> bool:
-        return (self._titles.get(_title(content, family)) or 0) > 1
+    def was_stated(self, content: Content, words: int) -> bool:
+        """Whether a page of the area had these words and this title, but for numbers and what the URLs say."""
+        echo = _echo(content.url)
+        mark = hash((area_of(content.url), words, *(word for word in plain_words(content.title) if word not in echo)))
+        was_stated = bool(self._statements.get(mark))
+        self._statements.put(mark, True)
+        return was_stated
 
     def copies_above(self, content: Content) -> list[str]:
         """The folders above the page that showed the same, the highest first."""
@@ -84,12 +87,5 @@ class Novelty:
         return new_words > 0
 
 
-@lru_cache(maxsize=1)
 def _echo(url: str) -> set[str]:
     return set(plain_words(unquote(path_of(url)).replace("_", " ")))
-
-
-def _title(content: Content, family: int) -> int:
-    """Blind to numbers, dates and what the URL says."""
-    echo = _echo(content.url)
-    return hash((family, *(word for word in plain_words(content.title) if word not in echo)))

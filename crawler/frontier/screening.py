@@ -4,8 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 
-from crawler.core.model import Content, Omission, State, Task, Yield, url_id
+from crawler.core.model import Content, Omission, State, Task, Yield, digest, url_id
 from crawler.core.recent import Recent
+from crawler.core.urls import origin_of
 from crawler.frontier import junk
 from crawler.frontier.families import groups_of
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
@@ -73,8 +74,7 @@ class Screening:
     ) -> Finding | None:
         """None if the page must be read once more."""
         task = job.task
-        goes_on = bool(task.suspect) and task.checked is None and self._traps.has_waited_before(task.url)
-        is_known = goes_on and waiting.has_shape(self._db, job.queue.origin.id, content.shape)
+        is_known = self._goes_on(task) and waiting.has_shape(self._db, job.queue.origin.id, content.shape)
         if (verdict := self._traps.judge(content, task.suspect, links, is_known=is_known)) is None:
             return None
         reason = omission.value if omission else None
@@ -121,9 +121,8 @@ class Screening:
         self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
     ) -> str | None:
         """Why the page adds nothing to those that are kept."""
-        was_barren = task.reason == Omission.BARREN and task.shape == content.shape
-        if was_barren and not (verdict.is_record or task.is_listed):
-            return task.reason  # its siblings may not have been read yet in this crawl
+        if not (verdict.is_record or task.is_listed) and self._was_barren(task, content):
+            return Omission.BARREN.value  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
             return None
         if original := self._reordered(task, content, links) or self._copied(task, content, clues):
@@ -132,6 +131,15 @@ class Screening:
             return f"{Omission.STUB}: {target[:300]}"
         is_barren = verdict.says_nothing or self._has_barren_twin(task, content)
         return Omission.BARREN.value if is_barren and not task.is_listed else None
+
+    def _was_barren(self, task: Task, content: Content) -> bool:
+        """In an earlier crawl: the page itself, or for the next of a waiting group, one with its wording."""
+        if task.reason == Omission.BARREN and task.shape == content.shape:
+            return True
+        return self._goes_on(task) and waiting.has_barren_shape(self._db, digest(origin_of(task.url)), content.shape)
+
+    def _goes_on(self, task: Task) -> bool:
+        return bool(task.suspect) and task.checked is None and self._traps.has_waited_before(task.url)
 
     def _has_barren_twin(self, task: Task, content: Content) -> bool:
         """On a mirror, the page may be the first of its family."""

@@ -27,18 +27,14 @@ class Siblings:
 
     def wants_second_reading(self, statement: Statement) -> bool:
         """A visitor counter would make a record of every empty page."""
-        due = self._checks < len(_CHECKED_AT) and self._records >= _CHECKED_AT[self._checks]
-        wanted = due and bool(statement.figures) and hash(self._steady(statement)) not in self._seen
-        self._checks += wanted
-        return wanted
+        return self._is_check_due and bool(statement.figures) and hash(self._steady(statement)) not in self._seen
 
     def note_second_reading(self, first: Statement, second: Statement) -> None:
+        """Until one is back, the pages that come meanwhile are read twice too."""
+        self._checks += self._is_check_due
         if len(first.figures) == len(second.figures) and first.figures != second.figures:
             self._moving |= {place for place, figure in enumerate(first.figures) if figure != second.figures[place]}
             self._usual, self._varied = {}, set()
-
-    def has_compared(self, statement: Statement) -> bool:
-        return bool(self._steady(statement).figures) in self._usual
 
     def compare(self, statement: Statement) -> Likeness:
         statement = self._steady(statement)
@@ -58,6 +54,10 @@ class Siblings:
 
     def differ_in(self, statement: Statement) -> bool:
         return bool(self._steady(statement).figures) in self._varied
+
+    @property
+    def _is_check_due(self) -> bool:
+        return self._checks < len(_CHECKED_AT) and self._records >= _CHECKED_AT[self._checks]
 
     def _steady(self, statement: Statement) -> Statement:
         figures = tuple(figure for place, figure in enumerate(statement.figures) if place not in self._moving)

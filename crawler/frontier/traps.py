@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 class _Comparison(NamedTuple):
     likeness: Likeness | None
     is_record: bool = False
-    is_first: bool = False  # no sibling was compared before
+    has_double: bool = False
 
 
 _UNCOMPARED = _Comparison(None)
@@ -86,7 +86,7 @@ class Traps:
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
         if not repeats_a_parent and self._novelty.shows_further_documents(content, family):
             outcome = Yield.LINKS
-        says_nothing = self._says_nothing(content, family, comparison, is_old=is_old)
+        says_nothing = comparison.likeness is Likeness.SAME and (is_old or comparison.has_double)
         return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
 
     def _compare(self, content: Content, family: int, *, chained: bool) -> _Comparison | None:
@@ -99,16 +99,10 @@ class Traps:
         elif siblings.wants_second_reading(statement):
             self._first_readings.put(content.url, statement)
             return None
-        is_first = not siblings.has_compared(statement)
-        return _Comparison(siblings.compare(statement), siblings.differ_in(statement), is_first)
-
-    def _says_nothing(self, content: Content, family: int, comparison: _Comparison, *, is_old: bool) -> bool:
-        """A listing may have shown all of a short post, so it takes a sibling that is just like it."""
-        if comparison.likeness is not Likeness.SAME:
-            return False
-        if is_old or self._novelty.has_siblings_shape(content, family):
-            return True
-        return not comparison.is_first and self._novelty.has_siblings_title(content, family)
+        # A listing may have shown all of a short post, so it takes a page that is just like it.
+        has_double = self._novelty.was_stated(content, statement.words)
+        has_double |= self._novelty.has_siblings_shape(content, family)
+        return _Comparison(siblings.compare(statement), siblings.differ_in(statement), has_double)
 
     def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
         """For the first visit of a suspect that gave nothing, or a dead link."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from crawler.core.model import State, Yield
+from crawler.core.model import Omission, State, Yield
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import queue, queue_ids
 
@@ -27,6 +27,11 @@ def postponed_groups(db: Database) -> list[int]:
 
 def has_shape(db: Database, origin: int, shape: int) -> bool:
     return bool(db.rows("SELECT 1 FROM urls WHERE shape = ? AND origin = ? LIMIT 1", shape, origin))
+
+
+def has_barren_shape(db: Database, origin: int, shape: int) -> bool:
+    query = f"SELECT 1 FROM urls WHERE shape = ? AND origin = ? AND reason = '{Omission.BARREN}' LIMIT 1"
+    return bool(db.rows(query, shape, origin))
 
 
 def release(db: Database, crawl: int, group: int) -> None:

@@ -12,7 +12,7 @@ from tests.e2e.harness import article
 
 SEEDS = range(8)
 GIVE_UP = 1000  # requests, after which a calendar lets go of a crawl that it has caught
-OVERHEAD = 10  # robots.txt, the guesses for a sitemap, and second readings
+OVERHEAD = 20  # robots.txt, the guesses for a sitemap, and second readings
 IN_FLIGHT = 12  # requested before the verdict on those before them
 
 

@@ -194,7 +194,7 @@ def long_chains(shared_crawl):
     site.update({f"/{kind}-{n}": article(f"{kind} {n}") for kind in ("story", "known") for n in range(60)})
     site.update({f"/minutes-{n}.pdf": pdf(f"Minutes of meeting {n}") for n in range(60)})
     site.update({f"/room/{n}": page(f"Room {n}", f"<p>Seats: {n + 10}. Phone: 2461{n:04}.</p>") for n in range(80)})
-    site.update({f"/copy/{n}": article("Copied") for n in range(60)})
+    site.update({f"/copy/{n}": page("Copied", prose("copied", 30)) for n in range(60)})
     site.update({f"/grades/{n}/{m}": page("Grades", f"<p>Mean: {n}.{m}</p>") for n in range(40) for m in (1, 2)})
     site.update({f"/card-{n}": article(f"Card {n}") for n in range(60)})
     site["/copy/60"] = site["/copy/61"] = article("The one that differs")
