@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from functools import cache
 from itertools import count
 
+import orjson
 import psycopg
 from psycopg import IsolationLevel, errors
 from psycopg.conninfo import conninfo_to_dict
@@ -35,6 +36,16 @@ def _translate(sql: str) -> bytes:
     return sql.replace("%", "%%").replace("?", "%s").format_map(_WORDS).encode()
 
 
+def _adapted(parameters: Sequence[object]) -> list[object]:
+    """A list of ids goes as an array's text, which is many times faster than the driver's way."""
+    return [
+        f"{{{orjson.dumps(value)[1:-1].decode()}}}"
+        if isinstance(value, list) and {*map(type, value)} == {int}
+        else value
+        for value in parameters
+    ]
+
+
 class Postgresql(Database):
     """Behind a connection pool, each transaction brings its own settings, and nothing outlasts it."""
 
@@ -60,7 +71,7 @@ class Postgresql(Database):
             raise _explained(error) from None
 
     def execute(self, sql: str, *parameters: object) -> int:
-        return self._run(lambda: self._connection.execute(_translate(sql), parameters).rowcount)
+        return self._run(lambda: self._connection.execute(_translate(sql), _adapted(parameters)).rowcount)
 
     def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:
@@ -75,7 +86,7 @@ class Postgresql(Database):
         self._run(copy)
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
-        return self._run(lambda: self._connection.execute(_translate(sql), parameters).fetchall())
+        return self._run(lambda: self._connection.execute(_translate(sql), _adapted(parameters)).fetchall())
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
         if self._pooled and not self._in_transaction:
@@ -85,7 +96,7 @@ class Postgresql(Database):
         name = f"rows_{next(self._cursor_numbers)}"
         with self._connection.cursor(name, withhold=not self._in_transaction) as cursor:
             cursor.itersize = 500
-            yield from cursor.execute(_translate(sql), parameters)
+            yield from cursor.execute(_translate(sql), _adapted(parameters))
 
     def atomically(self, work: Callable[[], T]) -> T:
         def transaction() -> T:
