@@ -126,6 +126,8 @@ class Refetcher:
         task, name, now = job.task, self._name(job), time.time()
         known, differ = recall(task.unsteady, now), len({reading.id for reading in readings}) > 1
         seen = moving_spots(readings) if differ else set()
+        if task.content is None and differ and len(readings) < _PAUSED_READINGS:  # a lookalike needs its spots known
+            return False
         edits = self.edits(task, readings[-1], seen)
         # A page that is largely rewritten has not rotated.
         swapped = any(map(is_swap, edits)) and 2 * sum(len(hunk.added) for hunk in edits) <= _line_count(readings[-1])

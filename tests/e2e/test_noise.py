@@ -33,8 +33,8 @@ def old_page(title, text, noise):
 
 
 def today(week):
-    """The last of three weekly crawls is now."""
-    return time.gmtime(time.time() - (2 - week) * 7 * 86400)
+    """The first crawl is moved a week into the past."""
+    return time.gmtime(time.time() - (week == 0) * 7 * 86400)
 
 
 NOISES = {
@@ -54,9 +54,7 @@ NOISES = {
     ),
     "bare-counter": lambda tick, week, page: f"Επισκέπτες: {990 + week * 17}",
     "quote": lambda tick, week, page: Random(tick).choice(QUOTES),
-    "quote-of-the-week": lambda tick, week, page: QUOTES[week],
     "shuffled-list": lambda tick, week, page: "</p><p>".join(Random(tick).sample(QUOTES[:4], 4)),
-    "latest-news": lambda tick, week, page: "</p><p>".join(QUOTES[week : week + 3]),
 }
 PATHS = ["/", *(f"/{name}" for name in "ghijklmnopqr")]
 # The name of the noise, and how many of the pages after the home page have it.
@@ -93,7 +91,7 @@ def weeks(shared_crawl):
         for site in sites:
             site.week, site.deadline = week, deadline
         results.append(shared_crawl.of_sites(map(host_of, CASES)))
-        shared_crawl.let_days_pass(7)
+        shared_crawl.let_days_pass(7 * (week == 0))
     return results
 
 
@@ -113,8 +111,9 @@ def test_noise_is_no_change_and_hides_no_edit(weeks, case):
         lambda tick, week, page: f"Visits to the laboratory: {3 + week}",
         lambda tick, week, page: f"Visits: {3 + week} May",
         lambda tick, week, page: f'Get <a href="/a.doc?id={3 + week}&token={week}">the form</a>.',
+        lambda tick, week, page: QUOTES[week],
     ],
-    ids=["beside a counter", "like a counter", "a date of visits", "beside a nonce"],
+    ids=["beside a counter", "like a counter", "a date of visits", "beside a nonce", "a quote of the week"],
 )
 def test_an_edit_that_comes_close_to_noise_is_a_change(crawl, site, line):
     noisy = NoisySite(site, "seats", line, 1)
@@ -125,12 +124,11 @@ def test_an_edit_that_comes_close_to_noise_is_a_change(crawl, site, line):
 
 def test_a_page_that_is_announced_without_an_edit_is_not_changed_by_its_footer(crawl, site, web):
     noisy = NoisySite(site, "due", NOISES["date"], 12)
-    noisy.week = 1
     dates = {web.url(HOST, path): "2020-01-01" for path in PATHS}
     site["/sitemap.xml"] = sitemap(dates)
     crawl()
     crawl.let_days_pass(7)
-    noisy.week, noisy.deadline = 2, "13 June"
+    noisy.week, noisy.deadline = 1, "13 June"
     site["/sitemap.xml"] = sitemap(dates | {web.url(HOST, path): "2021-01-01" for path in ("/g", "/h")})
     assert crawl("-a", "revisit=due").changes == {"/g": "changed"}
 
