@@ -6,7 +6,7 @@ What is held back becomes a failure: the document stays as it was, and the URL i
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from crawler.changes.compare import Comparison
@@ -21,12 +21,21 @@ from crawler.store.database import Database
 from crawler.store.documents import Document
 
 FALSE_PAGE = "an error page or bot check"
+NO_LONGER_LINKED = "no page links to it any more"
 
 
 @dataclass(slots=True)
 class Rulings:
     outages: list[Outage] = field(default_factory=list)  # held back
     lost: dict[int, str] = field(default_factory=dict)  # documents that are gone whatever their URLs show, and why
+
+
+def _count_same_texts(rows: list[UrlRow]) -> dict[tuple[int, int | None], int]:
+    """At how many unrelated URLs each origin shows each text."""
+    urls = defaultdict(list)
+    for row in rows:
+        urls[row.origin, row.fingerprint].append(row.url)
+    return {key: count_unrelated(each) for key, each in urls.items()}
 
 
 class Doubts:
@@ -36,6 +45,7 @@ class Doubts:
         self._missing_shapes = {origin: (name, shape) for origin, name, shape in doubts.missing_shapes(db)}
 
     def rule(self) -> Rulings:
+        doubts.drop_stand_ins(self._db, NO_LONGER_LINKED)
         self._find_soft_404s()
         self._hold_false_pages()
         rulings = Rulings()
@@ -69,32 +79,31 @@ class Doubts:
             return
         usual = doubts.usual_traits(self._db, {row.origin for row in rows})
         displaced = {place.own_end.id: place.document for place in self._places() if place.own_end}
-        urls = defaultdict(list)
-        for row in rows:
-            urls[row.origin, row.fingerprint].append(row.url)
-        same_text = {key: count_unrelated(each) for key, each in urls.items()}
+        same_text = _count_same_texts(rows)
         held: defaultdict[str, list[int]] = defaultdict(list)
         for row in rows:
             document = displaced.get(row.id)
-            if document and document.fingerprint == row.fingerprint:
-                continue
-            similar, same_title = self._comparison.resembles(document, row) if document else (False, False)
-            verdict, evidence = judge(
-                Sighting(
-                    Trait(row.traits),
-                    usual[row.origin],
-                    1 if row.shape in self._start_shapes else same_text[row.origin, row.fingerprint],
-                    self._missing_shapes.get(row.origin, ("", None))[1] == row.shape,
-                    Trait(document.traits or usual[row.origin]) if document else None,
-                    same_title,
-                )
-            )
-            if not similar and not self._believes(verdict, document, row):
-                held[f"{FALSE_PAGE}: {evidence}"].append(row.id)
+            if evidence := self._why_false(row, document, usual[row.origin], same_text[row.origin, row.fingerprint]):
+                held[evidence].append(row.id)
                 if document:
                     doubts.doubt(self._db, {document.id: row.shape or 0})
         for reason, ids in held.items():
             doubts.hold_urls(self._db, reason, ids)
+
+    def _why_false(self, row: UrlRow, document: Document | None, usual: Trait, same_text: int) -> str | None:
+        seen = Sighting(
+            Trait(row.traits),
+            usual,
+            urls=1 if row.shape in self._start_shapes else same_text,
+            is_anywhere=self._missing_shapes.get(row.origin, ("", None))[1] == row.shape,
+        )
+        if document:
+            similar, same_title = self._comparison.resembles(document, row)
+            if similar:
+                return None
+            seen = replace(seen, displaces=Trait(document.traits or usual), same_title=same_title)
+        verdict, evidence = judge(seen)
+        return None if self._believes(verdict, document, row) else f"{FALSE_PAGE}: {evidence}"
 
     def _believes(self, verdict: Verdict, document: Document | None, row: UrlRow) -> bool:
         if document is None or verdict in (Verdict.PAGE, Verdict.FALSE):
@@ -106,18 +115,8 @@ class Doubts:
     def _hold_outages(self, rulings: Rulings) -> None:
         checked = doubts.checked_by_origin(self._db, self._crawl)
         findings = find_outages(self._places(), checked, self._plan.scope, self._is_known, self._comparison.resembles)
-        in_outage = {id for outage in findings.outages for id in outage.documents}
-        missing = []
-        for place in self._places():
-            id = place.document.id
-            is_held = id in in_outage or id in findings.collapsed
-            if not is_held and (place.serving or place.own_end is None or place.own_end.state != State.FAILED):
-                continue
-            if reason := self._why_lost(place, is_held=is_held):
-                rulings.lost[id] = reason
-            else:
-                missing.append(id)
-        doubts.note_missing(self._db, self._crawl, missing, self._now)
+        held = {id for outage in findings.outages for id in outage.documents}.union(findings.collapsed)
+        rulings.lost = self._find_losses(held)
         for outage in findings.outages:
             outage.documents = [id for id in outage.documents if id not in rulings.lost]
             if outage.documents:
@@ -127,6 +126,13 @@ class Doubts:
         collapsed = {id: shape for id, shape in findings.collapsed.items() if id not in rulings.lost}
         doubts.hold_documents(self._db, f"{SAME_PAGE}: several documents now show it", collapsed)
         doubts.doubt(self._db, collapsed)
+
+    def _find_losses(self, held: set[int]) -> dict[int, str]:
+        """Of the documents that this crawl has not seen, those that are waited for no longer. The rest are noted."""
+        unseen = (place for place in self._places() if place.document.id in held or place.has_failed)
+        reasons = {place.document.id: self._why_lost(place, is_held=place.document.id in held) for place in unseen}
+        doubts.note_missing(self._db, self._crawl, [id for id, reason in reasons.items() if not reason], self._now)
+        return {id: reason for id, reason in reasons.items() if reason}
 
     def _why_lost(self, place: Whereabouts, *, is_held: bool) -> str | None:
         document, own = place.document, place.own_end

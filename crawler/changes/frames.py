@@ -31,19 +31,12 @@ class Frames:
 
     def learn(self) -> list[int]:
         """For the sites with new answers. Returns the origins whose frame is now another."""
-        unsettled = frames.unsettled_origins(self._db)
-        for origin, name in frames.origin_names(self._db) if unsettled else ():
-            self._names[site_of(f"{name}/")].append((origin, name))
-        news = {site: sum(unsettled.get(origin, 0) for origin, _ in names) for site, names in self._names.items()}
-        sites = [site for site, count in news.items() if count]
+        news = self._count_new_answers()
         is_full = self._crawl.mode == Revisit.ALL
-        whole = {site for site in sites if is_full or news[site] >= _MANY_NEW_PAGES or not self._stored(site)}
+        whole = {site for site in news if is_full or news[site] >= _MANY_NEW_PAGES or not self._stored(site)}
         served = frames.served_contents(self._db, self._origins(whole))
-        known = self._origins(site for site in sites if self._stored(site))
-        revisited = defaultdict(list)
-        for origin, old, new in frames.revisited_contents(self._db, known, self._crawl.sweep) if known else ():
-            revisited[origin].append((old, new))
-        for site in sites:
+        revisited = self._revisited(self._origins(filter(self._stored, news)))
+        for site in news:
             origins = self._origins([site])
             pages = {content for origin in origins for content in served.get(origin, ())} if site in whole else None
             frame = self._learn(site, pages, [pair for origin in origins for pair in revisited[origin]])
@@ -69,6 +62,21 @@ class Frames:
                 texts.append((ids[id], own, id))
         frames.add_texts(self._db, texts)
         return [ids.get(content, content) for _, content in pages]
+
+    def _count_new_answers(self) -> dict[str, int]:
+        """By site, for those that have any."""
+        unsettled = frames.unsettled_origins(self._db)
+        for origin, name in frames.origin_names(self._db) if unsettled else ():
+            self._names[site_of(f"{name}/")].append((origin, name))
+        news = {site: sum(unsettled.get(origin, 0) for origin, _ in names) for site, names in self._names.items()}
+        return {site: count for site, count in news.items() if count}
+
+    def _revisited(self, origins: list[int]) -> defaultdict[int, list[tuple[int, int]]]:
+        """The earlier and the new content of each page that was read again, by origin."""
+        pairs = defaultdict(list)
+        for origin, old, new in frames.revisited_contents(self._db, origins, self._crawl.sweep) if origins else ():
+            pairs[origin].append((old, new))
+        return pairs
 
     def _learn(self, site: str, pages: set[int] | None, revisited: list[tuple[int, int]]) -> Frame:
         """`pages` is None if the site as a whole need not be looked at again."""

@@ -13,12 +13,13 @@ from crawler.changes.spots import FIXED, ROTATING, SHUFFLED, line_spot
 from crawler.core.model import Content
 from crawler.core.urls import host_of
 from crawler.text.diffs import Hunk, differing_spans
-from crawler.text.lines import blanked, lines_of, shares_most_words, without_hosts
+from crawler.text.lines import BLANK, blanked, lines_of, shares_most_words, without_hosts
 from crawler.text.numbers import split_numbers, wording
 from crawler.text.passing import AGE, LINK_TOKEN, age_fits, follows_the_clock, is_view_count, phrase_around
 
 _WORDS_BESIDE_AN_AGE = 3  # as in "Last updated 3 days ago"
 _MOST_NUMBERS = 200  # in a line that can be noise
+_NONCE = "[A-Za-z]{8,}"
 _LIST_ITEM = re.compile(r" *(?:[-*+] |\|)")
 
 
@@ -103,7 +104,7 @@ def sort_differences(old: Content, new: Content, evidence: Evidence) -> Differen
     ]
     found = Differences(everything=hunks())
     for span in spans:
-        found.noise |= _explain_rewording(span, before, after, evidence)
+        found.noise |= _explain_rewording(span, before, after, evidence) | _explain_nonces(span, before, after)
     found.noise |= _explain_order(spans, before, after, evidence.spots)
     for span in spans:
         found.noise |= _explain_rotation(span, evidence.spots) | _explain_wrapping(span)
@@ -163,20 +164,17 @@ def _skeleton(line: str) -> str:
 
 def _explain_order(spans: list[_Span], before: _Version, after: _Version, spots: Collection[str]) -> set[Noise]:
     """A line may move inside its list. Under another heading or label it says something else."""
-    moved = {line for span in spans for line in span.removed.values()}
-    moved &= {line for span in spans for line in span.added.values()}
-    if not moved:
+    removed, added = [span.removed for span in spans], [span.added for span in spans]
+    if not (moved := _all_lines(removed) & _all_lines(added)):
         return set()
     restless = {line for line in moved if line_spot(SHUFFLED, line) in spots or line_spot(ROTATING, line) in spots}
-    sides = [
-        [
-            (lines, place, (line, "" if line in restless else lists[place]))
-            for lines in groups
-            for place, line in lines.items()
-            if line in moved
-        ]
-        for groups, lists in (([s.removed for s in spans], before.lists()), ([s.added for s in spans], after.lists()))
-    ]
+
+    def movers(groups: list[dict[int, str]], lists: list[str]) -> list[tuple[dict[int, str], int, tuple[str, str]]]:
+        """Each with its group, its place, and what must be the same on the other side."""
+        found = ((lines, place, line) for lines in groups for place, line in lines.items() if line in moved)
+        return [(lines, place, (line, "" if line in restless else lists[place])) for lines, place, line in found]
+
+    sides = movers(removed, before.lists()), movers(added, after.lists())
     both = Counter(key for _, _, key in sides[0]) & Counter(key for _, _, key in sides[1])
     for side in sides:
         left = both.copy()
@@ -187,31 +185,48 @@ def _explain_order(spans: list[_Span], before: _Version, after: _Version, spots:
     return {Noise.ORDER} if both else set()
 
 
+def _all_lines(groups: list[dict[int, str]]) -> set[str]:
+    return {line for lines in groups for line in lines.values()}
+
+
 def _explain_rotation(span: _Span, spots: Collection[str]) -> set[Noise]:
     """A line that comes and goes may also stand where an unknown one stood, unless that is itself with an edit."""
-    if not spots:
-        return set()
-    came, went = (
-        [place for place, line in lines.items() if line_spot(ROTATING, line) in spots]
-        for lines in (span.added, span.removed)
-    )
+    came, went = (_rotating(lines, spots) for lines in (span.added, span.removed))
     if not came and not went:
         return set()
-    newcomers = [span.added[place] for place in came]
-    fixed = {word for line in newcomers for word in line.split() if line_spot(FIXED, word) in spots}
-    unknown = [place for place in span.removed if place not in went]
-    others = [line for place, line in span.added.items() if place not in came]
-    # The old wording of an edited line beside it stays in the diff.
-    unknown.sort(key=lambda place: any(shares_most_words(span.removed[place], line) for line in others))
-    replaced = unknown[: max(len(came) - len(went), 0)]
-    earlier = " ".join(span.removed[place] for place in (*went, *replaced))
-    if replaced and shares_most_words(earlier, " ".join(newcomers)) and not fixed <= set(earlier.split()):
+    replaced = _likely_replaced(span, came, went)
+    earlier, later = " ".join((went | replaced).values()), " ".join(came.values())
+    fixed = {word for word in later.split() if line_spot(FIXED, word) in spots}
+    if replaced and shares_most_words(earlier, later) and not fixed <= set(earlier.split()):
         return set()
     for place in came:
         del span.added[place]
-    for place in (*went, *replaced):
+    for place in went | replaced:
         del span.removed[place]
     return {Noise.MOVING}
+
+
+def _rotating(lines: dict[int, str], spots: Collection[str]) -> dict[int, str]:
+    return {place: line for place, line in lines.items() if line_spot(ROTATING, line) in spots} if spots else {}
+
+
+def _likely_replaced(span: _Span, came: dict[int, str], went: dict[int, str]) -> dict[int, str]:
+    """The old wording of an edited line beside a rotating one stays in the diff."""
+    others = [line for place, line in span.added.items() if place not in came]
+    unknown = [(place, line) for place, line in span.removed.items() if place not in went]
+    unknown.sort(key=lambda each: any(shares_most_words(each[1], line) for line in others))
+    return dict(unknown[: max(len(came) - len(went), 0)])
+
+
+def _explain_nonces(span: _Span, before: _Version, after: _Version) -> set[Noise]:
+    """A random token that moves is not always a number: now and then it has no digit."""
+    found = set()
+    for (old, earlier), (new, later) in list(zip(span.removed.items(), span.added.items(), strict=False)):
+        is_as_long = len(before.lines[old]) == len(after.lines[new])
+        if later.count(BLANK) == 1 and is_as_long and re.fullmatch(re.escape(later).replace(BLANK, _NONCE), earlier):
+            del span.removed[old], span.added[new]
+            found.add(Noise.MOVING)
+    return found
 
 
 def _explain_wrapping(span: _Span) -> set[Noise]:

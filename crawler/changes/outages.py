@@ -28,6 +28,10 @@ class Outage:
     def cause(self) -> str:
         return self.causes.most_common(1)[0][0]
 
+    def add(self, document: Document, reason: str) -> None:
+        self.documents.append(document.id)
+        self.causes[reason.partition(": ")[0]] += 1
+
     def __str__(self) -> str:
         return f"{len(self.documents)} of {self.checked} documents of {self.name} suddenly fail ({self.cause})"
 
@@ -75,18 +79,20 @@ def find_outages(
             row = own if own and own.serves else serving[0]
             arrivals[row.shape or 0].append(_Arrival(site, document, row))
         elif own is None or own.state not in (State.SKIPPED, State.EXCLUDED):
-            site.documents.append(document.id)
-            site.causes[((own and own.reason) or "no answer").partition(": ")[0]] += 1
-    collapsed = {}
+            site.add(document, (own and own.reason) or "no answer")
+    collapsed: dict[int, int] = {}
     for shape, alike in arrivals.items():
-        displaced = _displaced(alike, resembles) if len(alike) > 1 else []
-        doubtful = len(displaced) >= FEWEST_IN_OUTAGE and not is_known(shape)
-        for arrival in displaced if len(displaced) > 1 else ():
-            arrival.site.documents.append(arrival.document.id)
-            arrival.site.causes[SAME_PAGE] += 1
-            if doubtful and shape != arrival.document.doubted_shape:
-                collapsed[arrival.document.id] = shape
+        collapsed |= _count_collapse(shape, _displaced(alike, resembles), is_known)
     return Findings([site for site in suspects.values() if _is_outage(site, scope)], collapsed)
+
+
+def _count_collapse(shape: int, displaced: list[_Arrival], is_known: Callable[[int], bool]) -> dict[int, int]:
+    """Documents that gave way to one page count against their sites. Returns those to hold back in any case."""
+    for arrival in displaced if len(displaced) > 1 else ():
+        arrival.site.add(arrival.document, SAME_PAGE)
+    if len(displaced) < FEWEST_IN_OUTAGE or is_known(shape):
+        return {}
+    return {arrival.document.id: shape for arrival in displaced if shape != arrival.document.doubted_shape}
 
 
 def _displaced(alike: list[_Arrival], resembles: Callable[[Document, UrlRow], tuple[bool, bool]]) -> list[_Arrival]:
@@ -97,7 +103,7 @@ def _displaced(alike: list[_Arrival], resembles: Callable[[Document, UrlRow], tu
         similar, same_title = resembles(arrival.document, arrival.row)
         return similar or (same_title and titles[arrival.document.title] == 1)
 
-    return [arrival for arrival in alike if not is_edit(arrival)]
+    return [arrival for arrival in alike if len(alike) > 1 and not is_edit(arrival)]
 
 
 def _is_outage(site: Outage, scope: Scope) -> bool:

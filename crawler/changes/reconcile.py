@@ -6,12 +6,14 @@ the whole tells a move from a loss, a mirror from a second document, and an outa
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import chain
 
 from crawler.changes.compare import Comparison, Difference
 from crawler.changes.copies import Copies
 from crawler.changes.decision import choose_homes, ties_of, why_gone
-from crawler.changes.doubts import Doubts
+from crawler.changes.doubts import NO_LONGER_LINKED, Doubts
 from crawler.changes.frames import Frames
 from crawler.changes.outages import Outage
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
@@ -21,8 +23,6 @@ from crawler.store import answers, documents, doubts, frames, frontier, referrer
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database, chunks
 from crawler.store.documents import Document
-
-NO_LONGER_LINKED = "no page links to it any more"
 
 
 class Reconciliation:
@@ -111,17 +111,9 @@ class Reconciliation:
 
     def _claim(self, rows: list[UrlRow]) -> None:
         """Give URLs with unclaimed content to the documents that have it, or to new ones."""
-        by_shape: defaultdict[int, list[UrlRow]] = defaultdict(list)
-        for row in rows:
-            by_shape[row.shape or 0].append(row)
-        known = {document.url_id: document for document in documents.with_shapes(self._db, by_shape)}
-        for row in answers.rows_by_id(self._db, known).values():
-            document = known[row.id]
-            if document.shape in by_shape:
-                row.content, row.fingerprint = document.reading, document.fingerprint
-                by_shape[document.shape].append(row)
+        known = {each.url_id: each for each in documents.with_shapes(self._db, {row.shape or 0 for row in rows})}
         unowned, owners = [], []
-        for group in (group for same_shape in by_shape.values() for group in self._copies.alike(same_shape)):
+        for group in self._groups(rows, known):
             fresh = [row for row in group if row.id not in known]
             owner = next((known[row.id] for row in group if row.id in known), None)
             if owner is None:
@@ -132,17 +124,35 @@ class Reconciliation:
                 owners += [(owner.id, row.id) for row in fresh]
         documents.assign(self._db, owners + self._create(unowned))
 
+    def _groups(self, rows: list[UrlRow], known: dict[int, Document]) -> Iterator[list[UrlRow]]:
+        """The URLs that serve one text. That of a `known` document counts with the document's text."""
+        by_shape: defaultdict[int, list[UrlRow]] = defaultdict(list)
+        for row in rows:
+            by_shape[row.shape or 0].append(row)
+        for row in answers.rows_by_id(self._db, known).values():
+            document = known[row.id]
+            if document.shape in by_shape:
+                row.content, row.fingerprint = document.reading, document.fingerprint
+                by_shape[document.shape].append(row)
+        for same_shape in by_shape.values():
+            yield from self._copies.alike(same_shape)
+
     def _create(self, groups: list[list[UrlRow]]) -> list[tuple[int, int]]:
         """A document for each group of URLs. Returns the pairs of document and URL."""
         homes = [self._copies.best(group) for group in groups]
-        earlier = [[self._returning[row.id] for row in group if row.id in self._returning] for group in groups]
-        taken = documents.taken_ids(self._db, [home.id for home in homes])
-        free = documents.gone_among(self._db, [id for ids in earlier for id in ids])
-        ids = []
-        for home, candidates in zip(homes, earlier, strict=True):
-            returning = next((id for id in candidates if id in free), None)
-            free.discard(returning)
-            ids.append(returning or (digest(home.url, self._crawl.id + 1) if home.id in taken else home.id))
+        ids = self._ids_for(groups, homes)
         shown = self._frames.shown([(home.url, home.content or 0) for home in homes])
         documents.create(self._db, self._crawl.id, list(zip(ids, homes, shown, strict=True)))
         return [(id, row.id) for id, group in zip(ids, groups, strict=True) for row in group]
+
+    def _ids_for(self, groups: list[list[UrlRow]], homes: list[UrlRow]) -> list[int]:
+        """A document that returns gets its old id."""
+        earlier = [[self._returning[row.id] for row in group if row.id in self._returning] for group in groups]
+        taken = documents.taken_ids(self._db, [home.id for home in homes])
+        free = documents.gone_among(self._db, list(chain.from_iterable(earlier)))
+        ids = []
+        for home, candidates in zip(homes, earlier, strict=True):
+            returning = next(filter(free.__contains__, candidates), None)
+            free.discard(returning)
+            ids.append(returning or (digest(home.url, self._crawl.id + 1) if home.id in taken else home.id))
+        return ids

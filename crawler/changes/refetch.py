@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from crawler.changes.noise import Evidence, sort_differences
 from crawler.changes.rereading import reread
-from crawler.changes.spots import is_number_spot, moving_spots, recall, remember, still_spots
+from crawler.changes.spots import ROTATING, is_number_spot, moving_spots, recall, remember, still_spots
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Revisit, Task
 from crawler.core.recent import Recent
@@ -48,6 +48,13 @@ def is_swap(hunk: Hunk) -> bool:
     old, new = " ".join(hunk.removed), " ".join(hunk.added)
     is_short = 0 < len(hunk.removed) == len(hunk.added) <= _LONGEST_SWAP
     return is_short and not shares_most_words(wording(old), wording(new))
+
+
+def may_have_rotated(edits: Sequence[Hunk], spots: Collection[str], content: Content) -> bool:
+    """A new line may be a further wording of a block that rotates. A page that is largely rewritten has not rotated."""
+    rotates = any(spot.startswith(ROTATING) for spot in spots)
+    is_like_it = any(is_swap(hunk) or (rotates and len(hunk.added) > len(hunk.removed)) for hunk in edits)
+    return is_like_it and 2 * sum(len(hunk.added) for hunk in edits) <= _line_count(content)
 
 
 def is_settled(readings: Sequence[Content], evidence: Evidence, *, swapped: bool) -> bool:
@@ -129,8 +136,7 @@ class Refetcher:
         if task.content is None and differ and len(readings) < _PAUSED_READINGS:  # a lookalike needs its spots known
             return False
         edits = self.edits(task, readings[-1], seen)
-        # A page that is largely rewritten has not rotated.
-        swapped = any(map(is_swap, edits)) and 2 * sum(len(hunk.added) for hunk in edits) <= _line_count(readings[-1])
+        swapped = may_have_rotated(edits, seen | known.keys(), readings[-1])
         if not is_settled(readings, Evidence(seen | known.keys(), now, now), swapped=swapped):
             return False
         task.unsteady = remember(known, seen, (), now)

@@ -36,6 +36,10 @@ class Whereabouts:
         return self.own_end is not None and self.own_end.state == State.EXCLUDED
 
     @property
+    def has_failed(self) -> bool:
+        return not self.serving and self.own_end is not None and self.own_end.state == State.FAILED
+
+    @property
     def is_open(self) -> bool:
         return any(end.state == State.QUEUED for end in self.ends.values())
 

@@ -19,35 +19,40 @@ def apply_rules(db: Database, plan: Plan, crawl: Crawl) -> None:
     """Call it in a transaction. Raises WrongUsage if the command looks mistyped."""
     if not skipped.has_new_signature(db, signature(plan)):
         return
-    starts = {url for seed in plan.seeds for url in (seed.url, seed.secure)}
-    skips: dict[int, Skip] = {}  # the new ones
-    files: dict[int, skipped.Known] = {}  # left out unless a wanted page links to them
-    wanted: list[skipped.Known] = []  # those that need another request
-
-    def want(row: skipped.Known) -> None:
-        if row.is_left_out or (row.was_read and row.read_with != plan.reading_of(row.url)):
-            wanted.append(row)
-
-    for row in skipped.known_pages(db):
-        if not (skip := row.url not in starts and reason_to_skip(plan, row.url, row.depth)):
-            want(row)
-            continue
-        if skip != (row.state, row.reason):
-            skips[row.id] = skip
-        if may_be_linked_file(plan, row.url, skip):
-            files[row.id] = row
-    for row in _linked_files(db, plan, files, skips):
-        skips.pop(row.id, None)
-        want(row)
+    skips, allowed = _decide(db, plan)
     _refuse_mistake(db, plan, skips)
     by_reason: defaultdict[Skip, list[int]] = defaultdict(list)
     for id, skip in skips.items():
         by_reason[skip].append(id)
     for skip, ids in by_reason.items():
         skipped.leave_out(db, skip, ids)
-    skipped.readmit(db, [row.id for row in wanted if row.is_left_out])
-    admitted = (row for row in wanted if row.depth == 0 or plan.strategies.admits(row.url, bool(row.vouched)))
+    skipped.readmit(db, [row.id for row in allowed if row.is_left_out])
+    admitted = (row for row in allowed if row.depth == 0 or plan.strategies.admits(row.url, bool(row.vouched)))
     queue_ids(db, crawl.id, [row.id for row in admitted])
+
+
+def _decide(db: Database, plan: Plan) -> tuple[dict[int, Skip], list[skipped.Known]]:
+    """The new skips by URL, and the allowed URLs that need another request."""
+    starts = {url for seed in plan.seeds for url in (seed.url, seed.secure)}
+    skips: dict[int, Skip] = {}
+    files: dict[int, skipped.Known] = {}  # left out unless a wanted page links to them
+    allowed = []
+    for row in skipped.known_pages(db):
+        if skip := row.url not in starts and reason_to_skip(plan, row.url, row.depth):
+            if skip != (row.state, row.reason):
+                skips[row.id] = skip
+            if may_be_linked_file(plan, row.url, skip):
+                files[row.id] = row
+        elif _needs_request(plan, row):
+            allowed.append(row)
+    for row in _linked_files(db, plan, files, skips):
+        skips.pop(row.id, None)
+        allowed += [row] if _needs_request(plan, row) else []
+    return skips, allowed
+
+
+def _needs_request(plan: Plan, row: skipped.Known) -> bool:
+    return row.is_left_out or (row.was_read and row.read_with != plan.reading_of(row.url))
 
 
 def _linked_files(

@@ -23,25 +23,36 @@ def failure_of(db: Database, crawl: Crawl, plan: Plan, outages: list[Outage]) ->
     """The sentence that says why it did not, or None."""
     if plan.accepted and crawls.removed_any(db, crawl.id):
         return None
-    starts = start_landings(db, plan)
     answered, failed, documents = crawls.page_tally(db, crawl.id)
-    advice = " Nothing was removed; if the loss is real, run again with -a accept={}" if documents else ""
-    down = {origin.id: origin.down for origin in origins.load_origins(db, {end.origin for _, end in starts})}
-    problems = [(start, down[end.origin] or problem_of(end)) for start, end in starts]
-    all_down = all(down[end.origin] for _, end in starts)
-    if problems and all(problem for _, problem in problems) and (not answered or (all_down and plan.scope.bounded)):
-        start, problem = problems[0]
-        subject = start.url if len(plan.seeds) == 1 else f"any start URL; the first, {start.url}, gave"
-        lost = site_of(start.url) if len(plan.seeds) == 1 else ALL_LOSSES
-        return f"cannot crawl {subject}: {problem}.{advice.format(lost)}"
-    # On the open web, some sites are always broken.
-    ours = [outage for outage in outages if plan.scope.bounded and plan.scope.is_start_site(f"{outage.name}/")]
-    if ours or 2 * sum(len(outage.documents) for outage in outages) > documents:
-        worst = max(ours or outages, key=lambda outage: len(outage.documents))
-        return f"outage: {worst}.{advice.format(site_of(f'{worst.name}/'))}"
+    if loss := _dead_start(db, plan, answered) or _grave_outage(plan, outages, documents):
+        problem, site = loss
+        advice = f" Nothing was removed; if the loss is real, run again with -a accept={site}"
+        return f"{problem}.{advice if documents else ''}"
     if crawl.mode == Revisit.ALL and failed > max(2 * answered, _FEWEST_FAILURES):
         return f"{failed} of {failed + answered} URLs failed; see failed.jsonl, and run again with -a revisit=failed"
     return None
+
+
+def _dead_start(db: Database, plan: Plan, answered: int) -> tuple[str, str] | None:
+    """The problem, and the value of `accept` that would accept it."""
+    starts = start_landings(db, plan)
+    down = {origin.id: origin.down for origin in origins.load_origins(db, {end.origin for _, end in starts})}
+    problems = [down[end.origin] or problem_of(end) for _, end in starts]
+    if not problems or not all(problems) or (answered and not (plan.scope.bounded and all(down.values()))):
+        return None
+    url = starts[0][0].url
+    if len(plan.seeds) == 1:
+        return f"cannot crawl {url}: {problems[0]}", site_of(url)
+    return f"cannot crawl any start URL; the first, {url}, gave: {problems[0]}", ALL_LOSSES
+
+
+def _grave_outage(plan: Plan, outages: list[Outage], documents: int) -> tuple[str, str] | None:
+    """On the open web, some sites are always broken."""
+    ours = [outage for outage in outages if plan.scope.bounded and plan.scope.is_start_site(f"{outage.name}/")]
+    if not ours and 2 * sum(len(outage.documents) for outage in outages) <= documents:
+        return None
+    worst = max(ours or outages, key=lambda outage: len(outage.documents))
+    return f"outage: {worst}", site_of(f"{worst.name}/")
 
 
 def problem_of(end: UrlRow) -> str | None:

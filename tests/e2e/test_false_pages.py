@@ -1,0 +1,119 @@
+"""What is not the page never replaces it, and a loss that lasts is believed in the end."""
+
+from dataclasses import replace
+
+import pytest
+
+from crawler.demo.replies import page, pdf, redirect, sitemap
+from crawler.demo.server import NOT_FOUND, Reply
+from tests.e2e.harness import HOST, article, fill, prose
+
+MENU = '<a href="/">Home</a>'
+FALSE_PAGES = {
+    "/post-0": Reply("Could not connect to MySQL: Too many connections"),
+    "/post-1": Reply("<title>Just a moment</title><p>Checking your browser before you go on.</p>"),
+    # In no language that the crawler has words for.
+    **dict.fromkeys(["/post-2", "/post-3", "/post-4"], Reply("<title>Hetkinen</title><p>Tarkistamme selaintasi.</p>")),
+}
+
+
+@pytest.fixture
+def posts(site):
+    paths = fill(site, 14)
+    site.update({path: article(f"Post {path[6:]}", menu=MENU) for path in paths})
+    return {path: site[path] for path in paths}
+
+
+def texts(result):
+    return {path: record["text"] for path, record in result.pages.items()}
+
+
+def test_a_false_page_is_a_failure_on_the_first_crawl_and_on_later_ones(crawl, site, posts):
+    site.update(FALSE_PAGES)
+    first = crawl()
+    assert first.failed.keys() == FALSE_PAGES.keys() and not first.pages.keys() & FALSE_PAGES.keys()
+    site.update(posts)
+    good = crawl("-a", "revisit=failed")
+    assert good.changes == dict.fromkeys(FALSE_PAGES, "new")
+    site.update(FALSE_PAGES)
+    again = crawl()
+    assert (texts(again), again.changes, again.failed.keys()) == (texts(good), {}, FALSE_PAGES.keys())
+
+
+def test_a_short_notice_in_the_sites_frame_is_an_edit(crawl, site, posts):
+    crawl()
+    site["/post-0"] = page("Post 0", "<p>The laboratory is closed for maintenance until Monday.</p>", menu=MENU)
+    assert crawl().changes == {"/post-0": "changed"}
+
+
+def test_a_site_whose_304_lies_is_asked_in_full(crawl, site, web, posts):
+    crawl()
+    site.update(
+        {
+            path: replace(reply, body=reply.body.replace("</main>", "<p>New.</p></main>"))
+            for path, reply in posts.items()
+        }
+    )
+    web.gate = lambda visit: Reply(status=304) if "If-None-Match" in visit.headers else None
+    assert crawl().changes == dict.fromkeys(posts, "changed")
+
+
+def test_a_file_is_gone_once_nothing_leads_to_it(crawl, site, web):
+    site.update({f"/{name}.pdf": pdf(f"Timetable {name}") for name in ("old", "new", "listed", "shared")})
+    fill(site, 4, "/exams", "/other")
+    site["/exams"] = article("Exams", "/old.pdf", "/listed.pdf", "/shared.pdf")
+    site["/other"] = article("Other", "/shared.pdf")
+    site["/sitemap.xml"] = sitemap([web.url(HOST, "/listed.pdf")])
+    crawl()
+    site["/exams"], site["/other"] = article("Exams", "/new.pdf"), Reply(status=500)
+    result = crawl()
+    assert result.changes == {"/exams": "changed", "/new.pdf": "new", "/old.pdf": "gone"}
+    assert "no page links to it any more" in [record.get("reason") for record in result.records("changes.jsonl")]
+
+
+def test_a_loss_is_believed_after_a_month_and_silence_after_three(crawl, web):
+    hosts = ["alive.test", "closed.test", "broken.test", "accepted.test"]
+    for number, host in enumerate(hosts, 2):
+        paths = [f"/{name}" for name in "abc"[: 3 if number > 2 else 0] or range(30)]
+        routes = {path: article(host + path) for path in paths} | {"/": article(host, *paths)}
+        web.add_site(host, address=f"127.0.0.{number}", routes=routes)
+
+    def gone_after(days, *arguments):
+        crawl.let_days_pass(days)
+        result = crawl.of_sites(hosts, *arguments, status=None)
+        return {host: len(result.on(host).changes) for host in hosts if result.on(host).changes}
+
+    crawl.of_sites(hosts)
+    answers = {"closed.test": NOT_FOUND, "accepted.test": NOT_FOUND, "broken.test": Reply(status=500)}
+    web.gate = lambda visit: None if visit.path == "/robots.txt" else answers.get(visit.host)
+    assert gone_after(1) == {}
+    assert gone_after(1, "-a", "accept=accepted.test") == {"accepted.test": 4}
+    assert gone_after(31) == {"closed.test": 4}
+    assert gone_after(60) == {"broken.test": 4}
+
+
+def test_a_page_that_returns_through_a_redirect_keeps_its_id(crawl, site):
+    fill(site, 5)
+    id = crawl().pages["/post-0"]["id"]
+    site["/moved"], site["/post-0"] = site["/post-0"], NOT_FOUND
+    assert crawl().changes == {"/post-0": "gone"}
+    site["/post-0"] = redirect("/moved")
+    assert crawl().pages["/moved"]["id"] == id
+
+
+REDACTING = """
+import re
+
+class Redact:
+    def process_item(self, item):
+        item.text = re.sub(r"\\S+@\\S+", "(address)", item.text)
+        return item
+"""
+
+
+def test_what_a_pipeline_removed_is_in_no_diff(crawl, site, tmp_path):
+    (tmp_path / "mine.py").write_text(REDACTING)
+    for room, name in ((4, "anna"), (9, "boris")):
+        site["/"] = page("Office", f"{prose(1)}<p>Room {room}, {name}@example.test</p>")
+        result = crawl(ITEM_PIPELINES={"mine.Redact": 300})
+    assert result.diff("/").splitlines()[-2:] == ["- Room 4, (address)", "+ Room 9, (address)"]
