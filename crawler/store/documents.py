@@ -13,12 +13,13 @@ from crawler.store.database import Database
 _STANDS = f"""excluded.change = '{Change.REREAD}'
     OR (changes.change = '{Change.NEW}' AND excluded.change <> '{Change.GONE}')
     OR (changes.change = '{Change.CHANGED}' AND excluded.change = '{Change.MINOR}')"""
-_CHANGE = """INSERT INTO changes (crawl, document, change, at, url, old_content, new_content, diff, reason)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (crawl, document) DO UPDATE
+_CHANGES = """INSERT INTO changes (crawl, document, change, at, url, old_content, new_content, diff, reason)
+    {rows} ON CONFLICT (crawl, document) DO UPDATE
     SET at = excluded.at, url = excluded.url, new_content = excluded.new_content, """ + ", ".join(
     f"{name} = CASE WHEN {_STANDS} THEN changes.{name} ELSE excluded.{name} END"
     for name in ("change", "diff", "reason")
 )
+_CHANGE = _CHANGES.format(rows="VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
 
 
 @dataclass(slots=True)
@@ -41,13 +42,10 @@ class Document:
     doubted_crawl: int = 0
 
 
-def _live(db: Database, condition: str, *parameters: object) -> list[Document]:
-    query = f"SELECT {', '.join(Document.__dataclass_fields__)} FROM documents WHERE live = 1 AND {condition}"
-    return [Document(*row) for row in db.rows(query, *parameters)]
-
-
 def by_id(db: Database, ids: Collection[int]) -> list[Document]:
-    return _live(db, "id {in} ORDER BY id", list(ids))
+    # + 0: with stale statistics, PostgreSQL would read the whole index of live documents for every few ids.
+    query = f"SELECT {', '.join(Document.__dataclass_fields__)} FROM documents WHERE live + 0 = 1 AND id {{in}}"
+    return [Document(*row) for row in db.rows(f"{query} ORDER BY id", list(ids))]
 
 
 def urls_of(db: Database, ids: Collection[int]) -> list[UrlRow]:
@@ -74,11 +72,12 @@ def live_urls(db: Database) -> dict[int, str]:
 
 def with_shapes(db: Database, shapes: Collection[int]) -> list[Document]:
     """Those that a URL last showed in one of these shapes."""
-    return _live(db, "id IN (SELECT document FROM urls WHERE shape {in} AND document IS NOT NULL)", list(shapes))
+    owners = set(db.column("SELECT document FROM urls WHERE shape {in}", list(shapes))) - {None}
+    return by_id(db, owners) if owners else []
 
 
 def unsettled_documents(db: Database) -> list[int]:
-    return db.column("SELECT DISTINCT document FROM urls WHERE dirty = 1 AND document IS NOT NULL ORDER BY document")
+    return sorted(set(db.column("SELECT document FROM urls WHERE dirty = 1")) - {None})
 
 
 def unfinished_origins(db: Database) -> list[int]:
@@ -137,8 +136,8 @@ def create(db: Database, crawl: int, new: Sequence[tuple[int, UrlRow, int]]) -> 
             for id, row, shown in new
         ],
     )
-    changes = [(crawl, id, Change.NEW.value, now, row.url, None, shown, None, None) for id, row, shown in new]
-    db.execute_many(_CHANGE, changes)
+    rows = f"SELECT ?, id, '{Change.NEW}', ?, url, NULL, content, NULL, NULL FROM documents WHERE id {{in}}"
+    db.execute(_CHANGES.format(rows=rows), crawl, now, [id for id, _, _ in new])
 
 
 def read_again(db: Database, document: Document, row: UrlRow) -> None:
@@ -189,7 +188,9 @@ def release(db: Database, document: int) -> None:
 
 def assign(db: Database, owners: Sequence[tuple[int | None, int]]) -> None:
     """Set (document, URL id) pairs."""
-    db.execute_many("UPDATE urls SET document = ?, dirty = 0 WHERE id = ?", owners)
+    if namesakes := [id for document, id in owners if document == id]:  # nearly all, so they share a statement
+        db.execute("UPDATE urls SET document = id, dirty = 0 WHERE id {in}", namesakes)
+    db.execute_many("UPDATE urls SET document = ?, dirty = 0 WHERE id = ?", [(d, id) for d, id in owners if d != id])
 
 
 def has_other_owner(db: Database, row: UrlRow, document: int) -> bool:

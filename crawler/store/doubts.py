@@ -45,7 +45,7 @@ def drop_stand_ins(db: Database, reason: str) -> None:
 
 def short_pages(db: Database, leaving_out: Collection[int]) -> list[UrlRow]:
     """New answers that are short enough to be a notice, on all origins but these."""
-    condition = f"""dirty = 1 AND state = {State.DONE} AND shape IS NOT NULL AND traits & {Trait.SHORT} > 0
+    condition = f"""dirty = 1 AND state = {State.DONE} AND shape + 0 IS NOT NULL AND traits & {Trait.SHORT} > 0
                     AND (reason IS NULL OR reason = ?) AND NOT origin {{in}}"""
     return url_rows(db, condition, Omission.NOINDEX.value, list(leaving_out))
 
