@@ -5,6 +5,7 @@ from typing import Any
 
 from crawler.core.model import Content, Omission
 from crawler.engine.recorder import Visit
+from crawler.formats.reading import Reading
 
 
 @dataclass(slots=True)
@@ -28,6 +29,7 @@ class FileItem(DocumentItem):
     format: str = ""
     pages: int | None = None
     content_type: bytes = field(default=b"", repr=False)
+    reading: Reading | None = field(default=None, repr=False)
 
 
 @dataclass(slots=True)

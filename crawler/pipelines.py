@@ -1,6 +1,7 @@
 """Item pipelines: thin adapters from items to the store, and from the store to the output files."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
@@ -8,7 +9,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from crawler.core.model import Omission, State
+from crawler.core.model import Content, Omission, State
 from crawler.formats.errors import NotADocument, Unreadable
 from crawler.formats.fingerprints import file_content, html_content
 from crawler.formats.reading import Reading
@@ -17,6 +18,14 @@ from crawler.items import DocumentItem, FileItem, HtmlItem, RecordItem, SideReco
 from crawler.spiders.base import spider_of
 
 _GRACE_SECONDS = 2  # the longest that a file delays Ctrl-C
+
+
+def _content_of(item: DocumentItem) -> Content:
+    if isinstance(item, FileItem) and item.reading:
+        reading = replace(item.reading, title=item.title, text=item.text, language=item.language)
+        return file_content(item.url, reading, item.visit.body)
+    links = item.written_links if isinstance(item, HtmlItem) else ""
+    return html_content(item.url, item.title, item.text, item.language, links, item.visit.margins)
 
 
 class _Pipeline:
@@ -35,10 +44,7 @@ class HtmlPipeline(_Pipeline):
 
     def process_item(self, item: Any) -> Any:
         if isinstance(item, HtmlItem):
-            page = ItemAdapter(item)
-            page["content"] = html_content(
-                page["url"], page["title"], page["text"], page["language"], page["written_links"], item.visit.margins
-            )
+            item.content = _content_of(item)
         return item
 
 
@@ -69,7 +75,8 @@ class FilePipeline(_Pipeline):
             self.worker.put_off(visit.job)
             raise DropItem("the crawl was stopped", log_level="DEBUG")
         file.update(title=reading.title or "", text=reading.text, language=reading.language, pages=reading.pages)
-        file.update(format=reading.format, content=file_content(file["url"], reading, visit.body))
+        file.update(format=reading.format, reading=reading)
+        item.content = _content_of(item)
         visit.published, visit.modified = reading.published, reading.modified
         return item
 
@@ -100,8 +107,10 @@ class ChangePipeline(_Pipeline):
     def process_item(self, item: Any) -> Any:
         self.crawler.stats.inc_value("item_scraped_count")
         if isinstance(item, DocumentItem):
-            assert item.content
-            self.worker.record(item.visit, item.content, item.omission)
+            content = item.content
+            if not content or (content.title, content.text, content.language) != (item.title, item.text, item.language):
+                content = _content_of(item)  # a pipeline of the user's has changed it
+            self.worker.record(item.visit, content, item.omission)
         else:
             self.spider.has_own_items = True
             self.crawler.stats.inc_value("own_item_count")

@@ -61,7 +61,9 @@ class Comparison:
             difference = self._between_pages(document, row, old, new)
         else:
             is_outdated = documents.extractor_of(self._db, document.id) != self._plan.extractor
-            difference = between_files(old, new, self._again if is_outdated else lambda same: same)
+            # The file itself holds what the user's pipelines have taken out.
+            is_read_again = is_outdated and not self._plan.pipelines
+            difference = between_files(old, new, self._again if is_read_again else lambda same: same)
         if difference.change != Change.CHANGED:
             return difference
         return replace(difference, same_title=old.title == new.title, resembles=shares_most_words(old.text, new.text))

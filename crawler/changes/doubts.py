@@ -14,7 +14,7 @@ from crawler.changes.false_pages import Sighting, Verdict, count_unrelated, judg
 from crawler.changes.outages import DAYS_ANSWERING, DAYS_SILENT, SAME_PAGE, Outage, find_outages, is_overdue
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
-from crawler.core.model import Crawl, State, Trait, url_id
+from crawler.core.model import NEEDS_BROWSER, Crawl, State, Trait, url_id
 from crawler.store import answers, documents, doubts
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -144,7 +144,9 @@ class Doubts:
             return f"for {DAYS_ANSWERING} days: {cause}" if self._is_overdue(document, DAYS_ANSWERING) else None
         # When nothing else answers either, the fault may be this machine's.
         is_the_sites_fault = place.origin not in self._answering or cause.startswith("HTTP")
-        if self._is_overdue(document, DAYS_SILENT) and self._answering and is_the_sites_fault:
+        if not self._answering or not is_the_sites_fault or cause.startswith(NEEDS_BROWSER):
+            return None
+        if self._is_overdue(document, DAYS_SILENT):
             return f"unreachable for {DAYS_SILENT} days: {cause}"
         return None
 

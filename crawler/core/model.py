@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
+NEEDS_BROWSER = "needs JavaScript"  # begins the reasons for which a page could not be given to a browser
 DAY = 86400.0
 FEWEST_IN_OUTAGE = 3  # documents that must be lost at once
 

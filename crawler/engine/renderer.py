@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
-from crawler.core.model import Offer, Omission, Revisit, State
+from crawler.core.model import NEEDS_BROWSER, Offer, Omission, Revisit, State
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of
 from crawler.engine.browser_fetcher import BrowserFetcher, as_served, with_html
@@ -28,7 +28,7 @@ from crawler.store.rendering import Rendering
 
 logger = logging.getLogger(__name__)
 
-TURNED_OFF = "needs JavaScript, and rendering is turned off"
+TURNED_OFF = f"{NEEDS_BROWSER}, and rendering is turned off"
 _KEPT_AS_SERVED = "Some pages are kept as they were served, since their JavaScript failed; the log names them"
 _STOP_CHECK_SECONDS = 0.5
 

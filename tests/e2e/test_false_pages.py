@@ -114,6 +114,9 @@ class Redact:
 def test_what_a_pipeline_removed_is_in_no_diff(crawl, site, tmp_path):
     (tmp_path / "mine.py").write_text(REDACTING)
     for room, name in ((4, "anna"), (9, "boris")):
-        site["/"] = page("Office", f"{prose(1)}<p>Room {room}, {name}@example.test</p>")
+        line = f"Room {room}, {name}@example.test"
+        site["/"], site["/a.pdf"] = page("Office", f'{prose(1)}<a href="/a.pdf">File</a><p>{line}</p>'), pdf(line)
         result = crawl(ITEM_PIPELINES={"mine.Redact": 300})
-    assert result.diff("/").splitlines()[-2:] == ["- Room 4, (address)", "+ Room 9, (address)"]
+    for path in ("/", "/a.pdf"):
+        assert result.diff(path).splitlines()[-2:] == ["- Room 4, (address)", "+ Room 9, (address)"]
+    assert not any(b"@example" in feed for feed in result.files.values())

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from crawler.core.model import NEEDS_BROWSER
 from crawler.net.browser.messages import Options, Rendered, Served
 from crawler.net.browser.resources import Resources
 from crawler.net.browser.tab import Crashed, Tab
@@ -111,7 +112,7 @@ class Chromium:
         # A start that is given up halfway would leave processes that nobody closes.
         browser = await asyncio.shield(self._running_browser())
         if browser is None:
-            raise CannotStart(f"needs JavaScript, and the browser does not start: {self._broken}")
+            raise CannotStart(f"{NEEDS_BROWSER}, and the browser does not start: {self._broken}")
         try:
             return await Tab.open(browser, self._options, self._resources)
         except Error as error:

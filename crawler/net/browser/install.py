@@ -8,8 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from crawler.core.errors import WrongUsage
+from crawler.core.model import NEEDS_BROWSER
 
-NO_BROWSER = "needs JavaScript, and no browser is installed"
+NO_BROWSER = f"{NEEDS_BROWSER}, and no browser is installed"
 
 # The shell takes about half the CPU of the whole browser.
 _PROGRAMS = (
