@@ -107,9 +107,12 @@ class Command(SpiderCommand):
     def _markdown(self, options: Namespace) -> None:
         from crawler.output.exports import write_markdown
         from crawler.output.streams import text_lines, write
+        from crawler.store.records import plain_pdfs
 
         folder = options.output or self.folder / "markdown"
-        operations = write_markdown(self._records(options.since or "0", options.language), folder)
+        with closing(self.open()) as db:
+            plain = plain_pdfs(db)
+        operations = write_markdown(self._records(options.since or "0", options.language), folder, plain)
         if options.since is not None:
             # Printed afterwards, so that a closed pipe cannot leave the folder half done.
             write(text_lines([f"{operation} {path}" for operation, path in operations]))

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from shlex import quote
 from typing import TYPE_CHECKING
 
 from crawler.command_base import SpiderCommand
@@ -72,7 +73,11 @@ class Command(SpiderCommand):
             yield from _listed(plan.shared)
         if plan.linking:
             yield f"Pages that link here keep their own text, with the link: {len(plan.linking):,}."
-        yield f"To keep it from coming back, crawl with {rule}, or put that in the site's rules."
+        copies = sorted({_exactly(url) for url in plan.urls.values() if not matches(url)})
+        argument = quote("exclude=" + ",".join([rule, *copies[:_MOST_LISTED]]))
+        yield f"To keep it from coming back, crawl with -a {argument}, or put that in the site's rules."
+        if len(copies) > _MOST_LISTED:
+            yield f"That leaves {counted(len(copies) - _MOST_LISTED, 'other URL')} of these documents to exclude."
         yield _THEIRS
         if not options.yes:
             yield _ONLY_SAID
@@ -112,8 +117,7 @@ class Command(SpiderCommand):
 
 
 def _matcher(target: str) -> tuple[Callable[[str], bool], str]:
-    """Also the argument that keeps those URLs out of a crawl."""
-    from shlex import quote
+    """Also the pattern that keeps those URLs out of a crawl."""
     from urllib.parse import unquote_to_bytes
 
     from crawler.config.patterns import names_site, parse_pattern
@@ -122,7 +126,7 @@ def _matcher(target: str) -> tuple[Callable[[str], bool], str]:
 
     if not target.startswith("/") and "*" not in target and not target.endswith("$"):
         urls = spellings_of(target)
-        return set(urls).__contains__, f"-a {quote('exclude=' + urls[0].partition('://')[2] + '$')}"
+        return set(urls).__contains__, _exactly(urls[0])
     try:
         pattern = parse_pattern(target)
     except ValueError as error:
@@ -132,7 +136,12 @@ def _matcher(target: str) -> tuple[Callable[[str], bool], str]:
         path = unquote_to_bytes(url[url.index("/", len("https://")) :])
         return pattern.matches(path) and (not pattern.site or names_site(pattern.site, site_of(url)))
 
-    return matches, f"-a {quote('exclude=' + target)}"
+    return matches, target
+
+
+def _exactly(url: str) -> str:
+    """Commas separate patterns, and a star is a wildcard."""
+    return url.partition("://")[2].replace(",", "%2C").replace("*", "%2A") + "$"
 
 
 def _listed(urls: list[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from crawler.core.errors import WrongUsage
 from crawler.search.terms import stem, words_of
@@ -28,12 +29,17 @@ class Query:
     def has_phrases(self, text: str) -> bool:
         if not self.phrases:
             return True
-        spaced = f" {' '.join(words_of(text))} "
+        spaced = f" {' '.join(filter(None, map(_folded, text.split())))} "
         return all(f" {' '.join(phrase)} " in spaced for phrase in self.phrases)
 
     def stems(self, language: str) -> dict[str, str]:
         """Each stem once, with a word that has it."""
         return {stem(word, language): word for word in self.words}
+
+
+@lru_cache(maxsize=100_000)
+def _folded(token: str) -> str:
+    return " ".join(words_of(token))
 
 
 def near_stems(word: str) -> list[str]:

@@ -100,6 +100,13 @@ def document_urls(db: Database, kind: str, language: str | None = None) -> Itera
     return (url for (url,) in db.stream(query, str(kind), *filter(None, [language])))
 
 
+def plain_pdfs(db: Database) -> set[str]:
+    """The ids of those whose text is not Markdown, since no crawl has read them after format 1."""
+    query = """SELECT d.id FROM documents d JOIN urls u ON u.id = d.url_id
+               WHERE d.live = 1 AND d.kind = ? AND u.read_with IS NULL"""
+    return set(map(public_id, db.column(query, Kind.PDF.value)))
+
+
 def unreported_changes(db: Database, language: str | None = None) -> Iterator[Record]:
     """Those of the last crawl, and of any before it whose output files were never written."""
     first = "SELECT coalesce(reports_from, id) FROM crawls ORDER BY id DESC LIMIT 1"

@@ -85,6 +85,10 @@ def test_markdown(scrapy, store, ids, tmp_path):
     _, front_matter, text = ("\n" + (folder / f"{ids[KEPT]}.md").read_text()).split("\n---\n")
     fields = dict(line.split(": ", 1) for line in front_matter.splitlines())
     assert (json.loads(fields["title"]), text) == ('=cmd|"/c calc"\n---\n../../x', "\n-1+1\n")
+    # Format 1 kept a PDF as plain text. Once it is read again, it is Markdown already.
+    assert (folder / f"{ids[GUIDE]}.md").read_text().endswith("## Page 3\n\n\\<b>three\\</b>\n")
+    store.db.execute("UPDATE urls SET read_with = 1")
+    scrapy("export", "site", "--format", "markdown")
     assert (folder / f"{ids[GUIDE]}.md").read_text().endswith("## Page 3\n\n<b>three</b>\n")
 
     (folder / "mine.md").write_text("notes")

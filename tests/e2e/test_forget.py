@@ -16,10 +16,10 @@ def test_nothing_of_a_forgotten_document_is_left(crawl, site, web, store_url):
         return dump + b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
     crawl.settings["STORE_URL"] = store_url
-    fill(site, 3, "/grades/list", "/grades/all.pdf", "/short")
+    fill(site, 3, "/grades/list", "/grades/all.pdf", "/short", "/results,2")
     site["/short"], site["/grades/all.pdf"] = redirect("/grades/list"), pdf("Zacharias failed")
     for name in ("Xenakis", "Ypsilantis"):
-        site["/grades/list"] = article("Results", extra=f"<p>{name} passed.</p>")
+        site["/grades/list"] = site["/results,2"] = article("Results", extra=f"<p>{name} passed.</p>")
         site["/post-0"] = article("Post 0", extra=f"<p>Room {len(name)}.</p>")
         folder = crawl().folder
     corpus = Corpus(store_url or folder)
@@ -27,7 +27,7 @@ def test_nothing_of_a_forgotten_document_is_left(crawl, site, web, store_url):
     crawl.command("export", "--format", "markdown")
     crawl.command("report")
 
-    assert "Would erase 2 documents, 3 URLs, 3 texts and 3 changes" in crawl.command("forget", "/grades/").out
+    assert "Would erase 2 documents, 4 URLs, 3 texts and 3 changes" in crawl.command("forget", "/grades/").out
     assert all(name in everything() for name in (b"Xenakis", b"Ypsilantis", b"Zacharias"))
     told = crawl.command("forget", "/grades/", "--yes").out
     assert [name for name in (b"enakis", b"psilanti", b"acharia", b"%PDF") if name in everything()] == []
