@@ -34,18 +34,37 @@ def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list
         inside = [word for word in words if top < word.middle < bottom and left < (word.left + word.right) / 2 < right]
         if len(inside) < 2 or any(box.holds(table.box.left + 5, table.box.top + 5) for table in tables):
             continue
-        if (len(grid.ys) == 2 or not drawing.has_stroke_in(box)) and _has_rows_around(box, words):
+        if (len(grid.ys) == 2 or not drawing.has_stroke_in(box)) and _has_rows_around(grid, words):
             continue  # shaded rows, or a boxed one, of an unruled table
-        if not is_chart(box, drawing.curves) and (found := _table(grid, inside)):
+        if is_chart(box, drawing.curves):
+            continue
+        if found := _table(grid, inside + _words_sticking_out(grid, inside, words)):
             tables.append(found[0])
             words = [word for word in words if word not in found[1]]
     return tables, words
 
 
-def _has_rows_around(box: Box, words: list[Span]) -> bool:
+def _has_rows_around(grid: "_Grid", words: list[Span]) -> bool:
+    box, columns = grid.box, min(len(grid.xs) - 1, 3)
     near = [word for word in words if box.left < word.left < box.right]
     near = [word for word in near if 0 < box.top - word.middle < 50 or 0 < word.middle - box.bottom < 50]
-    return any(len(row) > 2 for row in rows_of(phrases_of(near)))
+    rows = (row for row in rows_of(phrases_of(near)) if len(row) > 2)
+    return any(len({bisect_left(grid.xs, span.left) for span in row}) >= columns for row in rows)
+
+
+def _words_sticking_out(grid: "_Grid", inside: list[Span], words: list[Span]) -> list[Span]:
+    """Where a page's end cuts a merged cell, a spreadsheet may draw its text just beyond the table's open end."""
+    hidden = []
+    for edge, column in grid.open_ends():
+        left, right, y = grid.xs[column], grid.xs[column + 1], grid.ys[edge]
+        found = [word for word in words if left < word.left and word.right < right and (word.middle > y) == (edge > 0)]
+        found = [word for word in found if inside[0].order - 100 < word.order < inside[-1].order]
+        if found and found[-1].order - found[0].order < sum(len(word.text) + 2 for word in found):
+            for word in found:
+                word.base += y + (-1 if edge else 1) - word.middle
+                word.turned = True  # so that they are read as drawn
+            hidden += found
+    return hidden
 
 
 class _Grid:

@@ -75,6 +75,12 @@ def test_a_date_that_a_spreadsheet_hides_above_the_page_belongs_to_its_cell():
     assert pages_of(hidden + drawn(rows, top=80)) == [table(EXAMS[:5])]
 
 
+def test_a_date_that_sticks_out_of_a_cut_cell_belongs_to_it():
+    rows = EXAMS[:4] + undated(EXAMS[4:6])
+    page = drawn(rows).replace(rule(40, 206, 120, 206), b"")
+    assert pages_of(text(44, 216, "20/01/2027") + page) == [table(EXAMS[:6])]
+
+
 def test_a_running_head_in_three_parts_is_no_row():
     head = text(44, 14, "School") + text(184, 14, "Exams") + text(324, 14, "Winter")
     pages = pages_of(*(head + drawn(EXAMS, "none", head=each, top=50) for each in (HEAD, None, None)))
