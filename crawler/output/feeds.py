@@ -38,6 +38,13 @@ def write_feeds(db: Database, folder: Path, language: str | None = None) -> bool
         raise CannotRun(f"cannot write the output files in {folder}: {error.strerror}") from error
 
 
+def written_records(folder: Path) -> Iterator[records.Record]:
+    """The documents as the output files have them."""
+    for path in filter(Path.is_file, (folder / f"{kind.feed}.jsonl" for kind in Kind)):
+        with path.open("rb") as file:
+            yield from map(orjson.loads, file)
+
+
 def may_replace(crawls: list[tuple[str, bool]], written_by: str | None) -> bool:
     """Files that a lost store left are the only copy, until a crawl of this store has done its job.
 

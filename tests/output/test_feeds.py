@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from crawler.core.model import Crawl, url_id
-from crawler.output.feeds import write_feeds
+from crawler.output.feeds import write_feeds, written_records
 from crawler.store import crawls
 from crawler.store.connect import open_store
 
@@ -85,6 +85,7 @@ def test_what_a_lost_store_left_stays_until_a_crawl_succeeds(store, tmp_path, mo
             crawls.add_crawl(db, Crawl(id, id, "all", "", "", None, id, outcome and id, outcome))
             if outcome != "finished":
                 assert not write_feeds(db, folder)
+                assert [record["title"] for record in written_records(folder)] == ["Home", "Guide"] * (not moved_away)
                 assert files_of(folder) == before | {"changes.jsonl": b""}
         assert write_feeds(db, folder)
     assert (folder / "html.jsonl").read_bytes() == b""
