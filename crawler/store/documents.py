@@ -122,20 +122,21 @@ def gone_among(db: Database, ids: Collection[int]) -> set[int]:
 def create(db: Database, crawl: int, new: Sequence[tuple[int, UrlRow, int]]) -> None:
     """Add documents, or bring gone ones back, each with its id, its best URL and the content that users get."""
     now = time.time()
-    db.execute_many(
-        """INSERT INTO documents (id, live, kind, url_id, content, reading, fingerprint, shape, traits, first_seen,
-                                  last_changed, changes, revised, revised_at, url, title)
-           SELECT ?, 1, kind, ?, ?, id, fingerprint, shape, ?, ?, ?, 0, ?, ?, ?, title FROM contents WHERE id = ?
-           ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
-               content = excluded.content, reading = excluded.reading, fingerprint = excluded.fingerprint,
-               shape = excluded.shape, traits = excluded.traits, last_changed = excluded.last_changed,
-               revised = excluded.revised, revised_at = excluded.revised_at, url = excluded.url,
-               title = excluded.title, linked = 0""",
-        [
-            (id, row.id, shown, row.traits, row.checked, row.checked, crawl, now, row.url, row.content)
-            for id, row, shown in new
-        ],
-    )
+    insert = """INSERT INTO documents (id, content, live, kind, url_id, reading, fingerprint, shape, traits, first_seen,
+                               last_changed, changes, revised, revised_at, url, title)
+        SELECT {own}, 1, c.kind, u.id, c.id, c.fingerprint, c.shape, u.traits, u.checked, u.checked, 0, ?, ?, u.url,
+               c.title
+        FROM urls u JOIN contents c ON c.id = u.content WHERE u.id {which}
+        ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
+            content = excluded.content, reading = excluded.reading, fingerprint = excluded.fingerprint,
+            shape = excluded.shape, traits = excluded.traits, last_changed = excluded.last_changed,
+            revised = excluded.revised, revised_at = excluded.revised_at, url = excluded.url,
+            title = excluded.title, linked = 0"""
+    # Most have their URL's id and content, and share one statement.
+    usual = {id for id, row, shown in new if (id, shown) == (row.id, row.content)}
+    db.execute(insert.format(own="u.id, c.id", which="{in}"), crawl, now, sorted(usual))
+    others = [(id, shown, crawl, now, row.id) for id, row, shown in new if id not in usual]
+    db.execute_many(insert.format(own="?, ?", which="= ?"), others)
     rows = f"SELECT ?, id, '{Change.NEW}', ?, url, NULL, content, NULL, NULL FROM documents WHERE id {{in}}"
     db.execute(_CHANGES.format(rows=rows), crawl, now, [id for id, _, _ in new])
 
