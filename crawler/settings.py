@@ -15,7 +15,7 @@ DATA_DIR = "data"
 STORE_URL = ""
 WARC = False
 
-USER_AGENT = "Rampilo/0.1 (a crawler that keeps a copy of a site's text up to date)"
+USER_AGENT = "Rampilo/0.2 (a crawler that keeps a copy of a site's text up to date)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/pdf,application/xml;q=0.9,*/*;q=0.8"}
 ROBOTSTXT_OBEY = True
 SERVER_CONCURRENCY = 4
