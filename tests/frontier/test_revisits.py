@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.core.model import DAY
-from crawler.frontier.revisits import is_due
+from crawler.frontier.revisits import Candidate, choose_revisits, is_due
 from crawler.store.listings import announces_change
 
 MONTH = 30 * DAY
@@ -32,3 +32,16 @@ def test_a_page_that_changes_weekly_is_due_within_the_week():
 )
 def test_what_a_lastmod_announces(lastmod, earlier, expected):
     assert announces_change(lastmod, earlier, checked=NOON, now=NOON + 7 * DAY) is expected
+
+
+def test_a_budget_goes_to_what_is_due_site_by_site_and_leaves_room_for_discovery():
+    large = [Candidate(id, 1, idle=id, is_due=True) for id in range(100, 200)]
+    small = [Candidate(id, 2, idle=id, is_due=True) for id in range(3)]
+    chosen = choose_revisits([Candidate(50, 3, 10**6, is_due=False), *large, *small], budget=20, starts=1)
+    assert chosen == [199, 2, 198, 1, 197, 0, *range(196, 188, -1)]
+
+
+def test_pages_that_are_not_due_get_half_of_the_budget_at_most():
+    candidates = [Candidate(id, 1, idle=id, is_due=id == 0) for id in range(100)]
+    assert choose_revisits(candidates, budget=10, starts=1) == [0, 99, 98, 97]
+    assert len(choose_revisits(candidates, budget=0, starts=1)) == 100

@@ -1,0 +1,95 @@
+"""What a visitor finds is found, what is junk is not kept, and `why` accounts for the rest. One site, two crawls."""
+
+import json
+from urllib.parse import parse_qsl, quote
+
+import pytest
+
+from crawler.demo.replies import links, page, pdf, plain, redirect
+from tests.e2e.harness import HOST, article, path_of, prose
+
+ARTICLES = [f"/wiki/{first}{second}" for first in "ABCDEF" for second in "aeiou"]
+HIDDEN = '<meta name="robots" content="noindex,nofollow">'
+PAGER_LENGTH = 5
+
+
+def wiki_article(path):
+    tools = {f"/tool?title={path[6:]}&action={action}": action.title() for action in ("edit", "history")}
+    return article(path, menu=links(tools))
+
+
+def appending_pager(visit):
+    number = int(dict(parse_qsl(visit.path.partition("?")[2])).get("page", 1))
+    around = {f"{visit.path}&page={other}": str(other) for other in range(1, PAGER_LENGTH + 1)}
+    return page(f"Notices {number}", prose(f"notices {number}") + links(around))
+
+
+@pytest.fixture(scope="module")
+def crawls(shared_crawl):
+    web = shared_crawl.web
+    web.add_site("storage.test", routes={"/blob": pdf("The stored plan of studies")})
+    site = web.add_site(HOST, routes={path: wiki_article(path) for path in ARTICLES})
+    story = prose("story", 8)
+    site |= {
+        "/robots.txt": plain("User-agent: *\nDisallow: /private"),
+        "/tool": lambda visit: page("Tool", prose(visit.path), head=HIDDEN),
+        "/notices": appending_pager,
+        "/plan.pdf": redirect(web.url("storage.test", "/blob?signature=1"), 302),
+        "/story": page("Story", story + links({"/story/print": "Print"})),
+        "/story/print": page("Story", story + "<p>Print this page</p>"),
+        "/old-name": page("Story", story + links({"/story/print": "Print"}), menu=links(["/show?name=old"])),
+        "/show": page("Old name", "<p>Redirect to:</p>" + links({"/story": "Story"})),
+    }
+    outside = [web.url("cdn.test", "/form.pdf"), web.url("social.test", f"/share?u={quote(web.url(HOST), '')}")]
+    inside = ["/notices?sort=date", "/plan.pdf", "/story", "/old-name", "/private", "/tour.mp4", "/dead"]
+    site["/"] = article("Home", *ARTICLES, *inside, *outside)
+    return shared_crawl(SERVER_CONCURRENCY=1), shared_crawl(SERVER_CONCURRENCY=1)
+
+
+@pytest.fixture(scope="module")
+def fates(crawls, shared_crawl):
+    records = map(json.loads, shared_crawl.command("why", "--json").out.splitlines())
+    return {path_of(record["url"]): record for record in records}
+
+
+def test_links_that_lead_to_nothing_are_only_sampled(crawls, fates):
+    assert set(ARTICLES) <= set(crawls[0].pages)
+    for result in crawls:
+        assert sum(path.startswith("/tool") for path in result.asked) <= 8
+    assert sum(path.startswith("/tool") for path in fates) == 2 * len(ARTICLES)
+
+
+def test_a_pager_that_appends_to_its_query_gives_each_page_once(crawls):
+    assert len({path for path in crawls[0].asked if path.startswith("/notices")}) == PAGER_LENGTH + 1
+    titles = [record["title"] for path, record in crawls[0].pages.items() if path.startswith("/notices")]
+    assert sorted(titles) == [f"Notices {number}" for number in range(1, PAGER_LENGTH + 1)]
+
+
+def test_a_file_on_a_storage_host_keeps_the_sites_url(crawls):
+    assert crawls[0].pdfs["/plan.pdf"]["text"].strip() == "The stored plan of studies"
+
+
+def test_the_second_crawl_changes_nothing(crawls):
+    assert crawls[1].changes == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "words", "found_on"),
+    [
+        ("/story/print", "a copy of", "/story"),
+        ("/show?name=old", "only points to", "/old-name"),
+        ("/private", "robots.txt", "/"),
+        ("/tour.mp4", "mp4", "/"),
+        ("/dead", "404", "/"),
+        ("/form.pdf", "out of scope", "/"),
+    ],
+)
+def test_what_is_no_document_has_its_reason_and_its_page(fates, path, words, found_on):
+    assert words in fates[path]["reason"]
+    assert found_on in [path_of(page["url"]) for page in fates[path]["found_on"]]
+
+
+def test_the_summary_names_the_host_that_holds_a_file_and_counts_share_links(crawls):
+    for result in crawls:
+        assert "1 linked file on cdn.test" in result.err
+        assert "1 share links" in result.err
