@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml.detect import LanguageDetection, detect_language
+from turbohtml.detect import LanguageDetection, LanguageMatch, detect_language
 
 _WINDOWS = 3
 _WIDTHS = (45, 250)  # characters in a window: a glance settles most texts, and the rest get a longer look
@@ -46,20 +46,33 @@ def language_of(text: str, declared: str | None = None) -> str | None:
     if claim in _KIN_OF_ESPERANTO and not _ONLY_ESPERANTO.search(_sample(text, _WIDTHS[-1]).lower()):
         found_there = language_of(text)
         return claim if found_there in (None, *_TAKEN_FOR) else found_there
+    return _by_samples(text, claim)
+
+
+def _by_samples(text: str, claim: str | None) -> str | None:
     for width in _WIDTHS:
         sample = _sample(text, width)
-        if not sample.isascii() and _is_greek(sample):
-            return "el"
-        lowered = sample.lower()
-        if _is_plainly_english(lowered) and claim in (None, "en"):
-            return "en"
-        if _is_esperanto(lowered):
-            return "eo"
+        if known := _by_words(sample, claim):
+            return known
         match = detect_language(sample)
         detected = _ISO_639_1.get(match.language or "")
         settled = detected == claim if claim else match.confidence == 1 and len(sample) > 2 * width
         if settled or len(text) <= width * _WINDOWS:
             break
+    return _weigh_claim(sample, match, claim)
+
+
+def _by_words(sample: str, claim: str | None) -> str | None:
+    if not sample.isascii() and _is_greek(sample):
+        return "el"
+    lowered = sample.lower()
+    if claim in (None, "en") and _is_plainly_english(lowered):
+        return "en"
+    return "eo" if _is_esperanto(lowered) else None
+
+
+def _weigh_claim(sample: str, match: LanguageMatch, claim: str | None) -> str | None:
+    detected = _ISO_639_1.get(match.language or "")
     if match.script == "Latin" and len(sample) < _FEW_LETTERS:
         return claim if claim and _may_be(claim, match.script) else None
     if not claim or claim == detected or not _may_be(claim, match.script):
