@@ -1,16 +1,15 @@
 """From a page's body to its title, role and text."""
 
 import re
-from copy import deepcopy
 from itertools import islice
 from typing import Literal, cast
 
 from turbohtml import Element, Node, XPath
 
 from crawler.formats.html import wordpress
-from crawler.formats.html.chrome import content_marks, remove_chrome, remove_forms, remove_inline_chrome
+from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_forms, remove_inline_chrome
 from crawler.formats.html.code import clean_code
-from crawler.formats.html.content import content_scope, main_content, with_opening
+from crawler.formats.html.content import content_scope, main_content, with_leads, with_opening
 from crawler.formats.html.formulas import write_drawn_formulas
 from crawler.formats.html.frame import Doubt
 from crawler.formats.html.inventory import Inventory
@@ -21,7 +20,7 @@ from crawler.formats.html.measures import unlinked_length
 from crawler.formats.html.metadata import Genre, Metadata
 from crawler.formats.html.notices import only_asks_to_sign_in, says_not_found
 from crawler.formats.html.pictures import describe_pictures
-from crawler.formats.html.scoring.evidence import Evidence, Verdict
+from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.visibility import remove_invisible
 from crawler.text.characters import one_line
@@ -33,7 +32,7 @@ _OWN_TEXT = 200  # characters of prose that make a blog's home page a document
 _DIV_CLASSES = XPath("descendant::div/@class")
 _FORUM_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
 _FORUM_CLASS = re.compile(r"forum|viewtopic|thread|question-page|bbpress", re.IGNORECASE)
-_FORUM_PATH = re.compile(r"[/.](?:forums?|forumo|threads|viewtopic|showthread)[/.]")
+_FORUM_PATH = re.compile(r"[/.](?:forums?|forumo|threads|viewtopic|showthread)[/.]|/comments/\w")
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 
@@ -75,9 +74,13 @@ class BodyReader:
             self.role = "missing" if self.role == "missing" else "document"
             describe_pictures(self._chosen, all_of_them=True)
             return write_markdown(self._chosen, self._resolver)
-        root, doubted = self._by_rules()
-        headline = self._headline
-        if not self.is_crowded:
+        evidence = self.evidence()
+        root, doubted, headline = evidence.root, evidence.doubted, self._headline
+        if self.is_crowded and not root.closest(POST_BODY):
+            from crawler.formats.html.scoring.choice import revise_content  # a crawl of a manual never needs it
+
+            root = revise_content(evidence) or with_leads(root, headline)
+        else:
             root = with_opening(root, headline)
         if "img" in self._tags:
             describe_pictures(root, all_of_them=not self.is_crowded)
@@ -88,17 +91,10 @@ class BodyReader:
             self.role = self._role_by_text(written.text)
         return written
 
-    def survey(self) -> tuple[Element, Evidence]:
-        """A whole copy of the body, and what the rules make of each part of it."""
-        copy = deepcopy(self._body)
-        copies = dict(zip(self._body.iter_elements(None, True), copy.iter_elements(None, True), strict=True))
+    def evidence(self) -> Evidence:
+        """Removes the chrome, and tells what the rules make of the rest."""
         root, doubted = self._by_rules()
-        verdicts = {copies[kept]: Verdict.KEPT for kept in root.iter_elements(None, True)}
-        for element in doubted:
-            if verdicts.get(copies[element]) is Verdict.KEPT:
-                verdicts |= {copies[part]: Verdict.DOUBTED for part in element.iter_elements(None, True)}
-        headline = copies.get(self._headline) if self._headline else None
-        return copy, Evidence(self._metadata, self._genre, self.title, headline, verdicts)
+        return Evidence(self._body, self._metadata, self._genre, self.title, self._headline, root, doubted)
 
     def _by_rules(self) -> tuple[Element, list[Element]]:
         """The content, and the blocks in it that are named like chrome."""
@@ -110,7 +106,7 @@ class BodyReader:
         if "input" in self._tags:
             self._passwords = scope.select("input[type=password i]")
         if "form" in self._tags:
-            remove_forms(scope)
+            remove_forms(scope, self._headline)
         return main_content(scope, self._marks, self._headline, self._genre), doubted
 
     def _role_by_text(self, text: str) -> PageType:
@@ -123,9 +119,10 @@ class BodyReader:
 
 
 def _genre(found: Inventory, metadata: Metadata, is_post: bool | None, url: str) -> Genre:
+    addresses = f"{url} {metadata.canonical} {metadata.values.get('og:url')}"
     is_forum = bool(
         not _FORUM_TYPES.isdisjoint(metadata.types)
-        or (not is_post and (_FORUM_CLASS.search(found.body.attr("class") or "") or _FORUM_PATH.search(url)))
+        or (not is_post and (_FORUM_CLASS.search(found.body.attr("class") or "") or _FORUM_PATH.search(addresses)))
         or found.select("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]")
     )
     # SEO plugins call every WordPress page an article.
@@ -148,7 +145,10 @@ def _gather(selected: list[Element], body: Element) -> Element | None:
 
 def _headings(body: Element, has_h1: bool) -> dict[str, Element]:
     """The first few of the highest headings, by their text. Of two alike, the later is nearer to the content."""
-    found = [*(body.find_all("h1", limit=4) if has_h1 else ()), *islice(body.iter_elements(("h2", "h3")), 3)]
+    highest = body.find_all("h1", limit=4) if has_h1 else []
+    if len(highest) > 1:  # one of them may be the site's name
+        highest = [heading for heading in highest if not heading.closest("aside, nav")] or highest
+    found = [*highest, *islice(body.iter_elements(("h2", "h3")), 3)]
     return {line: heading for heading in found if (line := one_line(heading.text, MAX_TITLE).rstrip("¶ "))}
 
 

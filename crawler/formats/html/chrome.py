@@ -18,8 +18,11 @@ _TEXT_BODY = f"[itemprop~=articleBody], {POST_BODY}"
 _ENCLOSURES = f"article, {_CONTENT_MARKS}"
 _DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 _WAYS_OUT = "[class*=breadcrumb i], [class*=pagination i], [class*=pager i]"
+_TEASER_TITLE = ":is(h2, h3, h4, h5) > a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
 _A_THREAD = "form, article, [class*=comment]"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
+_CAPTION = "figcaption, [class*=caption i]"
+_CREDIT = f":is(figure, {_CAPTION}) :is([class*=credit i], [class*=copyright i]):not({_CAPTION})"
 _PLAIN = Kind.PLAIN
 _BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
 _BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
@@ -58,52 +61,117 @@ def remove_chrome(body: Element, marks: list[Element], headline: Element | None,
     So does what lies inside the content. Those blocks are returned, for the site to settle.
     """
     suspects = _suspects(body, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
-    doubted: list[Element] = []
     if not suspects:
-        return doubted
+        return []
+    may_be_bare_list = bool(marks) and len(suspects) < _FEW_SUSPECTS
     for wrapper in _with_ancestors(marks):
         suspects.pop(wrapper, None)
-    headed = _with_ancestors([headline] if headline else body.find_all("h1", limit=1))
-    flows: dict[Element, bool] = {}
-    for element, kind in [each for each in suspects.items() if each[1] >= Kind.REMARKS]:
+    page = _Surroundings(body, marks, headline, genre)
+    for element, kind in [each for each in suspects.items() if each[1] >= Kind.REMARKS]:  # so that they weigh nothing
         if kind is Kind.REMARKS and genre.is_forum:
             del suspects[element]
-        elif element in headed or element.closest("pre"):
-            continue
-        elif not _is_inside(element, kind, headed, flows):
+        elif not (element in page.headed or element.closest("pre") or page.is_inside(element, kind)):
             element.extract()
-    # Where the post's body is marked, no sidebar can be a wrapper of it, however long its text.
-    has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
-    prose = Prose(body)
-    for element in affordable(element for element in suspects if element.closest("body, pre") == body):
-        kind = suspects[element]
-        if _belongs_to_text(element, kind, flows):
-            continue
-        if element in headed and not marks and not genre.is_article and _is_title_block(element):
-            continue
-        may_wrap = element in headed or (element.tag in _WRAPPERS and not (has_post and kind is Kind.ASIDE))
-        if may_wrap and prose.is_mostly_in(element):
-            continue
-        if marks and kind is Kind.MARGIN and len(suspects) < _FEW_SUSPECTS and _is_all_content(element):
-            continue
-        if not _is_inside(element, kind, headed, flows):
-            element.extract()
-        elif element not in headed:
-            doubted.append(element)
-    return doubted
+    return page.settle(suspects, may_be_bare_list)
 
 
-def remove_forms(scope: Element) -> None:
-    """Some frameworks put the whole page in one form, and that one stays."""
+def remove_forms(scope: Element, headline: Element | None) -> None:
+    """Some frameworks put the whole page in one form, and shops the product. Such a form stays."""
     forms = list(scope.iter_elements("form"))
     half = length(scope) / 2 if forms else 0
+    headed = headline.closest("form") if headline and headline.tag == "h1" else None
     for form in affordable(forms):
         own = length(form) - sum(map(length, affordable(form.iter_elements(("label", "legend")))))
-        wraps_page = own > half and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
+        is_page = own > half or form == headed
+        wraps_page = is_page and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
         if wraps_page or form.select_one("[name=__VIEWSTATE]"):
             form.remove("label")
         else:
             form.extract()
+
+
+class _Surroundings:
+    """Judges a block with a telling name by where it stands."""
+
+    def __init__(self, body: Element, marks: list[Element], headline: Element | None, genre: Genre) -> None:
+        self._body, self._prose = body, Prose(body)
+        self.headed = _with_ancestors([headline] if headline else body.find_all("h1", limit=1))
+        self._may_be_manual = not marks and not genre.is_article
+        self._has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
+        self._flows: dict[Element, bool] = {}  # which parents hold running text
+        self._said: dict[str, Element] = {}
+
+    def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool) -> list[Element]:
+        """Removes those that are chrome, and gives those that are left to the site."""
+        doubted = []
+        for element in affordable(each for each in suspects if each.closest("body, pre") == self._body):
+            kind = suspects[element]
+            if self._belongs_to_text(element, kind) or self._is_main_part(element, kind):
+                continue
+            if may_be_bare_list and kind is Kind.MARGIN and _is_all_content(element):
+                continue
+            if not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
+                element.extract()
+            elif element not in self.headed:
+                doubted.append(element)
+        return doubted
+
+    def is_inside(self, element: Element, kind: Kind) -> bool:
+        """Whether it is part of the content in spite of its name."""
+        if kind is Kind.FOREIGN or element.matches(_DECLARED_CHROME):
+            return False
+        if element.tag == "figcaption":  # unless it only names the photographer
+            return len(element.text.split()) > _CREDIT_WORDS or any(map(str.isdigit, element.text))
+        between = self._in_running_text(element) and _is_between_paragraphs(element)
+        if not self._stands_inside(element, kind, between) or not any(element.stripped_strings):
+            return False
+        return _says_something(element, may_be_links=between and kind is Kind.MARGIN)
+
+    def _adds_nothing(self, trimming: Element) -> bool:
+        """A picture's credit, a gallery's second copy of a caption, or a box beside the text that leads elsewhere."""
+        if trimming.matches(_CREDIT):
+            return True
+        first = self._said.setdefault(" ".join(trimming.text.split()), trimming)
+        if first != trimming and first not in trimming.ancestors and first.closest("body"):
+            return True
+        if trimming in self.headed or trimming.closest(f"{_CAPTION}, {_TEXT_BODY}") or self._in_running_text(trimming):
+            return False
+        return trimming.select_one("a[href], form") is not None
+
+    def _stands_inside(self, element: Element, kind: Kind, between: bool) -> bool:
+        if kind is Kind.PARTICULARS:
+            return between
+        if kind is Kind.REMARKS and element.select_one(_A_THREAD):
+            return False
+        if between or element.closest(_TEXT_BODY):
+            return True
+        if kind is Kind.REMARKS:
+            return False
+        in_flow = self._in_running_text(element)
+        if kind is Kind.ASIDE:
+            return in_flow
+        return element.closest(_ENCLOSURES) is not None or (in_flow and element.parent in self.headed)
+
+    def _is_main_part(self, element: Element, kind: Kind) -> bool:
+        if element in self.headed:
+            return (self._may_be_manual and _is_title_block(element)) or self._prose.is_mostly_in(element)
+        if self._has_post and kind is Kind.ASIDE:  # no sidebar wraps a marked body, however long its text
+            return False
+        return element.tag in _WRAPPERS and self._prose.is_mostly_in(element)
+
+    def _belongs_to_text(self, element: Element, kind: Kind) -> bool:
+        if kind is Kind.TRIMMING:  # attachments and quoted posts
+            return links_to_files(element) or element.find("blockquote") is not None
+        if kind is Kind.ASIDE and self._in_running_text(element) and _is_authors_box(element):
+            return True
+        return element.tag in ("footer", "nav", "aside") and element.matches(_PARTS_OF_TEXT)
+
+    def _in_running_text(self, element: Element) -> bool:
+        if not isinstance(parent := element.parent, Element):
+            return False
+        if parent not in self._flows:
+            self._flows[parent] = _holds_running_text(parent)
+        return self._flows[parent]
 
 
 def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
@@ -147,59 +215,26 @@ def _with_ancestors(elements: list[Element]) -> set[Element]:
     return found
 
 
-def _belongs_to_text(element: Element, kind: Kind, flows: dict[Element, bool]) -> bool:
-    """`flows` remembers which parents hold running text."""
-    if kind is Kind.TRIMMING:  # attachments and quoted posts
-        return links_to_files(element) or element.find("blockquote") is not None
-    if kind is Kind.ASIDE and _is_box_in_text(element, flows):
-        return True
-    return element.tag in ("footer", "nav", "aside") and element.matches(_PARTS_OF_TEXT)
-
-
-def _is_box_in_text(aside: Element, flows: dict[Element, bool]) -> bool:
-    """The author's own: a bare <aside>, or a box with a title and paragraphs, as DocBook's sidebars are."""
-    if not _in_running_text(aside, flows):
-        return False
+def _is_authors_box(aside: Element) -> bool:
+    """A bare <aside>, or a box with a title and paragraphs, as DocBook's sidebars are."""
     if aside.tag == "aside" and not aside.attr("class"):
         return link_share(aside) < _MOSTLY_LINKS
     return aside.select_one(".titlepage") is not None
 
 
-def _is_inside(element: Element, kind: Kind, headed: set[Element], flows: dict[Element, bool]) -> bool:
-    """Whether a block with a telling name is part of the content all the same."""
-    if kind is Kind.FOREIGN or element.matches(_DECLARED_CHROME):
-        return False
-    if element.tag == "figcaption":  # unless it only names the photographer
-        return len(element.text.split()) > _CREDIT_WORDS or any(map(str.isdigit, element.text))
-    in_flow = _in_running_text(element, flows)
-    between = in_flow and _beside_text(element.previous_siblings) and _beside_text(element.next_siblings)
-    if kind is Kind.PARTICULARS or (kind is Kind.REMARKS and element.select_one(_A_THREAD)):
-        inside = between and kind is Kind.PARTICULARS
-    elif between or element.closest(_TEXT_BODY):
-        inside = True
-    elif kind is Kind.REMARKS:
-        inside = False
-    elif kind is Kind.ASIDE:
-        inside = in_flow
-    else:
-        inside = element.closest(_ENCLOSURES) is not None or (in_flow and element.parent in headed)
-    if not inside or not any(element.stripped_strings):
-        return False
+def _says_something(element: Element, may_be_links: bool) -> bool:
+    """And does not only lead elsewhere."""
     if element.tag == "table" and element.select_one("th, td + td") and element.closest(_ENCLOSURES):
         return True
     if links_to_files(element):
         return True
-    if element.matches(_WAYS_OUT):
+    if element.matches(_WAYS_OUT) or len(element.select(_TEASER_TITLE)) > 2:
         return False
-    return link_share(element) < _MOSTLY_LINKS or (between and kind is Kind.MARGIN)
+    return may_be_links or link_share(element) < _MOSTLY_LINKS
 
 
-def _in_running_text(element: Element, flows: dict[Element, bool]) -> bool:
-    if not isinstance(parent := element.parent, Element):
-        return False
-    if parent not in flows:
-        flows[parent] = _holds_running_text(parent)
-    return flows[parent]
+def _is_between_paragraphs(element: Element) -> bool:
+    return _beside_text(element.previous_siblings) and _beside_text(element.next_siblings)
 
 
 def _beside_text(siblings: Iterator[Node]) -> bool:

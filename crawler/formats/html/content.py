@@ -28,6 +28,7 @@ _FARTHEST_LEAD = 200  # nodes after the headline
 _ENOUGH_PROSE = 300  # characters; with less, nothing can be told from where the prose is
 _ARTICLE_GAIN = 0.4  # what a wider element must add to the prose found so far
 _PAGE_GAIN = 0.1
+_LONG_LIST = 8  # items; teasers come in fewer
 _MOST_SHED = 3000  # characters in links, or a tenth as many outside them
 
 
@@ -40,12 +41,9 @@ def content_scope(body: Element, marks: list[Element]) -> Element:
 
 
 def main_content(scope: Element, marks: list[Element], headline: Element | None, genre: Genre) -> Element:
-    is_article, is_post = genre.is_article and not genre.is_forum, genre.is_post
-    bodies = [mark for mark in marks if mark.matches(POST_BODY) and mark.closest("body")]
-    # Templates for pages may put much beside the body; those for blog posts do not.
-    least_share = 0 if is_post else 0.2 if is_article else 0.5
-    if len(bodies) == 1 and not genre.is_forum and length(bodies[0]) > length(scope) * least_share:
-        return bodies[0]
+    is_article = genre.is_article and not genre.is_forum
+    if not genre.is_forum and (body := _post_body(scope, marks, genre)):
+        return body
     if not is_article and scope.tag != "body":
         return scope
     if not is_article and headline and headline.closest("body"):
@@ -61,6 +59,13 @@ def main_content(scope: Element, marks: list[Element], headline: Element | None,
     return root
 
 
+def _post_body(scope: Element, marks: list[Element], genre: Genre) -> Element | None:
+    bodies = [mark for mark in marks if mark.matches(POST_BODY) and mark.closest("body")]
+    # Templates for pages may put much beside the body; those for blog posts do not.
+    least_share = 0 if genre.is_post else 0.2 if genre.is_article else 0.5
+    return bodies[0] if len(bodies) == 1 and length(bodies[0]) > length(scope) * least_share else None
+
+
 def with_opening(root: Element, headline: Element | None) -> Element:
     """Where the headline stands outside the content that was found, the author's first words may do so too."""
     if not headline or not headline.closest("body") or root == headline or root in headline.ancestors:
@@ -71,12 +76,17 @@ def with_opening(root: Element, headline: Element | None) -> Element:
         return root
     if not root.matches(POST_BODY) and whole.tag != "body":
         return whole
-    for place, lead in enumerate(leads(root, headline)):
+    return with_leads(root, headline)
+
+
+def with_leads(root: Element, headline: Element | None) -> Element:
+    is_apart = headline and headline.closest("body") and root not in headline.ancestors
+    for place, lead in enumerate(_leads(root, headline) if headline and is_apart else ()):
         root.insert(place, lead)
     return root
 
 
-def leads(root: Element, headline: Element) -> list[Element]:
+def _leads(root: Element, headline: Element) -> list[Element]:
     """The paragraphs between the headline and the body of a text."""
     found: list[Element] = []
     for node in islice(headline.following, _FARTHEST_LEAD):
@@ -178,9 +188,20 @@ def _widen(path: list[Element], prose: Counter[Element], least_gain: float) -> E
 
 def _remove_teasers(root: Element) -> None:
     """Boxes of links to other articles. The author's own lists and paragraphs of links stay."""
-    limit = length(root) / 3
+    whole = length(root)
+    teasers: dict[Element, int] = {}
     for box in affordable(list(root.iter_elements(("div", "section", "figure", "aside", "ul")))):
-        if box.tag == "ul" and not box.select_one("h2, h3, h4, h5"):
-            continue
-        if link_share(box) > 0.6 and length(box) < limit and not links_to_files(box) and not box.closest("table"):
+        if link_share(box) > 0.6 and (size := length(box)) < whole / 3 and _may_be_teaser(box):
+            teasers[box] = 0 if any(each in teasers for each in box.ancestors) else size
+    if sum(teasers.values()) * 2 < whole:  # or else the page is a list
+        for box in teasers:
             box.extract()
+
+
+def _may_be_teaser(box: Element) -> bool:
+    if links_to_files(box) or box.closest("table"):
+        return False
+    if box.tag != "ul" and [each.tag for each in box if isinstance(each, Element)] not in (["ul"], ["ol"]):
+        return True
+    is_long = len(box.find_all("li", limit=_LONG_LIST)) == _LONG_LIST
+    return not (box.tag == "ul" or is_long) or box.select_one("h2, h3, h4, h5") is not None

@@ -46,22 +46,35 @@ def _target(control: Element) -> str:
 def _control(control: Element, panel: Element | None, labelled: set[Element]) -> None:
     heading = control.closest(_HEADING)
     is_tab = control.matches("[role=tab], [data-toggle=tab], [data-bs-toggle=tab]")
-    named_so = control.tag == "button" and _LABELS_A_FOLD.search(control.attr("class") or "")
-    if panel is None and (named_so or "aria-expanded" in control.attrs):
-        panel = _next_element(control) or _next_element(heading or control.parent)
+    panel = panel or _panel_beside(control, heading)
     if panel and (panel == control or control in panel.ancestors):
         return
-    if panel and (is_tab or _opens_text(control, panel)):
-        _show(panel)
-        if is_tab and not heading:
-            _label(panel, control, labelled)
-        elif control.tag == "button":
-            control.tag = "span" if heading or control.closest("p") else "div"
-    elif control.tag == "button" and not heading:
-        if named_so:
+    if not panel or not (is_tab or _opens_text(control, panel)):
+        _drop_button(control, heading)
+        return
+    _show(panel)
+    if is_tab and not heading:
+        _label(panel, control, labelled)
+    elif control.tag == "button":
+        control.tag = "span" if control.closest(f"p, {_HEADING}") else "div"
+
+
+def _panel_beside(control: Element, heading: Element | None) -> Element | None:
+    if _is_named_as_label(control) or "aria-expanded" in control.attrs:
+        return _next_element(control) or _next_element(heading or control.parent)
+    return None
+
+
+def _drop_button(control: Element, heading: Element | None) -> None:
+    if control.tag == "button" and not heading:
+        if _is_named_as_label(control):
             control.tag = "div"
         else:
             control.extract()
+
+
+def _is_named_as_label(control: Element) -> bool:
+    return control.tag == "button" and _LABELS_A_FOLD.search(control.attr("class") or "") is not None
 
 
 def _opens_text(control: Element, panel: Element) -> bool:

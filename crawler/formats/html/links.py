@@ -79,26 +79,8 @@ class Links(NamedTuple):
 def read_links(document: Document, html: str, related: list[str], resolver: LinkResolver) -> Links:
     """`related` are the links that <link> tags give."""
     links = Links({}, {})
-    followed, settled = links.followed, set()
-    for count, element in enumerate(document.select(_LINKING)):
-        if count == MAX_LINKS:
-            raise Unreadable(f"the page has more than {MAX_LINKS} links")
-        address, _, fragment = (element.attr("href") or "").partition("#")
-        if address in settled and (not _MORE_THAN_AN_ANCHOR.search(fragment) if fragment else address):
-            continue
-        tag = element.tag
-        href = href_of(element) if tag == "a" else element.attr(_SOURCES[tag])
-        if tag == "iframe":
-            href = element.attr("data-src") or href  # lazy loading leaves a placeholder in src
-        if href is None or not (target := resolver.resolve(href)):
-            continue
-        if "#" in href and (file := _file_in_fragment(href, target.url, tag)):
-            followed.setdefault(file, link_text(element))
-            target = resolver.resolve(href.partition("#")[0]) or target  # the fragment is no route, then
-        if not followed.get(target.url):
-            _add(links, target, element)
-        if followed.get(target.url) and href.partition("#")[0] == address and tag == "a" and "#" not in target.url:
-            settled.add(address)
+    followed = links.followed
+    _add_written(links, document, resolver)
     for element, href in islice(scripted_addresses(document, html), MAX_LINKS):
         if (target := resolver.resolve(href)) and target.url not in followed:
             _add(links, target, element)
@@ -109,6 +91,37 @@ def read_links(document: Document, html: str, related: list[str], resolver: Link
     return Links(
         followed, {url: why for url, why in links.unfollowed.items() if url not in followed and url != resolver.url}
     )
+
+
+def _add_written(links: Links, document: Document, resolver: LinkResolver) -> None:
+    elements = document.select(_LINKING)
+    if len(elements) > MAX_LINKS:
+        raise Unreadable(f"the page has more than {MAX_LINKS} links")
+    settled = set()  # addresses to which a further anchor adds nothing
+    for element in elements:
+        address, _, fragment = (element.attr("href") or "").partition("#")
+        if address in settled and (not _MORE_THAN_AN_ANCHOR.search(fragment) if fragment else address):
+            continue
+        href = href_of(element) if element.tag == "a" else _source_of(element)
+        if href is not None and _follow(links, href, element, resolver) and href.partition("#")[0] == address:
+            settled.add(address)
+
+
+def _source_of(element: Element) -> str | None:
+    """Lazy loading leaves a placeholder in a frame's `src`."""
+    return (element.tag == "iframe" and element.attr("data-src")) or element.attr(_SOURCES[element.tag])
+
+
+def _follow(links: Links, href: str, element: Element, resolver: LinkResolver) -> bool:
+    """Whether the URL now has its link text, and its fragment is no route."""
+    if not (target := resolver.resolve(href)):
+        return False
+    if "#" in href and (file := _file_in_fragment(href, target.url, element.tag)):
+        links.followed.setdefault(file, link_text(element))
+        target = resolver.resolve(href.partition("#")[0]) or target  # the fragment is no route, then
+    if not links.followed.get(target.url):
+        _add(links, target, element)
+    return bool(links.followed.get(target.url)) and "#" not in target.url
 
 
 def _add(links: Links, target: Target, element: Element) -> None:

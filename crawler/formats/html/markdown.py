@@ -35,7 +35,7 @@ _RENAMED |= {"dir": "ul", "xmp": "pre", "listing": "pre", "plaintext": "pre"}
 _SPECIAL = (*_RENAMED, "sup", "sub", "ol", "table")
 _NESTING = ("ul", "ol", "menu", "blockquote")
 _RAW_NESTING = re.compile(r"</(?:ul|ol|menu|blockquote)>")
-_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↑"})
+_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↩\ufe0e", "↑"})
 _FENCE = "```"
 _SEAM = "\ufdd0"  # a noncharacter; with a letter, it is a paragraph before and after each doubtful block
 _SEAMS = re.compile(f"{_SEAM}.")
@@ -43,6 +43,8 @@ _NO_SEAMS = "li, dd, dt, td, th, blockquote, pre, code, a, p, h1, h2, h3, h4, h5
 _SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
 _EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
 _EMPTY_LINE = re.compile(rf"\n(?:(?=\n\n)|\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
+# The renderer escapes the start of "2.500" and of "-5", though only a space after the sign would open a list.
+_NEEDLESS_ESCAPE = re.compile(r"(\n(?:[ >]|[-*+] |\d++[.)] )*+\d*+)\\(?=[-+.)#]\w)")
 # Unless it is escaped or quoted.
 _STRAY_SPACERS = re.compile(rf"&(?<!\\&)(?:(?<!`&){_SPACER[1:]}|{_SPACER[1:]}(?!`))(?:{_SPACER})*")
 # Where Markdown's own marks would be ambiguous, the renderer writes tags. Escapes and code spans are passed over.
@@ -168,6 +170,8 @@ def _compose_accents(root: Element) -> None:
 def _tidy(text: str) -> str:
     """Drops what empty elements and spacers leave behind."""
     text = _EMPTY_LINE.sub("", text)
+    if "\\" in text:
+        text = _NEEDLESS_ESCAPE.sub(r"\1", text)
     if "&" in text:
         text = _STRAY_SPACERS.sub(_space_between_words, text)
     if "<" in text and _ANY_INLINE_TAG.search(text):

@@ -22,14 +22,15 @@ INLINE_CHROME = (
     *("sr-only", "screen-reader-text", "visually-hidden", "skip-link", "comments-link", "post-views"),
     *("mw-jump-link", "mw-editsection", "mw-redirectedfrom"),
 )
-INLINE_TRIMMINGS = """:is(span, a):is(
+INLINE_TRIMMINGS = """:is(figure, [class*=caption i]) :is(span, cite):is([class*=credit i], [class*=copyright i]),
+:is(span, a):is(
     [class*=byline i], [class*=timestamp i], .cat-links, .tags-links, [class*=tooltip-text], [class*=rollover] > span
 )"""
 
 _NAMES = {
     Kind.FOREIGN: r"""
-        comments?-?form | disqus | respond
-        | outbrain | taboola | yarpp | sharedaddy | (?:related|latest|recent|popular|similar|elementor)-?posts
+        comments?-?form | respond
+        | yarpp | sharedaddy | (?:related|latest|recent|popular|similar|elementor)-?posts
         | (?:wp-block|widget)-(?:query|archives?|categories|tag-cloud|calendar|rss|recent-entries|meta)
         | (?:post|posts|paging)-nav(?:igation)? | nav-(?:links|previous|next|below|above) | (?:prev|previous|next)-post
         | cookies?-?(?:\w+-)?(?:bar|banner|notice|consent|popup|info) | cookiebot | onetrust | cky-consent
@@ -40,15 +41,16 @@ _NAMES = {
     Kind.MARGIN: r"""
         \w*nav | navbar | navigation | nav(?:header|footer|links) | \w*menu | breadcrumbs? | pagination | pager
         | ^page-links$ | ^(?:prev|previous|next)$ | toolbar | sr-only | screen-reader-text | skip-(?:links?|to|nav)
-        | \w*footer | ^copyright$ | masthead | (?:site|main|top|location)-?(?:header|bar) | ^header$ | ^banner$
-        | share(?:bar|this|box|buttons?|tools?)? | sharing | addthis | addtoany | social-?(?:links?|icons?|buttons?|bar)
+        | ^dw-toc$ | \w*footer | ^copyright$ | masthead | (?:site|main|top|location)-?(?:header|bar)
+        | ^header$ | ^banner$
+        | share(?:bar|this|box|buttons?|tools?)? | sharing | addtoany | social-?(?:links?|icons?|buttons?|bar)
         | ads? | advert\w* | (?:related|latest|recent|popular)-?(?:news|articles?|stories)
         """,
     Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | rail",
     Kind.TRIMMING: r"""
-        related\w* | recommend\w* | recirc\w* | trending | popular | most-read | breaking-news | ticker
+        related\w* | recommend\w* | recirc\w* | trending | popular | ticker
         | social\w* | newsletter | subscribe | subscription | signup | promo\w* | sponsor\w* | consent | gdpr
-        | byline | bio | author-?(?:box|info) | article-(?:meta|tags) | tags | timestamp | copyright | disclaimer
+        | byline | bio | author-?(?:box|info) | article-(?:meta|tags) | tags | copyright | disclaimer
         | caption | credits? | prev | previous | next | modal | popup | overlay | no-?print | print-none | hidden-print
         """,
 }

@@ -139,3 +139,26 @@ def test_a_wordpress_post_is_its_body_without_what_other_posts_change() -> None:
         <div class=entry-content><p>{NOTICE}</p><ul class=wp-block-latest-posts><li><a href=/n>New</a></ul>
         <div class=wp-block-query><div class=entry-content>{PARAGRAPHS}</div></div></div></main>"""
     assert text_of(html) == NOTICE
+
+
+def test_a_form_around_the_headline_is_the_page() -> None:
+    html = f"<title>Lamp</title><main><form><h1>Lamp</h1><p>40 euros<label>Quantity</label></form>{PARAGRAPHS}</main>"
+    assert text_of(html) == f"# Lamp\n\n40 euros\n\n{STORY}"
+
+
+def test_an_articles_own_lists_of_links_are_no_teasers() -> None:
+    names = "<li><a href=/a>Noether</a>" * 9
+    assert text_of(f"{ARTICLE}<article>{PARAGRAPHS}<div><ul>{names}</ul></div></article>").count("[Noether]") == 9
+    cards = "<div><h3><a href=/a>A course of the winter term, in a card of its own</a></h3></div>" * 20
+    assert text_of(f"{ARTICLE}<article>{PARAGRAPHS}{cards}</article>").count("[A course") == 20
+
+
+def test_a_caption_stands_once_and_without_its_credit() -> None:
+    caption = "<figcaption>The bus leaves at 8:15 <span class=photo-credit>Agency</span></figcaption>"
+    html = f"{ARTICLE}<article>{PARAGRAPHS}<figure>{caption}</figure><figure>{caption}</figure></article>"
+    assert text_of(html) == f"{STORY}\n\nThe bus leaves at 8:15"
+
+
+def test_a_logo_in_a_sidebar_is_no_title() -> None:
+    html = "<title>Use - Kettle</title><aside><h1>Kettle</h1></aside><main><h1>How to use it</h1></main>"
+    assert read_page(html, "https://example.org/").title == "Use - Kettle"

@@ -86,3 +86,20 @@ def test_any_markup_keeps_its_words_and_leaves_no_html(html: str) -> None:
     text = text_of(html)
     assert not re.search(r"<|&#", text)
     assert text.count("word") >= html.count("word")
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<p>0.323 s<p>-5 °C<p>+30 210<ul><li>2.500 ευρώ</ul>", "0.323 s\n\n-5 °C\n\n+30 210\n\n- 2.500 ευρώ"),
+        ("<p>2. May<p>- no item", "2\\. May\n\n\\- no item"),
+        (
+            "<ul><li><input type=checkbox disabled checked>done<li><input type=checkbox disabled>open",
+            "- ☑ done\n- ☐ open",
+        ),
+        ("<p>A note. <a href=#back>↩&#xfe0e;</a>", "A note."),
+        ("<table><tr><td><pre><span style=user-select:none>1\n</span></pre><td><pre>x</pre></table>", "```\nx\n```"),
+    ],
+)
+def test_what_generators_write(html, markdown):
+    assert read_page(html, "https://example.org/").text == markdown

@@ -1,6 +1,5 @@
 """What is known of a page before the model sees it."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -8,17 +7,11 @@ from turbohtml import Element
 from crawler.formats.html.metadata import Genre, Metadata
 
 
-class Verdict(IntEnum):
-    """Of the rules, on one element."""
-
-    DROPPED = 0
-    DOUBTED = 1
-    KEPT = 2
-
-
 class Evidence(NamedTuple):
+    body: Element  # without its chrome
     metadata: Metadata
     genre: Genre
     title: str
     headline: Element | None
-    verdicts: dict[Element, Verdict]  # without those that were dropped
+    root: Element  # of the content, by the rules
+    doubted: list[Element]  # named like chrome, and kept

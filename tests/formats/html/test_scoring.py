@@ -1,0 +1,95 @@
+"""What the model may and may not do to a crowded page."""
+
+import random
+from math import exp
+
+import pytest
+
+from crawler.formats.html.page import read_page
+from crawler.formats.html.scoring import choice
+from crawler.formats.html.scoring.features import Features
+from crawler.formats.html.scoring.forest import Forest
+
+CROWD = "".join(f"<div class=grid-{number}></div>" for number in range(40))
+SENTENCE = "Students of year {} may enrol in the winter courses at the office, until the end of next week. "
+PARAGRAPHS = "".join(f"<p>{SENTENCE.format(year) * 3}</p>" for year in range(6))
+TEASERS = "".join(
+    f"<div class=card><a href=/{n}><h3>Another story of the week, {n}</h3></a><p>It was said that {n} more…</p></div>"
+    for n in range(6)
+)
+
+
+def text_of(body: str, head: str = "") -> str:
+    return read_page(f"<title>Enrolment</title>{head}<body>{CROWD}{body}", "https://example.org/page").text
+
+
+def test_the_forest_gives_what_a_walk_down_each_tree_gives():
+    rng = random.Random(1)
+
+    def grow(depth):
+        if depth == 0 or rng.random() < 0.2:
+            return rng.randint(-200, 200)
+        return [rng.randrange(6), rng.randrange(5), grow(depth - 1), grow(depth - 1)]
+
+    def walk(tree, row):
+        return tree if isinstance(tree, int) else walk(tree[2 if row[tree[0]] <= tree[1] else 3], row)
+
+    trees = [grow(4) for _ in range(30)]
+    page, groups = [2], {name: [rng.randrange(6), rng.randrange(6)] for name in "abc"}
+    blocks = [(rng.choice("abc"), [rng.randrange(6) for _ in range(3)]) for _ in range(50)]
+    sums = [sum(walk(tree, row + groups[group] + page) for tree in trees) for group, row in blocks]
+    chances = list(Forest(trees, 0.001).chances(Features(page, groups, blocks)))
+    assert chances == pytest.approx([1 / (1 + exp(-total / 1000)) for total in sums])
+
+
+@pytest.fixture
+def long_blocks_only(monkeypatch):
+    monkeypatch.setattr(choice, "shipped_forest", lambda: Forest([[0, 200, -9, 9]], 1))
+
+
+def test_teasers_after_the_text_go(long_blocks_only):
+    text = text_of(f"<main><div><h1>Enrolment</h1>{PARAGRAPHS}</div><section>{TEASERS}</section></main>")
+    assert text.startswith("# Enrolment") and text.count("Students of") == 18 and "Another story" not in text
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "<div class=x>Own 5</div>",
+        "<div class=x><div>Teacher</div><div><a href=/t>A. Teacher</a></div><div>Credits</div><div>Own 5</div></div>",
+        "<div class=x><a href=/a.pdf>Own 5</a> <a href=/b.pdf>Form B</a> <a href=/c.pdf>Form C</a></div>",
+        "<table class=weekly-menu><tr><td>Monday<td>Own 5</table>",
+    ],
+)
+@pytest.mark.parametrize("layout", ["{own}{text}", "{text}{own}{text}", "{text}{own}"])
+def test_the_pages_own_block_stays_whatever_the_model_thinks(block, layout, long_blocks_only):
+    content = layout.format(own=block, text=f"<div>{PARAGRAPHS}</div>")
+    assert "Own 5" in text_of(f"<main><h1>Enrolment</h1>{content}</main>")
+
+
+def test_a_forum_keeps_each_answer_without_its_buttons():
+    answers = [*(SENTENCE.format(year) * 2 for year in range(5)), "Yes, on Tuesday."]
+    posts = "".join(
+        f"<div class=post><div class=who><a href=/u{n}>User {n}</a></div><div class=words><p>{answer}</p></div>"
+        f"<div class=tools><a href=/quote{n}>Quote</a></div></div>"
+        for n, answer in enumerate(answers)
+    )
+    text = text_of(f"<main><h1>Enrolment</h1>{posts}</main>", "<link rel=canonical href=/forum/1>")
+    assert all(answer.strip() in text for answer in answers) and "Quote" not in text
+
+
+def test_a_list_that_calls_itself_an_article_keeps_its_items():
+    items = "".join(
+        f"<div class=item{n}><h2>Course {n}</h2><div class=about{n}><p>{SENTENCE.format(n) * 2}</p></div></div>"
+        for n in range(8)
+    )
+    text = text_of(f"<main><h1>Enrolment</h1>{items}</main>", "<meta property=og:type content=article>")
+    assert text.count("Students of") == 16
+
+
+@pytest.mark.parametrize(
+    "body", ["", "Loose words", f"<span><x-part>{PARAGRAPHS}</x-part></span>", "<div>" * 600 + "Deep", "<p>a" * 4000]
+)
+def test_an_odd_crowded_page_keeps_its_words(body):
+    plain = read_page(f"<title>Enrolment</title>{body}", "https://example.org/page").text
+    assert text_of(body) == plain
