@@ -130,7 +130,7 @@ def _add(blocks: list[Block], box: Box, nodes: list[Node]) -> None:
     links = [link.text for node in nodes if isinstance(node, Element) for link in node.iter_elements("a", True)]
     linked = min(len(" ".join("".join(links).split())) + len(links) - 1, len(text)) if links else 0
     if not links and box.element.closest("a[href]"):
-        linked = len(text)
+        linked, links = len(text), [text]
     prose = len(text) - linked if len(text) - linked >= _SENTENCE else 0
     blocks.append(Block(box, nodes, text, linked, len(links), prose))
     box.size += len(text)
