@@ -98,6 +98,7 @@ def _queue_starts(db: Database, plan: Plan, crawl: Crawl, *, again: bool) -> Non
     offers[:0] = [Offer(url, origin_of(url), State.QUEUED, 1) for url in _included_folders(plan)]
     offers += [Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, Role.SITEMAP) for url in plan.sitemaps]
     frontier.add_offers(db, {url_id(offer.url, Role(offer.role)): offer for offer in offers}, crawl.id)
+    frontier.make_starts(db, (url_id(seed.url) for seed in plan.seeds))
 
 
 def _included_folders(plan: Plan) -> list[str]:

@@ -46,7 +46,9 @@ WORDINGS: dict[str, Wording] = {
         "it is a start page outside include, and was read for its links",
         "-a include=, or the site's include, with its path added",
     ),
-    Omission.OTHER_LANGUAGE: Wording("its site has shown no page in the wanted language", _AS_SITE),
+    Omission.OTHER_LANGUAGE: Wording(
+        "its site has shown no page in the wanted language", "-a strategy=hosts, with this site among the seeds"
+    ),
     Omission.ELSEWHERE: Wording("it redirects out of scope, to {}", "-a seeds=FILE, with that site added"),
     Omission.DROPPED: Wording("a pipeline dropped it"),
     Omission.DEAD_END: Wording("it redirects to {}, which is left out"),

@@ -52,6 +52,12 @@ def queue_first(db: Database, crawl: int, ids: Iterable[int]) -> int:
     return number
 
 
+def make_starts(db: Database, ids: Iterable[int]) -> None:
+    """A start URL may have been known as a link before, deep in the queue."""
+    for chunk in chunks(sorted(ids)):
+        db.execute(f"UPDATE urls SET depth = 0, rank = rank & {_SPREAD - 1} WHERE id {{in}} AND depth > 0", chunk)
+
+
 def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
     """A URL that was found twice gets the better of both claims."""
     other = offers.setdefault(id, offer)

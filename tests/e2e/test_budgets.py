@@ -25,6 +25,8 @@ def weeks(shared_crawl):
         routes = {path: article(host + path) for path in PATHS} | {"/": article(host, *PATHS)}
         web.add_site(host, address=address, routes=routes)
 
+    web.sites[SMALL]["/post-0"] = article("Friends", web.url(LATE))  # known as a link before it is a seed
+
     def run(*hosts):
         return shared_crawl.of_sites(hosts, "-a", "strategy=hosts", spider="esperanto", PAGE_BUDGET=BUDGET)
 

@@ -1,4 +1,4 @@
-"""What a visitor finds is found, what is junk is not kept, and `why` accounts for the rest. One site, two crawls."""
+"""What a visitor finds is found, what is junk is not kept, and `why` accounts for the rest."""
 
 import json
 from urllib.parse import parse_qsl, quote
@@ -42,7 +42,8 @@ def crawls(shared_crawl):
     }
     outside = [web.url("cdn.test", "/form.pdf"), web.url("social.test", f"/share?u={quote(web.url(HOST), '')}")]
     inside = ["/notices?sort=date", "/plan.pdf", "/story", "/old-name", "/private", "/tour.mp4", "/dead"]
-    site["/"] = article("Home", *ARTICLES, *inside, *outside)
+    site["/shy"] = article("Shy")
+    site["/"] = article("Home", *ARTICLES, *inside, *outside, extra='<a href="/shy" rel="nofollow">Shy</a>')
     return shared_crawl(SERVER_CONCURRENCY=1), shared_crawl(SERVER_CONCURRENCY=1)
 
 
@@ -87,6 +88,17 @@ def test_the_second_crawl_changes_nothing(crawls):
 def test_what_is_no_document_has_its_reason_and_its_page(fates, path, words, found_on):
     assert words in fates[path]["reason"]
     assert found_on in [path_of(page["url"]) for page in fates[path]["found_on"]]
+
+
+def test_the_argument_that_why_names_takes_the_url(fates, shared_crawl, tmp_path):
+    waiting = next(record for record in fates.values() if "links of its kind" in record["reason"])
+    shared_crawl.web.sites[HOST]["/tool"] = article("A document after all")
+    assert {waiting["argument"], fates["/shy"]["argument"]} == {"-a seeds=FILE, with this URL added"}
+    (seeds := tmp_path / "seeds.txt").write_text(
+        f"{shared_crawl.web.url(HOST)}\n{waiting['url']}\n{fates['/shy']['url']}"
+    )
+    result = shared_crawl("-a", f"seeds={seeds}", "-a", "revisit=due", url=None)
+    assert {"Shy", "A document after all"} <= {record["title"] for record in result.pages.values()}
 
 
 def test_the_summary_names_the_host_that_holds_a_file_and_counts_share_links(crawls):
