@@ -5,7 +5,7 @@ from typing import Any
 
 from crawler.core.model import Kind
 from crawler.engine.worker import Worker
-from crawler.output.feeds import write_feeds
+from crawler.output.feeds import write_feeds, written_records
 from crawler.output.summary import progress_line
 from crawler.store import crawls, frontier, search_index
 from crawler.store.records import document_records
@@ -22,6 +22,7 @@ class Results:
         self.outcome: str | None = None  # these are set by `deliver`
         self.reason: str | None = None
         self.totals: Totals | None = None
+        self._is_whole = True
 
     @property
     def requests(self) -> int:
@@ -33,8 +34,8 @@ class Results:
     def deliver(self) -> None:
         """Writes the output files, once the worker has left."""
         _, self.outcome, self.reason, _ = crawls.crawl_state(self._db, self._crawl.id)
-        whole = self._db.patiently(lambda: write_feeds(self._db, self.folder))
-        if self.outcome and whole:  # or else its changes come with the next crawl's
+        self._is_whole = self._db.patiently(lambda: write_feeds(self._db, self.folder))
+        if self.outcome and self._is_whole:  # or else its changes come with the next crawl's
             crawls.mark_delivered(self._db, self._crawl.id)
         if search_index.index_stamp(self._db) is not None:  # only once somebody has searched
             from crawler.search.indexing import refresh
@@ -43,6 +44,9 @@ class Results:
         self.totals = read_totals(self._db, self._crawl)
 
     def records(self) -> Iterator[dict[str, Any]]:
+        if not self._is_whole:  # those of a lost store, which a failed crawl must not take from Scrapy's feeds either
+            yield from written_records(self.folder)
+            return
         for kind in Kind:
             yield from document_records(self._db, kind)
 

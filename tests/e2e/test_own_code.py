@@ -5,6 +5,7 @@ import json
 import pytest
 
 from crawler.demo.replies import plain, sitemap
+from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, fill
 
 CODE = """
@@ -154,3 +155,12 @@ def test_a_middleware_that_swallows_a_page_does_not_hang_the_crawl(crawl, site):
     result = crawl(spider="plain", status=None, SPIDER_MIDDLEWARES={"own.Forgetful": 1}, CLOSESPIDER_TIMEOUT=20)
     assert set(result.pages) == {"/", "/post-0", "/post-2"}
     assert "Stopped" not in result.err
+
+
+def test_a_failed_crawl_after_the_store_was_lost_empties_no_feed_of_scrapys(crawl, site, tmp_path):
+    fill(site, 2)
+    for path in crawl(spider="plain").folder.glob("*.sqlite*"):
+        path.unlink()
+    site["/"] = Reply(status=500)
+    crawl("-O", tmp_path / "out.jsonl", spider="plain", status=1)
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 3
