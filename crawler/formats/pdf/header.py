@@ -24,6 +24,8 @@ def _above_rule(lines: list[Row], places: Places, width: float, rules: list[Rule
     for n, (upper, lower) in enumerate(pairwise(lines[: min(9, len(lines) * 2 // 3 + 2)]), 1):
         if n > 1 and ((places[upper[0]].start == 0 and _is_data(upper)) or any(map(is_record, lines[:n]))):
             break
+        if not upper[0].bold and is_date_or_time(upper[0].text) and not is_date_or_time(upper[-1].text):
+            break  # a row whose other cells wrap above and below this line
         between = rules_between(upper[0].middle, lower[0].middle, rules)
         if sum(rule.end - rule.start for rule in between) > 0.93 * width:
             return n

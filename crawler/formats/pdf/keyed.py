@@ -41,7 +41,7 @@ def keyed_cells(spans: list[Span], places: Places, rules: list[Rule], first_row:
 
 def _key_column(columns: dict[int, list[_Stack]]) -> int | None:
     most = max(map(len, columns.values()), default=0)
-    if len(columns) < 3 or most < 3:
+    if len(columns) < 3 or most < 2:
         return None
     return next((n for n, stacks in columns.items() if len(stacks) == sum(map(len, stacks)) == most), None)
 

@@ -82,7 +82,9 @@ def _cut_at_gaps(run: Row) -> list[Row]:
             apart = gap > 0.4 * size
         else:
             apart = gap > 0.7 * size
-        if apart and word.typed_space is not False:
+        if word.tag and before.tag and word.tag.cell != before.tag.cell:
+            apart = True
+        elif apart and word.typed_space is not False:
             stretched = _stretched_space(run) if stretched is None else stretched
             apart = gap > stretched
         if apart:

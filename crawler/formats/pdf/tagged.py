@@ -1,8 +1,8 @@
 """Tables whose rows and cells the file's tags name. Browsers, Word and Typst write such tags."""
 
 from collections import defaultdict
-from itertools import chain, pairwise
-from operator import itemgetter
+from itertools import chain, groupby, pairwise
+from operator import attrgetter, itemgetter
 
 from crawler.formats.pdf.cells import MAX_CELLS, Cell, cell_phrases, lines_in, table_of
 from crawler.formats.pdf.model import Box, Drawing, Span, Table, TaggedCell, box_of
@@ -22,7 +22,9 @@ def tagged_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], lis
     taken: set[Span] = set()
     for texts in found.values():
         inside = [word for text in texts.values() for word in text]
-        if not drawing.has_stroke_in(box_of(inside)) and not _lays_out(texts) and (table := _table(texts)):
+        if drawing.has_stroke_in(box_of(inside)) or _lays_out(texts):
+            continue
+        if table := _table(texts) or _table(_by_filled_cells(texts)):
             tables.append(table)
             taken.update(inside)
     return tables, [word for word in words if word not in taken] if taken else words
@@ -30,6 +32,12 @@ def tagged_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], lis
 
 def _lays_out(texts: dict[TaggedCell, list[Span]]) -> bool:
     return any(len(text) > _LONGEST_CELL or (text[0].tag and text[0].tag.level) for text in texts.values())
+
+
+def _by_filled_cells(texts: dict[TaggedCell, list[Span]]) -> dict[TaggedCell, list[Span]]:
+    """Chromium may put other elements among a row's cells, and then their places are not their columns."""
+    rows = (list(cells) for _, cells in groupby(sorted(texts), attrgetter("row")))
+    return {cell._replace(place=n, row_length=len(row)): texts[cell] for row in rows for n, cell in enumerate(row)}
 
 
 def _table(texts: dict[TaggedCell, list[Span]]) -> Table | None:

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
-from crawler.formats.pdf.cells import MAX_CELLS, column_extents, is_chart, is_number, table_of
+from crawler.formats.pdf.cells import MAX_CELLS, column_extents, is_chart, is_date_or_time, is_number, table_of
 from crawler.formats.pdf.header import is_record
 from crawler.formats.pdf.lines import MARKER, Row, has_leader, line_of
 from crawler.formats.pdf.model import Box, Drawing, Line, Rule, Span, Table, box_of
@@ -32,6 +32,10 @@ def lines_and_tables(rows: list[Row], column: Box, drawing: Drawing) -> Iterator
 class _Columns:
     def __init__(self, rows: list[Row]) -> None:
         extents = column_extents([row for row in rows if _has_cells(row)])
+        # Dates that are centred beside their rows may all have a line to themselves.
+        beside = [row[0] for row in rows if extents and row[0].right < extents[0][0] and is_date_or_time(row[0].text)]
+        if beside:
+            extents.insert(0, box_of(beside)[::2])
         self.lefts, self.rights = [left for left, _ in extents], [right for _, right in extents]
 
     def __len__(self) -> int:

@@ -81,6 +81,11 @@ def test_a_date_that_sticks_out_of_a_cut_cell_belongs_to_it():
     assert pages_of(text(44, 216, "20/01/2027") + page) == [table(EXAMS[:6])]
 
 
+def test_dates_that_each_stand_between_two_rows():
+    rows = [(f"1{n // 2}/01/2027", f"1{n}:00", "Logic", "Hall A") for n in range(6)]
+    assert pages_of(drawn(rows, "none", head=None)) == [table(rows, head=[""] * 4)]
+
+
 def test_a_running_head_in_three_parts_is_no_row():
     head = text(44, 14, "School") + text(184, 14, "Exams") + text(324, 14, "Winter")
     pages = pages_of(*(head + drawn(EXAMS, "none", head=each, top=50) for each in (HEAD, None, None)))
