@@ -128,15 +128,15 @@ class _Surroundings:
         return _says_something(element, may_be_links=between and kind is Kind.MARGIN)
 
     def _adds_nothing(self, trimming: Element) -> bool:
-        """A picture's credit, a gallery's second copy of a caption, or a box beside the text that leads elsewhere."""
-        if trimming.matches(_CREDIT):
+        """A credit, a call to subscribe, a caption's second copy, or a box beside the text that leads elsewhere."""
+        if trimming.matches(_CREDIT) or trimming.select_one("input[type=email i]"):
             return True
         first = self._said.setdefault(" ".join(trimming.text.split()), trimming)
         if first != trimming and first not in trimming.ancestors and first.closest("body"):
             return True
         if trimming in self.headed or trimming.closest(f"{_CAPTION}, {_TEXT_BODY}") or self._in_running_text(trimming):
             return False
-        return trimming.select_one("a[href], form") is not None
+        return trimming.matches("[class*=byline i]") or trimming.select_one("a[href], form") is not None
 
     def _stands_inside(self, element: Element, kind: Kind, between: bool) -> bool:
         if kind is Kind.PARTICULARS:

@@ -48,7 +48,7 @@ _NAMES = {
         """,
     Kind.ASIDE: r"\w*sidebar\w* | side-bar | aside | widget-area | rail",
     Kind.TRIMMING: r"""
-        related\w* | recommend\w* | recirc\w* | trending | popular | ticker
+        related\w* | recommend\w* | recirc\w* | trending | popular | breaking-news | ticker
         | social\w* | newsletter | subscribe | subscription | signup | promo\w* | sponsor\w* | consent | gdpr
         | byline | bio | author-?(?:box|info) | article-(?:meta|tags) | tags | copyright | disclaimer
         | caption | credits? | prev | previous | next | modal | popup | overlay | no-?print | print-none | hidden-print

@@ -162,3 +162,9 @@ def test_a_caption_stands_once_and_without_its_credit() -> None:
 def test_a_logo_in_a_sidebar_is_no_title() -> None:
     html = "<title>Use - Kettle</title><aside><h1>Kettle</h1></aside><main><h1>How to use it</h1></main>"
     assert read_page(html, "https://example.org/").title == "Use - Kettle"
+
+
+def test_an_article_loses_its_byline_and_a_call_to_subscribe() -> None:
+    call = "<div class=newsletter>Get our news<input type=email></div>"
+    html = f"{ARTICLE}<article><div class=byline>By the office</div><div>{PARAGRAPHS}{call}{PARAGRAPHS}</div></article>"
+    assert text_of(html) == f"{STORY}\n\n{STORY}"

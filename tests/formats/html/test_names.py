@@ -26,7 +26,7 @@ BESIDE_ANY_TEXT = """comments commentlist comments-area commentsarea entry-meta 
 BESIDE_ARTICLES = """related recommended recirculation trending popular ticker social newsletter subscribe subscription
     signup promo sponsored consent gdpr byline bio author-box authorinfo article-meta article-tags tags image-copyright
     disclaimer wp-caption photo-credit credits story-prev story-previous story-next modal popup overlay noprint
-    d-print-none hidden-print"""
+    d-print-none hidden-print breaking-news"""
 WAYS_OUT = ("breadcrumb", "breadcrumbs", "pagination", "pager")
 DESCRIPTIONS = """has-sidebar no-sidebar with-menu without-sidebar is-menu not-nav text-and-sidebar tag-ads
     category-menu format-aside type-menu status-share comments-open comments-closed comments-disabled"""
