@@ -6,17 +6,17 @@ The rarest words name the candidates, as far as a budget goes. Commoner ones onl
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from heapq import nlargest
-from itertools import chain, islice
+from itertools import chain
 from operator import itemgetter
 
 from crawler.search.query import Query, near_stems
 from crawler.search.scoring import damping, rarity
 from crawler.search.terms import stem, term
 from crawler.store import search_index as index
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 from crawler.store.search_index import Segment, TermRow
 
 _NAMING_BUDGET = 40_000  # occurrences
@@ -68,25 +68,27 @@ class Candidates:
             self.weights[language] = {each: self._add_word(language, each, own) for each in own}
         self._words.sort(key=lambda word: (-word.weight, word.size))
 
-    def best(self, limit: int) -> Iterator[tuple[int, float]]:
-        """Candidates with rough scores, the best first. For phrases, all that have their words."""
+    def best(self, limit: int) -> Iterator[list[tuple[int, float]]]:
+        """Candidates with rough scores, the best first. For phrases, more lists follow: all with their words."""
         scores: dict[int, float] = {}
-        rest = self._words
-        if self._query.phrases:
-            scores = dict.fromkeys(self._with_phrase_words(), 0.0)
-        else:
-            spent = 0
-            while rest and (len(scores) < limit or spent + rest[0].size <= _NAMING_BUDGET):
-                self._name(rest[0], scores, limit)
-                spent, rest = spent + rest[0].size, rest[1:]
-            scores = dict(nlargest(max(limit, _MOST_ADDED_TO), scores.items(), key=itemgetter(1)))
-        remaining = iter(scores.items())
-        while some := dict(islice(remaining, max(limit, _MOST_ADDED_TO) * (10 if self._query.phrases else 1))):
-            spent = 0
-            for word in rest:
-                if (spent := spent + word.size) <= _ADDING_BUDGET:
-                    self._add(word, some)
-            yield from sorted(some.items(), key=itemgetter(1), reverse=True)
+        rest, spent, most = self._words, 0, max(limit, _MOST_ADDED_TO)
+        while rest and (len(scores) < limit or spent + rest[0].size <= _NAMING_BUDGET):
+            self._name(rest[0], scores, limit)
+            spent, rest = spent + rest[0].size, rest[1:]
+        scores = dict(nlargest(most, scores.items(), key=itemgetter(1)))
+        if not self._query.phrases:
+            yield self._ranked(scores, rest)
+            return
+        yield self._ranked({each: scores[each] for each in self._with_phrase_words(among=scores)}, rest)
+        for some in chunks((each for each in self._with_phrase_words() if each not in scores), 10 * most):
+            yield self._ranked(dict.fromkeys(some, 0.0), self._words)
+
+    def _ranked(self, scores: dict[int, float], words: list[_Word]) -> list[tuple[int, float]]:
+        spent = 0
+        for word in words:
+            if (spent := spent + word.size) <= _ADDING_BUDGET:
+                self._add(word, scores)
+        return sorted(scores.items(), key=itemgetter(1), reverse=True)
 
     def _add_word(self, language: str, own: str, stems: dict[str, str]) -> float:
         """Returns its weight."""
@@ -131,16 +133,21 @@ class Candidates:
                 damped = counts[number] + self._catalogue.damping[lengths[number]]
                 scores[(id << _SHIFT) + number] += word.weight * counts[number] / damped
 
-    def _with_phrase_words(self) -> Iterator[int]:
+    def _with_phrase_words(self, among: Collection[int] | None = None) -> Iterator[int]:
         """The latest segment first."""
         words = set(chain.from_iterable(self._query.phrases))
         for id, segment in reversed(self._catalogue.segments.items()):
             for language in segment.languages:
                 terms = list({term(stem(word, language), language) for word in words})
                 lists = sorted(index.occurrences(self._db, id, terms), key=len)
-                if len(lists) == len(terms):
+                if len(lists) < len(terms):
+                    continue
+                if among is None:
                     numbers = sorted(set(lists[0]).intersection(*lists[1:]))
-                    yield from ((id << _SHIFT) + number for number in numbers if segment.lengths[number])
+                else:
+                    numbers = [each & _NUMBER_MASK for each in among if each >> _SHIFT == id]
+                    numbers = [n for n in numbers if all(bisect_right(f, n) > bisect_left(f, n) for f in lists)]
+                yield from ((id << _SHIFT) + number for number in numbers if segment.lengths[number])
 
 
 def _densest(lists: "list[array[int]]", step: int, limit: int) -> dict[int, int]:

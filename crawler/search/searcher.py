@@ -71,7 +71,8 @@ class _Reading:
         return newer_first(hits, lambda hit: hit["score"], lambda hit: self._days[int(hit["id"], 16)])[:limit]
 
     def _in_order(self, wanted: int) -> Iterator[int]:
-        for some in chunks(self._candidates.best(wanted), max(wanted, _DATED)):
+        ranked = self._candidates.best(wanted)
+        for some in (some for batch in ranked for some in chunks(batch, max(wanted, _DATED))):
             documents = {candidate: self._catalogue.locate(candidate)[0] for candidate, _ in some}
             dates = document_dates(self._store, set(documents.values()))
             self._days |= {document: date // DAY for document, date in dates.items()}

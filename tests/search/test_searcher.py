@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from crawler import WrongUsage
-from crawler.search import indexing
+from crawler.search import candidates, indexing
 from crawler.store import search_index
 
 SITE = "https://a.test/"
@@ -43,6 +43,21 @@ def test_any_word_will_do_and_titles_rank_first(corpus, store):
     assert found(corpus, "?!") == []
     with pytest.raises(WrongUsage, match="200 different words"):
         corpus.search(" ".join(map(str, range(300))))
+
+
+def test_a_phrase_is_found_among_many_passages_with_its_words(corpus, store, monkeypatch):
+    monkeypatch.setattr(candidates, "_MOST_ADDED_TO", 1)
+
+    def fill():
+        for number in range(400):
+            store.add(f"{SITE}{number}", "", f"study guide to guide study n{number}", language="en")
+        store.add(SITE + "rare", "", "and so on " * 9 + "study to guide", language="en")
+
+    store.db.atomically(fill)
+    for number in range(0, 400, 57):
+        assert found(corpus, f'"study guide" n{number}', limit=1) == [str(number)]
+    assert found(corpus, '"study to guide"') == ["rare"]
+    assert len(set(found(corpus, '"study guide"', limit=500))) == 400
 
 
 def test_a_hit_is_a_chunk_with_its_heading_or_page(corpus, store):
