@@ -44,7 +44,7 @@ class Downloader:
         self.active.add(request)
         job: Job | None = request.meta.get("job")
         if job and job.request_id == request.id:
-            return deferred_from_coro(self._fetch_page(request, job))
+            return deferred_from_coro(self.fetch_page(request, job))
         task = asyncio.create_task(self._fetch_other(request))
         task.add_done_callback(lambda _: self.active.discard(request))  # also if it is cancelled before it begins
         return Deferred.fromFuture(task)
@@ -66,7 +66,7 @@ class Downloader:
     def close(self) -> None:
         """The fetcher closes with the engine."""
 
-    async def _fetch_page(self, first: Request, job: Job) -> Response:
+    async def fetch_page(self, first: Request, job: Job) -> Response:
         """A request that a middleware returns stands in for the page, unless it has a callback of its own."""
         request, worker = first, self._spider.worker
         try:

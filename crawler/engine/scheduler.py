@@ -18,6 +18,7 @@ from twisted.python.failure import Failure
 
 from crawler.config.seeds import without_password
 from crawler.core.errors import CannotRun
+from crawler.engine.shortcut import Shortcut
 from crawler.engine.tally import Audience
 from crawler.net.errors import FetchError
 from crawler.spiders.base import spider_of
@@ -84,14 +85,19 @@ class FrontierScheduler(BaseScheduler):
                 self._worker.abort(
                     CannotRun(f"nothing was crawled, since the spider's start failed: {self._spider.bug}")
                 )
-        while not self._opening and (job := self._worker.next_job()):
+        while not self._opening and not self._crawler.engine.needs_backout() and (job := self._worker.next_job()):
             request = self._spider.request_for(job)
             self._crawler.stats.inc_value("scheduler/enqueued")
             self._crawler.stats.inc_value("scheduler/dequeued")
-            if not (self._audience and self._is_vetoed(request)):
+            if self._audience and self._is_vetoed(request):
+                self._worker.abandon(job, "ignored by a handler of request_scheduled")
+            elif not self._shortcut.takes(request):
                 return request
-            self._worker.abandon(job, "ignored by a handler of request_scheduled")
         return None
+
+    @cached_property
+    def _shortcut(self) -> Shortcut:
+        return Shortcut(self._crawler)
 
     @cached_property
     def _duplicates(self) -> BaseDupeFilter:

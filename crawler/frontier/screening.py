@@ -183,7 +183,8 @@ class Screening:
         return target if finder and other and finder.fingerprint == other.fingerprint else None
 
     def _stored(self, id: int) -> Content | None:
-        self._buffer.commit()
+        if self._buffer.has_answer(id):
+            self._buffer.commit()
         row = answers.url_row(self._db, id)
         return answers.load_content(self._db, row.content) if row and row.content else None
 

@@ -51,6 +51,10 @@ class WriteBuffer:
         self._workbench.end(job)
         self._done.append(job)
 
+    def has_answer(self, url: int) -> bool:
+        """Whether the store does not yet know what the URL with this id has answered."""
+        return any(job.task.id == url for job in self._done)
+
     def commit(self, *, last: bool = False) -> None:
         if not (self.has_news or last):
             return

@@ -114,6 +114,10 @@ class TextSpider(SitemapSpider):
         """A subclass's gets each page that has no other callback. The page is kept and followed without it."""
         return ()
 
+    @property
+    def has_callbacks(self) -> bool:
+        return self._rules.tell_pages_apart
+
     def request_for(self, job: Job) -> Request:
         meta: dict[str, Any] = {"job": job, "verbatim_url": True, "depth": job.task.depth}
         callback: Any = self._read
