@@ -7,7 +7,7 @@ from collections import Counter
 from crawler.core.model import DAY, Revisit
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
-from crawler.store import validators
+from crawler.store import crawls, validators
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +20,8 @@ class Validators:
         self._buffer, self._workbench = buffer, workbench
         self._distrusted = validators.distrusted_origins(buffer.db, time.time())
         self._unmodified = Counter[int]()  # by origin
+        # Every other full crawl takes the next ones, or a name with one page would never gain by its 304.
+        self._shift = 1 - crawls.count_full(buffer.db) % 2
         self._samples: set[int] = set()
 
     def trusts(self, job: Job) -> bool:
@@ -34,7 +36,7 @@ class Validators:
         if not is_page or (crawl.mode != Revisit.ALL and (task.announced or 0) < crawl.sweep):
             return False
         self._unmodified[job.queue.origin.id] += 1
-        if self._unmodified[job.queue.origin.id] in _SAMPLED:
+        if self._unmodified[job.queue.origin.id] - self._shift * (crawl.mode == Revisit.ALL) in _SAMPLED:
             self._samples.add(task.id)
         return task.id in self._samples
 

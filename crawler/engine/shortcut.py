@@ -9,6 +9,7 @@ import logging
 from inspect import isawaitable
 
 from scrapy import Request, signals
+from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.defer import maybe_deferred_to_future
@@ -21,12 +22,13 @@ from crawler.spiders.base import spider_of
 
 class Shortcut:
     def __init__(self, crawler: Crawler) -> None:
-        engine, self._spider = crawler.engine, spider_of(crawler)
+        engine = crawler.engine
         assert isinstance(engine.downloader, Downloader)
-        self._engine, self._downloader = engine, engine.downloader
-        self._audience = Audience(crawler, signals.response_received)
+        self._engine: ExecutionEngine = engine
+        self._downloader: Downloader = engine.downloader
+        self._audience: Audience = Audience(crawler, signals.response_received)
         is_watched = engine.scraper.spidermw.middlewares or logging.getLogger("scrapy").isEnabledFor(logging.DEBUG)
-        self._is_open = not is_watched and not self._spider.has_callbacks
+        self._is_open: bool = not is_watched and not spider_of(crawler).has_callbacks
         self._tasks: set[asyncio.Task[None]] = set()  # the loop holds them only weakly
 
     def takes(self, request: Request) -> bool:
@@ -44,7 +46,8 @@ class Shortcut:
         try:
             response = await self._downloader.fetch_page(request, request.meta["job"])
         except Exception:
-            await maybe_deferred_to_future(engine._handle_downloader_output(Failure(), request))
+            failure = Failure()  # type: ignore[no-untyped-call]
+            await maybe_deferred_to_future(engine._handle_downloader_output(failure, request))
         else:
             response.request = response.request or request
             await self._scrape(request, response)

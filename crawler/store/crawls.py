@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 
-from crawler.core.model import Crawl, Outcome, Role, State
+from crawler.core.model import Crawl, Outcome, Revisit, Role, State
 from crawler.store.database import Database
 
 
@@ -65,6 +65,11 @@ def switch_strategy(db: Database, crawl: int, old: str, new: str, recent_yield: 
     requests = db.value("SELECT value FROM counters WHERE crawl = ? AND name = 'requests'", crawl) or 0
     db.execute("INSERT INTO switches VALUES (?, {now}, ?, ?, ?, ?, ?)", crawl, requests, old, new, recent_yield, reason)
     return True
+
+
+def count_full(db: Database) -> int:
+    count: int = db.value("SELECT count(*) FROM crawls WHERE mode = ?", Revisit.ALL.value)
+    return count
 
 
 def page_tally(db: Database, crawl: int) -> tuple[int, int, int]:
