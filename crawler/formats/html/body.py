@@ -49,7 +49,7 @@ class BodyReader:
         self._passwords: list[Element] = []
         self._chosen = _gather(selected, body)
 
-        found = Inventory(body)
+        found = self._found = Inventory(body)
         self._tags = found.tags
         self._genre = _genre(found, metadata, self._is_post, resolver.url)
         remove_invisible(found)
@@ -98,7 +98,7 @@ class BodyReader:
 
     def _by_rules(self) -> tuple[Element, list[Element]]:
         """The content, and the blocks in it that are named like chrome."""
-        doubted = remove_chrome(self._body, self._marks, self._headline, self._genre)
+        doubted = remove_chrome(self._found, self._marks, self._headline, self._genre)
         scope = content_scope(self._body, self._marks)
         if self.role == "listing" and wordpress.is_blog_home(self._body_classes):
             scope.remove(wordpress.POST_LOOP)

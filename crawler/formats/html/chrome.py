@@ -1,6 +1,7 @@
 """Removes what surrounds a page's content: menus, sidebars, footers, forms, comments and the like."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from turbohtml import Axis, Element, Node
@@ -33,6 +34,8 @@ _BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "
 _PARTS_OF_TEXT = """[class*=footnote], [role=note], [role^=doc-], aside.topic, blockquote > footer,
     section > nav.contents"""
 _PARAGRAPH = "p, pre, .para, .titlepage"  # as DocBook writes them too
+_FEW_NAMES = 8
+_PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
 _MOSTLY_LINKS = 0.7
 _CREDIT_WORDS = 3
 _NEAR = 8  # siblings, white space among them
@@ -55,12 +58,13 @@ def remove_inline_chrome(body: Element, names: str, is_article: bool) -> None:
         body.remove(INLINE_TRIMMINGS)
 
 
-def remove_chrome(body: Element, marks: list[Element], headline: Element | None, genre: Genre) -> list[Element]:
+def remove_chrome(found: Inventory, marks: list[Element], headline: Element | None, genre: Genre) -> list[Element]:
     """A name is only a suspicion: what holds the marked content, or most of the prose, stays.
 
     So does what lies inside the content. Those blocks are returned, for the site to settle.
     """
-    suspects = _suspects(body, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
+    body = found.body
+    suspects = _suspects(found, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
     if not suspects:
         return []
     may_be_bare_list = bool(marks) and len(suspects) < _FEW_SUSPECTS
@@ -174,17 +178,27 @@ class _Surroundings:
         return self._flows[parent]
 
 
-def _suspects(body: Element, least: Kind) -> dict[Element, Kind]:
+def _suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
     """Blocks that look like chrome, in document order."""
     suspects = {}
-    telling = {*body.select("[id], [role]"), *body.iter_elements(_TELLING_TAGS)}
-    for block in body.iter_elements(_BLOCKS):
+    for block in _candidates(found, least):
         kind = kind_of_names(classes[:MAX_NAMES_LENGTH]) if (classes := block.attr("class")) else _PLAIN
-        if block in telling and (by_markup := kind_by_markup(block)) > kind:
-            kind = by_markup
-        if kind >= least:
+        if (kind := max(kind, kind_by_markup(block))) >= least:
             suspects[block] = kind
     return suspects
+
+
+def _candidates(found: Inventory, least: Kind) -> Iterable[Element]:
+    """A plain page has few telling classes, and asking for those is quicker than reading every block's."""
+    telling = [classes for classes in found.classes if kind_of_names(classes[:MAX_NAMES_LENGTH]) >= least]
+    names = {name for classes in telling for name in classes.split() if kind_of_names(name[:MAX_NAMES_LENGTH]) >= least}
+    if len(names) > _FEW_NAMES or not all(map(_PLAIN_NAME.fullmatch, names)):
+        return found.body.iter_elements(_BLOCKS)
+    marked = found.body.select(", ".join(["[id], [role]", *(f".{name}" for name in sorted(names))]))
+    if found.tags.isdisjoint(_TELLING_TAGS):
+        return [element for element in marked if element.tag in _BLOCKS]
+    chosen = {*marked, *found.body.iter_elements(_TELLING_TAGS)}
+    return filter(chosen.__contains__, found.body.iter_elements(_BLOCKS))
 
 
 def kind_by_markup(element: Element) -> Kind:

@@ -9,7 +9,8 @@ UNSEEN_TAGS = (
     *("script", "style", "template", "title", "noframes", "noembed", "annotation", "rt", "rp", "noscript", "math"),
     *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
 )
-_TAGS = (*UNSEEN_TAGS, "table", "form", "input", "img", "h1", "button", "label", "main")
+_TAGS: tuple[str, ...] = (*UNSEEN_TAGS, "table", "form", "input", "img", "h1", "button", "label", "main")
+_TAGS += ("header", "footer", "nav", "search", "aside", "figcaption")
 _ATTRIBUTES = "[style], [hidden], [role], [itemprop], [itemtype], [aria-controls], [aria-expanded], [data-toggle], "
 _ATTRIBUTES += "[data-bs-toggle]"
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from turbohtml import Axis, Element, Markdown, Node, Text
@@ -22,7 +23,19 @@ from crawler.text.titles import useful_link_text
 
 _MAX_NESTING = 7  # of lists and quotations; the renderer writes HTML for much deeper ones
 
-_STYLE = Markdown(
+
+class _Style(Markdown):
+    """The library flattens its options anew for each call, which takes a third as long as writing a small page."""
+
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        return super()._unpack()
+
+    def _unpack(self) -> dict[str, Any]:
+        return self._options
+
+
+_STYLE = _Style(
     images=Markdown.Images(mode="ignore"),
     links=Markdown.Links(autolink=False),
     tables=Markdown.Tables(cell_blocks="text"),

@@ -50,10 +50,14 @@ def describe_pictures(root: Element, all_of_them: bool) -> None:
         elif alt.count(" ") + 1 >= _FEW_WORDS and budget and not picture.closest("a[href], pre, h1, h2, h3"):
             if not all_of_them and not _HAS_FIGURE.search(alt):
                 continue
-            text, budget = text or " ".join(root.text.split()), budget - 1
-            if alt not in text:
+            text, budget = text or root.text, budget - 1
+            if not _says(text, alt):
                 text += alt
                 picture.replace_with(Element("p", None, [Text(alt)]))
+
+
+def _says(text: str, line: str) -> bool:
+    return line in text or (all(word in text for word in line.split()) and line in " ".join(text.split()))
 
 
 def _is_seen(node: Node) -> bool:
