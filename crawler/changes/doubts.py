@@ -14,13 +14,12 @@ from crawler.changes.false_pages import Sighting, Verdict, count_unrelated, judg
 from crawler.changes.outages import DAYS_ANSWERING, DAYS_SILENT, SAME_PAGE, Outage, find_outages, is_overdue
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
-from crawler.core.model import NEEDS_BROWSER, Crawl, State, Trait, url_id
+from crawler.core.model import FALSE_PAGE, NEEDS_BROWSER, OUTAGE, Crawl, State, Trait, url_id
 from crawler.store import answers, documents, doubts
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
 from crawler.store.documents import Document
 
-FALSE_PAGE = "an error page or bot check"
 NO_LONGER_LINKED = "no page links to it any more"
 
 
@@ -106,8 +105,10 @@ class Doubts:
         return None if self._believes(verdict, document, row) else f"{FALSE_PAGE}: {evidence}"
 
     def _believes(self, verdict: Verdict, document: Document | None, row: UrlRow) -> bool:
-        if document is None or verdict in (Verdict.PAGE, Verdict.FALSE):
+        if verdict in (Verdict.PAGE, Verdict.FALSE):
             return verdict == Verdict.PAGE
+        if document is None:
+            return bool(row.traits & Trait.DOUBTED)
         if verdict == Verdict.DOUBTFUL and document.doubted_shape == row.shape:
             return document.doubted_crawl != self._crawl.id
         return self._plan.accepts_loss_of(document.url) or self._is_overdue(document, DAYS_ANSWERING)
@@ -121,7 +122,7 @@ class Doubts:
             outage.documents = [id for id in outage.documents if id not in rulings.lost]
             if outage.documents:
                 rulings.outages.append(outage)
-                reason = f"outage: most of the site shows {outage.cause}"
+                reason = f"{OUTAGE}: most of the site shows {outage.cause}"
                 doubts.hold_documents(self._db, reason, outage.documents, outage.origin)
         collapsed = {id: shape for id, shape in findings.collapsed.items() if id not in rulings.lost}
         doubts.hold_documents(self._db, f"{SAME_PAGE}: several documents now show it", collapsed)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from crawler.core.model import Trait
-from crawler.core.urls import origin_of, path_of
+from crawler.core.urls import host_of, origin_of, path_of
 from crawler.formats.html.page import Page
 from crawler.text.apologies import reads_as_apology, reads_as_error
 
 _LONGEST = 1000  # characters
 _LONGEST_ERROR = 300
+_OPENING = 100
+_ERROR_PAGE = Trait.SHORT | Trait.APOLOGY | Trait.ERROR
 _FEWEST_URLS = 3  # unrelated ones, that must show one text for that to be evidence
 _FRAME = Trait.MENU | Trait.DRESSED | Trait.TITLED
 _SPELLING = re.compile(r"(?:/(?:index|default))?(?:\.\w+)?/*$", re.IGNORECASE)
@@ -36,16 +38,19 @@ class Sighting:
     same_title: bool = False  # as that document
 
 
-def traits_of(page: Page, url: str) -> Trait:
+def traits_of(page: Page, url: str) -> int:
+    """As a plain number, since this runs for every page and flags are slow to combine."""
     home = f"{origin_of(url)}/"
-    traits = Trait.MENU if any(link.startswith(home) for link in page.links) else Trait(0)
-    traits |= (Trait.DRESSED if page.template else 0) | (Trait.TITLED if page.title else 0)
-    if len(page.text) > _LONGEST:
-        return traits
-    words = f"{page.title}\n{page.text}"
-    if reads_as_error(words):
-        return traits | Trait.SHORT | Trait.APOLOGY | (Trait.ERROR if len(page.text) <= _LONGEST_ERROR else 0)
-    return traits | Trait.SHORT | (Trait.APOLOGY if reads_as_apology(words) else 0)
+    traits = Trait.MENU.value * any(link.startswith(home) for link in page.links)
+    traits += Trait.DRESSED.value * bool(page.template) + Trait.TITLED.value * bool(page.title)
+    if len(page.text) <= _LONGEST:
+        words, is_brief = f"{page.title}\n{page.text}", len(page.text) <= _LONGEST_ERROR
+        if is_brief and reads_as_error(words):
+            return traits | _ERROR_PAGE
+        return traits | Trait.SHORT | (Trait.APOLOGY if reads_as_apology(words) or reads_as_error(words) else 0)
+    # A stack trace or a seller's advertisements make a notice long. Nobody has given such a page a title.
+    is_untitled = not page.title or page.title.lower().removeprefix("www.") == host_of(url).removeprefix("www.")
+    return traits | _ERROR_PAGE if is_untitled and reads_as_error(page.text[:_OPENING]) else traits
 
 
 def count_unrelated(urls: Iterable[str]) -> int:
@@ -64,13 +69,13 @@ def judge(seen: Sighting) -> tuple[Verdict, str]:
         "it is worded as one": apologizes,
     }
     evidence = "; ".join(sign for sign, holds in signs.items() if holds)
-    if Trait.ERROR in seen.traits or sum(signs.values()) > 1:
+    if Trait.ERROR in seen.traits or (repeated and (lost or apologizes)):
         return Verdict.FALSE, evidence
-    if seen.displaces is None:
+    if lost and apologizes:  # as a page that was written by hand may
+        return Verdict.DISPLACING if seen.displaces and lost & seen.displaces else Verdict.DOUBTFUL, evidence
+    if seen.displaces is None or seen.same_title:
         return Verdict.PAGE, ""
     lost &= seen.displaces
-    if not seen.same_title and (Trait.TITLED in lost or Trait.MENU | Trait.DRESSED in lost):
+    if Trait.TITLED in lost or Trait.MENU | Trait.DRESSED in lost:
         return Verdict.DISPLACING, evidence
-    if not seen.same_title and (lost or apologizes):
-        return Verdict.DOUBTFUL, evidence
-    return Verdict.PAGE, ""
+    return (Verdict.DOUBTFUL, evidence) if lost or apologizes else (Verdict.PAGE, "")

@@ -15,7 +15,15 @@ from crawler.core.urls import host_of
 from crawler.text.diffs import Hunk, differing_spans
 from crawler.text.lines import BLANK, blanked, lines_of, shares_most_words, without_hosts
 from crawler.text.numbers import split_numbers, wording
-from crawler.text.passing import AGE, LINK_TOKEN, age_fits, follows_the_clock, is_view_count, phrase_around
+from crawler.text.passing import (
+    AGE,
+    LINK_TOKEN,
+    age_fits,
+    follows_the_clock,
+    is_view_count,
+    may_be_a_deadline,
+    phrase_around,
+)
 
 _WORDS_BESIDE_AN_AGE = 3  # as in "Last updated 3 days ago"
 _MOST_NUMBERS = 200  # in a line that can be noise
@@ -59,11 +67,10 @@ class _Version:
         return " ".join(self._without_other_hosts([blanked(self._own, place, self._spots)])[0].split())
 
     def lists(self) -> list[str]:
-        """For each line, the run of like items or sentences that it is in, named by the line above that run."""
+        """For each line, the run of like items or rows that it is in, named by the line above that run."""
         names, run, kind = [], "", None
         for place, line in enumerate(self.lines):
-            item = _LIST_ITEM.match(line)
-            own = item[0] if item else "sentence" if line.endswith((".", "!", "?")) and line[0].isalpha() else None
+            own = _kind_of_item(line)
             if own is None or own != kind:
                 run = f"{own} {self.steady(place - 1) if own and place else id(self)}"
             names.append(run)
@@ -72,6 +79,18 @@ class _Version:
 
     def _without_other_hosts(self, lines: list[str]) -> list[str]:
         return without_hosts(lines, self._hosts) if len(self._hosts) > 1 else lines
+
+
+def _kind_of_item(line: str) -> str | None:
+    """None for a line that is no item, and for one that heads those below it or goes on from the one above."""
+    if not (item := _LIST_ITEM.match(line)):
+        return None
+    words = line[item.end() :]
+    if item[0].endswith("|"):
+        cells = [cell.strip() for cell in words.split("|")[:-1]]
+        is_heading = len(set(filter(None, cells))) < min(len(cells), 2)
+        return None if is_heading or not cells or not cells[0] else item[0]
+    return None if words.endswith(":") or (words.startswith("**") and words.endswith("**")) else item[0]
 
 
 @dataclass(slots=True)
@@ -140,7 +159,8 @@ def noise_between(old: str, new: str, evidence: Evidence) -> set[Noise] | None:
     for earlier, later in zip(AGE.finditer(old), AGE.finditer(new), strict=False):
         if earlier[0] != later[0]:
             beside = phrase_around(new[: later.start()], " ", new[later.end() :]).split()
-            if len(beside) > _WORDS_BESIDE_AN_AGE and not age_fits(earlier[0], later[0], evidence.now - evidence.then):
+            may_be_meant = len(beside) > _WORDS_BESIDE_AN_AGE or may_be_a_deadline(later[0])
+            if may_be_meant and not age_fits(earlier[0], later[0], evidence.now - evidence.then):
                 return None
             found.add(Noise.AGE)
     old_parts, parts = split_numbers(AGE.sub("~", old)), split_numbers(AGE.sub("~", new))

@@ -32,6 +32,7 @@ class Reconciliation:
         self._db, self._crawl, self._plan = db, crawl, plan
         self._frames, self._copies = Frames(db, crawl, plan), Copies(db, plan)
         self._comparison = Comparison(db, plan, self._frames)
+        self._lost: dict[int, str] = {}
         # A site of the open web may never be finished.
         self._still_searched = {id for id, *_ in frontier.waiting_origins(db)} if plan.scope.bounded else set()
 
@@ -42,6 +43,7 @@ class Reconciliation:
         # Frames are learnt once the false pages are out, so this comparison knows only the earlier ones.
         early = Comparison(db, self._plan, Frames(db, self._crawl, self._plan))
         rulings = Doubts(db, self._crawl, self._plan, early, set(unfinished)).rule()
+        self._lost = rulings.lost
         reframed = self._frames.learn()
         old_pages = frames.pages_on(db, reframed) if reframed else ()
         for place in load_whereabouts(db, sorted({*documents.unsettled_documents(db), *rulings.lost}), set(unfinished)):
@@ -107,7 +109,8 @@ class Reconciliation:
         """The ids of gone documents, by the id of their last URL and of the URL that this now leads to."""
         gone = documents.gone_documents(self._db)
         ends = answers.landings(self._db, documents.redirecting_urls_of_the_gone(self._db)) if gone else {}
-        return {end.id: gone[id] for id, end in ends.items()} | gone
+        by_url = {end.id: gone[id] for id, end in ends.items()} | gone
+        return {url: id for url, id in by_url.items() if id not in self._lost}  # what took their place is not they
 
     def _claim(self, rows: list[UrlRow]) -> None:
         """Give URLs with unclaimed content to the documents that have it, or to new ones."""
@@ -152,7 +155,7 @@ class Reconciliation:
         free = documents.gone_among(self._db, list(chain.from_iterable(earlier)))
         ids = []
         for home, candidates in zip(homes, earlier, strict=True):
-            returning = next(filter(free.__contains__, candidates), None)
+            returning = next(filter(free.__contains__, [self._returning.get(home.id), *candidates]), None)
             free.discard(returning)
             ids.append(returning or (digest(home.url, self._crawl.id + 1) if home.id in taken else home.id))
         return ids

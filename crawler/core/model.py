@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
+FALSE_PAGE, OUTAGE = "an error page or bot check", "outage"  # begin the reasons for which an answer is not believed
 NEEDS_BROWSER = "needs JavaScript"  # begins the reasons for which a page could not be given to a browser
 DAY = 86400.0
 FEWEST_IN_OUTAGE = 3  # documents that must be lost at once
@@ -139,6 +140,7 @@ class Trait(IntFlag):
     MENU = 8  # it links to its own site
     DRESSED = 16  # it has a style sheet, a script or navigation
     TITLED = 32
+    DOUBTED = 64  # its URL's answer before this one was not believed
 
 
 class Revisit(StrEnum):

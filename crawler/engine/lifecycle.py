@@ -9,7 +9,7 @@ from crawler.core.errors import CannotRun
 from crawler.core.model import Crawl, Offer, Outcome, Revisit, Role, State, url_id
 from crawler.core.scope import site_of
 from crawler.core.urls import normalize, origin_of
-from crawler.engine.rule_changes import apply_rules, note_idle_selectors
+from crawler.engine.rule_changes import apply_rules, note_idle_rules
 from crawler.engine.verdict import failure_of, start_landings
 from crawler.formats.titles import file_title
 from crawler.frontier import requeuing
@@ -161,7 +161,7 @@ class Lifecycle:
             self._forget_unlinked(reconciliation, unlinked)
         revisions.conclude(db, crawl.id)
         if outcome:
-            note_idle_selectors(db, self._plan, crawl)
+            note_idle_rules(db, self._plan, crawl)
         if outcome and crawl.mode == Revisit.DUE:
             crawls.add_counts(db, crawl.id, {"unchecked": revisits.count_unchecked(db, crawl)})
         if outcome or outages:

@@ -6,7 +6,7 @@ from crawler.aliases.sampling import AliasSampler
 from crawler.changes.refetch import Refetcher
 from crawler.changes.validators import Validators
 from crawler.config.plan import Plan
-from crawler.core.model import Content, Offer, Omission, Role, State, Why, url_id
+from crawler.core.model import FALSE_PAGE, OUTAGE, Content, Offer, Omission, Role, State, Trait, Why, url_id
 from crawler.core.urls import origin_of, route_of
 from crawler.frontier.admission import Admission
 from crawler.frontier.screening import Clues, Finding, Screening
@@ -91,6 +91,8 @@ class Recorder:
         answer = Answer(State.DONE, finding.reason, None, content.fingerprint, content.shape)
         answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(finding.outcome), task.unsteady
         answer.traits, answer.read_with = int(visit.traits), self._plan.reading_of(task.url)
+        if task.reason and task.reason.startswith((FALSE_PAGE, OUTAGE)):
+            answer.traits |= Trait.DOUBTED.value
         answer.published, answer.modified = visit.published, visit.modified
         if omission not in _READ_ANEW and self._validators.trusts(job):
             answer.etag, answer.last_modified = visit.etag, visit.last_modified

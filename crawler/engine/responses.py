@@ -6,7 +6,7 @@ from functools import partial
 from scrapy.http import Response, TextResponse
 
 from crawler.changes.false_pages import traits_of
-from crawler.core.model import Omission, Role, State, Why
+from crawler.core.model import FALSE_PAGE, Omission, Role, State, Trait, Why
 from crawler.core.scope import site_of
 from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
@@ -17,6 +17,7 @@ from crawler.engine.rule_changes import selector_counts
 from crawler.engine.stored_response import stored_response
 from crawler.engine.worker import Worker
 from crawler.formats.errors import Unreadable
+from crawler.formats.fingerprints import html_content
 from crawler.formats.html.directives import robots_directives
 from crawler.formats.html.encoding import likely_encoding
 from crawler.formats.html.notices import LONGEST_NOTICE
@@ -148,8 +149,10 @@ class ResponseReader:
         in_place_of_file = (named := named_file(url)) and not named.may_be_page and len(page.text) < LONGEST_NOTICE
         if page.refresh:
             self._recorder.redirected(job, page.refresh, page.refresh)
-        elif page.role == "missing" or (in_place_of_file and page.role == "document" and not page.written_links):
+        elif page.role == "missing":
             self._recorder.gone(job, "soft 404")
+        elif in_place_of_file and page.role == "document" and (job.task.content or not page.written_links):
+            self._note_page_for_file(job, page)
         elif job.task.content and not page.text and page.role == "document" and not page.noindex:
             self._recorder.unreadable(job, "empty page")  # what a crashed script sends
         else:
@@ -158,6 +161,14 @@ class ResponseReader:
             omission = Omission.LISTING if in_place_of_file and page.role == "document" else self._omission(page, url)
             return HtmlItem(url, visit, page.title, page.text, page.language, omission, None, page.written_links)
         return None
+
+    def _note_page_for_file(self, job: Job, page: Page) -> None:
+        shape = html_content(job.task.url, page.title, page.text, None, page.written_links).shape
+        if shape == job.queue.origin.missing_shape and not traits_of(page, job.task.url) & Trait.APOLOGY:
+            self._recorder.gone(job, "soft 404")
+        else:
+            job.task.attempts += 1
+            self._recorder.unanswered(job, State.FAILED, f"{FALSE_PAGE}: a page in place of the file", page.links)
 
     def _describe(self, visit: Visit, page: Page, response: TextResponse) -> None:
         job, url = visit.job, visit.job.task.url

@@ -102,8 +102,11 @@ def selector_counts(plan: Plan, url: str, matched: frozenset[str]) -> list[str]:
     ]
 
 
-def note_idle_selectors(db: Database, plan: Plan, crawl: Crawl) -> None:
+def note_idle_rules(db: Database, plan: Plan, crawl: Crawl) -> None:
     """An element to remove may be rare, so one match in any crawl is enough. The text's element must be found now."""
+    if any(plan.rules.of(seed.url).include for seed in plan.seeds) and not crawls.page_tally(db, crawl.id)[2]:
+        advice = "include matches nothing that the start URL or a sitemap leads to; start at a page that links there"
+        crawls.add_counts(db, crawl.id, {f"note: {advice}": 1})
     if not (selectors := plan.rules.selectors()):
         return
     ever, now = crawls.counter_names(db), crawls.counter_names(db, crawl.id)

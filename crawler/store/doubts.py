@@ -28,9 +28,9 @@ def mark_soft_404(db: Database, origin: int, shape: int) -> None:
 
 
 def drop_stand_ins(db: Database, reason: str) -> None:
-    """Apologies that are no document yet, and that nothing leads to any more: a redirect to them has ended."""
+    """Doubted pages that are no document yet, and that nothing leads to any more: a redirect to them has ended."""
     query = f"""SELECT id FROM urls WHERE dirty = 1 AND state = {State.DONE} AND document IS NULL AND depth > 0
-                AND listed IS NULL AND traits & {Trait.APOLOGY} > 0"""
+                AND listed IS NULL AND traits & {Trait.DOUBTED} > 0 AND traits & {Trait.SHORT} > 0"""
     ids = set(db.column(query))
     for (packed,) in db.stream("SELECT targets FROM links") if ids else ():
         ids.difference_update(unpack_targets(packed))

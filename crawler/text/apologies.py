@@ -4,7 +4,7 @@ import re
 
 from crawler.text.folding import fold
 
-# What a program says. People write this only when they explain it, which takes more room.
+# What only a program says. People write this only when they explain it, which takes more room.
 _ERROR = re.compile(
     fold(
         r"""(?:(?:could\ not|couldn.t|can.?t|cannot|unable\ to|failed\ to)\ (?:connect\ to|select)
@@ -12,25 +12,38 @@ _ERROR = re.compile(
           | database\ (?:connection\ )?(?:error|fail) | establishing\ a\ database\ connection | too\ many\ connections
           | sqlstate | mysqli?_\w+\(
           | (?:fatal|parse)\ error\W{0,3}: | traceback\ \(most\ recent | uncaught\ \w*exception
-          | internal\ server\ error | bad\ gateway | gateway\ time-?out | 503\ service | too\ many\ requests
-          | something\ went\ wrong | error\ (?:has\ )?occurred
-          | critical\ error\ on | encountered\ an\ unexpected\ error
-          | not\ a\ (?:ro)?bot | you(?:\ are|.re)\ (?:a\ )?human
+          | internal\ server\ error | bad\ gateway | gateway\ time-?out | 503\ service
+          | critical\ error\ on | encountered\ an\ unexpected\ error | error\ occurred\ while\ processing
           | checking\ your\ browser | request\ is\ being\ verified
-          | javascript\ and\ cookies\ to\ continue | requested\ url\ was\ rejected | unusual\ traffic
+          | javascript\ and\ cookies\ to\ continue | requested\ url\ was\ rejected | unusual\ traffic\ from
           | briefly\ unavailable\ for | account\ has\ been\ suspended | domain\ (?:name\ )?(?:is|may\ be)\ for\ sale
-          | σφάλμα\ (?:στη\ |κατά\ τη\ )?(?:σύνδεσης?|δημιουργίας?\ σύνδεσης)\ (?:με|στη|προς) | κάτι\ πήγε\ στραβά
-          | (?:παρουσιάστηκε|προέκυψε|υπήρξε)\ (?:ένα\ )?(?:κρίσιμο\ )?σφάλμα | δεν\ είστε\ ρομπότ | είστε\ άνθρωπος
-          | okazis\ eraro | eraro\ okazis | ne\ estas\ roboto | konekti\w*\ al\ (?:la\ )?datumbazo)"""
+          | σφάλμα\ (?:στη\ |κατά\ τη\ )?(?:σύνδεσης?|δημιουργίας?\ σύνδεσης)\ (?:με|στη|προς) | κρίσιμο\ σφάλμα\ σ
+          | konekti\w*\ al\ (?:la\ )?datumbazo)"""
     ),
     re.VERBOSE,
 )
+# People say these too, but go on to say what the matter is.
+_MISHAP = re.compile(
+    fold(
+        r"""too\ many\ requests | something\ went\ wrong | error\ (?:has\ )?occurred
+          | not\ a\ (?:ro)?bot | you(?:\ are|.re)\ (?:a\ )?human
+          | κάτι\ πήγε\ στραβά | (?:παρουσιάστηκε|προέκυψε|υπήρξε)\ (?:ένα\ )?σφάλμα
+          | δεν\ είστε\ ρομπότ | είστε\ άνθρωπος
+          | okazis\ eraro | eraro\ okazis | ne\ estas\ roboto"""
+    ),
+    re.VERBOSE,
+)
+_WORDS_BESIDE_A_MISHAP = 4  # in its sentence
+_SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|\n")
 # What a real notice may say as well, of a lift or of another service.
 _APOLOGY = re.compile(
     fold(
-        r"""maintenance | try\ again | back\ (?:soon|shortly|later|in\ a) | unavailable | please\ wait | a\ moment
+        r"""(?:under|for|scheduled|undergoing|site)\ maintenance | maintenance\ (?:mode|work|break) | \Amaintenance\b
+          | try\ again | back\ (?:soon|shortly|later|in\ a) | (?:temporarily|currently|service)\ unavailable
+          | please\ wait | (?:just\ a|wait\ a|one)\ moment
           | captcha | access\ (?:is\ )?denied | been\ blocked | security\ check | enable\ (?:javascript|cookies)
-          | συντήρησ | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά|αργότερα|πάλι) | μη\ διαθέσιμ | περιμένετε
+          | (?:υπό|σε|λόγω|για|εργασίες|λειτουργία)\ συντήρησ | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά|αργότερα|πάλι)
+          | μη\ διαθέσιμ | περιμένετε
           | reprovu | provu\ (?:denove|poste) | prizorgad | bontenad | ne\ disponebl | bonvolu\ atendi
           | wartung | später\ erneut | réessay | mantenimiento | manutenzione | manutenção | технические\ работы"""
     ),
@@ -39,8 +52,11 @@ _APOLOGY = re.compile(
 
 
 def reads_as_error(text: str) -> bool:
-    return _ERROR.search(fold(text)) is not None
+    if _ERROR.search(text := fold(text)):
+        return True
+    sentences = filter(_MISHAP.search, _SENTENCE_END.split(text)) if _MISHAP.search(text) else ()
+    return any(len(_MISHAP.sub("", sentence).split()) <= _WORDS_BESIDE_A_MISHAP for sentence in sentences)
 
 
 def reads_as_apology(text: str) -> bool:
-    return _APOLOGY.search(fold(text)) is not None
+    return bool(_APOLOGY.search(text := fold(text)) or _MISHAP.search(text))

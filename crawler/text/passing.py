@@ -36,6 +36,8 @@ _VIEW_COUNT = re.compile(
            | διαβάστηκε\ \#\ φορές | (?:legita|vidita)\ \#\ ?-?foj(?:e|ojn) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A price list counts these too.
+_QUANTITY = re.compile(r"# (?:visit|download|επισκ|λήψ|vizit|besucher)", re.IGNORECASE)
 LINK_TOKEN = re.compile(
     r"""(?<=[?&]) (?: (?:[\w-]{0,20}(?:nonce|csrf|token|signature|expires)|x-amz-[a-z]+)=[^&)\s]*
                     | (?:_|t|ts|time|timestamp|v|ver)=1\d{9}(?:\d{3})?\b | [0-9a-f]{32}=1\b )""",
@@ -54,7 +56,13 @@ def is_view_count(before: str, old: str, new: str, after: str) -> bool:
         return False
     earlier, later = (int(re.sub(r"\D", "", number)) for number in (old, new))
     phrase = phrase_around(before.replace("*", ""), "#", after.replace("*", ""))
-    return earlier <= later and _VIEW_COUNT.fullmatch(phrase) is not None
+    looks_chosen = later < 100 or earlier % 5 == later % 5 == 0
+    return earlier <= later and bool(_VIEW_COUNT.fullmatch(phrase)) and not (looks_chosen and _QUANTITY.match(phrase))
+
+
+def may_be_a_deadline(age: str) -> bool:
+    """ "10 ημέρες πριν" is ten days ago, and also ten days before."""
+    return age.lower().endswith("πριν")
 
 
 def age_fits(old: str, new: str, seconds: float) -> bool:

@@ -31,7 +31,13 @@ def bare(text):
         (framed("If it says Internal Server Error, " + "read the log of the server first. " * 12), {}, Verdict.PAGE),
         (bare("A map of the campus."), {}, Verdict.PAGE),
         (bare("A map of the campus."), {"is_anywhere": True, "usual": Trait.TITLED}, Verdict.PAGE),
-        (bare("Please wait a moment."), {}, Verdict.FALSE),
+        (framed("Παρουσιάστηκε σφάλμα στη βαθμολογία της Φυσικής και οι βαθμοί αποσύρονται."), {}, Verdict.PAGE),
+        (framed("If something went wrong with your order, call us within 14 days."), {}, Verdict.PAGE),
+        (bare("Please verify that you are human."), {}, Verdict.FALSE),
+        ("<b>Fatal error</b>: Uncaught PDOException " + "#1 /var/www/a.php(13): run() " * 60, {}, Verdict.FALSE),
+        (bare("I am unavailable on 14 March, and a beam carries a moment."), {}, Verdict.PAGE),
+        (bare("Please wait a moment."), {}, Verdict.DOUBTFUL),
+        (bare("Please wait a moment."), {"displaces": FRAME}, Verdict.DISPLACING),
         (bare("Tietokantaan ei saada yhteyttä."), {"urls": 3}, Verdict.FALSE),
         (bare("Tietokantaan ei saada yhteyttä."), {"displaces": FRAME}, Verdict.DISPLACING),
         (bare("The office has moved."), {"displaces": Trait.TITLED}, Verdict.PAGE),
@@ -39,7 +45,7 @@ def bare(text):
     ],
 )
 def test_verdicts(html, facts, verdict):
-    traits = traits_of(read_page(html, URL), URL)
+    traits = Trait(traits_of(read_page(html, URL), URL))
     assert judge(Sighting(traits, **{"usual": FRAME} | facts))[0] == verdict
 
 

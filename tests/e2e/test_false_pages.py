@@ -40,6 +40,18 @@ def test_a_false_page_is_a_failure_on_the_first_crawl_and_on_later_ones(crawl, s
     assert (texts(again), again.changes, again.failed.keys()) == (texts(good), {}, FALSE_PAGES.keys())
 
 
+def test_a_doubted_page_is_taken_at_its_second_sight_unless_nothing_leads_to_it(crawl, site, posts):
+    site["/post-0"] = article("Post 0", "/a.pdf", "/lab", menu=MENU)
+    site["/a.pdf"], site["/lab"] = pdf("A file"), Reply("<title>Laboratory</title><p>Please wait outside.</p>")
+    assert crawl().failed.keys() == {"/lab"}
+    site["/a.pdf"] = site["/huolto"] = FALSE_PAGES["/post-2"]
+    site.update(dict.fromkeys(["/post-1", "/post-2", "/post-3"], redirect("/huolto", 302)))
+    assert crawl().changes == {"/lab": "new"}
+    site.update({path: reply for path, reply in posts.items() if path != "/post-0"} | {"/a.pdf": pdf("A file")})
+    after = crawl()
+    assert (after.changes, after.failed) == ({}, {})
+
+
 def test_a_short_notice_in_the_sites_frame_is_an_edit(crawl, site, posts):
     crawl()
     site["/post-0"] = page("Post 0", "<p>The laboratory is closed for maintenance until Monday.</p>", menu=MENU)
@@ -72,7 +84,7 @@ def test_a_file_is_gone_once_nothing_leads_to_it(crawl, site, web):
 
 
 def test_a_loss_is_believed_after_a_month_and_silence_after_three(crawl, web):
-    hosts = ["alive.test", "closed.test", "broken.test", "accepted.test"]
+    hosts = ["alive.test", "closed.test", "broken.test", "accepted.test", "parked.test"]
     for number, host in enumerate(hosts, 2):
         paths = [f"/{name}" for name in "abc"[: 3 if number > 2 else 0] or range(30)]
         routes = {path: article(host + path) for path in paths} | {"/": article(host, *paths)}
@@ -85,10 +97,11 @@ def test_a_loss_is_believed_after_a_month_and_silence_after_three(crawl, web):
 
     crawl.of_sites(hosts)
     answers = {"closed.test": NOT_FOUND, "accepted.test": NOT_FOUND, "broken.test": Reply(status=500)}
+    answers["parked.test"] = Reply(f"<title>parked.test</title><h1>This domain is for sale</h1>{prose(1, 20)}")
     web.gate = lambda visit: None if visit.path == "/robots.txt" else answers.get(visit.host)
     assert gone_after(1) == {}
     assert gone_after(1, "-a", "accept=accepted.test") == {"accepted.test": 4}
-    assert gone_after(31) == {"closed.test": 4}
+    assert gone_after(31) == {"closed.test": 4, "parked.test": 4}
     assert gone_after(60) == {"broken.test": 4}
 
 

@@ -11,7 +11,7 @@ _SEPARATOR = re.compile(r" [-–—|·•»] |::|[:!.,()]")
 _NOT_FOUND = re.compile(
     fold(
         r"""(?:(?:http\ )?(?:error|σφάλμα|eraro|fehler|erreur|errore|erro|ошибка)?\ ?404\ ?(?:error|page)?\ ?)?(?:
-          (?:the\ |this\ |that\ )?(?:requested\ )?(?:page|file|document|article|url|content)?\ ?
+          (?:the\ |this\ |that\ )?(?:requested\ \w+|page|file|document|article|url|content)?\ ?
             (?:you\ requested\ |you(?:\ are|.re|\ were)\ looking\ for\ )?
             (?:(?:was\ |is\ )?not\ found|(?:can.?t|can\ ?not|could\ not|couldn.t)\ be\ found|does(?:\ not|n.t)\ exist
               |no\ longer\ exists|is\ no\ longer\ here)
@@ -48,7 +48,10 @@ def says_not_found(headlines: list[str], text: str) -> bool:
         return False
     # In the text it must be said of the page, since a notice may well report that something else was not found.
     clauses = [piece.strip() for line in fold(text).splitlines() for piece in _SEPARATOR.split(line)]
-    return any(_PAGE.search(clause) and _NOT_FOUND.fullmatch(clause) for clause in clauses)
+    if any(_PAGE.search(clause) and _NOT_FOUND.fullmatch(clause) for clause in clauses):
+        return True
+    prose = " ".join(line for line in fold(text).splitlines() if not line.startswith(("#", "["))).strip(" .!")
+    return prose.count(" ") > 2 and _NOT_FOUND.fullmatch(prose) is not None  # or be all that the page says
 
 
 def only_asks_to_sign_in(title: str, text: str) -> bool:
