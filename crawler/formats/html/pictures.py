@@ -57,7 +57,7 @@ def describe_pictures(root: Element, all_of_them: bool) -> None:
 
 
 def _says(text: str, line: str) -> bool:
-    return line in text or (all(word in text for word in line.split()) and line in " ".join(text.split()))
+    return line in text or (all(word in text for word in line.split()[:_FEW_WORDS]) and line in " ".join(text.split()))
 
 
 def _is_seen(node: Node) -> bool:
