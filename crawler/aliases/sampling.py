@@ -114,6 +114,8 @@ class AliasSampler:
                     job.task.unsteady = twin.unsteady or job.task.unsteady
                 return True
             self._sections.disagree(queue, section, original)
+        if content and self._may_show_a_counter(job, content):
+            return False
         section.note_unmatched(job.task.id)
         self._detach_if_odd(job, content)
         return True
@@ -153,6 +155,12 @@ class AliasSampler:
         if job.task.document and is_presumed(job.task):
             step = partial(mirrors.end_presumption, self._db, self._buffer.crawl, job.task.document)
             self._buffer.batch(job.queue).then(step)
+
+    def _may_show_a_counter(self, job: Job, content: Content) -> bool:
+        """A presumed alias may answer before its twin, with other numbers than that had last time."""
+        task = job.task
+        twin = answers.url_row(self._db, task.target or 0) if is_presumed(task) and not task.first_reading else None
+        return twin is not None and twin.shape == content.shape and twin.fingerprint != content.fingerprint
 
     def _detach_if_odd(self, job: Job, content: Content | None) -> None:
         """A presumed alias that shows another text than its twin does today is a document of its own."""
