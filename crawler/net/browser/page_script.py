@@ -3,6 +3,8 @@
 It leaves `__rampilo.settle()` and `__rampilo.advance()`. Nothing here guards the network: a page can undo it all.
 """
 
+from crawler.net.browser.growing_script import CONTROLS, GROWING, MERGING
+
 # What a visitor who only reads would not set off.
 _RESTRAINT = r"""
 const wrap = (owner, name, around) => {
@@ -55,7 +57,12 @@ wrap(window, "fetch", (fetch, args) => {
   const isBeacon = mode === "no-cors" || (keepalive && (args[1] ?? args[0]).method?.toUpperCase() === "POST");
   return isBeacon ? Promise.resolve(new Response(null, {status: 204})) : awaited(fetch(...args));
 });
-for (const name of ["json", "text", "arrayBuffer", "blob"]) wrap(Response.prototype, name, read => awaited(read()));
+const garbled = new Set();  // URLs whose answer was not the JSON that the page expected
+wrap(Response.prototype, "json", (read, _, {url, status}) => awaited(read()).catch(error => {
+  if (error instanceof SyntaxError && status === 200) garbled.add(url);
+  throw error;
+}));
+for (const name of ["text", "arrayBuffer", "blob"]) wrap(Response.prototype, name, read => awaited(read()));
 wrap(XMLHttpRequest.prototype, "send", (send, args, request) => {
   send(...args);
   if (request.readyState !== 4) { loading++; request.addEventListener("loadend", landed, {once: true}); }
@@ -166,113 +173,8 @@ function snapshot() {
 const firstUrl = location.href;
 """
 
-# Scrolls, and presses "load more", for as long as either brings more.
-_GROWING = r"""
-const MOST_STEPS = 60, MOST_LOST = 0.2;
-const MORE_WORDS = new RegExp(
-  "^(?:(?:load|show|see|view) (?:\\w+ )?(?:more|older)(?: .*)?|more(?: \\w+)?|older \\w+" +
-  "|.*περισσ[οό]τερ.*|(?:.* )?pli(?:ajn?)?(?: .*)?|(?:mehr|weitere)(?: .*)?|(?:.* )(?:plus|más|mais|altri|più)" +
-  "|(?:.* )?(?:meer|więcej|ещё|еще|больше)(?: .*)?)$");
-const MORE_NAMES = /(?:load|show)[-_]?more/i;
-const watched = new Set(), scrollers = new Set(), links = new Map(), inVain = new WeakSet();
-let rounds = 0, kept, before, last, address;
-
-wrap(IntersectionObserver.prototype, "observe", (observe, [target]) => {
-  if (!/^(img|picture|video|iframe|a)$/.test(target?.localName)) watched.add(target);
-  observe(target);
-});
-wrap(EventTarget.prototype, "addEventListener", (add, args, target) => {
-  if (args[0] === "scroll") scrollers.add(target instanceof Element ? target : null);
-  return add(...args);
-});
-
-function scrollables() {
-  if (window.onscroll || document.onscroll) scrollers.add(null);
-  const boxes = [...scrollers].map(box => box ?? document.scrollingElement);
-  return boxes.filter(box => box?.isConnected && box.scrollHeight > box.clientHeight + 1);
-}
-
-async function scroll() {
-  const frame = () => new Promise(done => nextFrame(() => later(done)));
-  const targets = [...watched].filter(target => target.isConnected);
-  // The last ones are visited every time, since a list's end is watched once and moves down.
-  for (const target of targets.slice(0, -3)) watched.delete(target);
-  await frame();
-  for (const target of targets.slice(-MOST_STEPS)) {
-    const {top, bottom} = target.getBoundingClientRect();
-    if (top < innerHeight && bottom > 0) continue;
-    target.scrollIntoView({behavior: "instant", block: "center"});
-    await frame();
-  }
-  for (const box of scrollables()) {
-    const end = box.scrollHeight - box.clientHeight, step = Math.max(box.clientHeight, end / MOST_STEPS);
-    for (let top = box.scrollTop; top < end;) {
-      box.scrollTo({top: top += step, behavior: "instant"});
-      await frame();
-    }
-  }
-}
-
-function moreButton() {
-  return all("button, [role=button], input[type=button], a, [class*=more i], [id*=more i]").findLast(button => {
-    const label = (button.textContent || button.value || "").toLowerCase().match(/[\p{L}\d]+/gu)?.join(" ") ?? "";
-    const isControl = button.matches("button, [role=button], input, a");
-    if (label.length > 50 || inVain.has(button) || button.disabled || button.closest("nav, header")) return false;
-    if (!(isControl && MORE_WORDS.test(label)) && !MORE_NAMES.test(`${button.id} ${button.className}`)) return false;
-    const leadsAway = !/^(?:#!?|javascript:.*|)$/.test(button.closest("a")?.getAttribute("href") ?? "");
-    const control = button.closest("button, input") ?? button, submits = control.form && control.type !== "button";
-    return !leadsAway && !submits && !button.querySelector("a, button") && button.checkVisibility();
-  });
-}
-
-// Call it when the page has settled. Gives null if it has acted, and the page has to settle again.
-async function advance(mostRounds) {
-  const known = links.size, state = {phrases: new Set(phrases()), headlines: all("h1").length, links: new Set()};
-  for (const link of all("a[href]:not(svg a)")) {
-    state.links.add(link.href);
-    if (!links.has(link.href)) links.set(link.href, link);
-  }
-  let grew = true, left = false;
-  address ??= location.href;
-  if (before) {
-    const lost = [...before.phrases].filter(phrase => !state.phrases.has(phrase)).join("").length;
-    const replaced = lost > MOST_LOST * [...before.phrases].join("").length + BARE;
-    // Text that took the place of this page's, or the next article below it, gives only its links.
-    const isOwn = !replaced && (state.headlines <= before.headlines || before.headlines !== 1);
-    grew = links.size > known || (isOwn && state.phrases.size > before.phrases.size);
-    left = replaced && last !== "scroll";
-    if (isOwn) [kept, before] = [snapshot(), state];
-  } else [kept, before] = [snapshot(), state];
-  if (!grew && last !== "scroll") inVain.add(last);
-
-  const canScroll = watched.size > 0 || scrollables().length > 0;
-  const scrolls = canScroll && (last === undefined || (last === "scroll" && grew));
-  const next = left ? undefined : scrolls ? "scroll" : moreButton() ?? (canScroll && grew ? "scroll" : undefined);
-  if (next && rounds < mostRounds) {
-    [last, longestTimer] = [next, 1500];
-    rounds++;
-    timers.clear();
-    await (next === "scroll" ? scroll() : next.click());
-    changed = now();
-    return null;
-  }
-  if (rounds) keepVanishedLinks();
-  turnParametersIntoAnchors([...kept.querySelectorAll('a[href*="#"][href*="?"]')]);
-  const html = `<!doctype html>${kept.outerHTML}`.toWellFormed();
-  return {html, forward, address, hasCookies, cut: Boolean(next) && grew};
-}
-
-function keepVanishedLinks() {
-  const inert = kept.ownerDocument, menu = Object.assign(inert.createElement("nav"), {hidden: true});
-  for (const [href, {rel, textContent: text}] of links) {
-    if (!before.links.has(href)) menu.append(Object.assign(inert.createElement("a"), {href, rel, text}));
-  }
-  if (menu.firstChild) kept.querySelector("body")?.append(menu);
-}
-"""
-
 PAGE_SCRIPT = f"""(() => {{
 if (window !== top || location.protocol === "about:") return;
-{_RESTRAINT}{_SETTLING}{_SNAPSHOT}{_GROWING}
+{_RESTRAINT}{_SETTLING}{_SNAPSHOT}{MERGING}{CONTROLS}{GROWING}
 Object.defineProperty(window, "__rampilo", {{value: Object.freeze({{settle, advance}})}});
 }})()"""

@@ -14,6 +14,7 @@ from crawler.net.browser.traffic import Event, Traffic
 from crawler.net.errors import FetchError
 
 MOST_ROUNDS = 50  # of scrolling to the end, or of pressing a button
+_GROWING_TIMEOUTS = 10  # so that a slow page is cut short before it runs out of time and fails
 
 # Seconds after which a page counts as settled although it is still at work:
 _STEADY = 3.2  # its text stays the same; just over the longest timer that is waited for
@@ -61,16 +62,19 @@ class Tab:
         self._traffic = traffic = Traffic(served, self._resources, self._send)
         try:
             await self._navigate(served.url, traffic)
-            result = None
+            result, deadline = None, time.monotonic() + _GROWING_TIMEOUTS * self._options.timeout
             while result is None:
                 await self._settle(traffic)
-                result = await self._evaluate(f"advance({MOST_ROUNDS})", traffic)
+                rounds = MOST_ROUNDS if time.monotonic() < deadline else 0
+                result = await self._evaluate(f"advance({rounds})", traffic)
         finally:
             self._traffic = None
             traffic.close()
         if 0 < self._options.size < len(result["html"]):
             raise FetchError(f"too large: JavaScript writes more than {self._options.size} characters")
         self._has_cookies = traffic.has_cookies or result["hasCookies"]
+        for url in result["garbled"]:
+            traffic.note_garbled(url)
         misses = list(traffic.misses.values())
         return Rendered(result["html"], result["forward"], misses, traffic.has_data, result["address"], result["cut"])
 

@@ -1,6 +1,7 @@
 """One page's requests, answered through the DevTools protocol."""
 
 import asyncio
+import json
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -14,6 +15,8 @@ from crawler.net.transfer import Reply
 
 MOST_REQUESTS = 1000
 _POLLS = 3  # answers from one path, after which a further request is taken for polling
+_LONGEST_EXCUSE = 10_000  # bytes
+_NO_JSON = "an answer that is not JSON"
 
 # The client that fetches sets these itself.
 _OWN_HEADERS = (
@@ -37,13 +40,17 @@ class Traffic:
         self.answered = Counter[str]()  # likewise, since the last scroll or press
         self.misses: dict[str, Miss] = {}
         self.scripts = 0  # answered so far
-        self.has_data = False
         self.has_cookies = bool(page.cookies)
         self.error: BaseException | None = None
         self._page, self._resources, self._send = page, resources, send
         self._began = False
         self._count = 0
         self._data_urls: set[str] = set()
+        self._loaded: set[str] = set()  # URLs that gave data
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self._loaded)
 
     @property
     def only_polls(self) -> bool:
@@ -54,6 +61,11 @@ class Traffic:
         task = asyncio.create_task(self._answer(event))
         self.pending[task] = event["request"]["url"].partition("?")[0]
         task.add_done_callback(self._landed)
+
+    def note_garbled(self, url: str) -> None:
+        if url in self._loaded:
+            self._loaded.remove(url)
+            self.misses[url] = Miss(url, _NO_JSON, False, False)
 
     def close(self) -> None:
         for task in self.pending:
@@ -123,10 +135,30 @@ class Traffic:
             self.misses[url] = Miss(url, f"HTTP {reply.status}", is_transient(reply.status), is_script)
         elif is_script and reply.status == 200 and reply.body.lstrip()[:9].lower() in (b"<!doctype", b"<html>"):
             self.misses[url] = Miss(url, "a page in place of the script", False, is_script)
+        elif not is_script and reply.status == 200 and (excuse := _excuse_in(reply.body, request)):
+            self.misses[url] = Miss(url, excuse, False, False)
         elif request.method != "OPTIONS":
-            self.has_data |= not is_script and reply.status < 300
+            if not is_script and reply.status < 300:
+                self._loaded.add(url)
             if request.method == "GET":  # the page has tried again; a POST may have asked for something else
                 self.misses.pop(url, None)
+
+
+def _excuse_in(body: bytes, request: Subrequest) -> str | None:
+    """A maintenance page comes with status 200 too, as do the errors of GraphQL and of many other APIs."""
+    accepted = next((value for name, value in request.headers.items() if name.lower() == "accept"), "")
+    if accepted.startswith("application/json") and body[:100].lstrip().lower().startswith(
+        (b"<!doctype html", b"<html")
+    ):
+        return _NO_JSON
+    try:
+        answer = json.loads(body) if len(body) <= _LONGEST_EXCUSE and body.startswith(b"{") else {}
+    except (ValueError, RecursionError):
+        return None
+    data = answer.get("data")
+    has_data = any(data.values()) if isinstance(data, dict) else bool(data)
+    failed = answer.get("error") or answer.get("errors") or answer.get("status") == "error"
+    return "an error in place of the data" if (failed or answer.get("success") is False) and not has_data else None
 
 
 def _subrequest(request: Event) -> Subrequest:

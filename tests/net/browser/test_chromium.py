@@ -1,6 +1,7 @@
 """One real Chromium for all pages. Their requests are answered from a table."""
 
 import asyncio
+import re
 import select
 import socket
 from contextlib import ExitStack
@@ -167,13 +168,65 @@ def test_no_form_is_sent_and_no_other_button_is_pressed(stage):
     assert stage.paths == []
 
 
-def test_a_button_that_leads_to_another_text_gives_only_its_links(stage):
-    script = """add('<p>' + 'The first text. '.repeat(20));
-    const leave = () => { main.innerHTML = '<p>Another</p><a href=/found>Link</a>'; }"""
-    shown = stage.show(script, "<button onclick=leave()>More</button>").html
-    assert "The first text." in shown
+def test_buttons_that_lead_to_other_pages_give_only_links(stage):
+    script = """const cards = () => main.innerHTML = '<p>' + 'The first text. '.repeat(20) +
+      '<button onclick=leave(1)>More</button><button onclick=leave(2)>More</button>';
+    const leave = n => { history.pushState(0, '', '/item/' + n); main.innerHTML = '<p>Another<a href=/found>Link</a>' };
+    (onpopstate = cards)()"""
+    shown = stage.show(script).html
+    assert shown.count("The first text.") == 20
     assert "Another" not in shown
-    assert f'href="{SITE}/found"' in shown
+    assert all(f'href="{SITE}{path}"' in shown for path in ("/found", "/item/1", "/item/2"))
+
+
+PARTS = """const bit = n => `<p>Part ${n} of the text, ${'abc'[n - 1].repeat(50)}</p>`, three = [1, 2, 3];
+const show = html => { main.innerHTML = html };"""
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        """const tab = n => show(three
+          .map(i => `<button role=tab aria-selected=${i == n} onclick=tab(${i})>T${i}</button>`)
+          .join('') + `<div role=tabpanel>${bit(n)}</div>`); tab(1)""",
+        """const ask = n => show(three.map(i => `<div><button aria-expanded=${i == n} onclick=ask(${i})>
+          Why ${i}?</button>${i == n ? bit(i) : ''}</div>`).join('')); ask(0)""",
+        """show(three.map(i => `<details ontoggle="this.innerHTML += bit(${i})">
+          <summary>Why?</summary></details>`).join(''))""",
+        """const page = n => show(`<table><tr><td>Same<td>${bit(n)}</table><span>Page ${n}</span>
+          <button aria-label="Next page" onclick=page(${Math.min(n + 1, 3)})>›</button>`); page(1)""",
+        """const page = n => show(bit(n) + `<div onclick=page(${Math.min(n + 1, 3)})>Older posts</div>`); page(1)""",
+        """(onhashchange = () => show('<a href=#v2>Two</a><a href=#v3>Three</a>' + bit(location.hash[2] ?? 1)))()""",
+        """main.style = 'height: 300px; overflow: auto'; show('<div id=list style="height: 900px"></div>');
+        (main.onscroll = () => list.innerHTML = bit(1 + Math.floor(main.scrollTop / 300)))()""",
+        """const box = document.body.appendChild(document.createElement('div')); box.role = 'dialog';
+        show([3, 2, 1].map(i => `<button onclick="box.innerHTML = bit(${i})">Read more</button>`).join(''))""",
+        """const tab = n => show(three.map(i => `<button role=tab onclick=tab(${i})>T${i}</button>`).join('') +
+          `<div><h2>Same</h2><div>Part ${n} of it</div></div>`); tab(1)""",
+    ],
+    ids=["tabs", "accordion", "details", "pager", "older", "views", "window", "dialog", "digits"],
+)
+def test_what_is_shown_in_turn_is_gathered_once_and_in_order(stage, script):
+    rendered = stage.show(PARTS + script)
+    assert re.findall(r"Part (\d) of", rendered.html) == ["1", "2", "3"]
+    assert not rendered.cut
+
+
+def test_an_empty_calendar_is_not_leafed_through(stage):
+    script = """let n = 0; const month = () => main.innerHTML = `<h2>Month ${++n}</h2>` +
+      Array.from({length: 30}, (_, day) => `<i>${day + 1}</i>`).join('') + '<button onclick=month()>Next</button>';
+    month()"""
+    rendered = stage.show(script)
+    assert (re.findall(r"Month (\d+)", rendered.html), rendered.cut) == (["1"], False)
+
+
+def test_an_excuse_with_status_200_is_no_data(stage):
+    stage.files |= {"/down": "<!DOCTYPE html><h1>Back soon", "/graph": '{"data": {"news": null}, "errors": [{}]}'}
+    rendered = stage.show("fetch('/down').then(r => r.json()); get('/graph')")
+    assert {miss.url.removeprefix(SITE) for miss in rendered.misses} == {"/down", "/graph"}
+    assert not rendered.has_data
+    stage.files["/fine"] = '{"error": null, "items": []}'
+    assert stage.show("get('/down'); get('/fine')", path="/other").misses == []
 
 
 def test_the_browser_itself_reaches_no_network(stage):
