@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares import httpproxy, redirect
-from scrapy.exceptions import NotConfigured
+from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawler.core.model import Role
 from crawler.core.urls import normalize
@@ -22,7 +23,7 @@ from crawler.engine.headers import location_of, wait_of
 from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import Job
 from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
-from crawler.net.cookies import Cookies, cookie_line, merged
+from crawler.net.cookies import Cookies, cookie_line, may_log_out, merged
 from crawler.net.errors import FetchError
 from crawler.net.proxies import proxies_by_scheme
 from crawler.net.transfer import Limit
@@ -136,7 +137,10 @@ class BackoffMiddleware(_Middleware):
         if job is None:
             return (status in self.dispatcher.retried_statuses and self._retry(request, f"HTTP {status}")) or response
         wait = wait_of(response) if status >= 400 else None
-        self.dispatcher.answered(job, status, request.meta.get("download_latency", 0), wait)
+        try:
+            self.dispatcher.answered(job, status, request.meta.get("download_latency", 0), wait)
+        except IgnoreRequest as error:
+            raise HttpError(response, str(error)) from None  # one kind of it, which errbacks look for
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> Awaitable[Request] | None:
@@ -177,6 +181,9 @@ class CookieMiddleware(_Middleware):
         if meta.get("dont_merge_cookies"):
             return
         if job := meta.get("job"):
+            if (self._cookies.login or b"Cookie" in request.headers) and may_log_out(job.url):
+                request.headers.pop(b"Cookie", None)
+                return
             by_redirect = not job.task.content and bool(job.task.hops or job.task.target)
             meta["visit"] = [*self._cookies.for_page(_asked(job), only_redirected_to=by_redirect)]
         if request.cookies:

@@ -20,6 +20,7 @@ COMPONENTS = {
         "crawler.engine.warc.WarcMiddleware": 900,
     },
     "SPIDER_MIDDLEWARES_BASE": {},
+    "ITEM_PROCESSOR": "crawler.engine.item_processor.ItemProcessor",
     "ITEM_PIPELINES_BASE": {
         "crawler.pipelines.HtmlPipeline": 100,
         "crawler.pipelines.FilePipeline": 200,

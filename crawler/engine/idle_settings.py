@@ -57,7 +57,7 @@ _IN_PLACE_OF_ATTRIBUTES = {  # that Scrapy once read
 
 def replaced_settings(settings: BaseSettings) -> list[str]:
     """Call it before the components are set."""
-    return [name for name in COMPONENTS if name in ("SCHEDULER", "DOWNLOADER") and settings.getpriority(name)]
+    return [name for name, value in COMPONENTS.items() if isinstance(value, str) and settings.getpriority(name)]
 
 
 def idle_settings(settings: BaseSettings) -> list[str]:

@@ -39,6 +39,7 @@ class SpiderRules:
     def __init__(self, spider: SitemapSpider, rules: Sequence[Rule], usual_parse: Callable[..., Any]) -> None:
         """Raises WrongUsage."""
         self._parse = spider.parse
+        self._handled = {*getattr(spider, "handle_httpstatus_list", ())}
         self.has_own_parse = type(spider).parse is not usual_parse
         self._rules = [_bound(rule, spider) for rule in rules]
         self._listed = [(re.compile(pattern), _method(spider, callback)) for pattern, callback in spider.sitemap_rules]
@@ -111,12 +112,13 @@ class SpiderRules:
     async def call_back(self, response: Response) -> AsyncIterator[Any]:
         """Once for each page, even if it is read again to check a change."""
         meta, request = response.meta, response.request
-        if response.status >= 400 and request:
+        is_shown = response.status in SUCCESS or response.status in self._handled
+        if response.status >= 400 and request and not is_shown:
             failure = Failure(HttpError(response, f"HTTP {response.status}"))  # type: ignore[no-untyped-call]
             failure.request = request  # type: ignore[attr-defined]
             async for output in self.outputs(self.call_errback(request, failure)):
                 yield output
-        elif "callbacks" in meta and response.status in SUCCESS and meta["job"].task.id not in self._called:
+        elif "callbacks" in meta and is_shown and meta["job"].task.id not in self._called:
             self._called.add(meta["job"].task.id)
             response = meta.get("rendered", response)
             is_page = "links" in meta or isinstance(response, TextResponse)

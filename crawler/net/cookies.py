@@ -2,11 +2,13 @@
 
 - Cookies last for one redirect chain. Its target is a URL of its own, and gets them only if the chain is the way to it.
 - Those that a site demands of every visitor, before it shows any page, are kept for that site.
-- Those that the spider's own requests bring, such as a login's, go with every request.
+- Those that the spider's own requests bring, such as a login's, go with every request, but for a link that
+  would log out.
 
 A cookie is a line as libcurl lists them, and libcurl decides which of them fit a URL.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +20,10 @@ Jar = Sequence[bytes]
 _HTTP_ONLY = b"#HttpOnly_"
 _REFUSALS = (401, 403)
 _LONGEST_CHAIN = 30
+_LOGOUT = re.compile(
+    r"[/?&=:](?:(?:user|do)?[-_]?(?:log|sign)[-_]?(?:out|off)|abmelden|deconnexion|cerrar-sesion|elsaluti)(?:$|[/?&=.;])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -30,6 +36,10 @@ class _Chain:
 def cookie_line(host: str, name: str, value: str, path: str = "/", *, subdomains: bool, secure: bool) -> bytes:
     flags = ["TRUE" if flag else "FALSE" for flag in (subdomains, secure)]
     return "\t".join((host, flags[0], path, flags[1], "0", name, value)).encode()
+
+
+def may_log_out(url: str) -> bool:
+    return _LOGOUT.search(url, url.find("/", 8)) is not None
 
 
 class Cookies:

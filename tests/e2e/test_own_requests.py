@@ -31,9 +31,10 @@ class Members(TextSpider):
     rules = [
         Rule(PageLinkExtractor(allow="/course/"), callback="course", cb_kwargs={"kind": "course"}, errback="lost"),
         Rule(LinkExtractor(restrict_css="footer"), callback="footnote", follow=True),
-        Rule(PageLinkExtractor(allow="/plain|/search|/twice")),
+        Rule(PageLinkExtractor(allow="/plain|/search|/twice|/sign_out")),
     ]
     sitemap_rules = [("/event/", "event")]
+    custom_settings = {"ITEM_PIPELINES": {"my_spiders.Checked": 300}}
 
     async def start(self):
         yield scrapy.Request(START + "login", self.log_in)
@@ -60,6 +61,11 @@ class Members(TextSpider):
 
     def lost(self, failure):
         yield {"kind": "lost", "value": str(failure.value)}
+
+
+class Checked:
+    def process_item(self, item):
+        return item | {"value": item["value"].strip()}
 
 
 class Meddler:
@@ -139,7 +145,8 @@ def members(shared_crawl, tmp_path_factory):
     site["/"] = page(
         "Home",
         '<p>Our courses.</p><a href="/course/a">Algebra</a> <a href="/course/moved">Botany</a> <a href="/ignored">x</a>'
-        '<a href="/course/gone">x</a> <a href="/plain">x</a> <a href="/search">x</a> <a href="/twice">x</a>',
+        '<a href="/course/gone">x</a> <a href="/plain">x</a> <a href="/search">x</a> <a href="/twice">x</a>'
+        '<a href="/users/sign_out">x</a>',
         footer='<a href="/imprint">Imprint</a>',
     )
     site["/course/a"], site["/course/moved"] = article("A", "/plain/behind"), redirect("/course/b")
@@ -175,11 +182,15 @@ def first(members):
 def test_the_crawl_waits_for_the_login_and_keeps_its_cookie(first):
     result, _ = first
     assert result.asked[:4] == ["/robots.txt", "/login", "/login", "/welcome"]
-    assert not any(visit.status == 403 for visit in result.visits)
+    assert [visit.path for visit in result.visits if visit.status == 403] == ["/users/sign_out"]
     assert "sesame" not in result.err
     assert set(result.pages) == {
         *("/", "/course/a", "/course/b", "/imprint", "/event/fair", "/unlinked", "/plain", "/search", "/twice")
     }
+
+
+def test_a_link_that_would_log_out_gets_no_cookie(first):
+    assert [visit.headers["Cookie"] for visit in first[0].visits if "sign_out" in visit.path] == [None]
 
 
 def test_callbacks_are_called_and_their_items_are_the_feed(first):
