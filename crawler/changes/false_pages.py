@@ -44,10 +44,10 @@ def traits_of(page: Page, url: str) -> int:
     traits = Trait.MENU.value * any(link.startswith(home) for link in page.links)
     traits += Trait.DRESSED.value * bool(page.template) + Trait.TITLED.value * bool(page.title)
     if len(page.text) <= _LONGEST:
-        words, is_brief = f"{page.title}\n{page.text}", len(page.text) <= _LONGEST_ERROR
-        if is_brief and reads_as_error(words):
-            return traits | _ERROR_PAGE
-        return traits | Trait.SHORT | (Trait.APOLOGY if reads_as_apology(words) or reads_as_error(words) else 0)
+        if not reads_as_apology(words := f"{page.title}\n{page.text}"):
+            return traits + Trait.SHORT.value
+        is_error = len(page.text) <= _LONGEST_ERROR and reads_as_error(words)
+        return traits | (_ERROR_PAGE if is_error else Trait.SHORT | Trait.APOLOGY)
     # A stack trace or a seller's advertisements make a notice long. Nobody has given such a page a title.
     is_untitled = not page.title or page.title.lower().removeprefix("www.") == host_of(url).removeprefix("www.")
     return traits | _ERROR_PAGE if is_untitled and reads_as_error(page.text[:_OPENING]) else traits

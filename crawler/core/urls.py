@@ -8,6 +8,10 @@ from ada_url import join_url, normalize_url
 
 MAX_URL_LENGTH = 8000  # common servers refuse a longer request line
 
+# Most links are written as they are requested, and a match costs a tenth of the parser's call.
+_SEGMENTS = r"(?:[\w~-][\w.~-]{0,200}+/){0,30}+(?:[\w~-][\w.~-]{0,200}+)?"
+_PLAIN_URL = re.compile(rf"https?://(?:(?!xn--)[a-z0-9-]{{1,63}}+\.){{1,9}}[a-z]{{2,20}}/{_SEGMENTS}", re.ASCII)
+PLAIN_PATH = re.compile(rf"(?=.)/?{_SEGMENTS}", re.ASCII)
 _PARTS = re.compile(r"(https?://)(?:[^/@]*@)?([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d+)?(/[^?#]*)\??([^#]*)")
 _ESCAPE = re.compile(
     r"""%(?: [89A-Fa-f][0-9A-Fa-f] (?:%[89A-Fa-f][0-9A-Fa-f])*+  # a whole Greek word in one match
@@ -40,6 +44,8 @@ def normalize(href: str, base: str | None = None, encoding: str = "utf-8") -> st
 
     `encoding` is that of the page which holds the link.
     """
+    if _PLAIN_URL.fullmatch(href):
+        return href
     if not href.isascii():
         href = _encode_query(href, encoding)
     try:

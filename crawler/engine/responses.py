@@ -176,14 +176,18 @@ class ResponseReader:
         visit.links = {} if page.nofollow else self._links(job, page, response)
         why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
         visit.unfollowed = page.unfollowed | dict.fromkeys(page.links.keys() - visit.links.keys(), why)
-        visit.clues = Clues(None if page.canonical == url else page.canonical, page.nofollow, page.alternates)
+        visit.clues = Clues(self._original_of(page, url), page.nofollow, page.alternates)
         visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
 
     def _links(self, job: Job, page: Page, response: TextResponse) -> dict[str, str]:
         links = page.links
-        if page.canonical and page.canonical != job.task.url and self._worker.plan.scope.follows(page.canonical):
-            links.setdefault(page.canonical, "")
+        if original := self._original_of(page, job.task.url):
+            links.setdefault(original, "")
         return self._apply_rules(response, links)
+
+    def _original_of(self, page: Page, url: str) -> str | None:
+        canonical = page.canonical
+        return canonical if canonical and canonical != url and self._worker.plan.scope.follows(canonical) else None
 
     def _format(self, response: Response) -> Format | None:
         disposition = response.headers.get(b"Content-Disposition") or b""

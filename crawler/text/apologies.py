@@ -54,9 +54,10 @@ _APOLOGY = re.compile(
 def reads_as_error(text: str) -> bool:
     if _ERROR.search(text := fold(text)):
         return True
-    sentences = filter(_MISHAP.search, _SENTENCE_END.split(text)) if _MISHAP.search(text) else ()
+    sentences = filter(_MISHAP.search, _SENTENCE_END.split(text))
     return any(len(_MISHAP.sub("", sentence).split()) <= _WORDS_BESIDE_A_MISHAP for sentence in sentences)
 
 
 def reads_as_apology(text: str) -> bool:
-    return bool(_APOLOGY.search(text := fold(text)) or _MISHAP.search(text))
+    """An error is one too."""
+    return bool(_APOLOGY.search(text := fold(text)) or _MISHAP.search(text) or _ERROR.search(text))

@@ -15,7 +15,7 @@ _LONGEST_WORD = 100  # PostgreSQL cannot index very long ones
 
 
 def without_accents(text: str) -> str:
-    return _ACCENT.sub("", unicodedata.normalize("NFD", text))
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
 
 
 def fold(text: str) -> str:

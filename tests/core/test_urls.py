@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.core.urls import host_of, normalize, origin_of, path_of, without_visitor_marks
+from crawler.formats.html.links import LinkResolver
 
 BASE = "https://example.org/dir/page?x=1"
 VISITOR = "0123456789abcdef0123456789abcdef"
@@ -106,3 +107,14 @@ def test_a_result_is_plain_ascii_and_final(href: str, encoding: str) -> None:
 def test_escaping_and_tracking_make_no_second_url(word: str, random) -> None:
     escaped = "".join(random.choice([char, "%" + char.encode().hex("%")]) for char in word)
     assert normalize(f"/{escaped}/?utm_id=1&q={escaped}.#f", BASE) == normalize(f"/{word}/?q={word}.", BASE)
+
+
+@thorough
+@given(
+    st.sampled_from(["", "/", "http://a.test/", "https://xn--a.b/", "http://1.2.3.0x4/", "http://-a.b-.co/"]),
+    st.text("aZ9._~-/", max_size=8),
+)
+def test_a_plain_link_is_spelt_as_the_parser_spells_it(start, path):
+    base = "http://a.test/b/c.html"
+    target = LinkResolver(base, None, "utf-8", False).resolve(start + path)
+    assert (target and target.url) == normalize(f" {start}{path}", base)  # the blank forces the long way

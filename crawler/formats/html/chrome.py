@@ -183,7 +183,8 @@ def _suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
     suspects = {}
     for block in _candidates(found, least):
         kind = kind_of_names(classes[:MAX_NAMES_LENGTH]) if (classes := block.attr("class")) else _PLAIN
-        if (kind := max(kind, kind_by_markup(block))) >= least:
+        may_tell = kind >= least or block.tag in _TELLING_TAGS or block.attr("id") or block.attr("role")
+        if may_tell and (kind := max(kind, kind_by_markup(block))) >= least:
             suspects[block] = kind
     return suspects
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from turbohtml import Document, Element
 
 from crawler.core.model import Why
-from crawler.core.urls import normalize, origin_of, route_of, without_visitor_marks
+from crawler.core.urls import MAX_URL_LENGTH, PLAIN_PATH, normalize, origin_of, route_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
 from crawler.formats.html.measures import FILE_EXTENSIONS
@@ -56,7 +56,7 @@ class LinkResolver:
 
     def resolve(self, href: str) -> Target | None:
         # A blank before the fragment is part of the path.
-        if (mark := href.find("#")) >= 0 and not (href[mark + 1 : mark + 2] in "/!" and route_of(href)):
+        if "#" in href and not (href[(mark := href.index("#")) + 1 : mark + 2] in "/!" and route_of(href)):
             href = href[: mark if href[mark - 1] > " " else mark + 1]
         if href in self._known:
             return self._known[href]
@@ -119,9 +119,10 @@ def _follow(links: Links, href: str, element: Element, resolver: LinkResolver) -
     if "#" in href and (file := _file_in_fragment(href, target.url, element.tag)):
         links.followed.setdefault(file, link_text(element))
         target = resolver.resolve(href.partition("#")[0]) or target  # the fragment is no route, then
-    if not links.followed.get(target.url):
+    url, followed = target.url, links.followed
+    if not followed.get(url):
         _add(links, target, element)
-    return bool(links.followed.get(target.url)) and "#" not in target.url
+    return "#" not in url and bool(followed.get(url))
 
 
 def _add(links: Links, target: Target, element: Element) -> None:
@@ -156,10 +157,11 @@ def link_text(element: Element) -> str:
 
 
 def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target | None:
-    url = normalize(href, base, encoding)
+    is_plain = PLAIN_PATH.fullmatch(href) and len(href) + len(base) <= MAX_URL_LENGTH  # and `base` is then a folder
+    url = base + href.removeprefix("/") if is_plain else normalize(href, base, encoding)
     if url is None or _CLOUDFLARE in url:
         return None
-    written = without_visitor_marks(one_line(href, len(href)))
+    written = href if is_plain else without_visitor_marks(one_line(href, len(href)))
     origin = _WRITTEN_ORIGIN.match(written)
     if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
         written = "/" + written[origin.end() :]

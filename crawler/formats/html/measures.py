@@ -35,17 +35,19 @@ class Prose:
     """The text outside links. A page is measured whole only if its first paragraphs leave doubt."""
 
     def __init__(self, body: Element) -> None:
-        self._body = body
+        self._body, self._opening = body, 0
+        self._paragraphs = iter(body.find_all(["p", "pre"], limit=_OPENING))
 
     def is_mostly_in(self, element: Element) -> bool:
-        if len(element.text) * 2 <= self._opening:
+        if self._opens_with_more_than(len(element.text) * 2):
             return False
         own = unlinked_length(element) * 2
-        return own > self._opening and own > self._whole
+        return not self._opens_with_more_than(own) and own > self._whole
 
-    @cached_property
-    def _opening(self) -> int:
-        return sum(map(unlinked_length, self._body.find_all(["p", "pre"], limit=_OPENING)))
+    def _opens_with_more_than(self, size: int) -> bool:
+        while self._opening < size and (paragraph := next(self._paragraphs, None)):
+            self._opening += unlinked_length(paragraph)
+        return self._opening >= size
 
     @cached_property
     def _whole(self) -> int:

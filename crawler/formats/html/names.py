@@ -59,13 +59,14 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_:.]+")
 # These say what an element has or is filed under, not what it is.
 _DESCRIBING = re.compile(r"(?:^|-)(?:has|no|with|without|is|not|and)-(?!print)|^(?:tag|category|format|type|status)-")
 
+_ZEROS = str.maketrans("123456789", "0" * 9)  # so that numbered ids share a place in the cache
 MAX_NAMES_LENGTH = 200  # callers cut attributes to this, which bounds the caches
 
 
 @lru_cache(maxsize=4096)
 def kind_of_names(names: str) -> Kind:
     """`names` is the value of a class or id attribute."""
-    return max(map(_kind_of_one, names.split()), default=Kind.PLAIN)
+    return max(map(_kind_of_one, names.translate(_ZEROS).split()), default=Kind.PLAIN)
 
 
 @lru_cache(maxsize=4096)

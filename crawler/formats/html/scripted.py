@@ -31,7 +31,7 @@ _BARE_FILE = re.compile(r"data-(?:src|source|url|pdf)")
 def href_of(link: Element) -> str | None:
     """The `href` of an <a>. If that leads nowhere, the address of its pop-up window or download button."""
     href = link.attr("href")
-    if href is None or href[:1] not in "#jJ" or href[:11].lower() not in ("", "#", "javascript:"):
+    if href is None or (href and href != "#" and (href[0] not in "jJ" or href[:11].lower() != "javascript:")):
         return href
     return _destination(f"{href}\n{link.attr('onclick') or ''}") or link.attr("data-downloadurl") or href
 
