@@ -1,7 +1,12 @@
 """What spiders hand to the pipelines, and what `-o` and `-O` get."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+from itemadapter import ItemAdapter
+from itemadapter.adapter import DataclassAdapter
 
 from crawler.core.model import Content, Omission
 from crawler.engine.recorder import Visit
@@ -35,6 +40,24 @@ class FileItem(DocumentItem):
 @dataclass(slots=True)
 class PdfItem(FileItem):
     pass
+
+
+class _DocumentAdapter(DataclassAdapter):
+    """Lists only what a document says, so that `ItemAdapter(item).asdict()` can go to a file or a database."""
+
+    @classmethod
+    def is_item(cls, item: Any) -> bool:
+        return isinstance(item, DocumentItem)
+
+    @classmethod
+    def is_item_class(cls, item_class: type) -> bool:
+        return issubclass(item_class, DocumentItem)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in ("url", "title", "text", "language", "format", "pages") if hasattr(self.item, name))
+
+
+ItemAdapter.ADAPTER_CLASSES = deque([_DocumentAdapter, *ItemAdapter.ADAPTER_CLASSES])
 
 
 class RecordItem(dict[str, Any]):
