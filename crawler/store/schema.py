@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 from crawler.core.errors import CannotRun
 from crawler.store.database import Database
-from crawler.store.migrations import documents, first, frontier, history, lists, rendering, spiders
+from crawler.store.migrations import first, second
 
 # A store's format version is the number of steps that it has taken. Released steps never change.
-MIGRATIONS: Sequence[str] = (
-    first.STEP,
-    "".join(part.STEP for part in (documents, frontier, lists, history, rendering, spiders)),
-)
+MIGRATIONS: Sequence[str] = (first.STEP, second.STEP)
 
 
 def upgrade(db: Database, steps: Sequence[str] = MIGRATIONS) -> None:
