@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from crawler.config.arguments import make_plan, make_resolver
 from crawler.config.plan import Plan
 from crawler.config.rules import RULE_KEYS
+from crawler.core.errors import WrongUsage
 from crawler.core.model import Role
 from crawler.core.scope import Scope, StartSites
 from crawler.core.urls import normalize, origin_of
@@ -157,6 +158,9 @@ class TextSpider(SitemapSpider):
 
     def _make_plan(self) -> Plan:
         start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]
+        is_given = start_urls or self._arguments.keys() & {"url", "seeds", "sites"}
+        if not is_given and type(self).start is not TextSpider.start:
+            raise WrongUsage(f"{self.name} needs start_urls beside its start(): they set the crawl's scope")
         scope = self.domains.applied_to(self.scope)
         follows = self._rules.could_follow if self._rules.deny_any else None
         attributes = {key: getattr(self, key) for key in RULE_KEYS if not callable(getattr(self, key, callable))}

@@ -63,6 +63,13 @@ class Members(TextSpider):
         yield {"kind": "lost", "value": str(failure.value)}
 
 
+class Rootless(TextSpider):
+    name = "rootless"
+
+    async def start(self):
+        yield scrapy.Request(START)
+
+
 class Checked:
     def process_item(self, item):
         return item | {"value": item["value"].strip()}
@@ -243,6 +250,11 @@ def test_nothing_is_crawled_after_a_login_that_fails(first, members):
     assert "/login failed: HTTP 401" in result.last_line
     assert result.asked == ["/robots.txt", "/login", "/login"]
     assert result.urls == first[0].urls
+
+
+def test_a_spider_with_only_a_start_method_is_told_what_it_lacks(crawl, site, tmp_path):
+    install(crawl, tmp_path / "own")
+    assert "rootless needs start_urls" in crawl(spider="rootless", url=None, status=2).last_line
 
 
 def test_a_stock_spider_is_polite_and_follows_redirects(crawl, site, web, tmp_path):
