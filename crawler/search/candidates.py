@@ -12,7 +12,7 @@ from heapq import nlargest
 from itertools import chain
 from operator import itemgetter
 
-from crawler.search.query import Query, near_stems
+from crawler.search.query import Query, near_stems, root_of
 from crawler.search.scoring import damping, rarity
 from crawler.search.terms import stem, term
 from crawler.store import search_index as index
@@ -60,10 +60,13 @@ class Candidates:
         self._words: list[_Word] = []
         self._rows: defaultdict[str, list[TermRow]] = defaultdict(list)
         stems = {language: query.stems(language) for language in catalogue.languages}
-        near = list(chain.from_iterable(map(near_stems, query.words)))
-        wanted = [term(each, language) for language, own in stems.items() for each in {*own, *near}]
-        for row in index.find_terms(db, list(catalogue.segments), wanted):
+        forms = {
+            word: {term(each, code) for code in stems for each in (stem(word, code), *near_stems(word, code))}
+            for word in query.words
+        }
+        for row in index.find_terms(db, list(catalogue.segments), list(set[str]().union(*forms.values()))):
             self._rows[row.term].append(row)
+        self._unknown = {word for word, terms in forms.items() if self._rows.keys().isdisjoint(terms)}
         for language, own in stems.items():
             self.weights[language] = {each: self._add_word(language, each, own) for each in own}
         self._words.sort(key=lambda word: (-word.weight, word.size))
@@ -96,7 +99,10 @@ class Candidates:
         if self._query.prefix:
             longer = index.terms_beginning(self._db, list(self._catalogue.segments), term(typed, language))
             rows = list({*rows, *longer})
-        near = [row for each in near_stems(typed) if each not in stems for row in self._rows[term(each, language)]]
+        others = [each for each in near_stems(typed, language) if each not in stems]
+        near = [row for each in others for row in self._rows[term(each, language)]]
+        if typed in self._unknown and (root := root_of(typed)):  # a derived word, half a word, or a slip near its end
+            near = index.terms_beginning(self._db, list(self._catalogue.segments), term(root, language))
         languages = self._catalogue.languages
         weight = rarity(sum(row.passages for row in rows or near), languages[language], languages.total())
         for share, found in ((1, rows), (0.5, [row for row in near if row not in rows])):

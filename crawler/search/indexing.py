@@ -10,7 +10,7 @@ from functools import partial
 from itertools import repeat
 from operator import call
 
-from crawler.search.terms import stem, stem_language, term, words_of
+from crawler.search.terms import spellings_in, stem, stem_language, term
 from crawler.store import search_index as index
 from crawler.store.database import Database, chunks
 from crawler.store.search_index import NUMBER, Entry, Passage, Segment
@@ -89,7 +89,7 @@ class _Notes(dict[str, Callable[[int], None]]):
 
     def __missing__(self, token: str) -> Callable[[int], None]:
         language = self._language
-        lists = [self._occurrences[term(stem(word, language), language)] for word in words_of(token)]
+        lists = [self._occurrences[term(stem(word, language), language)] for word in spellings_in(token)]
         note = self[token] = lists[0].append if len(lists) == 1 else partial(_append_to_all, lists)
         return note
 

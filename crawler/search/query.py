@@ -3,13 +3,17 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice, product
 
 from crawler.core.errors import WrongUsage
-from crawler.search.terms import stem, words_of
+from crawler.search.terms import spellings_in, stem, words_of
 
 MOST_WORDS = 200
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _ROOT = 5  # letters. Words that begin alike are often forms that the stemmer kept apart
+_MAY_LACK_HAT = re.compile("([cghjs](?!x)h?|(?<=[ae])u(?!x))")
+_SHORTEST_HATLESS = 4  # letters. In shorter words a hat tells too much: si, ŝi
+_MOST_HATTED = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +24,9 @@ class Query:
 
     @classmethod
     def parse(cls, text: str, *, prefix: bool = False) -> "Query":
-        words = tuple(dict.fromkeys(words_of(text)))
-        if len(words) > MOST_WORDS:
-            raise WrongUsage(f"a question may have {MOST_WORDS} different words, and this one has {len(words):,}")
+        if (count := len(set(words_of(text)))) > MOST_WORDS:
+            raise WrongUsage(f"a question may have {MOST_WORDS} different words, and this one has {count:,}")
+        words = tuple(dict.fromkeys(spellings_in(text)))[: 2 * MOST_WORDS]
         phrases = (tuple(words_of(quoted)) for quoted in _QUOTED.findall(text))
         return cls(words, tuple(dict.fromkeys(filter(None, phrases))), prefix)
 
@@ -42,9 +46,23 @@ def _folded(token: str) -> str:
     return " ".join(words_of(token))
 
 
-def near_stems(word: str) -> list[str]:
+def near_stems(word: str, language: str) -> list[str]:
     """What the stemmer may have made of another form of the word."""
-    return [word[:length] for length in range(max(_ROOT, len(word) - _ROOT), len(word) + 1) if word.isalpha()]
+    lengths = range(max(_ROOT, len(word) - _ROOT), len(word) + 1) if word.isalpha() else ()
+    return list(dict.fromkeys([*(word[:length] for length in lengths), *_hatted_stems(word, language)]))
+
+
+def root_of(word: str) -> str | None:
+    return word[:_ROOT] if len(word) >= _ROOT and word.isalpha() else None
+
+
+def _hatted_stems(word: str, language: str) -> list[str]:
+    """Of the Esperanto words that it may stand for, if it was typed without hats or in the h-system."""
+    if language != "eo" or len(word) < _SHORTEST_HATLESS:
+        return []
+    parts = enumerate(_MAY_LACK_HAT.split(word))
+    choices = [(part, f"{part[0]}x") if at % 2 else (part,) for at, part in parts]
+    return [stem("".join(each), language) for each in islice(product(*choices), 1, _MOST_HATTED)]
 
 
 class Matcher(dict[str, tuple[tuple[str, bool], ...]]):
@@ -53,9 +71,10 @@ class Matcher(dict[str, tuple[tuple[str, bool], ...]]):
     def __init__(self, query: Query, language: str) -> None:
         self.language, self.stems, self._prefix = language, query.stems(language), query.prefix
         self._roots = {word[:_ROOT]: each for each, word in self.stems.items() if word.isalpha()}
+        self._hatted = {hatted: each for each, word in self.stems.items() for hatted in _hatted_stems(word, language)}
 
     def __missing__(self, token: str) -> tuple[tuple[str, bool], ...]:
-        found = self[token] = tuple(filter(None, map(self._match, words_of(token))))
+        found = self[token] = tuple(filter(None, map(self._match, spellings_in(token))))
         return found
 
     def _match(self, word: str) -> tuple[str, bool] | None:
@@ -64,4 +83,4 @@ class Matcher(dict[str, tuple[tuple[str, bool], ...]]):
         for each, typed in self.stems.items() if self._prefix else ():
             if word.startswith(typed):
                 return each, True
-        return (near, False) if (near := self._roots.get(word[:_ROOT])) else None
+        return (near, False) if (near := self._hatted.get(own) or self._roots.get(word[:_ROOT])) else None

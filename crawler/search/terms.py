@@ -10,6 +10,14 @@ from crawler.text.folding import folded_words
 
 _GREEK = re.compile("[α-ω]")
 _UNSPACED = re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+)")  # Thai, Lao, Japanese and Chinese
+# e-mail, Τ.Η.Μ.Μ.Υ., 1.500, and a code with a space, which only a question has since texts come token by token.
+_IN_PARTS = re.compile(
+    r"(?<!\w)(?:\w+(?:[-‐‑]\w+)+|[^\W\d](?:\.[^\W\d])+|\d{1,3}(?:[.,]\d{3})+|[^\W\d]{1,4} \d+)(?!\w)"
+)
+_PARTING = re.compile("[-‐‑., ]")
+_TWINS = "αβεζηικμνορτυχ", "abezhikmnoptyx"  # their capitals look alike, so a code is typed in either alphabet
+_GREEK_CODE = re.compile(rf"(?=.*\d)(?=.*[α-ω])[{_TWINS[0]}a-z\d]+")
+_TO_LATIN = str.maketrans(*_TWINS)
 _OTHER_SCRIPTS = frozenset({"ar", "el", "fa", "hi", "hy", "ne", "ru", "ta", "yi"})
 _OTHER_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _stemmers = threading.local()  # one must not serve two threads
@@ -32,6 +40,16 @@ def words_of(text: str) -> list[str]:
     if text.isascii() or not _UNSPACED.search(text):
         return words
     return [word for whole in words for part in _UNSPACED.split(whole) if part for word in _pairs(part)]
+
+
+def spellings_in(text: str) -> list[str]:
+    """Its words, and the other ways in which people type them."""
+    words = words_of(text)
+    if len(words) > 1:
+        words += [word for parts in _IN_PARTS.findall(text) for word in folded_words(_PARTING.sub("", parts))]
+    if not text.isalpha():
+        words += [word.translate(_TO_LATIN) for word in words if not word.isalpha() and _GREEK_CODE.fullmatch(word)]
+    return words
 
 
 def stem(word: str, language: str) -> str:

@@ -21,7 +21,7 @@ _TABLES = {
     "search_entries": """document BIGINT PRIMARY KEY, content BIGINT NOT NULL, title TEXT NOT NULL,
         segment INTEGER NOT NULL, first INTEGER NOT NULL, passages TEXT NOT NULL""",
 }
-_VERSION = 2  # raise it when terms or passages are made differently, and every index is built again
+_VERSION = 3  # raise it when terms or passages are made differently, and every index is built again
 NUMBER = "I"  # the type code of a passage's number
 
 

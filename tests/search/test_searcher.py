@@ -31,6 +31,27 @@ def test_spelling_and_inflection_do_not_matter(corpus, store):
     assert [found(corpus, typed) for _, _, typed in cases] == [[str(number)] for number in range(len(cases))]
 
 
+def test_a_word_is_found_however_people_write_it(corpus, store):
+    cases = [
+        ("el", "στο Τ.Η.Μ.Μ.Υ.", "ΤΗΜΜΥ"),
+        ("el", "του ΔΟΑΤΑΠ", "Δ.Ο.Α.Τ.Α.Π.;"),
+        ("el", "ποσό 1.500€", "1500"),
+        ("el", "μάθημα ΜΚ23", "MK23"),
+        ("el", "αίθουσα A7", "Α 7"),
+        ("el", "Η εξεταστική αρχίζει", "εξετάσεις"),
+        ("en", "Send an e-mail.", "email"),
+        ("en", "Free WiFi", "wi-fi"),
+        ("eo", "La ĉevaloj kuras", "cevalo"),
+        ("eo", "ĉiuĵaŭde", "chiujhaude"),
+    ]
+    for number, (language, written, _) in enumerate(cases):
+        store.add(f"{SITE}{number}", "", written, language=language)
+    store.add(SITE + "others", "", "Ŝi pagis 1,5 eŭrojn", language="eo")
+    assert [found(corpus, typed, limit=1) for _, _, typed in cases] == [[str(number)] for number in range(len(cases))]
+    assert found(corpus, "si 15") == []
+    assert found(corpus, '"an e-mail"') == ["6"]
+
+
 def test_any_word_will_do_and_titles_rank_first(corpus, store):
     store.add(SITE + "a", "News", "The exam timetable is out, among other things.", language="en")
     store.add(SITE + "b", "Exam timetable", "It is out, among some other things.", language="en")
