@@ -1,7 +1,7 @@
 """`scrapy forget`"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from shlex import quote
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from crawler.command_base import SpiderCommand
 from crawler.core.errors import CannotRun, WrongUsage
-from crawler.core.model import public_id
+from crawler.core.model import Kind, public_id
 from crawler.output.terminal import counted, harmless, readable_url
 from crawler.store.database import Database
 
@@ -45,25 +45,30 @@ class Command(SpiderCommand):
             write(text_lines(list(forget(db, options))))  # all is done before a closed pipe can stop it
 
     def _erase(self, db: Database, options: Namespace) -> Iterator[str]:
+        from crawler.config.selection import Selection
         from crawler.output.exports import markdown_path
         from crawler.store import erasure
 
-        matches, rule = _matcher(options.target)
+        selection = Selection(options.target)
 
         def erase() -> "Erasure":
             erasure.require_no_crawl(db)
-            plan = erasure.plan_erasure(db, matches)
+            plan = erasure.plan_erasure(db, selection.matches)
             for id in plan.documents:
                 markdown_path(self.folder / "markdown", public_id(id)).unlink(missing_ok=True)
             if plan.documents or plan.urls:
                 erasure.erase(db, plan)
             return plan
 
-        plan = db.atomically(erase) if options.yes else erasure.plan_erasure(db, matches)
+        plan = db.atomically(erase) if options.yes else erasure.plan_erasure(db, selection.matches)
         if options.yes:
+            self._renew_markdown(db, plan.attached)
             self._clean_up(db)  # also with nothing to erase, since an earlier run may have been cut short here
+        others = selection.below.difference(plan.urls.values(), plan.documents.values())
+        below = f"{counted(len(others), 'other URL')} below it; add * to name those too"
         if not plan.documents and not plan.urls:
-            raise CannotRun(f"nothing that is stored matches {options.target}")
+            hint = f", but the store has {below}" if others else ""
+            raise CannotRun(f"nothing that is stored matches {options.target}{hint}")
         amounts = (len(plan.documents), "document"), (len(plan.urls), "URL"), (len(plan.contents), "text")
         told = ", ".join(counted(*amount) for amount in amounts)
         yield f"{'Erased' if options.yes else 'Would erase'} {told} and {counted(plan.changes, 'change')}:"
@@ -71,9 +76,14 @@ class Command(SpiderCommand):
         if plan.shared:
             yield "These have or had the same text, and keep it:"
             yield from _listed(plan.shared)
+        if others:
+            yield f"That leaves {below}."
+        if plan.orphans:
+            yield "These files are linked only from there, and stay:"
+            yield from _listed(plan.orphans)
         if plan.linking:
             yield f"Pages that link here keep their own text, with the link: {len(plan.linking):,}."
-        copies = sorted({_exactly(url) for url in plan.urls.values() if not matches(url)})
+        rule, *copies = selection.rules(plan.urls.values())
         argument = quote("exclude=" + ",".join([rule, *copies[:_MOST_LISTED]]))
         yield f"To keep it from coming back, crawl with -a {argument}, or put that in the site's rules."
         if len(copies) > _MOST_LISTED:
@@ -102,6 +112,20 @@ class Command(SpiderCommand):
         if not options.yes:
             yield _ONLY_SAID
 
+    def _renew_markdown(self, db: Database, files: list[int]) -> None:
+        """Their titles may have come from the links of an erased page."""
+        from crawler.output.exports import markdown_path, write_markdown
+        from crawler.store.records import plain_pdfs, records_by_id
+
+        folder = self.folder / "markdown"
+        if exported := [id for id in files if markdown_path(folder, public_id(id)).exists()]:
+            records = (
+                each | {"op": "upsert", "kind": kind.value}
+                for kind in Kind
+                for each in records_by_id(db, kind, exported)
+            )
+            list(write_markdown(records, folder, plain_pdfs(db)))
+
     def _clean_up(self, db: Database) -> None:
         """Makes anew what is derived from the store."""
         from crawler.output.feeds import write_feeds
@@ -114,34 +138,6 @@ class Command(SpiderCommand):
         if (report := self.folder / "report.html").exists():
             write(text_lines([report_html(self.folder.name, read_report(db))]), report)
         db.scrub()
-
-
-def _matcher(target: str) -> tuple[Callable[[str], bool], str]:
-    """Also the pattern that keeps those URLs out of a crawl."""
-    from urllib.parse import unquote_to_bytes
-
-    from crawler.config.patterns import names_site, parse_pattern
-    from crawler.core.scope import site_of
-    from crawler.store.change_history import spellings_of
-
-    if not target.startswith("/") and "*" not in target and not target.endswith("$"):
-        urls = spellings_of(target)
-        return set(urls).__contains__, _exactly(urls[0])
-    try:
-        pattern = parse_pattern(target)
-    except ValueError as error:
-        raise WrongUsage(str(error)) from None
-
-    def matches(url: str) -> bool:
-        path = unquote_to_bytes(url[url.index("/", len("https://")) :])
-        return pattern.matches(path) and (not pattern.site or names_site(pattern.site, site_of(url)))
-
-    return matches, target
-
-
-def _exactly(url: str) -> str:
-    """Commas separate patterns, and a star is a wildcard."""
-    return url.partition("://")[2].replace(",", "%2C").replace("*", "%2A") + "$"
 
 
 def _listed(urls: list[str]) -> Iterator[str]:

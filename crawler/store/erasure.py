@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from crawler.core.errors import CannotRun
-from crawler.core.model import Change
-from crawler.store import leases, search_index
+from crawler.core.model import Change, Kind, Role, State
+from crawler.formats.titles import file_title
+from crawler.store import leases, referrers, search_index
 from crawler.store.change_history import last_ended_crawl
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import unpack_targets
@@ -26,6 +27,9 @@ class Erasure:
     changes: int
     shared: list[str]  # other documents, which have or had one of the same texts and keep it
     linking: list[int]  # the URLs whose pages link here
+    mentioned: list[int]  # URLs that gave no document, and are known from these pages alone
+    attached: list[int]  # the live files that these pages link to, and that may be titled by those links
+    orphans: list[str]  # those of them that no other page links to
 
 
 @dataclass(slots=True)
@@ -67,16 +71,41 @@ def plan_erasure(db: Database, matches: Callable[[str], bool]) -> Erasure:
             UNION SELECT content, url FROM urls WHERE content {{in}} AND NOT id {{in}}""",
         *(list(contents), ids, list(contents), list(urls)),
     )
-    targets, links = set(urls), db.stream("SELECT source, targets FROM links") if urls else ()
+    linking, named_here, named_elsewhere = _links_around(db, set(urls))
+    files = db.rows(
+        f"""SELECT d.id, d.url, u.id FROM documents d JOIN urls u ON u.document = d.id
+            WHERE d.live = 1 AND d.kind <> '{Kind.PAGE}' AND u.id {{in}}""",
+        list(named_here),
+    )
+    linked = {document for document, _, id in files if id in named_elsewhere}
     return Erasure(
         documents,
         urls,
         contents - {content for content, _ in others},
         db.value("SELECT count(*) FROM changes WHERE document {in}", ids),
         sorted({url for _, url in others}),
-        [id for id, packed in links if id not in urls and not targets.isdisjoint(unpack_targets(packed))],
+        linking,
+        db.column(f"SELECT id FROM urls WHERE id {{in}} AND {_ONLY_A_LINK}", list(named_here - named_elsewhere)),
+        sorted({document for document, _, _ in files}),
+        sorted({url for document, url, _ in files if document not in linked}),
     )
 
+
+def _links_around(db: Database, urls: set[int]) -> tuple[list[int], set[int], set[int]]:
+    """The other URLs that link to these; those that these link to; and which of the latter the others link to."""
+    own = db.column("SELECT targets FROM links WHERE source {in}", list(urls))
+    named_here = {target for packed in own for target in unpack_targets(packed)} - urls
+    linking, named_elsewhere = [], set[int]()
+    for source, packed in db.stream("SELECT source, targets FROM links") if urls else ():
+        if source not in urls:
+            targets = unpack_targets(packed)
+            named_elsewhere |= named_here.intersection(targets)
+            linking += [source] * (not urls.isdisjoint(targets))
+    return linking, named_here, named_elsewhere
+
+
+_ONLY_A_LINK = f"""role = {Role.PAGE} AND state <> {State.DONE} AND depth > 0 AND document IS NULL AND content IS NULL
+    AND listed IS NULL AND in_library IS NULL"""
 
 _TEXTS = """SELECT id AS document, content FROM documents UNION ALL SELECT id, reading FROM documents
     UNION ALL SELECT document, old_content FROM changes UNION ALL SELECT document, new_content FROM changes"""
@@ -90,8 +119,10 @@ def erase(db: Database, erasure: Erasure) -> None:
     db.execute("DELETE FROM documents WHERE id {in}", ids)
     db.execute("DELETE FROM changes WHERE document {in}", ids)
     for table, column in URL_TABLES.items():
-        db.execute(f"DELETE FROM {table} WHERE {column} {{in}}", list(erasure.urls))
+        db.execute(f"DELETE FROM {table} WHERE {column} {{in}}", [*erasure.urls, *erasure.mentioned])
     db.execute("DELETE FROM referrers WHERE url {in}", urls)
+    if erasure.attached:
+        referrers.title_files(db, crawl, file_title)
     erase_texts(db, erasure.contents)
     another_url = "coalesce((SELECT min(u.url) FROM urls u WHERE u.content = contents.id), '')"
     db.execute(f"UPDATE contents SET url = {another_url} WHERE url {{in}}", urls)

@@ -5,15 +5,19 @@ import subprocess
 import pytest
 
 from crawler import CannotRun, Corpus
-from crawler.demo.replies import pdf, redirect
+from crawler.demo.replies import links, pdf, redirect
 from tests.e2e.harness import HOST, article, fill
 from tests.postgresql_server import find_programs
 
 
+def everything_in(folder, store_url):
+    dump = subprocess.check_output([find_programs() / "pg_dump", store_url]) if store_url else b""
+    return dump + b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
 def test_nothing_of_a_forgotten_document_is_left(crawl, site, web, store_url):
     def everything():
-        dump = subprocess.check_output([find_programs() / "pg_dump", store_url]) if store_url else b""
-        return dump + b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+        return everything_in(folder, store_url)
 
     crawl.settings["STORE_URL"] = store_url
     fill(site, 3, "/grades/list", "/grades/all.pdf", "/short", "/results,2")
@@ -46,3 +50,22 @@ def test_nothing_of_a_forgotten_document_is_left(crawl, site, web, store_url):
     assert "Room 10" in json.loads(crawl.command("show", web.url(HOST, "/post-0"), "--at", "2", "--json").out)["text"]
     with pytest.raises(CannotRun, match="were forgotten"):
         corpus.version(web.url(HOST, "/post-0"), at=1)
+
+
+def test_what_a_forgotten_page_said_in_its_links_goes_with_it(crawl, site, web, store_url):
+    crawl.settings["STORE_URL"] = store_url
+    fill(site, 3, "/people/", "/people/rooms", "/lost")
+    named = {"/cv.pdf": "Life of Xenakis", "/Ypsilantis": "a", "/Zacharias.jpg": "b", "/lost": "c"}
+    site["/people/"], site["/people/rooms"] = article("People", extra=links(named)), article("Rooms")
+    site["/cv.pdf"] = pdf("Born in spring")
+    folder = crawl().folder
+    crawl.command("export", "--format", "markdown")
+    crawl.command("report")
+
+    told = crawl.command("forget", web.url(HOST, "/people/"), "--yes").out
+    left = everything_in(folder, store_url)
+    assert [name for name in (b"Xenakis", b"Ypsilantis", b"Zacharias") if name in left] == []
+    assert b"/lost" in (folder / "failed.jsonl").read_bytes()
+    assert [each.title for each in Corpus(store_url or folder).documents(since=1)] == ["Born in spring"]
+    assert f"linked only from there, and stay:\n  {web.url(HOST, '/cv.pdf')}" in told
+    assert "1 other URL below it" in told
