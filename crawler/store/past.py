@@ -6,10 +6,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from crawler.core.errors import CannotRun
-from crawler.core.model import Change, Kind, public_id
-from crawler.store.change_history import documents_at
+from crawler.core.model import Change, Kind, public_id, url_id
+from crawler.store.change_history import documents_at, spellings_of
 from crawler.store.database import Database, chunks
 from crawler.store.records import Record, iso_time
+from crawler.store.referrers import BEGINNING
 from crawler.store.since import NOW, Until
 from crawler.store.versions import Text, load_text
 
@@ -29,20 +30,32 @@ class _Step(NamedTuple):
 
 
 def version_at(db: Database, url: str, until: Until) -> Record:
-    """Of the documents that had the URL, the one that was there at that moment."""
+    """Of the documents that had the URL, the one that was there at that moment, and not one that had moved on."""
     histories = list(_histories(db, documents_at(db, url)))
     steps = [step for history in histories if (step := _last(history, until))]
     if not steps:
         first = min(history[0].crawl for history in histories)
         raise CannotRun(f"{url} was not stored yet: it came with crawl {first}")
-    step = max(steps, key=lambda step: (step.change != Change.GONE, step.crawl))
+    urls = spellings_of(url)
+    holders = db.column("SELECT document FROM urls WHERE id {in}", list(map(url_id, urls)))
+    step = max(steps, key=lambda s: (s.change != Change.GONE, s.url in urls, s.document in holders, s.crawl))
     if step.change == Change.GONE:
         raise CannotRun(f"{url} is gone since crawl {step.crawl}; --at {step.crawl - 1} shows its last text")
     if until != NOW:
         _require_kept(db, until)
     title, text = _text(db, step)
     about = {"id": public_id(step.document), "kind": step.kind, "url": step.url}
-    return about | {"title": title or step.title, "crawl": step.crawl, "text": text}
+    return about | {"title": title or _borrowed_title(db, step, text), "crawl": step.crawl, "text": text}
+
+
+def _borrowed_title(db: Database, step: _Step, text: str) -> str:
+    """Of a file without its own. Today's holds only if it came from the links, and not from today's text."""
+    from crawler.formats.titles import file_title
+
+    today = load_text(db, db.value("SELECT content FROM documents WHERE id = ?", step.document))
+    if step.kind != Kind.PAGE and today and step.title in (today.title, file_title([], today.text[:BEGINNING])):
+        return file_title([], text[:BEGINNING])
+    return step.title
 
 
 def compare(db: Database, first: Until, second: Until, only: list[int] | None = None) -> Iterator[Record]:

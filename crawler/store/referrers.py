@@ -9,6 +9,7 @@ from crawler.store.frontier import unpack_targets
 from crawler.store.records import FAILING
 
 MOST_REFERRERS = 100  # of one URL; a link in a menu stands on every page
+BEGINNING = 2000  # the characters of a file in which its title is sought
 _LIVE_FILE = f"live = 1 AND kind IN ({', '.join(repr(kind.value) for kind in Kind if kind != Kind.PAGE)})"
 _HAS_REFERRER = "EXISTS (SELECT 1 FROM urls u JOIN referrers r ON r.target = u.id WHERE u.document = documents.id)"
 
@@ -72,10 +73,10 @@ def forget_dead_urls(db: Database, unlinked: set[int]) -> None:
 def title_files(db: Database, crawl: int, choose: Callable[[list[str], str], str]) -> None:
     """Files without a useful title of their own get the one that `choose(link_texts, beginning)` picks."""
     rows = db.stream(
-        """SELECT d.id, d.title, substr(c.text, 1, 2000), (
-               SELECT {join}(r.text, '\n') FROM urls u JOIN referrers r ON r.target = u.id WHERE u.document = d.id)
+        f"""SELECT d.id, d.title, substr(c.text, 1, {BEGINNING}), (
+               SELECT {{join}}(r.text, '\n') FROM urls u JOIN referrers r ON r.target = u.id WHERE u.document = d.id)
            FROM documents d JOIN contents c ON c.id = d.content
-           WHERE d.live = 1 AND d.kind {in} AND c.title = ''""",
+           WHERE d.live = 1 AND d.kind {{in}} AND c.title = ''""",
         [kind.value for kind in Kind if kind != Kind.PAGE],
     )
     titles = [(choose(sorted((texts or "").split("\n")), beginning), old, id) for id, old, beginning, texts in rows]

@@ -130,3 +130,25 @@ found = [*corpus.chunks(), *corpus.compare(1, 2), *corpus.search("fee")]
 print(len(found) > 3, {"scrapy", "twisted"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program, store_url or tmp_path / "site"]) == b"True set()\n"
+
+
+def test_a_url_shows_the_document_that_has_it_and_not_one_that_moved_on(corpus, store):
+    for first, second in ((PAGE, OLD), (CLOCK, GUIDE)):
+        store.add(first, "First", f"First of {first}")
+        store.add(second, "Second", f"Second of {first}")
+        store.next_crawl()
+        for id, url in ((url_id(first), f"{first}/archive"), (url_id(second), first)):
+            store.db.execute("UPDATE documents SET url = ?, revised = ? WHERE id = ?", url, store.crawl, id)
+        store.db.execute("UPDATE urls SET document = ? WHERE id = ?", url_id(second), url_id(first))
+        store.edit(first, "Archived", "…")
+        store.db.execute("UPDATE changes SET url = ? WHERE crawl = ?", f"{first}/archive", store.crawl)
+        assert [corpus.version(first, at).title for at in (store.crawl - 1, None)] == ["First", "Second"]
+
+
+def test_an_old_version_of_a_file_does_not_take_its_title_from_todays_text(corpus, store):
+    store.add(GUIDE, "", "Exams in June\n\nRoom 1", kind="pdf")
+    store.next_crawl()
+    store.edit(GUIDE, "Exams in September\n\nRoom 2", "…")
+    for today, then in (("Exams in September", "Exams in June"), ("What links call it", "What links call it")):
+        store.db.execute("UPDATE documents SET title = ?", today)
+        assert corpus.version(GUIDE, 1).title == then
