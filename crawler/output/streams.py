@@ -15,7 +15,8 @@ from crawler.output.terminal import CONTROLS
 from crawler.store.records import Record
 from crawler.text.markup import PAGE_BREAK
 
-_C1_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")  # JSON allows them raw, and a terminal obeys them
+# C1 controls and the marks that reorder text: JSON allows them raw, and a terminal obeys them.
+_RAW_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 
 
@@ -69,7 +70,10 @@ def csv_lines(columns: Sequence[str], records: Iterable[Record]) -> Iterator[byt
 
 
 def _escape_controls(json: bytes) -> bytes:
-    return _C1_CONTROL.sub(lambda control: b"\\u%04x" % control[1][0], json) if b"\xc2" in json else json
+    for first_byte, controls in zip(b"\xc2\xe2", _RAW_CONTROLS, strict=True):
+        if first_byte in json:
+            json = controls.sub(lambda control: b"\\u%04x" % ord(control[0].decode()), json)
+    return json
 
 
 def csv_cell(value: object) -> object:

@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.output.report.html import tag
-from crawler.output.streams import csv_lines
+from crawler.output.streams import csv_lines, json_lines
 from crawler.output.terminal import harmless, readable_url, table
 from crawler.text.markup import escape_markdown, plain_text
 
@@ -19,6 +19,12 @@ def test_terminal_text():
     assert harmless("a\x1b]0;title\x07\r\nb\u202e") == "a�]0;title� b�"
     assert readable_url("https://a.test/%CE%B1%20%E2%80%AE/%C2%9B/%E1") == "https://a.test/α%20%E2%80%AE/%C2%9B/%E1"
     assert list(table(["N", "NAME"], [(10, "{0}\x1b"), (2, None)])) == [" N  NAME", "10  {0}�", " 2"]
+
+
+def test_json_has_no_raw_control():
+    assert list(json_lines([{"a": "\x1b\x9b\u202e\u2066«…"}])) == [
+        r'{"a":"\u001b\u009b\u202e\u2066«…"}'.encode() + b"\n"
+    ]
 
 
 def test_html():
