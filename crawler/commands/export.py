@@ -14,6 +14,7 @@ from crawler.core.extras import require_extra
 from crawler.output.terminal import counted
 
 _FORMATS = ("feeds", "chunks", "jsonl", "parquet", "csv", "markdown", "text", "atom")
+_SUFFIXES = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl", ".parquet": "parquet", ".txt": "text", ".xml": "atom"}
 _SERVES = {
     "since": ("chunks", "jsonl", "parquet", "csv", "markdown", "atom"),
     "size": ("chunks",),
@@ -31,9 +32,7 @@ class Command(SpiderCommand):
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(
-            "--format", choices=_FORMATS, default="feeds", help="default: feeds, as a crawl writes them"
-        )
+        parser.add_argument("--format", choices=_FORMATS, help="default: feeds, as a crawl writes them")
         add_since(parser, "only upserts and deletes")
         parser.add_argument("--language", metavar="CODE", help="only documents in this language, such as eo")
         parser.add_argument("--plain", action="store_true", help="text without Markdown and link targets")
@@ -51,6 +50,10 @@ class Command(SpiderCommand):
         from crawler.output.streams import json_lines, write
         from crawler.text.chunks import DEFAULT_SIZE
 
+        if not options.format and (path := options.output) and path.suffix.lower() in _SUFFIXES and not path.is_dir():
+            meant = _SUFFIXES[path.suffix.lower()]
+            raise WrongUsage(f"{path.name} looks like a file: add --format {meant}, or --format feeds for a folder")
+        options.format = options.format or "feeds"
         for name, formats in _SERVES.items():
             if getattr(options, name) not in (None, False) and options.format not in formats:
                 raise WrongUsage(f"--{name} needs --format {', '.join(formats)}")

@@ -143,3 +143,8 @@ def test_atom(scrapy, store, ids):
     assert (changed[1], gone[1]) == ("Changed: Σελίδα", "Gone: Guide")
     assert "<pre>- &lt;b&gt;June\n+ July" in changed[2]
     assert "(HTTP 410)" in gone[2]
+
+
+def test_a_files_name_without_a_format_makes_no_folder(scrapy, ids, tmp_path):
+    result = scrapy("export", "site", "-o", tmp_path / "out.csv")
+    assert (result.status, "add --format csv" in result.err, (tmp_path / "out.csv").exists()) == (2, True, False)
