@@ -58,6 +58,9 @@ class Writer:
         for number, item in enumerate(items.items, items.start):
             if not (parts := self._blocks(item.blocks)):
                 continue
+            if item.blocks[0].kind == "list":  # it only holds a list of a lower level, and shows no mark
+                lines += parts
+                continue
             label = joined([_label(items.marker, number, item.marker_label)])
             if parts[0].startswith("#"):  # OpenDocument numbers headings by making them items of a list
                 yield "\n".join(lines)

@@ -3,12 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from struct import iter_unpack, unpack_from
 
 from olefile import OleFileIO
 
 from crawler.formats.errors import Unreadable
 from crawler.formats.office.inlines import raised
+from crawler.formats.office.limits import check_characters
+from crawler.formats.office.margins import field_results
 
 STREAM = "WordDocument"
 
@@ -20,6 +23,8 @@ _HEIGHT, _SUPERSCRIPT = 0x2A48, 1
 _SHORT_FORMS = {0x41: _DELETED, 0x5C: _HIDDEN}  # as a piece's own two bytes name them
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _PAGE = 512
+_STORY_LENGTHS = 0x4C
+_LINE_END = re.compile("[\r\x07\x0b\x0c]")
 # Marks of paragraphs, cells and fields stay. The rest becomes the optional hyphen, which shows nothing.
 _MARKS = b"\x07\x0c\r\x13\x14\x15"
 _NARROW = re.compile(b"[^%b]" % _MARKS)
@@ -27,7 +32,8 @@ _NARROW = re.compile(b"[^%b]" % _MARKS)
 Span = tuple[int, int]
 
 
-def scrub_doc(file: "OleFileIO[str]") -> None:
+def scrub_doc(file: "OleFileIO[str]") -> list[str]:
+    """Returns the lines of its text boxes, headers and footers, which anydoc does not read."""
     stream = bytearray(file.openstream(STREAM).read())
     (version,), (flags,) = unpack_from("<H", stream), unpack_from("<H", stream, 10)
     if flags & _ENCRYPTED:
@@ -44,6 +50,21 @@ def scrub_doc(file: "OleFileIO[str]") -> None:
             for first, last, wide, _ in pieces[max(bisect_right(starts, start) - 1, 0) : bisect_right(starts, end)]:
                 change(stream, max(start, first), min(end, last, len(stream)), wide)
     file.write_stream(STREAM, bytes(stream))
+    return _other_stories(stream, document)
+
+
+def _other_stories(stream: bytearray, document: "_Document") -> list[str]:
+    """All text is one run of characters: body, footnotes, headers, comments, endnotes, boxes, boxes in headers."""
+    ends = list(accumulate(unpack_from("<8I", stream, _STORY_LENGTHS)))
+    if ends[2] == ends[1] and ends[7] == ends[5]:
+        return []
+    wide_text = bytearray()
+    for start, end, wide, _ in document.pieces():
+        wide_text += stream[start:end] if wide else stream[start:end].decode("cp1252", "replace").encode("utf-16-le")
+        check_characters(len(wide_text) // 2)
+    stories = (wide_text[2 * ends[first] : 2 * ends[last]] for first, last in ((5, 7), (1, 2)))
+    text = "\r".join(story.decode("utf-16-le", "replace") for story in stories)
+    return _LINE_END.split(field_results(text.replace("\x1f", "").replace("\x1e", "-")))
 
 
 def _raise(stream: bytearray, start: int, end: int, wide: bool) -> None:

@@ -14,7 +14,9 @@ WEB_LINK = re.compile(r"(?:https?://|mailto:)\S", re.IGNORECASE)
 _PLACE = "%\0"  # begins with a sign, as the markup that takes its place does
 _LIST_MARK = re.compile(r"(?:[-*+]|\d{1,3}[.)]) (?=\S)")
 _SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")  # bullets and ornaments that mean nothing without their font
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_MEANINGFUL = dict(zip("\uf0fb\uf0fc\uf0fd\uf0fe\uf0b0\uf0b1\uf0b3", "✗✓☒☑°±≥", strict=True))  # Wingdings, Symbol
+_RAISED = str.maketrans("0123456789+-−()nikx", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿⁱᵏˣ")
+_WORDED = re.compile(r"[^\W\d_nikx]|[nikx]{2}")
 
 
 class Markup(str):
@@ -31,7 +33,7 @@ class Run(NamedTuple):
 
 def clean(text: str) -> str:
     text = printable(text)
-    return text if text.isascii() else normalize("NFC", _SYMBOL_FONT.sub("", text))
+    return text if text.isascii() else normalize("NFC", _SYMBOL_FONT.sub(lambda at: _MEANINGFUL.get(at[0], ""), text))
 
 
 def cell_text(text: str) -> str:
@@ -47,8 +49,8 @@ def styled_cell(runs: Iterable[Run], is_struck: bool) -> str:
 
 
 def raised(text: str) -> str:
-    """Written plainly, the hour 9³⁰ would read as 930. Letters, as in 1st, read well as they are."""
-    return text if any(map(str.isalpha, text)) else text.translate(_RAISED)
+    """Written plainly, the hour 9³⁰ would read as 930, and 2ⁿ as 2n. Endings, as in 1st, read well as they are."""
+    return text if _WORDED.search(text) else text.translate(_RAISED)
 
 
 def struck(pieces: list[str]) -> list[str]:

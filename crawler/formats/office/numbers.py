@@ -34,6 +34,9 @@ _PLACES = ("0", "#", "?")
 _LONGEST_CODE = 255  # Excel's own limit
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
+_KNOWN_AT_SIGHT = ("el", "eo")
+_ENOUGH_PROSE = 60  # characters
+
 Section = tuple[str, ...]  # of tokens
 
 
@@ -62,7 +65,12 @@ class CellFormats:
 
     @cached_property
     def _language(self) -> str:
-        return language_of(" ".join(self._texts[:2000])) or "en"
+        """Among languages in Latin letters, labels and names prove nothing: "Date, Course, Algebra" is Romanian."""
+        texts = self._texts[:2000]
+        if (language := language_of(" ".join(texts))) in _KNOWN_AT_SIGHT:
+            return language
+        phrases = " ".join(text for text in dict.fromkeys(texts) if sum(map(str.islower, text.split())) >= 3)
+        return (language_of(phrases, "en") if len(phrases) >= _ENOUGH_PROSE else None) or "en"
 
     def _number(self, value: float, code: str) -> str:
         if not code or not math.isfinite(value):

@@ -26,6 +26,7 @@ _PARAGRAPH_END = re.compile(r"\n\s*\n|\f")
 _SEPARATORS = ";\t,|"  # where two fit equally, the comma is more likely part of a number
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 200
+_DECIMAL = re.compile(r"-?[\d.]+,\d+ ?[%€]?")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w[\w-]* *[:=].*?)\n\1 *(?:\n|$)", re.DOTALL)
 _FRONT_TITLE = re.compile(r"""^title *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
 _REVIEW_MARKS = ".msoDel, .msoMoveFrom, del[datetime], .MsoCommentReference, .MsoCommentText, .msocomanchor, .msocomtxt"
@@ -70,6 +71,10 @@ def _separator(sample: str) -> str:
         return max((count for width, count in widths.items() if width > 1), default=0) / (widths.total() or 1)
 
     best = max(_SEPARATORS, key=agreement)
+    if best == "," or not agreement(best):
+        lines = sample.split("\n")[:_SAMPLE_ROWS]
+        if "," not in lines[0] and all(_DECIMAL.fullmatch(line) for line in lines if "," in line):
+            return ";"  # one column, under one label, of numbers with a decimal comma
     return best if agreement(best) >= 0.2 else ","
 
 

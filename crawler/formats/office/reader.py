@@ -17,9 +17,10 @@ from crawler.formats.office.epub import scrub_epub
 from crawler.formats.office.excel_xml import is_excel_xml, read_excel_xml
 from crawler.formats.office.grid import Cell
 from crawler.formats.office.limits import check_characters
-from crawler.formats.office.odf import scrub_odf
+from crawler.formats.office.margins import margin_blocks
+from crawler.formats.office.odf import odt_margins, scrub_odf
 from crawler.formats.office.ods import read_ods
-from crawler.formats.office.ooxml import main_part, scrub_docx, scrub_pptx
+from crawler.formats.office.ooxml import docx_margins, main_part, scrub_docx, scrub_pptx
 from crawler.formats.office.package import Package
 from crawler.formats.office.properties import Properties, compound_properties, package_properties
 from crawler.formats.office.rtf import rtf_date, rtf_title, scrub_rtf
@@ -37,6 +38,7 @@ _STREAMS = {doc.STREAM: "doc", "Workbook": "xls", "Book": "xls", ppt.STREAM: "pp
 _MAIN_ELEMENT = re.compile(rb"<(?:\w+:)?(document|workbook|presentation)[\s>]")
 _OOXML = {b"document": "docx", b"workbook": "xlsx", b"presentation": "pptx"}
 _SCRUBBERS = {"docx": scrub_docx, "pptx": scrub_pptx, "odt": scrub_odf, "odp": scrub_odf, "epub": scrub_epub}
+_MARGINS = {"docx": docx_margins, "odt": odt_margins}
 _SHEET_READERS = {"xlsx": read_xlsx, "ods": read_ods}
 _NOTES_AS_QUOTES = ("pptx", "ppt")  # anydoc sets speaker's notes as quotations, of which slides have no others
 
@@ -76,7 +78,8 @@ def _read_package(body: bytes, options: Options) -> _Result:
         blocks = _sheets(_SHEET_READERS[format](package))
     else:
         _SCRUBBERS[format](package)
-        blocks = _document(package.repacked(), format)
+        margins = margin_blocks(_MARGINS[format](package)) if format in _MARGINS else []
+        blocks = _document(package.repacked(), format) + margins
     return format, blocks, _unless_damaged(lambda: package_properties(package, format))
 
 
@@ -97,11 +100,10 @@ def _read_compound(body: bytes, options: Options) -> _Result:
         properties = _unless_damaged(lambda: compound_properties(file))
         if format == "xls":
             return format, _workbook(body), properties
-        tables: dict[str, list[Cell]] = {}
         if format == "doc":
-            doc.scrub_doc(file)
-        else:
-            tables = ppt.scrub_ppt(file)
+            others = margin_blocks(doc.scrub_doc(file))
+            return format, _document(copy.getvalue(), format) + others, properties
+        tables = ppt.scrub_ppt(file)
         return format, _document(copy.getvalue(), format, tables), properties
 
 

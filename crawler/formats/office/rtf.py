@@ -15,11 +15,13 @@ _CHARACTERS = frozenset(
     b"u tab line bullet emdash endash lquote rquote ldblquote rdblquote emspace enspace qmspace".split()
 )
 _TITLE = re.compile(rb"\{\\title(?![a-zA-Z])((?:[^{}\\]|\\.|\{[^{}]*\})*+)\}", re.DOTALL)
+_TEXT_BOX = re.compile(rb"\{\\shptxt(?![a-zA-Z])")
 _PROLOGUE = re.compile(rb"\\(?:ansicpg|uc)\d+")
 
 
 def scrub_rtf(body: bytes) -> bytes:
     """Only the characters go. Groups and the marks of paragraphs and cells stay, so that tables keep their shape."""
+    body = _TEXT_BOX.sub(rb"\g<0>\\par ", body)  # or its words would run into those before it
     if not _NEEDS_WORK.search(body):
         return body
     kept: list[bytes] = []

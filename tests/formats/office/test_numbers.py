@@ -63,3 +63,14 @@ def test_a_format_may_add_to_a_text_or_hide_it():
 @given(st.floats(), st.text('0#?.,%/E+-"\\[]$<;@ dmyhs_*8'))
 def test_no_format_costs_the_file(value, code):
     assert isinstance(CellFormats(False, []).number(value, code), str)
+
+
+@pytest.mark.parametrize(
+    ("texts", "day"),
+    [
+        (["Date", "Course", "Room", "Algebra", "Calculus", "Mechanics", "Optics", "Dr Rossi", "Auditorium"], "Monday"),
+        (["Salle", "Les examens écrits ont lieu dans la grande salle, et les élèves doivent être à l'heure"], "lundi"),
+    ],
+)
+def test_labels_alone_name_no_language_in_latin_letters(texts, day):
+    assert CellFormats(False, texts).number(MONDAY, "dddd") == day

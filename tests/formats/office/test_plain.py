@@ -99,3 +99,7 @@ def test_the_xml_of_excel_2003():
     <WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions></Worksheet></Workbook>"""
     rows = "| Day | Hour |\n| --- | --- |\n| 18/01/2027 | 9:30 |\n| 18/01/2027 | 12 |"
     assert read_file(xml.encode(), "xls").text == f"## Exams\n\n{rows}"
+
+
+def test_one_column_of_numbers_with_decimal_commas():
+    assert read_file(b"Mark\r\n7,5\r\n8\r\n6,25\r\n", "csv").text == "| Mark |\n| --- |\n| 7,5 |\n| 8 |\n| 6,25 |"

@@ -5,7 +5,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-FORMATS = {"notice.fodt": "docx doc odt rtf", "exams.fods": "xlsx xls ods", "talk.fodp": "pptx ppt odp"}
+FORMATS = {
+    "notice.fodt": "docx doc odt rtf",
+    "exams.fods": "xlsx xls ods",
+    "talk.fodp": "pptx ppt odp",
+    "statute.fodt": "docx doc odt",
+}
 HERE = Path(__file__).parent
 
 if __name__ == "__main__":
