@@ -85,7 +85,8 @@ def column_extents(rows: list[Row]) -> list[tuple[float, float]]:
         # A heading may stand left of its numbers, and a wide space may cut one cell in two.
         stray = not here & before and min(len(here), len(before)) <= 2 and len(rows) > 3
         stray = stray and not all(is_date_or_time(rows[n][0].text) for n in before)
-        if extents and (crossings > min(len(here), len(before)) or (stray and left - extents[-1][1] < 25)):
+        near = bool(extents) and (left - extents[-1][1] < 25 or (before == {0} and len(here) > 2 and len(extents) > 1))
+        if extents and (crossings > min(len(here), len(before)) or (stray and near)):
             extents[-1], before = (extents[-1][0], right), before | here
         else:
             extents.append((left, right))

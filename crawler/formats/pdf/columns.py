@@ -118,6 +118,7 @@ class _Side(NamedTuple):
     prose: bool
     numbers: bool
     bases: set[int]
+    runs_on: bool  # its sentences, from line to line
 
 
 def _side(pieces: list[Piece]) -> _Side:
@@ -128,7 +129,9 @@ def _side(pieces: list[Piece]) -> _Side:
     full = sum(any(span.right - span.left > 0.7 * width and span.text.count(" ") >= 2 for span in row) for row in rows)
     lines = len(rows) + sum(len(piece.item.rows) for piece in pieces if isinstance(piece.item, Table))
     numbers = sum(is_number(span.text) for span in spans) * 2 > len(spans)
-    return _Side(lines, width, full >= 2 and full * 2 >= len(rows), numbers, {round(row[0].base) for row in rows})
+    runs_on = sum(row[0].text[0].islower() for row in rows) * 3 >= len(rows)
+    bases = {round(row[0].base) for row in rows}
+    return _Side(lines, width, full >= 2 and full * 2 >= len(rows), numbers, bases, runs_on)
 
 
 def _crossings(pieces: list[Piece], x: float) -> int:
@@ -154,7 +157,9 @@ def _is_in_columns(part: list[Piece], x: float) -> bool:
         return False  # a table that is drawn column by column
     if left.prose and left.lines >= 6 and left.width > 120:
         return True
-    return fewest >= 3 and most >= 6 and min(left.width, right.width) > 60 and crossings <= max(fewest // 3, 1)
+    if min(left.width, right.width) <= 60 or crossings > max(fewest // 3, 1):
+        return False
+    return fewest >= 3 and (most >= 6 or (right.prose and right.runs_on))  # as beside an applicant's particulars
 
 
 def _is_text_drawn_across(band: list[Piece], x: float) -> bool:

@@ -12,6 +12,8 @@ MARKER = re.compile(
     rf"(?:(?P<bullet>[{BULLETS}]|[-–—−*](?= |$))|(?P<number>\d{{1,3}}[.)])(?= |$)"
     r"|(?P<letter>\(?(?:[a-zα-ωA-ZΑ-Ω]|στ|ι[α-θ]|[ivx]{2,4}|\d{1,2})\)|(?:[a-zα-ω]|στ|[ivx]{2,4})\.)(?= |$)) ?"
 )
+POWER = re.compile(r"[-−+\d]|[nikx](?![^\W\d])")  # raised after a digit, unlike the ending of 1st
+_KERNING = 0.25  # how far one letter may reach under another, as in "To", in sizes of the type
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LEADER = re.compile(r"(?: ?[.…·_]){4,}|…{2,}")
 _BASE, _LEFT, _ORDER = attrgetter("base"), attrgetter("left"), attrgetter("order")
@@ -110,14 +112,14 @@ def join(row: Row) -> Span:
         return row[0]
     text = row[0].text
     for before, span in pairwise(row):
-        touches = not span.typed_space and abs(span.left - before.right) < 0.08 * span.size
+        touches = not span.typed_space and -_KERNING < (span.left - before.right) / span.size < 0.08
         if touches and span.tag and before.tag and span.tag != before.tag:
             touches = False
         if (
-            span.text.isdigit()
-            and before.text[-1].isdigit()
-            and touches
+            touches
             and span.base < before.base - 0.2 * before.size
+            and before.text[-1].isdigit()
+            and POWER.match(span.text)
         ):
             text += "^"
         text += span.text if touches else " " + span.text

@@ -7,6 +7,7 @@ from crawler.formats.pdf.headings import mark_headings
 from crawler.formats.pdf.margins import drop_running_lines
 from crawler.formats.pdf.model import Page, Paragraph, Table
 from crawler.formats.pdf.paragraphs import body_of, finish_items, paragraphs_of
+from crawler.formats.pdf.struck import with_strikes
 from crawler.formats.pdf.structure import Bookmarks
 from crawler.text.markup import PAGE_BREAK, escape_markdown, markdown_heading, markdown_table
 
@@ -47,7 +48,7 @@ def _page(blocks: list[Paragraph | Table]) -> str:
             open_items.clear()
         parts += "\n" if kind and kind == before else "\n\n", text
         before = kind
-    return "".join(parts[1:])
+    return with_strikes("".join(parts[1:]))
 
 
 def _item(block: Paragraph, open_items: list[tuple[float, int]]) -> str:

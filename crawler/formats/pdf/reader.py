@@ -13,6 +13,7 @@ from crawler.formats.pdf.markdown import markdown_of
 from crawler.formats.pdf.model import Page
 from crawler.formats.pdf.ocr import recognize
 from crawler.formats.pdf.spelling import tidy
+from crawler.formats.pdf.struck import mark_struck
 from crawler.formats.pdf.structure import read_bookmarks, read_tags
 from crawler.formats.pdf.words import Words
 from crawler.formats.reading import Options, Reading
@@ -83,7 +84,9 @@ def _read_page(source: pdfium.PdfPage, tagged: bool) -> tuple[Page, str]:
             # Coordinates such as infinity must cost no more than this page's layout.
             with suppress(ArithmeticError, LookupError, ValueError):
                 box = words.viewed(*source.get_bbox())
-                return Page(lay_out(words.read(), read_drawing(source, words.view)), box.top, box.bottom), text
+                spans, drawing = words.read(), read_drawing(source, words.view)
+                mark_struck(spans, drawing, words.middles)
+                return Page(lay_out(spans, drawing), box.top, box.bottom), text
         return Page(plain=tidy(text.replace("\ufffe", "\ufffe\n").replace("\x02", "\x02\n"))), text
 
 

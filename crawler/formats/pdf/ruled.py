@@ -179,7 +179,7 @@ def _cells(grid: _Grid, words: list[Span]) -> list[Cell]:
             if (
                 cell
                 and not any(grid.parts_rows(row, column) for column in columns)
-                and not _are_apart(cell.spans, spans)
+                and not _are_apart(cell.spans, spans, grid.ys[row - 1 : row + 2])
             ):
                 cell.rows = range(cell.rows.start, row + 1)
                 cell.spans += spans
@@ -203,11 +203,15 @@ def _stretches(grid: _Grid, row: int, places: list[list[Span]]) -> Iterator[rang
         yield range(start, end)
 
 
-def _are_apart(upper: list[Span], lower: list[Span]) -> bool:
-    """Whether two texts with no rule between them still belong to different rows."""
+def _are_apart(upper: list[Span], lower: list[Span], edges: list[float]) -> bool:
+    """Whether two texts with no rule between them still belong to different rows, which have these `edges`."""
     if not upper or not lower or lower[0].turned:
         return False
     last, first = upper[-1], lower[0]
+    if last.tag and first.tag and last.tag.cell and first.tag.cell:
+        return last.tag.cell != first.tag.cell
+    if first.base - last.base < min(1.3 * first.size, *(0.85 * (b - a) for a, b in pairwise(edges))):
+        return False  # lines of one text, which stand closer than rows do
     if len(lower) == 1 and is_number(last.text) and is_number(first.text) and last.text[-1] not in "-–":
         return True
     return abs(first.order - last.order) > len(last.text) + 4 and not first.text[0].islower()

@@ -12,6 +12,7 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from crawler.formats.pdf import calls
 from crawler.formats.pdf.calls import Matrix
+from crawler.formats.pdf.lines import POWER
 from crawler.formats.pdf.model import Box, Span, Tag
 
 # From the file's coordinates to ours, for text that runs to the right, up, left and down.
@@ -63,7 +64,9 @@ class Words:
             if turned:
                 word.base = shift + (min(top, last_top) + max(bottom, last_bottom)) / 2 + 0.3 * size
             elif end - start > 1 and (
-                abs(last_bottom - bottom) > 0.25 * size or word.right - word.left > size * (0.7 * (end - start) + 0.3)
+                abs(last_bottom - bottom) > 0.25 * size
+                or word.right - word.left > size * (0.7 * (end - start) + 0.3)
+                or (text[end - 1] in ",.;:)" and text[end - 2].isdigit() and bottom - box(end - 2)[3] > 0.25 * size)
             ):
                 words += self._pieces(word)
                 continue
@@ -76,6 +79,11 @@ class Words:
             for word in words:  # the type of a text that OCR laid under a scan means nothing
                 word.size, word.bold, word.mono = size, False, False
         return words
+
+    def middles(self, word: Span) -> list[float]:
+        """Of its letters, from the left of the page."""
+        last = min(word.order + len(word.text), len(self.text))
+        return [(left + right) / 2 for left, _, right, _ in map(self._box, range(word.order, last))]
 
     def viewed(self, left: float, bottom: float, right: float, top: float) -> Box:
         a, b, c, d, _, _ = self.view
@@ -151,7 +159,8 @@ class Words:
                 level, raised = bottom, False
                 continue
             was_raised, raised = raised, level - bottom > 0.25 * word.size
-            word.text += "^" * (raised and not was_raised and letter.isdigit() and word.text[-1].isdigit()) + letter
+            is_power = raised and not was_raised and word.text[-1].isdigit() and POWER.match(text, index - start)
+            word.text += "^" * bool(is_power) + letter
             word.left, word.right = min(word.left, left), max(word.right, right)
             if bottom - level > 0.25 * word.size:  # the word began with a footnote's mark
                 size, base, *_ = self._style(calls.char_object(self._page, index), index, bottom - top)

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.pdf_files import make_pdf, pages_of, read_pdf, text
+from tests.pdf_files import make_pdf, pages_of, read_pdf, rule, text
 
 FIRST = (
     "Students enrol at the start of each term, within the days that the school has set, and those who miss them may"
@@ -82,3 +82,28 @@ def test_a_table_of_contents_is_lines():
 
 def test_text_that_looks_like_markdown_stays_text():
     assert pages_of(text(40, 80, "# of seats")) == ["\\# of seats"]
+
+
+def test_struck_words_are_marked_also_where_new_ones_touch_them():
+    page = text(40, 50, "Due on 12 March 19 March") + rule(74, 47, 115.6, 47)
+    page += text(40, 90, "Fee 4045 euros") + rule(60, 87, 71.1, 87)
+    page += text(40, 130, "Underlined") + rule(40, 131.5, 89, 131.5)
+    page += text(40, 170, "Before a grid line") + rule(20, 167, 400, 167)
+    assert pages_of(page) == ["Due on ~~12 March~~ 19 March\n\nFee ~~40~~45 euros\n\nUnderlined\n\nBefore a grid line"]
+
+
+def test_a_raised_number_keeps_apart_before_a_comma_and_with_a_sign():
+    page = b"BT /F 10 Tf 40 250 Td (At 9) Tj /F 6 Tf 4 Ts (30) Tj /F 10 Tf 0 Ts (, below 10) Tj /F 6 Tf 4 Ts (-3) Tj ET"
+    assert pages_of(page) == ["At 9^30, below 10^-3"]
+
+
+def test_an_application_is_read_after_the_particulars_beside_it():
+    request = (
+        "I ask that my child be given a place in",
+        "the nursery for the coming school year,",
+        "and accept its rules.",
+    )
+    page = text(40, 50, "Surname: ..............", "Name: ..............", "Street: ..............") + text(
+        250, 50, *request
+    )
+    assert pages_of(page) == ["Surname: …\nName: …\nStreet: …\n\n" + " ".join(request)]

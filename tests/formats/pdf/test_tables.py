@@ -129,3 +129,19 @@ def test_a_tagged_file_without_rules(producer):
     ]
     expected = ["## Ωρολόγιο", table(rows, head), "- Τα εργαστήρια\n- Οι ασκήσεις"]
     assert read_pdf(body).text.split("\n\n") == expected
+
+
+def test_the_lines_of_a_merged_cell_stay_together_though_a_row_is_drawn_between_them():
+    page = text(44, 44, "Hour") + text(124, 44, "Monday") + text(44, 64, "9-10") + text(124, 67, "Anatomy")
+    page += text(44, 84, "10-11") + text(124, 79, "Hall 3") + text(44, 104, "11-12") + text(124, 104, "Genetics")
+    page += b"".join(rule(x, 30, x, 110) for x in (40, 120, 220))
+    page += b"".join(rule(40, y, 120 if y == 70 else 220, y) for y in range(30, 111, 20))
+    rows = [("9-10", "Anatomy Hall 3"), ("10-11", "Anatomy Hall 3"), ("11-12", "Genetics")]
+    assert pages_of(page) == [table(rows, ("Hour", "Monday"))]
+
+
+def test_a_label_at_the_left_of_a_wide_column_heads_the_numbers_at_its_right():
+    rows = [("Coffee", "1.50"), ("Tea", "1.20"), ("Toast", "2.80"), ("Juice", "2.10")]
+    page = text(40, 40, "Item") + text(150, 40, "Price")
+    page += b"".join(text(40, 55 + 15 * n, a) + text(300, 55 + 15 * n, b) for n, (a, b) in enumerate(rows))
+    assert pages_of(page) == [table(rows, ("Item", "Price"))]
