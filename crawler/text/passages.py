@@ -70,9 +70,22 @@ def _block_pieces(block: str, size: int) -> list[str]:
     before, *tables = _TABLE.split(block)
     pieces = _pieces(before, size) if before else []
     for header, rows, after in zip(tables[::3], tables[1::3], tables[2::3], strict=True):
-        pieces += _table_pieces(header, _FINER[0].findall(rows), size)
+        lines = _FINER[0].findall(rows)
+        if len(lines) > 1 and _divides_header(header, lines[0]):
+            header += lines.pop(0)
+        pieces += _table_pieces(header, lines, size)
         pieces += _pieces(after, size) if after else []
     return pieces
+
+
+def _divides_header(header: str, row: str) -> bool:
+    """Whether it labels the parts of a label that spans columns, while another label, or a corner, reaches down."""
+    names, cells = _cells(header.partition("\n")[0]), _cells(row)
+    if len(names) != len(cells):
+        return False
+    columns = list(zip(names, cells, strict=True))
+    divides = any(a and b and a != b and name and other in (name, "") for (name, a), (other, b) in pairwise(columns))
+    return divides and any(name == cell for name, cell in columns)
 
 
 def _table_pieces(header: str, rows: list[str], size: int) -> Iterator[str]:
@@ -86,7 +99,9 @@ def _table_pieces(header: str, rows: list[str], size: int) -> Iterator[str]:
 
 def _row_pieces(header: str, row: str, size: int) -> list[str] | None:
     """A row that is too long becomes narrower tables. Each repeats the first cell, which names the row."""
-    names, cells = _cells(header.partition("\n")[0]), _cells(row)
+    top, _, *others = header.split("\n")
+    stacks = zip(*map(_cells, filter(None, [top, *others])), strict=False)
+    names, cells = [" ".join(dict.fromkeys(filter(None, stack))) for stack in stacks], _cells(row)
     if len(names) != len(cells):
         return None
     columns = [column for column in zip(names, cells, strict=True) if column[1]]

@@ -105,3 +105,12 @@ def test_an_insertion_changes_only_the_chunks_around_it(start, separator):
 def test_no_piece_of_a_table_is_too_long(cells, size):
     table = markdown_table([cells[at : at + 3] for at in range(0, len(cells), 3)])
     assert all(0 < len(chunk.text) <= size for chunk in split_document("file", table, size))
+
+
+def test_each_piece_of_a_table_repeats_both_rows_of_its_header():
+    header = "| Port | Weekdays | Weekdays |\n| --- | --- | --- |\n| Port | arrives | leaves |\n"
+    rows = [f"| Island {n} | {n}:10 | {n}:25 |" for n in range(24)]
+    texts = [chunk.text for chunk in split_document("pdf", header + "\n".join(rows), 250)]
+    assert len(texts) > 2
+    assert all(text.startswith(header) for text in texts)
+    assert [row for text in texts for row in text.removeprefix(header).split("\n")] == rows
