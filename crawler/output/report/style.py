@@ -27,7 +27,7 @@ summary { cursor: pointer; margin: .5rem 0; font-weight: 600; }
 ul { list-style: none; margin: 0; padding: 0; }
 .quiet, th, dt, figcaption { color: var(--quiet); font-size: .87rem; font-weight: normal; }
 .totals { display: flex; flex-wrap: wrap; gap: .5rem; margin: 0; }
-.totals div { flex: 1 1 5rem; white-space: nowrap; margin: 0; }
+.totals div { flex: 1 1 4rem; white-space: nowrap; margin: 0; }
 .totals div, article { background: var(--panel); border-radius: 6px; padding: .5rem .8rem; }
 .totals dd { font-size: 1.4rem; font-weight: 600; margin: 0; }
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 1rem 2rem; }
