@@ -51,10 +51,13 @@ def is_swap(hunk: Hunk) -> bool:
 
 
 def may_have_rotated(edits: Sequence[Hunk], spots: Collection[str], content: Content) -> bool:
-    """A new line may be a further wording of a block that rotates. A page that is largely rewritten has not rotated."""
+    """Lines were shuffled, or a block has a further wording. A page that is largely rewritten has not rotated."""
+    removed, added = [line for hunk in edits for line in hunk.removed], [line for hunk in edits for line in hunk.added]
+    if added and sorted(removed) == sorted(added):
+        return True
     rotates = any(spot.startswith(ROTATING) for spot in spots)
     is_like_it = any(is_swap(hunk) or (rotates and len(hunk.added) > len(hunk.removed)) for hunk in edits)
-    return is_like_it and 2 * sum(len(hunk.added) for hunk in edits) <= _line_count(content)
+    return is_like_it and 2 * len(added) <= _line_count(content)
 
 
 def is_settled(readings: Sequence[Content], evidence: Evidence, *, swapped: bool) -> bool:

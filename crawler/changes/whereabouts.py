@@ -29,7 +29,7 @@ class Whereabouts:
 
     @property
     def serving(self) -> list[UrlRow]:
-        return list({end.id: end for end in self.ends.values() if end.serves}.values()) or self.heirs
+        return list({end.id: end for end in self.ends.values() if end.serves}.values()) + self.heirs
 
     @property
     def is_excluded(self) -> bool:
@@ -56,6 +56,6 @@ def load_whereabouts(db: Database, ids: list[int], unfinished: set[int]) -> Iter
             place = Whereabouts(document, own, {row.id: ends[row.id] for row in own}, [])
             if place.is_open or (place.origin in unfinished and not place.is_excluded):
                 continue
-            if not place.serving:
+            if all(row.shape != document.shape for row in place.serving):
                 place.heirs = documents.unclaimed_copies(db, document)
             yield place

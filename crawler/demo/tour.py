@@ -15,7 +15,7 @@ from crawler.demo import department, esperanto
 from crawler.demo.server import Web
 from crawler.output.terminal import counted
 from crawler.store.connect import open_store
-from crawler.store.frames import origin_names
+from crawler.store.origins import all_names
 from crawler.store.status_record import status_record
 
 _NAMES = {"ece": department.NAMES, "esperanto": esperanto.NAMES}
@@ -65,7 +65,7 @@ def _forget_earlier_demo(folder: Path) -> None:
         place = folder / spider
         if (place / "store.sqlite").exists():
             with closing(open_store(place, None, crawling=True)) as db:
-                ours = all(host_of(f"{origin}/") in names for _, origin in origin_names(db))
+                ours = all(host_of(f"{origin}/") in names for origin in all_names(db))
         else:
             ours = not any(place.glob("*"))
         if not ours:

@@ -22,9 +22,9 @@ def progress_line(counts: Counter[str], queued: int, rate: float, strategy: str 
 def summary_lines(totals: Totals, folder: Path, retry_command: str) -> Iterator[str]:
     documents, changes, counters = totals.documents, totals.changes, totals.counters
     scans = f" ({totals.scans:,} without a text layer; -s OCR=1 reads scans)" if totals.scans else ""
-    files = f", {counted(documents[Kind.FILE], 'other file')}" if documents[Kind.FILE] else ""
-    pages, pdfs = counted(documents[Kind.PAGE], "page"), counted(documents[Kind.PDF], "PDF")
-    yield f"Kept      {pages} and {pdfs}{scans}{files} in {folder}"
+    pages, pdfs = counted(documents[Kind.PAGE], "page"), counted(documents[Kind.PDF], "PDF") + scans
+    files = counted(documents[Kind.FILE], "other file")
+    yield f"Kept      {f'{pages}, {pdfs} and {files}' if documents[Kind.FILE] else f'{pages} and {pdfs}'} in {folder}"
     yield f"Changes   {changes['new']:,} new, {changes['changed']:,} changed, {changes['gone']:,} gone"
     yield f"Requests  {counters['requests']:,} made, {counters['saved']:,} saved by knowing a site's other names"
     if rendered := counters["rendered"]:

@@ -69,5 +69,9 @@ def neighbours(db: Database, origin: int, among: Collection[int] | None = None) 
     return dict(db.rows(query + " AND other.origin {in})", origin, list(among)))
 
 
+def all_names(db: Database) -> list[str]:
+    return db.column("SELECT url FROM origins")
+
+
 def merge_site(db: Database, old: int, new: int) -> None:
     db.execute("UPDATE origins SET site = ? WHERE site = ? AND id <> ?", new, old, new)

@@ -240,6 +240,14 @@ def test_different_edits_to_one_line_of_most_pages_are_all_reported(crawl, site,
     assert crawl().changes == {f"/{n}": "changed" for n in range(4)}
 
 
+def test_a_text_that_moves_keeps_its_id_though_another_page_takes_its_url(crawl, site):
+    fill(site, 4)
+    id = crawl().pages["/post-0"]["id"]
+    site["/moved"], site["/post-0"] = site["/post-0"], article("Another page", "/moved")
+    result = crawl()
+    assert (result.pages["/moved"]["id"], result.changes) == (id, {"/post-0": "new"})
+
+
 def test_two_pages_that_swap_their_text_lose_nothing(crawl, site):
     fill(site, 6)
     first = crawl()

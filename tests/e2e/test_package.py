@@ -57,7 +57,7 @@ def test_every_command_works_from_any_folder(rampilo, web, tmp_path):
     assert "4 pages and 1 PDF" in rampilo("crawl", "site", "-a", f"url={web.url('127.0.0.1')}", "-s", "SERVER_RATE=0")
     assert len(json.loads((tmp_path / "data" / "site" / "urls.json").read_text())["html"]) == 4
     assert rampilo("list").split() == ["ece", "esperanto", "site"]
-    assert json.loads(rampilo("status", "site", "--json"))["documents"] == {"html": 4, "pdf": 1}
+    assert json.loads(rampilo("status", "site", "--json"))["documents"] == {"html": 4, "pdf": 1, "file": 0}
     assert "127.0.0.1" in rampilo("hosts", "site")
     assert "/post-2" in rampilo("changes", "site")
     assert "/post-1" in rampilo("search", "site", "Post 1")

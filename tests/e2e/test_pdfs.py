@@ -68,6 +68,8 @@ def test_saved_files_follow_the_site(crawl, site):
     second = crawl()
     assert second.changes["/scan-1.pdf"] == "changed"
     assert second.changes["/word.pdf"] == "gone"
+    assert "a page in place of the file" in second.failed["/bare.pdf"]
     assert {path.read_bytes() for path in second.folder.rglob("*.pdf")} == {
-        site[path].body for path in ("/titled.pdf", "/scan-1.pdf", "/scan-2.pdf")
+        FILES["/bare.pdf"].body,
+        *(site[path].body for path in ("/titled.pdf", "/scan-1.pdf", "/scan-2.pdf")),
     }
