@@ -7,6 +7,7 @@ from typing import Literal, cast
 from turbohtml import Element, Node, XPath
 
 from crawler.formats.html import wordpress
+from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_forms, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_leads, with_opening
@@ -23,6 +24,7 @@ from crawler.formats.html.pictures import describe_pictures
 from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.visibility import remove_invisible
+from crawler.formats.html.widgets import build_tables, part_numbers
 from crawler.text.characters import one_line
 from crawler.text.titles import MAX_TITLE, gist, own_title
 
@@ -52,6 +54,7 @@ class BodyReader:
         found = self._found = Inventory(body)
         self._tags = found.tags
         self._genre = _genre(found, metadata, self._is_post, resolver.url)
+        build_tables(found)
         remove_invisible(found)
         clean_code(found)
         write_drawn_formulas(found)
@@ -74,6 +77,7 @@ class BodyReader:
             self.role = "missing" if self.role == "missing" else "document"
             describe_pictures(self._chosen, all_of_them=True)
             return write_markdown(self._chosen, self._resolver)
+        warnings = find_warnings(self._found)
         evidence = self.evidence()
         root, doubted, headline = evidence.root, evidence.doubted, self._headline
         if self.is_crowded and not root.closest(POST_BODY):
@@ -82,11 +86,16 @@ class BodyReader:
             root = revise_content(evidence) or with_leads(root, headline)
         else:
             root = with_opening(root, headline)
+        add_annexes(root, headline)
+        if not (self._marks or self._genre.is_article):
+            add_bills_of_fare(root, self._found)
+        part_numbers(root, self._found)
         if "img" in self._tags:
             describe_pictures(root, all_of_them=not self.is_crowded)
         doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, headline)]
+        doubts += [([element], Doubt.AROUND) for element in add_warnings(root, warnings)]
         doubts += [([element], Doubt.NAMED) for element in doubted]
-        written = write_markdown(root, self._resolver, doubts)
+        written = write_markdown(root, self._resolver, doubts, self._genre.is_article)
         if self.role == "document":
             self.role = self._role_by_text(written.text)
         return written

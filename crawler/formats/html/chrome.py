@@ -38,6 +38,9 @@ _FEW_NAMES = 8
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
 _MOSTLY_LINKS = 0.7
 _CREDIT_WORDS = 3
+_PRICE = re.compile(r"[€$£] ?\d[\d.,]*|\d(?:[.,]\d\d(?![\d.])| ?€)")
+_FEW_DISHES = 3
+_SHORTEST_TERMS = 6  # words
 _NEAR = 8  # siblings, white space among them
 _WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
 _FEW_SUSPECTS = 50  # a page with more is no bare list of links
@@ -91,7 +94,12 @@ def remove_forms(scope: Element, headline: Element | None) -> None:
         if wraps_page or form.select_one("[name=__VIEWSTATE]"):
             form.remove("label")
         else:
-            form.extract()
+            form.replace_with(*filter(_states_terms, form.select("p:not(:has(input, label, a))")))
+
+
+def _states_terms(paragraph: Element) -> bool:
+    """Such as a form's deadline or fee."""
+    return len((text := paragraph.text).split()) >= _SHORTEST_TERMS and any(map(str.isdigit, text))
 
 
 class _Surroundings:
@@ -108,8 +116,14 @@ class _Surroundings:
     def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool) -> list[Element]:
         """Removes those that are chrome, and gives those that are left to the site."""
         doubted = []
+        bills: set[Element] = set()
         for element in affordable(each for each in suspects if each.closest("body, pre") == self._body):
             kind = suspects[element]
+            if kind is Kind.MARGIN and (
+                is_bill_of_fare(element) or (bills and not bills.isdisjoint(element.ancestors))
+            ):
+                bills.add(element)
+                continue
             if self._belongs_to_text(element, kind) or self._is_main_part(element, kind):
                 continue
             if may_be_bare_list and kind is Kind.MARGIN and _is_all_content(element):
@@ -235,6 +249,13 @@ def _is_authors_box(aside: Element) -> bool:
     if aside.tag == "aside" and not aside.attr("class"):
         return link_share(aside) < _MOSTLY_LINKS
     return aside.select_one(".titlepage") is not None
+
+
+def is_bill_of_fare(element: Element) -> bool:
+    """A restaurant's menu has prices, where a site's has links."""
+    if "menu" not in f"{element.attr('class')} {element.attr('id')}" or element.closest(f"header, {_DECLARED_CHROME}"):
+        return False
+    return len(_PRICE.findall(element.text)) >= _FEW_DISHES and link_share(element) < _MOSTLY_LINKS
 
 
 def _says_something(element: Element, may_be_links: bool) -> bool:

@@ -23,12 +23,13 @@ def clean_code(found: Inventory) -> None:
                 element.wrap(Element("pre"))
         elif "".join(element.text.split()).rstrip(".:").isdecimal() and _is_beside_code(element):
             element.extract()
-    for block in body.select("td pre") if "table" in found.tags else ():
+    in_cells = body.select("td pre") if "table" in found.tags else []
+    for block in in_cells:
         if not any(block.stripped_strings):  # it held the numbers
             block.extract()
     if "blob-code" in names or "hljs-ln-code" in names:
         _join_rows(body)
-    for gutter, code in pairwise(affordable(body.select("td pre") if "table" in found.tags else ())):
+    for gutter, code in pairwise(affordable(body.select("td pre") if in_cells else ())):
         if _counts_lines(gutter, code) and gutter.closest("tr") == code.closest("tr"):
             (gutter.closest("td") or gutter).extract()
 

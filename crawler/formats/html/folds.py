@@ -1,6 +1,7 @@
 """Tabs and accordions: what a click opens is content, and stands under its label."""
 
 import re
+from itertools import islice
 
 from turbohtml import Element, Text
 
@@ -13,6 +14,7 @@ _ROWS = ("tabbed-labels", "et_pb_tabs_controls", "ui-tabs-nav", "nav-tabs", "tab
 _LABELS_A_FOLD = re.compile(r"accordion|collapsible|faq|question", re.IGNORECASE)
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _LONGEST_LABEL = 300
+_NEAR = 10  # nodes
 
 
 def unfold(found: Inventory) -> None:
@@ -33,6 +35,18 @@ def unfold(found: Inventory) -> None:
             if target := _target(part):
                 named = named or _by_id(body)
             _control(part, named.get(target) if named and target else None, labelled)
+
+
+def is_opened_by_script(panel: Element) -> bool:
+    """As in `<a onclick="toggle('p1')">Abstract</a>`, just before it."""
+    if not (name := panel.attr("id")):
+        return False
+    before = next((each for each in islice(panel.previous_siblings, _NEAR) if isinstance(each, Element)), None)
+    for control in (before, *islice(before.iter_elements(("a", "span")), _NEAR)) if before else ():
+        script = f"{control.attr('onclick')} {control.attr('href')}"
+        if any(f"{start}{name}{start[0]}" in script for start in ("'", '"', "'#", '"#')):
+            return not panel.select_one("input, nav") and link_share(panel) < 0.7
+    return False
 
 
 def _by_id(body: Element) -> dict[str | None, Element]:

@@ -1,16 +1,20 @@
 """Finds the blocks that stand around a page's content. Only the whole site can tell whether they are its frame."""
 
 import re
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, filterfalse, islice
 
 from turbohtml import Element, Node, Text
 
 from crawler.formats.html.chrome import POST_BODY
+from crawler.formats.html.measures import linked_length
 
 _CONTAINERS = frozenset({"div", "section", "article", "main", "center", "form", "header", "aside", "font", "span"})
 _CLOSING = frozenset({"div", "aside", "footer", "address", "center", "nav", "small"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _TITLE_BLOCK = re.compile(r"head|hero|title|banner|intro", re.IGNORECASE)
+_MARKED = "main, [role=main], article"
+_DIGIT = re.compile(r"\d")
 _LEAST_TEXT = 20  # characters beside the headline
 _MOST_CLOSING = 6  # blocks
 _MOST_CHILDREN = 30  # an element with more is running text, not a layout
@@ -28,12 +32,25 @@ def find_margins(root: Element, headline: Element | None) -> list[Run]:
     else:
         path, opening = _down_the_bulk(root), None
     runs: list[Run] = []
+    is_particular = partial(_is_particular, path[-1].closest(_MARKED))
     for inner in path[1:]:
-        runs += _runs(list(inner.previous_siblings)[::-1]) + _runs(list(inner.next_siblings))
+        runs += _runs(list(inner.previous_siblings)[::-1])
+        runs += filterfalse(is_particular, _runs(list(inner.next_siblings)))
     if not path[-1].closest(POST_BODY):
         runs += _runs(list(opening.previous_siblings)[::-1]) if opening else []
-        runs += _closing(path[-1], opening)
+        runs += filterfalse(is_particular, _closing(path[-1], opening))
     return runs
+
+
+def _is_particular(content: Element | None, run: Run) -> bool:
+    """A price, a date or a chapter in the marked content is this page's, however many others have the same."""
+    if content is None or content not in run[0].ancestors:
+        return False
+    boxes = [node for node in run if isinstance(node, Element)]
+    text = "".join([node.text for node in run if isinstance(node, Element | Text)])
+    if "©" in text or sum(map(linked_length, boxes)) * 2 > len("".join(text.split())):
+        return False
+    return bool(_DIGIT.search(text)) or any(box.tag == "section" and box.select_one("h2, h3") for box in boxes)
 
 
 def _down_to(element: Element, root: Element) -> list[Element]:

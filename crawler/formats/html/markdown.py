@@ -11,6 +11,7 @@ from turbohtml import Axis, Element, Markdown, Node, Text
 from turbohtml.detect import is_normalized, normalize
 
 from crawler.core.urls import route_of
+from crawler.formats.html.fillers import without_fillers
 from crawler.formats.html.formulas import mark_heights, unescape_tex
 from crawler.formats.html.frame import Doubt
 from crawler.formats.html.links import LinkResolver, link_text
@@ -73,7 +74,9 @@ class Written(NamedTuple):
     blocks: list[tuple[str, Doubt | None]]  # the text in parts
 
 
-def write_markdown(root: Element, resolver: LinkResolver, doubts: Iterable[tuple[list[Node], Doubt]] = ()) -> Written:
+def write_markdown(
+    root: Element, resolver: LinkResolver, doubts: Iterable[tuple[list[Node], Doubt]] = (), is_article: bool = False
+) -> Written:
     """`doubts` are runs of siblings that are to be parts of their own."""
     for run, doubt in doubts:
         if isinstance(parent := run[0].parent, Element) and not parent.closest(_NO_SEAMS):
@@ -99,6 +102,8 @@ def write_markdown(root: Element, resolver: LinkResolver, doubts: Iterable[tuple
         text = root.to_markdown(_STYLE)
     parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
     prose = _tidy("\0".join(parts[::2]))
+    if is_article:
+        prose = without_fillers(prose)
     parts[::2] = prose.split("\0")
     blocks = [(text, doubt) for piece, doubt in _pieces(_FENCE.join(parts)) if (text := piece.strip())]
     while blocks and blocks[-1][0].endswith("---") and blocks[-1][0][-4:-3] in "\n":

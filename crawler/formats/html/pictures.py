@@ -27,7 +27,7 @@ def name_icons(found: Inventory) -> None:
         if len(word := icon.text.strip()) <= _LONGEST_WORD and " " not in word:
             icon.attrs["class"] = word
             icon.clear()
-    for box in body.select("li input[type=checkbox i][disabled]") if "input" in found.tags else ():  # a list of tasks
+    for box in body.select(":is(li, td) input[type=checkbox i][disabled]") if "input" in found.tags else ():
         (box.closest("label") or box).insert_before(Text("☑ " if "checked" in box.attrs else "☐ "))
     tables = body.select("table:not(table table)") if "table" in found.tags else ()
     for icon in (icon for table in tables for icon in table.select(_ICONS)):

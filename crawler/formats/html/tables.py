@@ -7,6 +7,7 @@ from crawler.formats.registry import named_file
 
 _MAX_SPAN = 50
 _MAX_REPEATED_TEXT = 200
+_MAX_REPEATED_ACROSS = 80
 _MAX_FOOTER = 300
 _ROW_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th", "caption")
 _UNEVEN = (
@@ -28,7 +29,7 @@ def flatten_layout_tables(body: Element, is_marked: bool) -> None:
 
 
 def square_tables(tables: list[Element]) -> None:
-    """Markdown has neither spans nor short rows. Text that spans rows is repeated, so that each row reads alone."""
+    """Markdown has neither spans nor short rows. A merged cell's text is repeated, so that each row reads alone."""
     for table in tables:
         rows = _rows(table)
         if _is_square(table, rows):
@@ -114,6 +115,7 @@ def _grid(rows: list[list[Element]]) -> list[list[Element]] | None:
     budget = 1000 + 10 * sum(map(len, rows))
     grid: list[list[Element | str]] = []
     hanging: dict[int, tuple[int, str]] = {}  # by column: the last row that a cell reaches, and its text
+    begun: set[int] = set()  # the columns in which a cell begins
     for number, cells in enumerate(rows):
         line: list[Element | str] = []
         for cell in (*cells, None):
@@ -122,18 +124,21 @@ def _grid(rows: list[list[Element]]) -> list[list[Element]] | None:
             if cell is None:
                 break
             width, height = _span(cell, "colspan"), _span(cell, "rowspan")
+            text = cell.to_text()[:_MAX_REPEATED_TEXT] if width * height > 1 else ""
+            beside = text if len(text) <= _MAX_REPEATED_ACROSS and (line or len(cells) > 1) else ""
             if height > 1:
-                hanging |= dict.fromkeys(range(len(line), len(line) + width), (number + height - 1, ""))
-                hanging[len(line)] = number + height - 1, cell.to_text()[:_MAX_REPEATED_TEXT]
-            line += [cell, *[""] * (width - 1)]
+                hanging |= dict.fromkeys(range(len(line), len(line) + width), (number + height - 1, beside))
+                hanging[len(line)] = number + height - 1, text
+            begun.add(len(line))
+            line += [cell, *[beside] * (width - 1)]
         if (budget := budget - len(line)) < 0:
             return None
         if cells:
             grid.append(line)
-    columns = max(map(len, grid), default=0)
-    if sum(columns - len(line) for line in grid) > budget:
+    widest, columns = max(map(len, grid), default=0), sorted(begun)
+    if sum(widest - len(line) for line in grid) > budget:
         return None
-    return [[_plain_cell(cell) for cell in line + [""] * (columns - len(line))] for line in grid]
+    return [[_plain_cell(line[n] if n < len(line) else "") for n in columns] for line in grid]
 
 
 def _span(cell: Element, name: str) -> int:

@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from crawler.formats.html.folds import unfold
+from crawler.formats.html.folds import is_opened_by_script, unfold
 from crawler.formats.html.formulas import write_formulas
 from crawler.formats.html.inventory import UNSEEN_TAGS, Inventory
 from crawler.formats.html.measures import affordable, is_longer, length
@@ -12,12 +12,15 @@ from crawler.formats.html.names import MAX_NAMES_LENGTH
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.pictures import name_icons
 from crawler.formats.html.screens import Shown, shown
+from crawler.formats.html.widgets import finish_counters, strike
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNFOLDS = re.compile(
     r"tab(?!l)|accordion|collaps|toggle|spoiler|panel|answer|abstract|faq|read-?more|until-found", re.IGNORECASE
 )
 _MAY_HIDE = re.compile(r"hid|none|only|visible|no[-_]")
+_STRIKE = "line-through"
+_STRUCK_BY_CLASS = f":is(.{_STRIKE}, .text-decoration-{_STRIKE}):not([style*={_STRIKE}])"
 _MOST_COPIES = 200  # each is looked for in the whole text
 
 
@@ -36,8 +39,14 @@ def remove_invisible(found: Inventory) -> None:
     _keep_what_stands_for_the_page(body, fallbacks)
     unfold(found)
     for element in found.select("[hidden], [style]"):
-        if "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or ""):
+        style = element.attr("style") or ""
+        if "hidden" in element.attrs or _HIDING_STYLE.search(style):
             _remove_hidden(element)
+        elif _STRIKE in style:
+            strike(element)
+    for element in body.select(_STRUCK_BY_CLASS) if _STRIKE in found.names else ():
+        strike(element)
+    finish_counters(found)
     if _MAY_HIDE.search(found.names):
         switched = {each for each in found.classes if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS}
         _keep_one_screen(body, switched)
@@ -46,7 +55,11 @@ def remove_invisible(found: Inventory) -> None:
 def _remove_hidden(element: Element) -> None:
     names = " ".join([element.attr(name) or "" for name in ("class", "id", "role", "hidden")])
     # Scripts may reveal a whole page.
-    if not _UNFOLDS.search(names) and element.closest("body") and not element.select_one("h1, main"):
+    if _UNFOLDS.search(names) or not element.closest("body") or element.select_one("h1, main"):
+        return
+    if element.tag in ("td", "th") and "visibility" in (element.attr("style") or ""):
+        element.clear()  # it keeps its place, and so do the cells after it
+    elif not is_opened_by_script(element):
         element.extract()
 
 

@@ -56,7 +56,7 @@ def test_a_table_keeps_empty_cells_and_its_caption() -> None:
 
 def test_spans_and_short_rows_keep_cells_in_their_columns() -> None:
     html = "<table><tr><th>Day<th colspan=2>Class<tr><td rowspan=2>Mon<td>a<td>b<tr><td>c<tr></tr></table>"
-    assert text_of(html) == "| Day | Class |  |\n| --- | --- | --- |\n| Mon | a | b |\n| Mon | c |  |"
+    assert text_of(html) == "| Day | Class | Class |\n| --- | --- | --- |\n| Mon | a | b |\n| Mon | c |  |"
 
 
 def test_huge_spans_do_not_blow_the_text_up() -> None:

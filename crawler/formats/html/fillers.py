@@ -1,0 +1,27 @@
+"""The labels and copies that a publisher's template strews through an article."""
+
+import re
+
+_CREDIT = r"(?:Photo|Image|Picture|Credit|Foto|Φωτο|Φωτογραφία)s?(?: credit)?:"
+_LINE = re.compile(
+    r"\n\n *(?:"
+    r"advert(?:isement)?|sponsored links|(?:story |article )?continu\w+ (?:reading )?below|διαφήμιση|reklamo"
+    r"|(?:image|photo|slide) \d+ of (?:/ )?\d+|caption\n\nclose|enlarge image"
+    rf"|\(?{_CREDIT} *©[^\n]{{0,80}}"
+    rf"|{_CREDIT} [^\n\d]{{0,50}}[,/] (?:AP|AFP|EPA|Reuters|Getty Images|Associated Press|Eurokinissi|ΑΠΕ-ΜΠΕ)"
+    r")(?=\n\n)",
+    re.IGNORECASE,
+)
+_CREDIT_IN_BRACKETS = re.compile(rf" \({_CREDIT} [^()\n\d]{{1,40}}\)(?=\n)")
+_SHORTENED = re.compile(r"\n\n *([^\n]{40,400}?) ?(?:\.\.\.|…) ?(?:more)?(?=\n\n)")
+_NEAR = 2000  # characters
+
+
+def without_fillers(markdown: str) -> str:
+    """The place of an advertisement, a gallery's controls, a picture's credit, and a caption's shortened copy."""
+    markdown = _CREDIT_IN_BRACKETS.sub("", _LINE.sub("", markdown))
+    return _SHORTENED.sub(_unless_copy, markdown) if "..." in markdown or "…" in markdown else markdown
+
+
+def _unless_copy(found: re.Match[str]) -> str:
+    return "" if found[1] in found.string[max(found.start() - _NEAR, 0) : found.start()] else found[0]
