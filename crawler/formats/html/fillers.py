@@ -3,10 +3,15 @@
 import re
 
 _CREDIT = r"(?:Photo|Image|Picture|Credit|Foto|Φωτο|Φωτογραφία)s?(?: credit)?:"
+_PART_OF_DATE = (
+    r"(?:\d++(?:st|nd|rd|th)?|[ap]m|at|(?-i:[A-Z]{2,3}T|UTC)"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+)"
+)
 _LINE = re.compile(
     r"\n\n *(?:"
     r"advert(?:isement)?|sponsored links|(?:story |article )?continu\w+ (?:reading )?below|διαφήμιση|reklamo"
     r"|(?:image|photo|slide) \d+ of (?:/ )?\d+|caption\n\nclose|enlarge image"
+    rf"|(?:first )?(?:published|posted)(?: on)?:? (?:{_PART_OF_DATE}[ ,./:-]*+){{3,12}}"
     rf"|\(?{_CREDIT} *©[^\n]{{0,80}}"
     rf"|{_CREDIT} [^\n\d]{{0,50}}[,/] (?:AP|AFP|EPA|Reuters|Getty Images|Associated Press|Eurokinissi|ΑΠΕ-ΜΠΕ)"
     r")(?=\n\n)",
@@ -18,9 +23,10 @@ _NEAR = 2000  # characters
 
 
 def without_fillers(markdown: str) -> str:
-    """The place of an advertisement, a gallery's controls, a picture's credit, and a caption's shortened copy."""
+    """The place of an advertisement, a dateline, a gallery's controls, a credit, and a caption's shortened copy."""
     markdown = _CREDIT_IN_BRACKETS.sub("", _LINE.sub("", markdown))
-    return _SHORTENED.sub(_unless_copy, markdown) if "..." in markdown or "…" in markdown else markdown
+    may_be_cut = any(end in markdown for end in ("...\n", "…\n", "more\n"))
+    return _SHORTENED.sub(_unless_copy, markdown) if may_be_cut else markdown
 
 
 def _unless_copy(found: re.Match[str]) -> str:

@@ -41,12 +41,14 @@ def test_the_fillers_of_an_article_go():
     fillers = [
         "Advertisement",
         "Image 2 of 9",
+        "Published 10:02 AM EST Nov 19, 2019",
         "Photo: A. Name, AP",
         f"{caption} (Image: Agency)",
         f"{caption[:50]}... more",
     ]
     own = [
         "Photo: the new pier",
+        "Posted 3 May 2027: the race is off",
         "Advertisement rates are low.",
         "And so the season ended, with the boats back on land...",
     ]

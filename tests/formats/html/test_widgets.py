@@ -18,7 +18,8 @@ STRIKE = "style='text-decoration: line-through'"
         ("<div class=d-flex><span>Monday</span><span>9:00</span><span>17:00</span></div>", "Monday 9:00 17:00"),
         ("<p><span class=dish>No 4</span><span class=dots></span><span class=price>12 €</span>", "No 4 12 €"),
         (
-            "<p><span class=c1>20</span><span class=c2>27</span>, 20<span lang=el>28</span>, B<span class=count>12</span>",
+            "<p><span class=c1>20</span><span class=c2>27</span>, 20<span lang=el>28</span>,"
+            " B<span class=count>12</span>",
             "2027, 2028, B12",
         ),
         ("<p><span class=elementor-counter-number data-to-value=1250>0</span> students", "1250 students"),
