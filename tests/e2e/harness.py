@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from crawler.demo.replies import links, page
+from tests.e2e.forked import Forked
 
 CHECKOUT = Path(__file__).parents[2]
 HOST = "example.test"
@@ -160,7 +161,7 @@ class Crawl:
         self.settings = {"DATA_DIR": self.data_dir, "SERVER_RATE": 0, "RETRY_TIMES": 0, "DNS_SERVERS": name_server}
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         self.environment = inherited | {"PYTHONPATH": os.pathsep.join(map(str, (CHECKOUT, tmp_path)))}
-        self._processes = []
+        self._usual_environment, self._processes = dict(self.environment), []
 
     def __call__(self, *arguments, status=0, **options):
         return self.start(*arguments, **options).finish(status)
@@ -189,7 +190,7 @@ class Crawl:
 
     def launch(self, name, spider, *arguments, prefix=(), stderr=None, **settings):
         """`prefix` is a command that runs the rest of the line."""
-        line = [*prefix, sys.executable, "-m", "scrapy", name, spider, *map(str, arguments)]
+        line = [name, spider, *map(str, arguments)]
         settings = self.settings | {"DNS_OVERRIDES": self.web.addresses} | settings
         for key, value in settings.items():
             if value is not None:
@@ -197,9 +198,12 @@ class Crawl:
         streams = [self._tmp_path / f"{stream}-{len(self._processes)}.txt" for stream in ("stdout", "stderr")]
         running = Running(None, streams, Path(settings["DATA_DIR"] or self.data_dir) / spider, self.web)
         with streams[0].open("wb") as out, streams[1].open("wb") as err:
-            running.process = subprocess.Popen(
-                line, cwd=CHECKOUT, env=self.environment, stdin=subprocess.DEVNULL, stdout=out, stderr=stderr or err
-            )
+            if prefix or stderr or self.environment != self._usual_environment:  # these bear on its start
+                streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": stderr or err}
+                line = [*prefix, sys.executable, "-m", "scrapy", *line]
+                running.process = subprocess.Popen(line, cwd=CHECKOUT, env=self.environment, **streams)
+            else:
+                running.process = Forked(line, CHECKOUT, self.environment, *streams)
         self._processes.append(running.process)
         return running
 
