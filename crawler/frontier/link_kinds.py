@@ -16,6 +16,8 @@ SAMPLES = 8  # fruitless ones, before a kind waits; and fruitless kinds, before 
 FURTHER_SAMPLES = 1  # in each later crawl
 _CLEAR_SAMPLES = (2, 4)  # what one counts for if it is clearly no document; and if it is also a tool of its page
 _SPOT_CHECKS = (128, 1024, 8192)  # the waiting URLs that are requested all the same
+_FIRST_DOUBTFUL_CHECK = 4  # and each double of it, where the samples were only missing or locked
+_LISTING = 4  # waiting links of one group, which make their page a listing
 _FORM = 2**31
 _HAS_QUERY, _IS_SOLE = _FORM, 1
 
@@ -50,10 +52,21 @@ class _Samples:
     answered: int = 0
     asked: int = 0
     waiting: int = 0
+    listings: int = 0
+    is_clear: bool = False
     is_fruitful: bool | None = None  # None until a sample or the store has told
 
     def add(self, weight: int) -> None:
         self.fruitless, self.answered = self.fruitless + weight, self.answered + 1
+        self.is_clear |= weight > 1
+
+    def wants_spot_check(self, *, of_listing: bool) -> bool:
+        """Call once for each link that could wait. One list may be dead or closed, and the next one not."""
+        self.waiting += 1
+        self.listings += of_listing
+        if self.is_clear:
+            return self.waiting in _SPOT_CHECKS or (of_listing and self.listings.bit_count() == 1)
+        return of_listing or (self.waiting >= _FIRST_DOUBTFUL_CHECK and self.waiting.bit_count() == 1)
 
     @property
     def suffice(self) -> bool:
@@ -65,9 +78,13 @@ class _Samples:
 
 class LinkKinds:
     def __init__(self, has_documents: Callable[[int, int], bool], waiting: Collection[int]) -> None:
-        """`has_documents` asks the store about a range of kinds. `waiting` are the groups of earlier crawls."""
+        """`has_documents` asks the store about a range of kinds. `waiting` are the groups of earlier crawls.
+
+        Those are sampled anew, since last year's dead links say little of this week's new ones.
+        """
         self._has_documents, self._waiting = has_documents, set(waiting)
         self._groups = Recent[int, _Samples](5000)
+        self._waiting_on_page = Recent[tuple[int, int | None], int](20_000)
 
     def note_nothing(self, kind: int, *, clearly: bool = False) -> None:
         """`clearly`: the page was a copy, or closed to robots, and not just missing or locked."""
@@ -85,18 +102,19 @@ class LinkKinds:
         self._waiting.difference_update(released)
         return released
 
-    def group_to_wait_with(self, kind: int) -> int | None:
-        """None if a link of the kind is worth a request."""
+    def group_to_wait_with(self, kind: int, finder: int | None = None) -> int | None:
+        """None if a link of the kind, on the page `finder`, is worth a request."""
         for group in groups_of_kind(kind):
-            samples = self._samples(group) if group in self._waiting else self._groups.get(group)
+            samples = self._groups.get(group)
             if samples is None or not samples.suffice:
                 continue
             if samples.is_fruitful is None:
                 samples.is_fruitful = self._has_documents(group, group if group == kind else group + _FORM - 1)
             if not samples.is_fruitful:
                 self._waiting.add(group)
-                samples.waiting += 1
-                return None if samples.waiting in _SPOT_CHECKS else group
+                on_page = (self._waiting_on_page.get((group, finder)) or 0) + 1
+                self._waiting_on_page.put((group, finder), on_page)
+                return None if samples.wants_spot_check(of_listing=on_page == _LISTING) else group
         self._note_request(kind)
         return None
 
@@ -108,5 +126,5 @@ class LinkKinds:
 
     def _samples(self, group: int) -> _Samples:
         if (samples := self._groups.get(group)) is None:
-            self._groups.put(group, samples := _Samples(SAMPLES if group in self._waiting else 0))
+            self._groups.put(group, samples := _Samples())
         return samples

@@ -93,7 +93,9 @@ class Screening:
 
     def note_dead_end(self, job: Job) -> None:
         task = job.task
-        if task.suspect and task.checked is None:
+        if task.checked is not None:
+            return
+        if task.suspect:
             self._traps.count_barren(task.url, Yield.NOTHING)
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
             self._kinds.note_nothing(task.link_kind)
@@ -108,7 +110,7 @@ class Screening:
         """A URL that has waited is queued as a sample, and the target of a redirect is half requested already."""
         if not task.link_kind or task.hops or task.waits_with or task.comes_first:
             return None
-        return self._kinds.group_to_wait_with(task.link_kind)
+        return self._kinds.group_to_wait_with(task.link_kind, task.finder)
 
     def _junk(self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues) -> str | None:
         if junk.is_parked(task.url, content.title, content.text):
@@ -191,11 +193,11 @@ class Screening:
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
         if (kind := job.task.link_kind) is None:
             return
-        is_hidden = reason == Omission.NOINDEX
-        if (is_hidden and clues.nofollow) or (reason or "").startswith((Omission.COPY, Omission.SHARE, Omission.STUB)):
-            self._kinds.note_nothing(kind, clearly=True)
-        elif reason == Omission.LOCKED or (is_hidden and "](" not in content.text):
-            self._kinds.note_nothing(kind)
+        is_hidden, repeats = reason == Omission.NOINDEX, (Omission.COPY, Omission.SHARE, Omission.STUB)
+        clearly = (is_hidden and clues.nofollow) or (reason or "").startswith(repeats)
+        if clearly or reason == Omission.LOCKED or (is_hidden and "](" not in content.text):
+            if job.task.checked is None:  # what is known to give nothing is no sample of the new links
+                self._kinds.note_nothing(kind, clearly=clearly)
         elif groups := self._kinds.note_something(kind):
             self._buffer.batch(job.queue).then(partial(self._release, job.queue, groups))
 

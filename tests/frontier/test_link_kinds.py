@@ -50,6 +50,26 @@ def test_samples_under_way_count_and_a_document_among_them_ends_the_wait():
     assert requests_until_it_waits(kinds, [kind] * 20) is None
 
 
-def test_a_kind_that_waited_before_still_does_but_for_spot_checks():
-    kinds = new_kinds(waiting=[kind := kind_of("Edit")])
-    assert sum(kinds.group_to_wait_with(kind) is None for _ in range(2000)) == 2
+def test_new_links_of_a_kind_that_waited_before_are_sampled_and_may_end_its_wait():
+    kinds = new_kinds(waiting=[kind := kind_of("Details")])
+    assert kinds.group_to_wait_with(kind) is None
+    assert kinds.note_something(kind) == [kind]
+
+
+def spot_checks(pages, links_on_each, *, clearly):
+    """The pages of which a link is requested while its kind waits."""
+    kinds, kind = new_kinds(), kind_of("Download")
+    for _ in range(SAMPLES):
+        kinds.note_nothing(kind, clearly=clearly)
+    finders = [page for page in range(1, pages + 1) for _ in range(links_on_each)]
+    return [page for page in finders if kinds.group_to_wait_with(kind, page) is None]
+
+
+def test_dead_links_get_more_spot_checks_than_closed_ones():
+    assert spot_checks(2000, 1, clearly=True) == [128, 1024]
+    assert spot_checks(100, 1, clearly=False) == [4, 8, 16, 32, 64]
+
+
+def test_a_page_that_lists_many_links_of_a_kind_gets_a_sample_of_its_own():
+    assert set(spot_checks(20, 5, clearly=False)) == set(range(1, 21))
+    assert spot_checks(20, 5, clearly=True) == [1, 2, 4, 8, 16]
