@@ -29,7 +29,7 @@ def may_be_put_off(task: Task, twin: UrlRow, asked_after: float) -> bool:
     if task.target is not None:
         agreed = task.target == twin.id
     else:
-        agreed = task.document == twin.document if task.content else task.shape == twin.shape
+        agreed = task.shape == twin.shape and (not task.content or task.document == twin.document)
     return agreed and task.checked > asked_after
 
 

@@ -90,11 +90,12 @@ class AliasSampler:
         queue = job.queue
         queue.sampling = False
         self._note_answer(job)
-        if not self._verifies(queue):
-            return True
-        section = self._sections.at(queue, path_of(job.task.url))
-        is_wanted = section.wants_sample() or queue.origin.site or is_presumed(job.task)
-        return not is_wanted or self._weigh(job, section, content, fingerprint, shape)
+        if self._verifies(queue):
+            section = self._sections.at(queue, path_of(job.task.url))
+            is_wanted = section.wants_sample() or queue.origin.site or is_presumed(job.task)
+            if is_wanted and not self._weigh(job, section, content, fingerprint, shape):
+                return False
+        return content is None or self._check_stand_in(job, content)
 
     def _weigh(self, job: Job, section: Section, content: Content | None, fingerprint: int, shape: int) -> bool:
         queue, path = job.queue, path_of(job.task.url)
@@ -114,10 +115,7 @@ class AliasSampler:
                     job.task.unsteady = twin.unsteady or job.task.unsteady
                 return True
             self._sections.disagree(queue, section, original)
-        if content and self._may_show_a_counter(job, content):
-            return False
         section.note_unmatched(job.task.id)
-        self._detach_if_odd(job, content)
         return True
 
     def sample_redirect(self, job: Job, target: str) -> None:
@@ -156,26 +154,31 @@ class AliasSampler:
             step = partial(mirrors.end_presumption, self._db, self._buffer.crawl, job.task.document)
             self._buffer.batch(job.queue).then(step)
 
-    def _may_show_a_counter(self, job: Job, content: Content) -> bool:
-        """A presumed alias may answer before its twin, with other numbers than that had last time."""
-        task = job.task
-        twin = answers.url_row(self._db, task.target or 0) if is_presumed(task) and not task.first_reading else None
-        return twin is not None and twin.shape == content.shape and twin.fingerprint != content.fingerprint
+    def _check_stand_in(self, job: Job, content: Content) -> bool:
+        """For a URL that was dropped before. False if it must be read again, since a counter may be all that differs.
 
-    def _detach_if_odd(self, job: Job, content: Content | None) -> None:
-        """A presumed alias that shows another text than its twin does today is a document of its own."""
+        Its twin may answer later or not at all, so it is compared with the document that it was taken to show.
+        """
         task = job.task
-        if not (content and task.document and task.target and is_presumed(task)):
-            return
+        if not (task.document and task.target):
+            return True
         twin = self._twins.fresh(task.target)
-        if twin and twin.serves and not self._twins.has_same_text(twin, job, content):
+        if twin and twin.serves and self._twins.has_same_text(twin, job, content):
+            task.unsteady = twin.unsteady or task.unsteady
+            return True
+        likeness = self._twins.likeness_to_document(job, content)
+        if likeness is Likeness.BUT_FOR_NUMBERS and not task.first_reading:
+            return False
+        if likeness is not Likeness.SAME and is_presumed(task):
             task.document = None
             self._buffer.batch(job.queue).then(partial(mirrors.detach, self._db, task.id))
+        return True
 
     def _stand_for(self, job: Job, twin: UrlRow, section: Section) -> None:
         if not section.only_redirects:
             self._pass_links_on(twin, job)
-        self._buffer.batch(job.queue).answered(job.task, Answer(State.MIRRORED, target=twin.id))
+        answer = Answer(State.MIRRORED, target=twin.id, unsteady=job.task.unsteady or twin.unsteady)
+        self._buffer.batch(job.queue).answered(job.task, answer)
         self._buffer.done(job)
 
     def _pass_links_on(self, twin: UrlRow, job: Job) -> None:

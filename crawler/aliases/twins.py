@@ -12,7 +12,7 @@ from crawler.core.recent import Recent
 from crawler.core.urls import path_of
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
-from crawler.store import answers, mirrors, origins
+from crawler.store import answers, documents, mirrors, origins
 from crawler.store.answers import UrlRow
 from crawler.text.lines import same_text
 
@@ -73,6 +73,18 @@ class Twins:
         if twin.shape != shape:
             return Likeness.DIFFERENT
         return Likeness.SAME if self.has_same_text(twin, job, content) else Likeness.BUT_FOR_NUMBERS
+
+    def likeness_to_document(self, job: Job, content: Content) -> Likeness:
+        """To the text that the job's document had when this crawl began."""
+        document = next(iter(documents.by_id(self._db, [job.task.document or 0])), None)
+        if document and document.fingerprint == content.fingerprint:
+            return Likeness.SAME
+        if not document or document.shape != content.shape:
+            return Likeness.DIFFERENT
+        # Only further readings tell the URL its moving numbers, which would otherwise be reported as an edit.
+        known = answers.load_content(self._db, document.reading) if job.task.first_reading else None
+        is_same = known and same_text(content, known, job.queue.origin.noise)
+        return Likeness.SAME if is_same else Likeness.BUT_FOR_NUMBERS
 
     def has_same_text(self, twin: UrlRow, job: Job, content: Content | None) -> bool:
         """Apart from noise and host names. Without `content`, the job's stored text is meant."""

@@ -324,6 +324,28 @@ def test_the_second_crawl_finds_the_few_pages_in_which_a_mirror_differs(web, cra
     assert {change for change, _ in changes(second)} <= {"new"}
 
 
+def test_a_presumed_alias_that_differs_and_answers_first_does_not_take_its_twins_document(web, crawl_all):
+    shared = directory("Club", "/news/", 40)
+    common = directory("Club", "/help/", 5)
+    web.add_site(THREE, routes=routes_for(common, "Other"))  # the name that the other two wait for
+    for name in (ONE, TWO):
+        web.add_site(name, routes=routes_for(shared | common))
+
+    def slow(*names):
+        delays = {(name, "/robots.txt"): seconds for seconds, name in enumerate(names, 1)}
+        return lambda visit: (delay := delays.get((visit.host, visit.path))) and replace(NOT_FOUND, delay=delay)
+
+    web.gate = slow(ONE, TWO)
+    first = crawl_all()
+    odd = dict.fromkeys(sorted(shared.keys() - set(first.on(TWO).asked))[:1], "Odd")
+    for path in odd:
+        web.sites[TWO][path] = page("Odd", prose(shared[path]) + "<p>This branch is closed in August.</p>")
+    web.gate = slow(TWO, ONE)
+    second = crawl_all()
+    assert_kept_once(second, shared, odd)
+    assert changes(second) == [("new", *odd)]
+
+
 @pytest.mark.parametrize("slow", [ONE, TWO])
 def test_a_true_mirror_is_asked_once_without_downloads_and_then_only_sampled(web, crawl, crawl_all, slow):
     web.add_site(ONE, TWO, routes=routes_for(directory("Club", "/news/", 100)))
