@@ -16,7 +16,9 @@ _WRITTEN_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d[./-]\d|\d[
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)?")
 _YEARS = range(1000, 3001)
 _DAYS = {str(day) for day in range(1, 29)}
+_MOST_DAYS_MISSING = 4  # which are links, or were taken for the end of a range
 _WEEKS = 53
+_TOP = 2000  # characters
 
 
 class Statement(NamedTuple):
@@ -24,6 +26,7 @@ class Statement(NamedTuple):
 
     words: int  # a hash
     figures: tuple[str, ...]
+    is_guess: bool = False  # small numbers in its text were taken for its place, which they may equal by chance
 
 
 def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statement:
@@ -31,15 +34,30 @@ def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statemen
     path = unquote(path)
     own, echo = _numbers_of(path), set(plain_words(path.replace("_", " ")))
     dated = chained or any(number in _YEARS for number in own)
-    words, figures = list[str](), list[str]()
+    words, figures, is_guess = list[str](), list[str](), False
     for line in (f"# {title}", *without_links(text).splitlines()):
         is_heading = line.startswith("#")
         if not (is_heading and chained):
             words += [word for word in plain_words(line) if word not in echo]
-        figures += _figures_in(line, own, is_heading=is_heading, dated=dated, chained=chained)
-    if dated and _DAYS.issubset(number.lstrip("0") for number in figures):  # the grid of a month
+        figures += (stated := _figures_in(line, own, is_heading=is_heading, dated=dated, chained=chained))
+        if chained and not (is_heading or is_guess or stated):
+            is_guess = bool(_figures_in(line, own, is_heading=False, dated=dated, chained=False))
+    # The grid of a month, of which some days have passed for the URL's numbers.
+    shown = {number.lstrip("0") for number in figures} | {str(number + step) for number in own for step in (0, 1)}
+    if dated and len(_DAYS - shown) <= _MOST_DAYS_MISSING:
+        is_guess = False
         figures = [figure for figure in figures if not figure.isdecimal() or int(figure[:9]) > _WEEKS]
-    return Statement(hash(frozenset(words)), tuple(figures))
+    return Statement(hash(frozenset(words)), tuple(figures), is_guess and not figures)
+
+
+def year_of(title: str, text: str, path: str) -> int | None:
+    """The year that its URL and a date at the top of its text share. A bare number may be a part's."""
+    if years := {number for number in _numbers_of(unquote(path)) if number in _YEARS}:
+        for line in (title, *without_links(text[:_TOP]).splitlines()):
+            for date in filter(_is_date, split_numbers(line)[1::2]):
+                if shared := years.intersection(map(int, _NUMBER.findall(date))):
+                    return shared.pop()
+    return None
 
 
 def _figures_in(line: str, own: set[int], *, is_heading: bool, dated: bool, chained: bool) -> list[str]:

@@ -7,6 +7,7 @@ from crawler.core.model import Content
 from crawler.core.urls import host_of
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.text.markup import LINK_TARGET, plain_text, without_links
+from crawler.text.numbers import plain_words
 
 _DOMAIN = re.compile(r"\bdom[aäeiíé]+n|\bdomen|домен|όνομα χώρου")
 _ON_OFFER = re.compile(
@@ -19,6 +20,7 @@ _WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
 _SHARE_THAT_MAY_DIFFER = 1 / 4
 _MOST_WORDS_THAT_DIFFER = 25
+_MOST_WORDS_IN_A_LABEL = 4
 _LONGEST_STUB = 400  # characters
 _MOST_WORDS_IN_A_STUB = 15
 
@@ -63,6 +65,14 @@ def is_copy(copy: Content, original: Content) -> bool:
     # A line that is only reworded, as with another price or language, makes a variant.
     is_reworded = any(_is_variant(line, old) for line in own - other for old in other - own)
     return shared > 0 and not is_reworded
+
+
+def added_sentences(copy: Content, original: Content) -> list[str]:
+    """Those of a copy's further lines that are more than a label, without their numbers and what names the page."""
+    added = _lines(copy) - _lines(original)
+    named = {word for page in (copy, original) for word in plain_words(f"{page.title} {unquote(page.url)}")}
+    lines = ([word for word in plain_words(line) if word not in named] for line in added)
+    return [" ".join(words) for words in lines if len(words) > _MOST_WORDS_IN_A_LABEL]
 
 
 def word_bag(text: str) -> int:

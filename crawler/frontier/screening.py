@@ -53,6 +53,7 @@ class Screening:
         self._traps = Traps(partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db))
         self._kinds = LinkKinds(partial(waiting.has_documents, self._db), waiting.postponed_groups(self._db))
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
+        self._added = Recent[int, bool](2000)  # the sentences that copies add
         self._listings = Recent[str, int](500)  # word bags, by URL without a query
 
     def holds_back(self, job: Job) -> bool:
@@ -78,7 +79,7 @@ class Screening:
         if (verdict := self._traps.judge(content, task.suspect, links, is_known=is_known)) is None:
             return None
         reason = omission.value if omission else None
-        if not omission and content.is_page and task.document is None:  # a guess never removes a document
+        if not omission and task.document is None:  # a guess never removes a document
             reason = self._junk(task, content, verdict, links, clues)
         if reason in (None, Omission.BARREN):
             self._kept.put(content.fingerprint, reason is None)
@@ -113,11 +114,18 @@ class Screening:
         return self._kinds.group_to_wait_with(task.link_kind, task.finder)
 
     def _junk(self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues) -> str | None:
-        if junk.is_parked(task.url, content.title, content.text):
+        if not content.is_page:
+            is_barren = verdict.says_nothing or self._was_barren(task, content)
+            return Omission.BARREN.value if is_barren and not task.is_listed else None
+        if junk.is_parked(task.url, content.title, content.text) and not self._is_on_living_site(task):
             return Omission.PARKED.value
         if junk.is_share_dialogue(task.url, content.text):
             return Omission.SHARE.value
         return self._repetition(task, content, verdict, links, clues)
+
+    def _is_on_living_site(self, task: Task) -> bool:
+        finder = self._stored(task.finder) if task.finder else None
+        return finder is not None and origin_of(finder.url) == origin_of(task.url)
 
     def _repetition(
         self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
@@ -173,8 +181,18 @@ class Screening:
             original = self._stored(task.finder)
         else:
             return None
-        is_other = original is not None and original.fingerprint != content.fingerprint
-        return original.url if original and is_other and junk.is_copy(content, original) else None
+        if not original or original.fingerprint == content.fingerprint or not junk.is_copy(content, original):
+            return None
+        # A sentence that it adds is its own, until another copy on the site has added it too.
+        added = [hash((origin_of(task.url), line)) for line in junk.added_sentences(content, original)]
+        is_own = not self._was_copy(task, content) and not all(self._added.get(line) for line in added)
+        for line in added:
+            self._added.put(line, True)
+        return None if is_own else original.url
+
+    @staticmethod
+    def _was_copy(task: Task, content: Content) -> bool:
+        return task.shape == content.shape and (task.reason or "").startswith(Omission.COPY)
 
     def _forwarded(self, task: Task, content: Content) -> str | None:
         """For a page which only tells that the URL it was found on is another name of a document: that document's."""

@@ -1,11 +1,13 @@
 """Pages of one family that have the same wording: are they records, or one page over and over?"""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from crawler.frontier.figures import Statement
 
 _TO_BE_CONSTANT = 3  # pages with the same figures, before those count as part of the template
+_USUAL_SHARE = 2 / 3
 _MOST_REMEMBERED = 2000
 _CHECKED_AT = (1, 32)  # the records that are asked for twice
 
@@ -21,6 +23,8 @@ class Siblings:
     _seen: set[int] = field(default_factory=set)
     _usual: dict[bool, tuple[Statement, int]] = field(default_factory=dict)  # with figures, and without
     _varied: set[bool] = field(default_factory=set)
+    _wordings: Counter[int] = field(default_factory=Counter)  # of dated pages without figures
+    _guesses: int = 0
     _moving: set[int] = field(default_factory=set)  # places of figures that differ between two requests
     _records: int = 0
     _checks: int = 0
@@ -36,13 +40,18 @@ class Siblings:
             self._moving |= {place for place, figure in enumerate(first.figures) if figure != second.figures[place]}
             self._usual, self._varied = {}, set()
 
-    def compare(self, statement: Statement) -> Likeness:
+    def compare(self, statement: Statement, *, is_dated: bool = False) -> Likeness:
         statement = self._steady(statement)
         has_figures = bool(statement.figures)
         usual, count = self._usual.get(has_figures, (statement, 0))
         self._usual[has_figures] = usual, count + 1
         if statement != usual:
             self._varied.add(has_figures)
+        self._guesses += statement.is_guess
+        if statement.is_guess and self._guesses <= _TO_BE_CONSTANT:
+            return Likeness.RECORD
+        if is_dated and not has_figures and self._is_commonest(statement.words):
+            return Likeness.SAME
         if has_figures not in self._varied and (not has_figures or count >= _TO_BE_CONSTANT):
             return Likeness.SAME
         if hash(statement) in self._seen:
@@ -55,10 +64,16 @@ class Siblings:
     def differ_in(self, statement: Statement) -> bool:
         return bool(self._steady(statement).figures) in self._varied
 
+    def _is_commonest(self, words: int) -> bool:
+        """A yearly event does not make records of the empty months around it."""
+        if words in self._wordings or len(self._wordings) < _MOST_REMEMBERED:
+            self._wordings[words] += 1
+        return self._wordings[words] > max(_TO_BE_CONSTANT, self._wordings.total() * _USUAL_SHARE)
+
     @property
     def _is_check_due(self) -> bool:
         return self._checks < len(_CHECKED_AT) and self._records >= _CHECKED_AT[self._checks]
 
     def _steady(self, statement: Statement) -> Statement:
         figures = tuple(figure for place, figure in enumerate(statement.figures) if place not in self._moving)
-        return Statement(statement.words, figures)
+        return statement._replace(figures=figures)

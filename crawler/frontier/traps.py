@@ -13,7 +13,8 @@ from crawler.core.model import Content, Yield
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 from crawler.frontier.families import family_of, groups_of, subtree_of
-from crawler.frontier.figures import Statement, statement_of
+from crawler.frontier.figures import Statement, statement_of, year_of
+from crawler.frontier.horizon import Horizon
 from crawler.frontier.novelty import Novelty
 from crawler.frontier.siblings import Likeness, Siblings
 
@@ -60,7 +61,9 @@ class Traps:
         """`with_own_text` picks, from URL ids, those of documents. `has_waited` knows a group's earlier crawls."""
         self._has_waited = has_waited
         self._novelty = Novelty(with_own_text)
+        self._horizon = Horizon()
         self._tallies = Recent[int, _Tally](5000)
+        self._with_files = Recent[int, bool](5000)  # families
         self._siblings = Recent[tuple[int, bool], Siblings](200)
         self._first_readings = Recent[str, Statement](100)
 
@@ -69,7 +72,7 @@ class Traps:
     ) -> Verdict | None:
         """None if the page must be read once more. `is_known`: an earlier crawl met its wording on the site."""
         if not content.is_page:
-            return Verdict(Yield.TEXT, None)
+            return self._judge_file(content, suspect)
         family, url = family_of(content.url), content.url
         repeats_a_parent = bool(self._novelty.copies_above(content))
         is_old = repeats_a_parent or is_known
@@ -81,6 +84,10 @@ class Traps:
         comparison = self._compare(content, family, chained=chained) if suspect or chained else _UNCOMPARED
         if comparison is None:
             return None
+        is_stated = suspect and comparison.likeness is not Likeness.SAME
+        if is_stated and self._horizon.is_generated(family, self._horizon.years_away(content)):
+            self._tally(family).finds = 0  # its records have earned it no patience
+            return Verdict(Yield.NOTHING, suspicion(url, Yield.NOTHING, suspect), says_nothing=True)
         if not (chained or repeats_a_parent) and self._is_find(family, comparison.likeness):
             return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
@@ -88,6 +95,15 @@ class Traps:
             outcome = Yield.LINKS
         says_nothing = comparison.likeness is Likeness.SAME and (is_old or comparison.has_double)
         return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
+
+    def _judge_file(self, content: Content, suspect: int | None) -> Verdict:
+        family = family_of(content.url)
+        away = self._horizon.years_away(content) if suspect else 0
+        repeats = away and not self._novelty.has_new_text(content, family, doubted=True)
+        if repeats and self._horizon.is_generated(family, away):
+            return Verdict(Yield.NOTHING, None, says_nothing=True)
+        self._with_files.put(family, True)
+        return Verdict(Yield.TEXT, None)
 
     def _compare(self, content: Content, family: int, *, chained: bool) -> _Comparison | None:
         """None if the page must be read once more."""
@@ -102,7 +118,9 @@ class Traps:
         # A listing may have shown all of a short post, so it takes a page that is just like it.
         has_double = self._novelty.was_stated(content, statement.words)
         has_double |= self._novelty.has_siblings_shape(content, family)
-        return _Comparison(siblings.compare(statement), siblings.differ_in(statement), has_double)
+        is_dated = chained and year_of(content.title, content.text, path_of(content.url)) is not None
+        likeness = siblings.compare(statement, is_dated=is_dated)
+        return _Comparison(likeness, likeness is not Likeness.SAME and siblings.differ_in(statement), has_double)
 
     def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
         """For the first visit of a suspect that gave nothing, or a dead link."""
@@ -130,7 +148,8 @@ class Traps:
         """None if the suspect is still worth a request in this crawl."""
         family, area, *subtrees = groups_of(url)
         patiences = {family: PATIENCE if suspect == -family else LISTED_PATIENCE}
-        patiences |= {area: LISTED_PATIENCE} if suspect < 0 else {}
+        if suspect < 0 and not self._with_files.get(family):  # empty folders around a file say nothing of it
+            patiences[area] = LISTED_PATIENCE
         for group, patience in (patiences | dict.fromkeys(subtrees, PATIENCE)).items():
             if (tally := self._tally(group)).is_spent(patience):
                 tally.has_waiting = True

@@ -38,10 +38,13 @@ def crawls(shared_crawl):
         "/story": page("Story", story + links({"/story/print": "Print"})),
         "/story/print": page("Story", story + "<p>Print this page</p>"),
         "/old-name": page("Story", story + links({"/story/print": "Print"}), menu=links(["/show?name=old"])),
+        "/course": page("Course", prose("course", 8) + links({"/course/printing": "Printing", "/moved": "Moved"})),
+        "/course/printing": page("Course", prose("course", 8) + "<p>A copy of the notes costs two euros.</p>"),
+        "/moved": page("Moved", f"<p>Our old domain has expired, and we are now at {HOST}.</p>"),
         "/show": page("Old name", "<p>Redirect to:</p>" + links({"/story": "Story"})),
     }
     outside = [web.url("cdn.test", "/form.pdf"), web.url("social.test", f"/share?u={quote(web.url(HOST), '')}")]
-    inside = ["/notices?sort=date", "/plan.pdf", "/story", "/old-name", "/private", "/tour.mp4", "/dead"]
+    inside = ["/notices?sort=date", "/plan.pdf", "/story", "/old-name", "/private", "/tour.mp4", "/dead", "/course"]
     site["/shy"] = article("Shy")
     site["/"] = article("Home", *ARTICLES, *inside, *outside, extra='<a href="/shy" rel="nofollow">Shy</a>')
     return shared_crawl(SERVER_CONCURRENCY=1), shared_crawl(SERVER_CONCURRENCY=1)
@@ -68,6 +71,11 @@ def test_a_pager_that_appends_to_its_query_gives_each_page_once(crawls):
 
 def test_a_file_on_a_storage_host_keeps_the_sites_url(crawls):
     assert crawls[0].pdfs["/plan.pdf"]["text"].strip() == "The stored plan of studies"
+
+
+@pytest.mark.parametrize("path", ["/course/printing", "/moved"])
+def test_a_page_that_only_looks_like_a_print_copy_or_a_parked_domain_is_kept(crawls, path):
+    assert path in crawls[0].pages
 
 
 def test_the_second_crawl_changes_nothing(crawls):

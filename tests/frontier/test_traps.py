@@ -1,11 +1,14 @@
+import calendar
 import itertools
+import time
+from dataclasses import replace
 
 import pytest
 
-from crawler.core.model import Yield
+from crawler.core.model import Kind, Yield
 from crawler.formats.fingerprints import html_content
 from crawler.frontier.families import family_of
-from crawler.frontier.traps import FURTHER, PATIENCE, Traps
+from crawler.frontier.traps import FURTHER, LISTED_PATIENCE, PATIENCE, Traps
 
 SITE = "https://a.test"
 
@@ -104,3 +107,64 @@ def test_short_posts_that_a_listing_has_shown_whole_are_documents(text):
 
     says_nothing("/?cat=1", "News", "\n".join(f"{title}\n{text(title)}" for title in titles))
     assert not any(says_nothing(f"/?p={number}", title, text(title)) for number, title in enumerate(titles))
+
+
+THIS_YEAR = time.gmtime().tm_year
+
+
+def file_at(path, text):
+    return replace(html_content(SITE + path, "", text, None, ""), kind=Kind.PDF.value)
+
+
+def test_a_weekly_event_is_kept_for_the_near_years_once_it_has_shown_that_it_never_ends():
+    traps = new_traps()
+
+    def is_kept(years_away, day):
+        date = f"{THIS_YEAR + years_away}-05-{day}"
+        return not judge(traps, f"/choir/{date}", f"Choir practice on {date}, 19:00", 1)[1].says_nothing
+
+    assert all(is_kept(years, 11) for years in range(-30, 3))
+    assert not is_kept(3, 11)
+    assert [years for years in range(-30, 30) if is_kept(years, 18)] == [-2, -1, 0, 1, 2]
+
+
+def test_a_part_whose_number_looks_like_a_year_has_no_date():
+    traps = new_traps()
+    assert not any(judge(traps, f"/part/{n}", f"Part {n}: {n * 7} g", 1)[1].says_nothing for n in range(2000, 2100))
+
+
+def test_a_calendars_export_clears_nothing_in_the_far_future_unless_it_has_news():
+    traps = new_traps()
+
+    def outcome(year, text="No events"):
+        return traps.judge(file_at(f"/export?year={year}", f"May {year}\n{text}"), 1).outcome
+
+    outcomes = [outcome(year) for year in range(THIS_YEAR, THIS_YEAR + 10)]
+    assert (set(outcomes[:3]), set(outcomes[4:])) == ({Yield.TEXT}, {Yield.NOTHING})
+    assert outcome(THIS_YEAR + 10, "The centenary") == Yield.TEXT
+
+
+def test_a_yearly_event_makes_no_documents_of_the_empty_grids_around_it():
+    traps, kept = new_traps(), []
+    for year, month in itertools.product((THIS_YEAR - 1, THIS_YEAR, THIS_YEAR + 1), range(1, 13)):
+        weeks = (" | ".join(str(day or "") for day in week) for week in calendar.monthcalendar(year, month))
+        text = "\n".join((f"# {calendar.month_name[month]} {year}", *weeks, "Party" * (month == 12)))
+        path = f"/events?y={year}&m={month}"
+        kept += [] if judge(traps, path, text, family_of(SITE + path))[1].says_nothing else [month]
+    assert kept.count(12) == 3
+    assert len(kept) <= 5
+
+
+def test_scores_that_equal_the_number_of_their_round_are_no_echo():
+    traps, suspect = new_traps(), family_of(f"{SITE}/results?round=1")
+    judge(traps, "/results?round=2", "Ajax 0 : 1 Bury", suspect)
+    assert not judge(traps, "/results?round=3", "Ajax 4 : 3 Bury", suspect)[1].says_nothing
+
+
+def test_files_do_not_wait_for_the_empty_folders_around_them():
+    traps = new_traps()
+    traps.judge(file_at("/files/1/minutes.pdf", "The minutes"), None)
+    for number in range(LISTED_PATIENCE):
+        traps.count_barren(f"{SITE}/files/{number}/", Yield.NOTHING)
+    assert traps.group_to_wait_with(f"{SITE}/files/2/more/", -1)
+    assert traps.group_to_wait_with(f"{SITE}/files/2/minutes.pdf", -1) is None
