@@ -19,7 +19,7 @@ class ItemProcessor(ItemPipelineManager):
     def _add_middleware(self, mw: Any) -> None:
         super()._add_middleware(mw)
         assert self.crawler
-        if not hasattr(mw, "process_item") or not spider_of(self.crawler).has_callbacks or knows_documents(type(mw)):
+        if not hasattr(mw, "process_item") or not spider_of(self.crawler).has_own_items or knows_documents(type(mw)):
             return
         logger.info("%s gets the spider's own items only, since it imports nothing of crawler.items", type(mw).__name__)
         self.methods["process_item"][-1] = process = _sparing_documents(mw.process_item)

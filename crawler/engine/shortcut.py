@@ -28,7 +28,7 @@ class Shortcut:
         self._downloader: Downloader = engine.downloader
         self._audience: Audience = Audience(crawler, signals.response_received)
         is_watched = engine.scraper.spidermw.middlewares or logging.getLogger("scrapy").isEnabledFor(logging.DEBUG)
-        self._is_open: bool = not is_watched and not spider_of(crawler).has_callbacks
+        self._is_open: bool = not is_watched and not spider_of(crawler).tells_pages_apart
         self._tasks: set[asyncio.Task[None]] = set()  # the loop holds them only weakly
 
     def takes(self, request: Request) -> bool:

@@ -116,7 +116,7 @@ class TextSpider(SitemapSpider):
         return ()
 
     @property
-    def has_callbacks(self) -> bool:
+    def tells_pages_apart(self) -> bool:
         return self._rules.tell_pages_apart
 
     def request_for(self, job: Job) -> Request:
