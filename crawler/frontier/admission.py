@@ -28,6 +28,7 @@ class Admission:
         self._plan, self._buffer, self._workbench, self._screening = plan, buffer, workbench, screening
         self._queued = Recent[str, int](20_000)  # links that need no second thought
         self._unfollowed = Recent[str, int](2000)
+        self._indexes = Recent[int, Task | None](2000)  # pages without prose, by id, until they lead to the language
         self.seeds_at: dict[str, list[Seed]] = {}
         for seed in plan.seeds:
             self.seeds_at.setdefault(origin_of(seed.url), []).append(seed)
@@ -162,12 +163,15 @@ class Admission:
             return False
         if content.language == wanted:
             self._note_proof(job)
+            self._vouch_for_indexes(job)
             return True
         is_probe = self.is_probe(job)
-        if not has_prose(content.text) and (origin.proven or task.depth == 0):
+        if not has_prose(content.text):
             if origin.proven == HOME_IN_LANGUAGE or task.depth == 0:
                 return True
-            self._vouch(job, links_away_or_below(task.url, links), Vouch.LINKED)
+            self._indexes.put(task.id, task)
+            if origin.proven:
+                self._vouch(job, links_away_or_below(task.url, links), Vouch.LINKED)
         hinted = hinted_links(wanted, links, alternates)
         self._vouch(job, hinted[:PROBES], Vouch.HINTED)
         if is_probe:
@@ -189,10 +193,22 @@ class Admission:
                 buffer.commit()
                 queue.drained = False
 
-    def _vouch(self, job: Job, urls: list[str], how: Vouch) -> None:
+    def _vouch_for_indexes(self, job: Job) -> None:
+        """The site's pages without prose on the way to one in the language are its menus and folders."""
+        db, page = self._buffer.db, job.task
+        while page.finder and (index := self._indexes.get(page.finder)):
+            if origin_of(index.url) != job.queue.origin.url:
+                return
+            self._indexes.put(index.id, None)
+            if self._buffer.has_answer(index.id):
+                self._buffer.commit()
+            passed_over = revisits.deferred_among(db, frontier.link_targets(db, index.id))
+            self._vouch(job, passed_over, Vouch.LINKED, page := index)
+
+    def _vouch(self, job: Job, urls: list[str], how: Vouch, finder: Task | None = None) -> None:
+        finder = finder or job.task
         for url in urls:
-            offer = Offer(url, origin_of(url), State.QUEUED, job.task.depth + 1, vouched=how)
-            self._add_link(job.queue, offer, job.task)
+            self._add_link(job.queue, Offer(url, origin_of(url), State.QUEUED, finder.depth + 1, vouched=how), finder)
 
     def _add_later_parts(self, job: Job) -> None:
         """A post of several pages is announced under its first."""

@@ -107,6 +107,11 @@ def deferred(db: Database) -> Iterator[tuple[int, str, int, int, int]]:
     )
 
 
+def deferred_among(db: Database, urls: Iterable[int]) -> list[str]:
+    query = f"SELECT url FROM urls WHERE id {{in}} AND state + 0 = {State.DEFERRED}"
+    return [url for ids in chunks(urls) for url in db.column(query, ids)]
+
+
 def queue_after_proof(db: Database, crawl: Crawl, origin: int) -> None:
     """A name has turned out to have pages in the wanted language."""
     queue(db, crawl.id, f"state > 1 AND state = {State.DEFERRED} AND origin = ? AND vouched > 0", origin)

@@ -292,3 +292,11 @@ def test_a_seed_that_is_added_to_the_file_joins_a_crawl_that_goes_on(web, run, t
     seeds.write_text(f"{web.url(START)}\n{web.url('nova.test')}")
     result = run(f"seeds={seeds}", url=None)
     assert kept_by_host(result) == {START: 31, "nova.test": 1}
+
+
+def test_menus_and_folders_that_lead_to_the_language_are_followed_whole(web, run):
+    texts = {f"/t{number}.html": eo(f"Teksto {number}") for number in range(8)}
+    frames = Reply('<title>Kadroj</title><frameset><frame src="menu.html"></frameset>')
+    web.add_site("frames.test", routes=texts | {"/": frames, "/menu.html": page("", links(list(texts)))})
+    web.add_site(START, routes={"/": eo("Hejmo", web.url("frames.test"))})
+    assert {f"Teksto {number}" for number in range(8)} <= set(kept_titles(run("strategy=language")))
