@@ -72,7 +72,10 @@ class ListFinder:
         """It has not worked lately either."""
         if wordpress.api_kind(url) == "types":
             self.read_types(queue, ())
-        elif "wp/v2/posts" in url:
+
+    def found_no_posts(self, queue: HostQueue, url: str) -> None:
+        """A page of the API has failed, or is empty."""
+        if "wp/v2/posts" in url:
             (leads := self._of(queue)).api_is_closed = True
             self._add_feeds(queue, leads)
 

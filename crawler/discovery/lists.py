@@ -59,7 +59,10 @@ class Lists:
         links.pop(0, None)
         if sitemap.coverage is Coverage.RECENT:
             self._catch_up(job, sitemap)
-        elif not is_api:
+        elif is_api:
+            if not (sitemap.pages or task.hops):
+                self.finder.found_no_posts(job.queue, task.url)
+        else:
             self._name_other_hosts(job, sitemap)
             if sitemap.pages and not any(entry.modified for entry in sitemap.pages):
                 self.finder.found_no_dates(job.queue, task.url)
@@ -83,6 +86,8 @@ class Lists:
         task.attempts += 1
         worked_lately = self._worked_lately(job)
         state = failure_state(task.role, worked_lately=worked_lately, gone=gone, is_page=page is not None)
+        if task.role == Role.API:
+            self.finder.found_no_posts(queue, task.url)
         if not worked_lately:
             self._buffer.batch(queue).links(task, {})
             if task.role == Role.API:

@@ -45,7 +45,10 @@ def is_news(listing: Listing, known: Known, now: float) -> bool:
     """It has a later date, or another size, or is listed again after it was gone."""
     anew = (listing.is_listed and known.listed is None) or (listing.in_library and known.in_library is None)
     resized = None not in (listing.size, known.library_size) and listing.size != known.library_size
-    back = known.state == State.GONE and anew
+    # A list may be ahead of its site, whose cache still says 404 for a new page.
+    date = listing.modified or listing.published
+    came_early = bool(date and known.checked and known.checked - DAY < date < now + DAY)
+    back = known.state == State.GONE and (anew or came_early)
     republished = announces_change(listing.republished, None, known.checked, now)
     return back or resized or republished or announces_change(listing.modified, known.lastmod, known.checked, now)
 

@@ -1,6 +1,7 @@
 """A WordPress site in a subfolder, with a mock of its REST API."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl
 
@@ -8,7 +9,7 @@ import pytest
 
 from crawler.demo.replies import links, pdf
 from crawler.demo.server import Reply
-from tests.e2e.harness import HOST, prose
+from tests.e2e.harness import HOST, article, prose
 
 PUBLISHED, MODIFIED = "2020-03-01T08:00:00", "2021-04-02T09:30:00"
 MACHINERY = ["feed/", "post-0/feed/", "post-0/embed/", "wp-login.php?redirect_to=x", "wp-admin/", "xmlrpc.php?rsd"]
@@ -122,3 +123,14 @@ def test_an_api_that_closes_is_normal_and_removes_nothing(crawl, blog, web):
     web.gate = lambda visit: closed if "wp-json" in visit.path else None
     due = crawl("-a", "revisit=due", url=blog.url)
     assert (due.urls, due.changes, due.failed) == (first.urls, {}, {})
+
+
+@pytest.mark.parametrize("answer", [Reply("{}", status=401), Reply("[]", content_type="application/json")])
+def test_the_feed_stands_in_as_soon_as_the_api_gives_no_posts(crawl, web, answer):
+    head = '<link rel="https://api.w.org/" href="/wp-json/"><link rel=alternate type="application/rss+xml" href="/rss">'
+    site = web.add_site(HOST, routes={"/": replace(article("Home", head=head), etag=False), "/old": article("Old")})
+    site["/wp-json/wp/v2/posts"] = Reply(json.dumps([{"link": web.url(HOST, "/old")}]), content_type="application/json")
+    assert "/rss" not in crawl().asked
+    site["/wp-json/wp/v2/posts"], site["/new"] = answer, article("New")
+    site["/rss"] = Reply("<rss><item><link>/new</link></item></rss>", content_type="text/xml")
+    assert crawl("-a", "revisit=due").changes == {"/new": "new"}

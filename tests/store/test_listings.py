@@ -21,6 +21,8 @@ KNOWN = Known(State.DONE, VISIT, lastmod=VISIT - 600, listed=None, in_library=No
         pytest.param({"size": 8}, {"library_size": None}, False, id="a first size"),
         pytest.param({"is_listed": True}, {"state": State.GONE}, True, id="back in the sitemap"),
         pytest.param({"is_listed": True}, {"state": State.GONE, "listed": 1}, False, id="a dead entry"),
+        pytest.param({"modified": VISIT - 600}, {"state": State.GONE}, True, id="listed before it was served"),
+        pytest.param({"modified": VISIT - 2 * DAY}, {"state": State.GONE}, False, id="still dead after a day"),
     ],
 )
 def test_what_is_news(listing, known, expected):
