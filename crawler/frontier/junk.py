@@ -17,6 +17,8 @@ _ON_OFFER = re.compile(
 _ADDRESS_IN_QUERY = re.compile(r"[?&][^=&]*=(?:https?://)([^&]+)")
 _COPY_HINT = re.compile(r"print|(?<![a-z])amp(?![a-z])")
 _WORD = re.compile(r"\w+")
+_LINK_TEXT = re.compile(r"\[[^\[\]]*\]")
+_MARKER = re.compile(r"^\s*(?:\d+\.|\[[A-Z ]{1,3}\]) ")  # an item's number, or the icon in a folder's index
 _DIGIT = re.compile(r"\d")
 _SHARE_THAT_MAY_DIFFER = 1 / 4
 _MOST_WORDS_THAT_DIFFER = 25
@@ -75,9 +77,13 @@ def added_sentences(copy: Content, original: Content) -> list[str]:
     return [" ".join(words) for words in lines if len(words) > _MOST_WORDS_IN_A_LABEL]
 
 
-def word_bag(text: str) -> int:
-    """The same for a listing in each of its sort orders."""
-    return hash(tuple(sorted(LINK_TARGET.sub(b"]", text.encode()).split())))
+def entry_bag(text: str) -> int:
+    """The same for a listing in each of its sort orders. Rows move whole, while a timetable pairs its words anew."""
+    entries = list[str]()
+    for line in LINK_TARGET.sub(b"]", text.encode()).decode().splitlines():
+        is_row_of_links = "]" in line and not _WORD.search(_LINK_TEXT.sub("", line))
+        entries += line.split() if is_row_of_links else [" ".join(_MARKER.sub("", line).split())]
+    return hash(tuple(sorted(entries)))
 
 
 def _is_variant(line: str, old: str) -> bool:

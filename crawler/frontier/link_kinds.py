@@ -19,7 +19,7 @@ _SPOT_CHECKS = (128, 1024, 8192)  # the waiting URLs that are requested all the 
 _FIRST_DOUBTFUL_CHECK = 4  # and each double of it, where the samples were only missing or locked
 _LISTING = 4  # waiting links of one group, which make their page a listing
 _FORM = 2**31
-_HAS_QUERY, _IS_SOLE = _FORM, 1
+_HAS_KEYS, _IS_SOLE = _FORM, 1
 
 
 def link_kind(url: str, origin: str, text: str, *, is_sole: bool) -> int | None:
@@ -28,10 +28,13 @@ def link_kind(url: str, origin: str, text: str, *, is_sole: bool) -> int | None:
     if query:
         keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
         # A script's path is part of the form, while /any-post/?print=1 has a path of its own.
-        form = digest(f"{path if len(keys) > 1 else origin} {'&'.join(keys)}") | _HAS_QUERY
+        if len(keys) > 1:
+            form = digest(f"{path} {'&'.join(keys)}") | _HAS_KEYS
+        else:
+            form = digest(f"{origin} ?{keys[0]}") & ~_HAS_KEYS
         text = "" if text.startswith(origin) else text
     elif text:
-        form = digest(f"{origin} {path.count('/')}") & ~_HAS_QUERY
+        form = digest(f"{origin} {path.count('/')}") & ~_HAS_KEYS
     else:
         return None
     return form_of(form) | digest(text) % _FORM & ~_IS_SOLE | is_sole
@@ -42,8 +45,11 @@ def form_of(kind: int) -> int:
 
 
 def groups_of_kind(kind: int) -> tuple[int, ...]:
-    """Those with which a link of the kind may wait. Plain paths are too much alike to wait by their form."""
-    return (kind, form_of(kind)) if kind & _HAS_QUERY else (kind,)
+    """Those with which a link of the kind may wait.
+
+    A plain path, or one key as in ?id=7, is how documents are named, so those never wait by their form.
+    """
+    return (kind, form_of(kind)) if kind & _HAS_KEYS else (kind,)
 
 
 @dataclass(slots=True)
@@ -89,7 +95,7 @@ class LinkKinds:
     def note_nothing(self, kind: int, *, clearly: bool = False) -> None:
         """`clearly`: the page was a copy, or closed to robots, and not just missing or locked."""
         samples = self._samples(kind)
-        if not samples.fruitless and kind & _HAS_QUERY:
+        if not samples.fruitless and kind & _HAS_KEYS:
             self._samples(form_of(kind)).add(_CLEAR_SAMPLES[0] if clearly else 1)
         samples.add(_CLEAR_SAMPLES[kind & _IS_SOLE] if clearly else 1)
 
@@ -120,7 +126,7 @@ class LinkKinds:
 
     def _note_request(self, kind: int) -> None:
         samples = self._samples(kind)
-        if not samples.asked and kind & _HAS_QUERY:
+        if not samples.asked and kind & _HAS_KEYS:
             self._samples(form_of(kind)).asked += 1
         samples.asked += 1
 

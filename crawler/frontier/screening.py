@@ -54,7 +54,8 @@ class Screening:
         self._kinds = LinkKinds(partial(waiting.has_documents, self._db), waiting.postponed_groups(self._db))
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._added = Recent[int, bool](2000)  # the sentences that copies add
-        self._listings = Recent[str, int](500)  # word bags, by URL without a query
+        self._listings = Recent[str, int](500)  # their entries, by URL without a query
+        self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
         """If so, the URL waits in the store, and the job has been dealt with."""
@@ -163,14 +164,14 @@ class Screening:
         base, _, query = task.url.partition("?")
         if not any(link.startswith(f"{base}?") for link in links):
             return None
-        bag = junk.word_bag(content.text)
+        bag = junk.entry_bag(content.text)
         if not query:
             self._listings.put(base, bag)
             return None
         known = self._listings.get(base)
         if known is None:
             original = self._stored(url_id(base))
-            self._listings.put(base, known := junk.word_bag(original.text) if original else 0)
+            self._listings.put(base, known := junk.entry_bag(original.text) if original else 0)
         return base if known == bag else None
 
     def _copied(self, task: Task, content: Content, clues: Clues) -> str | None:
@@ -209,6 +210,8 @@ class Screening:
         return answers.load_content(self._db, row.content) if row and row.content else None
 
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
+        if reason is None and job.task.finder and (finders_kind := self._hidden_samples.get(job.task.finder)):
+            self._note_fruitful(job, finders_kind)
         if (kind := job.task.link_kind) is None:
             return
         is_hidden, repeats = reason == Omission.NOINDEX, (Omission.COPY, Omission.SHARE, Omission.STUB)
@@ -216,7 +219,13 @@ class Screening:
         if clearly or reason == Omission.LOCKED or (is_hidden and "](" not in content.text):
             if job.task.checked is None:  # what is known to give nothing is no sample of the new links
                 self._kinds.note_nothing(kind, clearly=clearly)
-        elif groups := self._kinds.note_something(kind):
+            if is_hidden and not clearly:
+                self._hidden_samples.put(job.task.id, kind)
+        else:
+            self._note_fruitful(job, kind)
+
+    def _note_fruitful(self, job: Job, kind: int) -> None:
+        if groups := self._kinds.note_something(kind):
             self._buffer.batch(job.queue).then(partial(self._release, job.queue, groups))
 
     def _clear(self, job: Job) -> None:

@@ -6,7 +6,7 @@ document behind one of them clears the groups on the way to it. Nothing here clo
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crawler.core.model import Content, Yield
@@ -24,6 +24,7 @@ FURTHER = 16  # the same in a later crawl, for a group that has had to wait befo
 _MOST_EARNED = 500  # each document behind a group adds one page to its patience
 _RECORD_WEIGHT = 1 / 20  # of a barren page, for one that has new figures and no new words
 _GROWING_PATH_WEIGHT = 16
+_MOST_NEWCOMERS = 4  # families that are still tried in a top directory whose patience is spent
 _MOST_EQUAL_RECORDS = 2000  # that count as finds in one family
 _MOST_LINKS_COMPARED = 50
 
@@ -51,6 +52,7 @@ class _Tally:
     run: float = 0
     finds: int = 0
     equal_records: int = 0
+    newcomers: set[int] = field(default_factory=set)
 
     def is_spent(self, patience: int) -> bool:
         return self.run >= (FURTHER if self.waited_before else patience + min(self.finds, _MOST_EARNED))
@@ -149,12 +151,20 @@ class Traps:
         family, area, *subtrees = groups_of(url)
         patiences = {family: PATIENCE if suspect == -family else LISTED_PATIENCE}
         if suspect < 0 and not self._with_files.get(family):  # empty folders around a file say nothing of it
-            patiences[area] = LISTED_PATIENCE
+            patiences |= {family: PATIENCE} if self._is_newcomer(family, area) else {area: LISTED_PATIENCE}
         for group, patience in (patiences | dict.fromkeys(subtrees, PATIENCE)).items():
             if (tally := self._tally(group)).is_spent(patience):
                 tally.has_waiting = True
                 return group
         return None
+
+    def _is_newcomer(self, family: int, area: int) -> bool:
+        """All the issues of an archive may have been read, and none of their downloads yet."""
+        tally = self._tally(area)
+        has_room = not tally.waited_before and len(tally.newcomers) < _MOST_NEWCOMERS
+        if has_room and tally.is_spent(LISTED_PATIENCE) and self._tally(family).run < FURTHER:
+            tally.newcomers.add(family)
+        return family in tally.newcomers and tally.is_spent(LISTED_PATIENCE)
 
     def _is_find(self, family: int, likeness: Likeness | None) -> bool:
         """A record that another kind of page lists is a document like any other."""

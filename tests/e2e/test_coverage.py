@@ -113,3 +113,12 @@ def test_the_summary_names_the_host_that_holds_a_file_and_counts_share_links(cra
     for result in crawls:
         assert "1 linked file on cdn.test" in result.err
         assert "1 share links" in result.err
+
+
+def test_hidden_viewers_are_followed_when_files_are_behind_them(crawl, web):
+    site = web.add_site(HOST, routes={"/": article("Home", extra=links({f"/view?id={n}": "View" for n in range(20)}))})
+    for number in range(20):
+        viewer = f'<div data-pdf="/{number}.pdf"></div>'
+        site[f"/view?id={number}"] = page("Viewer", viewer, head='<meta name="robots" content="noindex">')
+        site[f"/{number}.pdf"] = pdf(f"Paper {number}")
+    assert len(crawl().pdfs) == 20

@@ -41,3 +41,17 @@ def test_a_stub_has_a_query_one_link_and_hardly_a_word():
     assert junk.only_link(content(f"Redirect to: {link}", "/old")) is None
     assert junk.only_link(content(f"{link} {link}", "/show?name=Old")) is None
     assert junk.only_link(content(f"{ARTICLE} {link}", "/show?name=Old")) is None
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_reordered"),
+    [
+        ("| Ada | 12 |\n| Bob | 7 |", "| Bob | 7 |\n| Ada | 12 |", True),
+        (" a.pdf  4K\n[TXT] b.txt  1K", " b.txt  1K\n[ ] a.pdf  4K", True),
+        ("1. Ada Byron\n2. Bob Ross", "1. Bob Ross\n2. Ada Byron", True),
+        (f"[Ada]({SITE}/a) [Bob]({SITE}/b)", f"[Bob]({SITE}/b?o=d) [Ada]({SITE}/a?o=d)", True),
+        ("| Monday | Algebra |\n| Friday | Physics |", "| Monday | Physics |\n| Friday | Algebra |", False),
+    ],
+)
+def test_another_order_moves_whole_entries(one, other, is_reordered):
+    assert (junk.entry_bag(one) == junk.entry_bag(other)) is is_reordered

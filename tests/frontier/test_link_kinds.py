@@ -73,3 +73,9 @@ def test_dead_links_get_more_spot_checks_than_closed_ones():
 def test_a_page_that_lists_many_links_of_a_kind_gets_a_sample_of_its_own():
     assert set(spot_checks(20, 5, clearly=False)) == set(range(1, 21))
     assert spot_checks(20, 5, clearly=True) == [1, 2, 4, 8, 16]
+
+
+def test_titled_links_with_one_key_are_all_requested():
+    kinds = [kind_of(f"Report {n}", f"id={n}") for n in range(40)]
+    assert requests_until_it_waits(new_kinds(), kinds, clearly=True) is None
+    assert requests_until_it_waits(new_kinds(), [kind_of("Print", "print=1")] * 20) == SAMPLES

@@ -166,5 +166,20 @@ def test_files_do_not_wait_for_the_empty_folders_around_them():
     traps.judge(file_at("/files/1/minutes.pdf", "The minutes"), None)
     for number in range(LISTED_PATIENCE):
         traps.count_barren(f"{SITE}/files/{number}/", Yield.NOTHING)
-    assert traps.group_to_wait_with(f"{SITE}/files/2/more/", -1)
+    assert traps.group_to_wait_with(f"{SITE}/files/{LISTED_PATIENCE}/", -family_of(f"{SITE}/files/"))
     assert traps.group_to_wait_with(f"{SITE}/files/2/minutes.pdf", -1) is None
+
+
+def test_a_few_untried_families_get_their_turn_in_a_directory_that_is_spent():
+    traps = new_traps()
+    for number in range(LISTED_PATIENCE):
+        traps.count_barren(f"{SITE}/issue?n={number}", Yield.NOTHING)
+
+    def requests(name):
+        for number in range(500):
+            if traps.group_to_wait_with(url := f"{SITE}/{name}?n={number}", -1):
+                return number
+            traps.count_barren(url, Yield.NOTHING)
+        return None
+
+    assert [requests(name) for name in ("issue", "get", "a", "b", "c", "d")] == [0, *[PATIENCE] * 4, 0]
