@@ -22,7 +22,7 @@ _ROOT = re.compile(r"<([\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)[\s>/]|<
 _COMMENT_OR_CDATA = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # A bare ampersand stays, so that `&copy=1` in a query is no ©.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-_ATTRIBUTE = re.compile(r"""\s(href|rel|xml:base)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""\s(href|url|rel|xml:base)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _LINK = re.compile(r"<(?:\w+:)?link(\s[^<>]*)>")
 _MADE_BY_WORDPRESS = re.compile(r"<generator[^<]{0,100}wordpress\.org")
 _FEED_PAGE = re.compile(r"[?&]paged=(\d{1,9})$")
@@ -33,6 +33,7 @@ _FIELDS = {
     "loc": "url",
     "link": "url",
     "guid": "permalink",
+    "enclosure": "file",
     "lastmod": "modified",
     "updated": "modified",
     "atom:updated": "modified",
@@ -72,7 +73,7 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
 
 
 def _entry(fields: dict[str, str], base: str) -> Entry | None:
-    location = fields.get("url") or fields.get("permalink")
+    location = fields.get("url") or fields.get("permalink") or fields.get("file")
     target = location and normalize(location, _based(fields.get("link base"), _based(fields.get("base"), base)))
     return Entry(target, parse_date(fields.get("modified")), parse_date(fields.get("published"))) if target else None
 
@@ -130,7 +131,10 @@ def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[
 
 
 def _add_field(fields: dict[str, str], name: str, attributes: str, text: str) -> None:
-    if value := _value(name, attributes, text):
+    if "enclosure" in (name, "enclosure" in attributes and _attributes(attributes).get("rel")):
+        named = _attributes(attributes)
+        fields.setdefault(_FIELDS["enclosure"], named.get("url") or named.get("href", ""))
+    elif value := _value(name, attributes, text):
         if name == "link" and "url" not in fields and "xml:base" in attributes:
             fields["link base"] = _attributes(attributes).get("xml:base", "")
         fields.setdefault(_FIELDS[name], value)

@@ -52,6 +52,12 @@ def test_atom() -> None:
     assert read_sitemap(body, URL) == Sitemap([Entry(f"{SITE}/a?b=1&c=2", MAY_FIRST)], [], Coverage.RECENT)
 
 
+def test_an_entry_without_a_page_gives_its_file():
+    items = '<item><enclosure url="/a.pdf"/></item><item><enclosure url="/b.mp3"/><link>/b</link></item>'
+    assert paths(f"<rss><channel>{items}</channel></rss>") == ["/a.pdf", "/b"]
+    assert paths('<feed><entry><link rel="enclosure" href="/c.pdf"/></entry></feed>') == ["/c.pdf"]
+
+
 def test_text() -> None:
     assert paths(f"\ufeff{SITE}/a\r\n\r\nnot a URL\r {SITE}/b \n") == ["/a", "/b"]
 
