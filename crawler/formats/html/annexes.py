@@ -5,12 +5,14 @@ from itertools import islice
 
 from turbohtml import Element
 
+from crawler.formats.html.asides import are_apart
 from crawler.formats.html.chrome import is_bill_of_fare
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.measures import affordable, link_share, links_to_files
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
 
 _FACTS = "table td + td, dl > dd, [class*=footnote], [role=doc-endnotes]"
+_DOWNLOAD = "a[href][download]:not([href*='.jp' i], [href*='.png' i], [href*='.webp' i])"
 _LABELLED_FIGURE = re.compile(r"\w: +[€$£]?\d|\d:\d\d|\d ?[€$£]|[€$£] ?\d")
 _BYLINE = re.compile(r"date|time|publish|posted|updated|meta|author|head|info|title", re.IGNORECASE)
 _POSTED = re.compile(r"publi|posted|updated|δημοσ|ενημ[εέ]ρ|afiŝ", re.IGNORECASE)
@@ -38,7 +40,7 @@ def add_annexes(root: Element, headline: Element | None) -> None:
 def _is_annex(box: Element, headline: Element | None) -> bool:
     if not (text := " ".join(box.text.split())) or (headline and (box == headline or box in headline.ancestors)):
         return False
-    if links_to_files(box) or box.matches("[class*=footnote]"):
+    if links_to_files(box) or box.matches("[class*=footnote]") or box.select_one(_DOWNLOAD):
         return True
     if box.tag == "h1" or link_share(box) > 0.5 or box.select_one("article, form, h1"):
         return False
@@ -64,7 +66,7 @@ def _is_shown(box: Element) -> bool:
 
 def add_warnings(root: Element, warnings: list[Element]) -> list[Element]:
     """Moves those that stand outside `root` to its start."""
-    added = [box for box in warnings if _are_apart(root, box) and not any(each in warnings for each in box.ancestors)]
+    added = [box for box in warnings if are_apart(root, box) and not any(each in warnings for each in box.ancestors)]
     for box in reversed(added):
         root.insert(0, box)
     return added
@@ -73,9 +75,5 @@ def add_warnings(root: Element, warnings: list[Element]) -> list[Element]:
 def add_bills_of_fare(root: Element, found: Inventory) -> None:
     """Dishes and prices make no sentences, so the search for prose passes them by."""
     for box in affordable(found.body.select("[class*=menu], [id*=menu]") if "menu" in found.names else ()):
-        if _are_apart(root, box) and is_bill_of_fare(box):
+        if are_apart(root, box) and is_bill_of_fare(box):
             root.append(box)
-
-
-def _are_apart(one: Element, other: Element) -> bool:
-    return one != other and one not in other.ancestors and other not in one.ancestors

@@ -8,6 +8,7 @@ from turbohtml import Element, Node, XPath
 
 from crawler.formats.html import wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
+from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, find_subtitles
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_forms, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_leads, with_opening
@@ -17,9 +18,9 @@ from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.margins import find_margins
 from crawler.formats.html.markdown import Written, write_markdown
-from crawler.formats.html.measures import unlinked_length
+from crawler.formats.html.measures import is_longer, unlinked_length
 from crawler.formats.html.metadata import Genre, Metadata
-from crawler.formats.html.notices import only_asks_to_sign_in, says_not_found
+from crawler.formats.html.notices import LONGEST_NOTICE, only_asks_to_sign_in, says_not_found
 from crawler.formats.html.pictures import describe_pictures
 from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.tables import flatten_layout_tables
@@ -34,7 +35,10 @@ _OWN_TEXT = 200  # characters of prose that make a blog's home page a document
 _DIV_CLASSES = XPath("descendant::div/@class")
 _FORUM_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
 _FORUM_CLASS = re.compile(r"forum|viewtopic|thread|question-page|bbpress", re.IGNORECASE)
-_FORUM_PATH = re.compile(r"[/.](?:forums?|forumo|threads|viewtopic|showthread)[/.]|/comments/\w")
+_FORUM_PATH = re.compile(r"[/.](?:forums?|forumo|threads|viewtopic|showthread)[/.]|/comments/\w|/questions/\d")
+_REMARK = ":is(div, li, article, tr).comment"
+_QUESTION_MARKS = ("?", ";", "\u037e")  # the last two are Greek
+_REMARKS_SHARE = 0.6  # of the text outside links
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 
@@ -49,6 +53,7 @@ class BodyReader:
         )
         self._is_post = wordpress.is_post(self._body_classes)
         self._passwords: list[Element] = []
+        self._sidebars: list[Element] = []
         self._chosen = _gather(selected, body)
 
         found = self._found = Inventory(body)
@@ -56,6 +61,8 @@ class BodyReader:
         self._genre = _genre(found, metadata, self._is_post, resolver.url)
         build_tables(found)
         remove_invisible(found)
+        if self._is_post is None and not self._genre.is_article and _is_answered_question(found):
+            self._genre = Genre(is_article=False, is_post=False, is_forum=True)
         clean_code(found)
         write_drawn_formulas(found)
         self._headings = _headings(body, "h1" in found.tags)
@@ -78,6 +85,8 @@ class BodyReader:
             describe_pictures(self._chosen, all_of_them=True)
             return write_markdown(self._chosen, self._resolver)
         warnings = find_warnings(self._found)
+        has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
+        subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
         evidence = self.evidence()
         root, doubted, headline = evidence.root, evidence.doubted, self._headline
         if self.is_crowded and not root.closest(POST_BODY):
@@ -89,16 +98,25 @@ class BodyReader:
         add_annexes(root, headline)
         if not (self._marks or self._genre.is_article):
             add_bills_of_fare(root, self._found)
-        part_numbers(root, self._found)
         if "img" in self._tags:
             describe_pictures(root, all_of_them=not self.is_crowded)
         doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, headline)]
-        doubts += [([element], Doubt.AROUND) for element in add_warnings(root, warnings)]
+        asides = self._add_asides(root, subtitles) if has_asides and (self._marks or self._sidebars) else []
+        part_numbers(root, self._found)
+        doubts += [([element], Doubt.AROUND) for element in asides + add_warnings(root, warnings)]
         doubts += [([element], Doubt.NAMED) for element in doubted]
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article)
         if self.role == "document":
             self.role = self._role_by_text(written.text)
         return written
+
+    def _add_asides(self, root: Element, subtitles: list[Element]) -> list[Element]:
+        """They must not make a document of an error page, or of an empty one that a script fills."""
+        if not is_longer(root, LONGEST_NOTICE):
+            text = " ".join(root.text.split())
+            if not text or self._role_by_text(text) != "document":
+                return []
+        return add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
 
     def evidence(self) -> Evidence:
         """Removes the chrome, and tells what the rules make of the rest."""
@@ -107,7 +125,7 @@ class BodyReader:
 
     def _by_rules(self) -> tuple[Element, list[Element]]:
         """The content, and the blocks in it that are named like chrome."""
-        doubted = remove_chrome(self._found, self._marks, self._headline, self._genre)
+        doubted, self._sidebars = remove_chrome(self._found, self._marks, self._headline, self._genre)
         scope = content_scope(self._body, self._marks)
         if self.role == "listing" and wordpress.is_blog_home(self._body_classes):
             scope.remove(wordpress.POST_LOOP)
@@ -136,6 +154,21 @@ def _genre(found: Inventory, metadata: Metadata, is_post: bool | None, url: str)
     )
     # SEO plugins call every WordPress page an article.
     return Genre(metadata.is_article if is_post is None else is_post, bool(is_post), is_forum)
+
+
+def _is_answered_question(found: Inventory) -> bool:
+    """On a page that does not say what it is. A notice may have as many comments, but asks nothing."""
+    if "comment" not in found.names or len(remarks := found.body.select(_REMARK)) < 2:
+        return False
+    if not (heading := found.body.find("h1")):
+        return False
+    paragraphs = (each for each in heading.following if isinstance(each, Element) and each.tag == "p")
+    asking = [heading, *(each for each in islice(paragraphs, 1) if not each.closest(_REMARK))]
+    if not any(each.text.rstrip().endswith(_QUESTION_MARKS) for each in asking):
+        return False
+    outer = (each for each in remarks if not (isinstance(each.parent, Element) and each.parent.closest(_REMARK)))
+    said = sum(map(unlinked_length, outer))
+    return said > unlinked_length(found.body) * _REMARKS_SHARE
 
 
 def _gather(selected: list[Element], body: Element) -> Element | None:

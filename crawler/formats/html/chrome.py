@@ -7,6 +7,7 @@ from itertools import islice
 from turbohtml import Axis, Element, Node
 
 from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.items import is_part_of_item
 from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of_names
@@ -20,6 +21,7 @@ _ENCLOSURES = f"article, {_CONTENT_MARKS}"
 _DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 _WAYS_OUT = "[class*=breadcrumb i], [class*=pagination i], [class*=pager i]"
 _TEASER_TITLE = ":is(h2, h3, h4, h5) > a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
+_WIKI_STAMPS = ".dokuwiki :is(.pageId, .docInfo)"  # the name of the page's file, and who last saved it
 _A_THREAD = "form, article, [class*=comment]"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
 _CAPTION = "figcaption, [class*=caption i]"
@@ -57,19 +59,23 @@ def content_marks(found: Inventory) -> list[Element]:
 def remove_inline_chrome(body: Element, names: str, is_article: bool) -> None:
     if found := [f"span.{name}, a.{name}" for name in INLINE_CHROME if name in names]:
         body.remove(", ".join(found))
+    if "docInfo" in names:
+        body.remove(_WIKI_STAMPS)
     if is_article:
         body.remove(INLINE_TRIMMINGS)
 
 
-def remove_chrome(found: Inventory, marks: list[Element], headline: Element | None, genre: Genre) -> list[Element]:
+def remove_chrome(
+    found: Inventory, marks: list[Element], headline: Element | None, genre: Genre
+) -> tuple[list[Element], list[Element]]:
     """A name is only a suspicion: what holds the marked content, or most of the prose, stays.
 
-    So does what lies inside the content. Those blocks are returned, for the site to settle.
+    So does what lies inside the content. Gives those blocks, for the site to settle, and the sidebars that went.
     """
     body = found.body
     suspects = _suspects(found, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
     if not suspects:
-        return []
+        return [], []
     may_be_bare_list = bool(marks) and len(suspects) < _FEW_SUSPECTS
     for wrapper in _with_ancestors(marks):
         suspects.pop(wrapper, None)
@@ -79,22 +85,28 @@ def remove_chrome(found: Inventory, marks: list[Element], headline: Element | No
             del suspects[element]
         elif not (element in page.headed or element.closest("pre") or page.is_inside(element, kind)):
             element.extract()
-    return page.settle(suspects, may_be_bare_list)
+    return page.settle(suspects, may_be_bare_list), page.sidebars
 
 
 def remove_forms(scope: Element, headline: Element | None) -> None:
     """Some frameworks put the whole page in one form, and shops the product. Such a form stays."""
     forms = list(scope.iter_elements("form"))
     half = length(scope) / 2 if forms else 0
+    headline = headline or (scope.find("h1") if forms else None)
     headed = headline.closest("form") if headline and headline.tag == "h1" else None
     for form in affordable(forms):
         own = length(form) - sum(map(length, affordable(form.iter_elements(("label", "legend")))))
         is_page = own > half or form == headed
         wraps_page = is_page and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
-        if wraps_page or form.select_one("[name=__VIEWSTATE]"):
+        if wraps_page or form.select_one("[name=__VIEWSTATE]") or _only_wraps_text(form):
             form.remove("label")
         else:
             form.replace_with(*filter(_states_terms, form.select("p:not(:has(input, label, a))")))
+
+
+def _only_wraps_text(form: Element) -> bool:
+    """It has nothing to fill in, as where a forum lets each post be edited in place."""
+    return form.find("p") is not None and not form.select_one("input:not([type=hidden i]), label, button")
 
 
 def _states_terms(paragraph: Element) -> bool:
@@ -112,6 +124,8 @@ class _Surroundings:
         self._has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
         self._flows: dict[Element, bool] = {}  # which parents hold running text
         self._said: dict[str, Element] = {}
+        self._is_article = genre.is_article
+        self.sidebars: list[Element] = []
 
     def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool) -> list[Element]:
         """Removes those that are chrome, and gives those that are left to the site."""
@@ -130,13 +144,19 @@ class _Surroundings:
                 continue
             if not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
                 element.extract()
+                if kind is Kind.ASIDE:
+                    self.sidebars.append(element)
             elif element not in self.headed:
                 doubted.append(element)
         return doubted
 
     def is_inside(self, element: Element, kind: Kind) -> bool:
         """Whether it is part of the content in spite of its name."""
-        if kind is Kind.FOREIGN or element.matches(_DECLARED_CHROME):
+        if element.matches(_DECLARED_CHROME):
+            return False
+        if not self._is_article and element not in self.headed and is_part_of_item(element, kind, self.headed):
+            return True
+        if kind is Kind.FOREIGN:
             return False
         if element.tag == "figcaption":  # unless it only names the photographer
             return len(element.text.split()) > _CREDIT_WORDS or any(map(str.isdigit, element.text))

@@ -57,7 +57,11 @@ _NAMES = {
 _PATTERNS = {kind: re.compile(rf"(?:^|-)(?:{names})(?:-|\d*$)", re.VERBOSE) for kind, names in _NAMES.items()}
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_:.]+")
 # These say what an element has or is filed under, not what it is.
-_DESCRIBING = re.compile(r"(?:^|-)(?:has|no|with|without|is|not|and)-(?!print)|^(?:tag|category|format|type|status)-")
+_DESCRIBING = re.compile(
+    r"(?:^|-)(?:has|no|with|without|is|not|and)-(?!print)|^(?:tag|category|format|type|status|hide)-"
+)
+# Drupal names a field as its editor did. Readers' comments are told by their type.
+_FIELD = re.compile(r"(?:views-)?field-(?!-?type-)")
 
 _ZEROS = str.maketrans("123456789", "0" * 9)  # so that numbered ids share a place in the cache
 MAX_NAMES_LENGTH = 200  # callers cut attributes to this, which bounds the caches
@@ -74,6 +78,6 @@ def _kind_of_one(name: str) -> Kind:
     name = _WORD_BREAK.sub("-", name).lower()
     if not _DESCRIBING.search(name):
         for kind, pattern in _PATTERNS.items():
-            if pattern.search(name):
+            if pattern.search(name) and not (kind in (Kind.REMARKS, Kind.ASIDE) and _FIELD.match(name)):
                 return kind
     return Kind.PLAIN

@@ -1,0 +1,48 @@
+"""A card, an event or a row has a header, a footer and comments of its own, which are not the site's."""
+
+import re
+from itertools import chain, islice
+
+from turbohtml import Element
+
+from crawler.formats.html.measures import length, link_share
+from crawler.formats.html.names import Kind
+
+_END = "header, footer, .header, .footer, [class$=-footer]:not(.site-footer, .page-footer), [class$=_footer]"
+_TEASER = ":is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)"
+_OF_A_CARD = ".card-footer, .panel-footer"
+_OF_THE_SITE = re.compile(r"©|copyright|cookie", re.IGNORECASE)
+_NEAR = 4  # siblings, white space among them
+_FEW_LINKS = 0.5  # of the text
+_LONGEST_END = 1000  # characters, white space among them
+
+
+def is_part_of_item(element: Element, kind: Kind, headed: set[Element]) -> bool:
+    """`headed` are the headline and what holds it."""
+    if kind is Kind.REMARKS:
+        return _is_in_row(element)
+    if kind is Kind.ASIDE or not element.matches(_END) or not isinstance(item := element.parent, Element):
+        return False
+    if item.tag == "body" or item in headed or item.matches("main, [role=main]") or element.attr("role"):
+        return False
+    if not (element.matches(_OF_A_CARD) or item.closest("main, [role=main]") or _is_one_of_several(item)):
+        return False
+    text = element.text
+    if item.select_one(_TEASER):
+        return False
+    if len(text) > _LONGEST_END or _OF_THE_SITE.search(text) or element.select_one("form, nav"):
+        return False
+    return link_share(element) < _FEW_LINKS and 0 < length(element) < length(item)
+
+
+def _is_in_row(remark: Element) -> bool:
+    """A table's column of remarks."""
+    cell = remark.parent
+    return isinstance(cell, Element) and cell.tag == "td" and not remark.select_one("form, article, [class*=comment]")
+
+
+def _is_one_of_several(item: Element) -> bool:
+    near = chain(islice(item.previous_siblings, _NEAR), islice(item.next_siblings, _NEAR))
+    names = item.attr("class")
+    alike = (each for each in near if isinstance(each, Element) and names and each.attr("class") == names)
+    return any(each.select_one(_END) for each in alike)
