@@ -38,6 +38,7 @@ class LeaseKeeper:
         self._renewed = time.monotonic()
         self._lookups: dict[int, asyncio.Task[None]] = {}
         self._unplaced: list[tuple[int, str]] = []
+        self._has_resolved = False
         self._bad_addresses: set[tuple[str, int]] = set()
         self.on_error: Callable[[BaseException], None] = lambda error: None
 
@@ -169,13 +170,19 @@ class LeaseKeeper:
         self._start_lookups()
 
     async def _addresses_patiently(self, url: str) -> Sequence[str]:
-        try:
-            return await self.addresses_of(url)
-        except FetchError as error:
-            if not error.transient:
-                raise
-        await asyncio.sleep(retry_delay(1))
-        return await self.addresses_of(url)
+        """While other names resolve, the network is up and perhaps only busy, so this one gets all the retries."""
+        attempt = 0
+        while True:
+            try:
+                addresses = await self.addresses_of(url)
+            except FetchError as error:
+                attempt += 1
+                if not error.transient or attempt > max(1, self._plan.retries * self._has_resolved):
+                    raise
+                await asyncio.sleep(retry_delay(attempt))
+            else:
+                self._has_resolved = True
+                return addresses
 
     async def addresses_of(self, url: str, last: str | None = None) -> Sequence[str]:
         host = host_of(url)

@@ -293,3 +293,14 @@ def test_a_proxy_that_refuses_ends_the_crawl_and_is_named(site, crawl, proxy):
 def test_overrides_may_be_written_as_for_curl(web, crawl, override):
     posts = fill(web.add_site("named.test"), 2)
     assert set(crawl(url=web.url("named.test"), DNS_OVERRIDES=override).pages) == {"/", *posts}
+
+
+def test_a_new_name_gets_all_its_retries_while_others_resolve(crawl, web, dns, tmp_path):
+    for host in (HOST, "late.test"):
+        web.add_site(host)["/"] = article(host)
+    dns.records["*"], dns.failing = ["127.0.0.1"], {"late.test"}
+    (seeds := tmp_path / "seeds.txt").write_text(f"{web.url(HOST)}\n{web.url('late.test')}")
+    running = crawl.start("-a", f"seeds={seeds}", url=None, RETRY_TIMES=3)
+    running.wait_for(lambda: dns.questions.count(("late.test", "A")) >= 3)
+    dns.failing = set()
+    assert len(running.finish().records("html.jsonl")) == 2
