@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection
 
 from crawler.core.model import Kind, Role, State
+from crawler.store import answers
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import unpack_targets
 from crawler.store.records import FAILING
@@ -28,8 +29,7 @@ def rebuild(db: Database) -> set[int]:
                 if not room[target]:
                     wanted.remove(target)
     # A page that could not be read may link to all that it did before, whatever stood in its place.
-    unread = db.column(f"SELECT url FROM urls WHERE state > 1 AND state = {State.FAILED} AND document IS NOT NULL")
-    db.execute("DELETE FROM referrers WHERE NOT url {in}", unread)
+    db.execute("DELETE FROM referrers WHERE NOT url {in}", _unread_pages(db))
     for sources in chunks(found):
         rows = []
         for source, url, is_page, packed, texts in db.rows(
@@ -42,6 +42,17 @@ def rebuild(db: Database) -> set[int]:
         db.execute_many("INSERT INTO referrers VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
     db.execute(f"UPDATE documents SET linked = 1 WHERE linked = 0 AND {_LIVE_FILE} AND {_HAS_REFERRER}")
     return {id for id in failing if room[id] == MOST_REFERRERS}
+
+
+def _unread_pages(db: Database) -> list[str]:
+    """Referrers that fail or redirect to what fails, unless their document has been given up."""
+    rows = answers.url_rows(
+        db,
+        f"""(state = {State.FAILED} OR target IS NOT NULL) AND url IN (SELECT url FROM referrers)
+            AND (document IS NOT NULL OR id NOT IN (SELECT url_id FROM documents WHERE live = 0))""",
+    )
+    ends = answers.landings(db, rows)
+    return [row.url for row in rows if ends[row.id].state == State.FAILED]
 
 
 def unlinked_files(db: Database, starts: Collection[int], from_library: bool) -> list[int]:
