@@ -9,8 +9,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
 from crawler.core.model import DAY, Content, digest
+from crawler.text.apologies import reads_as_apology
 from crawler.text.diffs import differing_spans
-from crawler.text.lines import blanked, numbers_by_spot, steady_lines
+from crawler.text.lines import blanked, numbers_by_spot, shares_most_words, steady_lines
 from crawler.text.numbers import wording
 
 REMEMBERED_DAYS = 90
@@ -29,7 +30,7 @@ def is_number_spot(spot: str) -> bool:
 
 
 def moving_spots(readings: Sequence[Content]) -> set[str]:
-    versions = [steady_lines(reading, (), ()) for reading in readings]
+    versions = [steady_lines(reading, (), ()) for reading in _of_one_page(readings)]
     numbers = _moving_numbers(versions)
     return numbers | _moving_lines([[blanked(lines, n, numbers) for n in range(len(lines))] for lines in versions])
 
@@ -52,6 +53,18 @@ def remember(known: dict[str, int], seen: Iterable[str], borrowed: Iterable[str]
     days = dict.fromkeys(borrowed, today + 1) | known | dict.fromkeys(seen, today + REMEMBERED_DAYS)
     latest = sorted(days, key=lambda spot: (-days[spot], spot))[:_MOST_REMEMBERED]
     return " ".join(f"{spot}@{days[spot]}" for spot in latest) or None
+
+
+def _of_one_page(readings: Sequence[Content]) -> Sequence[Content]:
+    """A busy server shows a notice now and then. That does not make every line of the page come and go."""
+    longest = max(readings, key=lambda reading: len(reading.text))
+    alike, others = list[Content](), list[Content]()
+    for reading in readings:
+        is_alike = reading.shape == longest.shape or shares_most_words(reading.text, longest.text)
+        (alike if is_alike else others).append(reading)
+    if len({reading.shape for reading in others}) != 1:
+        return readings
+    return alike if others[0].title != longest.title or reads_as_apology(others[0].text) else readings
 
 
 def _moves(values: Sequence[Hashable]) -> bool:

@@ -32,6 +32,12 @@ def test_one_stale_answer_teaches_nothing_of_a_line():
     assert added("We are open", "Closed today", "We are open", "Closed today", "Closed today") == ["Closed today"]
 
 
+@pytest.mark.parametrize("notice", [page("Virhe", title=""), page("Please try again later")])
+def test_a_notice_between_the_readings_teaches_nothing(notice):
+    readings = pages(f"The fee is 5 euros\nId {n}" for n in (7, 8, 9))
+    assert moving_spots([each for reading in readings for each in (reading, notice)]) == moving_spots(readings)
+
+
 def test_one_live_row_does_not_silence_its_table():
     readings = [f"| Seats | 6 |\n| Rooms | 2 |\n| Seats | {n} |" for n in (7, 8, 9)]
     assert added("| Seats | 5 |\n| Rooms | 2 |\n| Seats | 1 |", *readings) == ["| Seats | 6 |"]
