@@ -11,10 +11,18 @@ from functools import cached_property
 
 from crawler.changes.compare import Comparison
 from crawler.changes.false_pages import Sighting, Verdict, count_unrelated, judge
-from crawler.changes.outages import DAYS_ANSWERING, DAYS_SILENT, SAME_PAGE, Outage, find_outages, is_overdue
+from crawler.changes.outages import (
+    DAYS_ANSWERING,
+    DAYS_SILENT,
+    SAME_PAGE,
+    Outage,
+    find_outages,
+    is_overdue,
+    is_same_sight,
+)
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
-from crawler.core.model import FALSE_PAGE, NEEDS_BROWSER, OUTAGE, Crawl, State, Trait, url_id
+from crawler.core.model import FALSE_PAGE, NEEDS_BROWSER, OUTAGE, Crawl, Revisit, State, Trait, url_id
 from crawler.store import answers, documents, doubts
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -108,14 +116,16 @@ class Doubts:
         if verdict in (Verdict.PAGE, Verdict.FALSE):
             return verdict == Verdict.PAGE
         if document is None:
-            return bool(row.traits & Trait.DOUBTED)
-        if verdict == Verdict.DOUBTFUL and document.doubted_shape == row.shape:
+            return bool(row.traits & Trait.DOUBTED) and self._crawl.mode != Revisit.FAILED
+        is_seen_again = document.doubted_shape == row.shape and not is_same_sight(document, self._now)
+        if verdict == Verdict.DOUBTFUL and is_seen_again:
             return document.doubted_crawl != self._crawl.id
         return self._plan.accepts_loss_of(document.url) or self._is_overdue(document, DAYS_ANSWERING)
 
     def _hold_outages(self, rulings: Rulings) -> None:
         checked = doubts.checked_by_origin(self._db, self._crawl)
-        findings = find_outages(self._places(), checked, self._plan.scope, self._is_known, self._comparison.resembles)
+        scope, resembles = self._plan.scope, self._comparison.resembles
+        findings = find_outages(self._places(), checked, scope, self._is_known, resembles, self._is_too_soon)
         held = {id for outage in findings.outages for id in outage.documents}.union(findings.collapsed)
         rulings.lost = self._find_losses(held)
         for outage in findings.outages:
@@ -127,6 +137,8 @@ class Doubts:
         collapsed = {id: shape for id, shape in findings.collapsed.items() if id not in rulings.lost}
         doubts.hold_documents(self._db, f"{SAME_PAGE}: several documents now show it", collapsed)
         doubts.doubt(self._db, collapsed)
+        if collapsed:
+            doubts.hold_urls(self._db, f"{FALSE_PAGE}: several documents now lead to it", findings.stand_ins)
 
     def _find_losses(self, held: set[int]) -> dict[int, str]:
         """Of the documents that this crawl has not seen, those that are waited for no longer. The rest are noted."""
@@ -153,6 +165,10 @@ class Doubts:
 
     def _is_overdue(self, document: Document, days: int) -> bool:
         return is_overdue(document, self._crawl.id, self._now, days)
+
+    def _is_too_soon(self, document: Document) -> bool:
+        """Several documents may really have given way to one page. A full crawl confirms that at any time."""
+        return self._crawl.mode != Revisit.ALL and is_same_sight(document, self._now)
 
     def _is_known(self, shape: int) -> bool:
         return any(document.shape == shape for document in documents.with_shapes(self._db, [shape]))

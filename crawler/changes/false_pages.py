@@ -44,13 +44,19 @@ def traits_of(page: Page, url: str) -> int:
     traits = Trait.MENU.value * any(link.startswith(home) for link in page.links)
     traits += Trait.DRESSED.value * bool(page.template) + Trait.TITLED.value * bool(page.title)
     if len(page.text) <= _LONGEST:
-        if not reads_as_apology(words := f"{page.title}\n{page.text}"):
-            return traits + Trait.SHORT.value
-        is_error = len(page.text) <= _LONGEST_ERROR and reads_as_error(words)
-        return traits | (_ERROR_PAGE if is_error else Trait.SHORT | Trait.APOLOGY)
+        return traits | traits_of_text(page.text, page.title)
     # A stack trace or a seller's advertisements make a notice long. Nobody has given such a page a title.
     is_untitled = not page.title or page.title.lower().removeprefix("www.") == host_of(url).removeprefix("www.")
     return traits | _ERROR_PAGE if is_untitled and reads_as_error(page.text[:_OPENING]) else traits
+
+
+def traits_of_text(text: str, title: str = "") -> int:
+    """Those that its length and wording give it."""
+    if len(text) > _LONGEST:
+        return 0
+    if not reads_as_apology(words := f"{title}\n{text}"):
+        return Trait.SHORT.value
+    return _ERROR_PAGE if len(text) <= _LONGEST_ERROR and reads_as_error(words) else Trait.SHORT | Trait.APOLOGY
 
 
 def count_unrelated(urls: Iterable[str]) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from crawler.changes.whereabouts import Whereabouts
-from crawler.core.model import DAY, FEWEST_IN_OUTAGE, State
+from crawler.core.model import DAY, FEWEST_IN_OUTAGE, State, Trait
 from crawler.core.scope import Scope
 from crawler.core.urls import origin_of
 from crawler.store.answers import UrlRow
@@ -14,6 +14,7 @@ from crawler.store.documents import Document
 SAME_PAGE = "one and the same page"
 DAYS_ANSWERING, DAYS_SILENT = 30, 90  # how long a loss is doubted when the site says so, and when it says nothing
 FEWEST_CRAWLS = 3
+_BETWEEN_SIGHTS = DAY / 2  # a retry that follows sooner meets the same trouble
 
 
 @dataclass(slots=True)
@@ -41,6 +42,7 @@ class Findings:
     outages: list[Outage]
     # The shape, by document, of a new page that several now lead to. It is believed at the second sight.
     collapsed: dict[int, int]
+    stand_ins: set[int]  # the URLs of such a page, if it is short and no document yet
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +58,23 @@ def is_overdue(document: Document, crawl: int, now: float, days: int) -> bool:
     return crawls >= FEWEST_CRAWLS and now - (document.doubted_since or now) >= days * DAY
 
 
+def is_same_sight(document: Document, now: float) -> bool:
+    """Whether it went missing so lately that what stands in its place now proves nothing more."""
+    return document.doubted_since is not None and 0 <= now - document.doubted_since < _BETWEEN_SIGHTS
+
+
 def find_outages(
     places: Iterable[Whereabouts],
     checked: Mapping[int, int],
     scope: Scope,
     is_known: Callable[[int], bool],
     resembles: Callable[[Document, UrlRow], tuple[bool, bool]],
+    is_too_soon: Callable[[Document], bool],
 ) -> Findings:
     """`checked` counts documents by origin. `is_known` tells whether some document has a shape already.
 
     `resembles` tells whether a URL's text can be an edit of a document, and whether it has the same title.
+    `is_too_soon` tells whether this crawl is too early to be a document's second sight.
     """
     suspects: dict[int, Outage] = {}
     arrivals: defaultdict[int, list[_Arrival]] = defaultdict(list)
@@ -80,19 +89,28 @@ def find_outages(
             arrivals[row.shape or 0].append(_Arrival(site, document, row))
         elif own is None or own.state not in (State.SKIPPED, State.EXCLUDED):
             site.add(document, (own and own.reason) or "no answer")
-    collapsed: dict[int, int] = {}
+    held: list[_Arrival] = []
     for shape, alike in arrivals.items():
-        collapsed |= _count_collapse(shape, _displaced(alike, resembles), is_known)
-    return Findings([site for site in suspects.values() if _is_outage(site, scope)], collapsed)
+        held += _count_collapse(shape, _displaced(alike, resembles), is_known, is_too_soon)
+    return Findings(
+        [site for site in suspects.values() if _is_outage(site, scope)],
+        {each.document.id: each.row.shape or 0 for each in held},
+        {each.row.id for each in held if each.row.document is None and each.row.traits & Trait.SHORT},
+    )
 
 
-def _count_collapse(shape: int, displaced: list[_Arrival], is_known: Callable[[int], bool]) -> dict[int, int]:
+def _count_collapse(
+    shape: int, displaced: list[_Arrival], is_known: Callable[[int], bool], is_too_soon: Callable[[Document], bool]
+) -> list[_Arrival]:
     """Documents that gave way to one page count against their sites. Returns those to hold back in any case."""
     for arrival in displaced if len(displaced) > 1 else ():
         arrival.site.add(arrival.document, SAME_PAGE)
-    if len(displaced) < FEWEST_IN_OUTAGE or is_known(shape):
-        return {}
-    return {arrival.document.id: shape for arrival in displaced if shape != arrival.document.doubted_shape}
+    is_suspect = len(displaced) >= FEWEST_IN_OUTAGE and not is_known(shape)
+    return [
+        arrival
+        for arrival in displaced
+        if (is_too_soon(arrival.document) if arrival.document.doubted_shape == shape else is_suspect)
+    ]
 
 
 def _displaced(alike: list[_Arrival], resembles: Callable[[Document, UrlRow], tuple[bool, bool]]) -> list[_Arrival]:

@@ -1,12 +1,15 @@
 """What an answer means for its URL."""
 
+import time
 from dataclasses import dataclass, field
 
 from crawler.aliases.sampling import AliasSampler
+from crawler.changes.false_pages import traits_of_text
+from crawler.changes.outages import is_same_sight
 from crawler.changes.refetch import Refetcher
 from crawler.changes.validators import Validators
 from crawler.config.plan import Plan
-from crawler.core.model import FALSE_PAGE, OUTAGE, Content, Offer, Omission, Role, State, Trait, Why, url_id
+from crawler.core.model import FALSE_PAGE, OUTAGE, Content, Offer, Omission, Role, State, Task, Trait, Why, url_id
 from crawler.core.urls import origin_of, route_of
 from crawler.frontier.admission import Admission
 from crawler.frontier.screening import Clues, Finding, Screening
@@ -14,7 +17,7 @@ from crawler.frontier.skipping import is_hosted_file
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.net.compression import pack_source
-from crawler.store import answers
+from crawler.store import answers, documents
 from crawler.store.batch import Answer
 
 # These can end while the body stays the same; and barren pages show a crawl what their new siblings repeat.
@@ -27,7 +30,7 @@ _READ_ANEW = (
     Omission.BARREN,
 )
 _SELF_REDIRECTS = 3
-_AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed the second time
+_AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed at the second sight
 
 
 @dataclass(slots=True)
@@ -91,6 +94,8 @@ class Recorder:
         answer = Answer(State.DONE, finding.reason, None, content.fingerprint, content.shape)
         answer.canonical, answer.barren, answer.unsteady = int(visit.canonical), int(finding.outcome), task.unsteady
         answer.traits, answer.read_with = int(visit.traits), self._plan.reading_of(task.url)
+        if self._is_text_for_another_format(task, content):
+            answer.traits = int(traits_of_text(content.text))
         if task.reason and task.reason.startswith((FALSE_PAGE, OUTAGE)):
             answer.traits |= Trait.DOUBTED.value
         answer.published, answer.modified = visit.published, visit.modified
@@ -159,7 +164,7 @@ class Recorder:
             # Such an address often expires, so the file keeps the site's own.
             task.attempts, task.hops, task.location = task.attempts or 1, task.hops + 1, as_written
             self._workbench.retry(job)
-        elif temporary and task.content and task.reason != _AWAY_FOR_NOW and not self._plan.scope.follows(url):
+        elif temporary and task.content and not self._plan.scope.follows(url) and not self._was_away_before(task):
             self.unreadable(job, _AWAY_FOR_NOW)
         else:
             self._mirrors.sample_redirect(job, url)
@@ -178,6 +183,17 @@ class Recorder:
         """What was followed out of scope as a file is none."""
         self._buffer.batch(job.queue).links(job.task, {})
         self._finish(job, Answer(reason=f"{Omission.ELSEWHERE}: {job.url.partition('?')[0][:300]}"), first_visit=False)
+
+    def _was_away_before(self, task: Task) -> bool:
+        if task.reason != _AWAY_FOR_NOW:
+            return False
+        known = documents.by_id(self._buffer.db, [task.document] if task.document else [])
+        return not any(is_same_sight(document, time.time()) for document in known)
+
+    def _is_text_for_another_format(self, task: Task, content: Content) -> bool:
+        """Proxies and scripts often send their errors as plain text."""
+        earlier = content.format == "txt" and answers.load_content(self._buffer.db, task.content)
+        return bool(earlier and earlier.format != content.format)
 
     def _needs_another_visit(self, job: Job, url: str) -> bool:
         """A stale target is checked. A chain that comes back to a redirect goes on, since a cookie may end it."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.demo.replies import page, pdf, redirect, sitemap
+from crawler.demo.replies import page, pdf, plain, redirect, sitemap
 from crawler.demo.server import NOT_FOUND, Reply
 from tests.e2e.harness import HOST, article, fill, prose
 
@@ -50,6 +50,33 @@ def test_a_doubted_page_is_taken_at_its_second_sight_unless_nothing_leads_to_it(
     site.update({path: reply for path, reply in posts.items() if path != "/post-0"} | {"/a.pdf": pdf("A file")})
     after = crawl()
     assert (after.changes, after.failed) == ({}, {})
+
+
+def test_a_retry_is_no_second_sight(crawl, site, web, posts):
+    crawl()
+    site["/post-0"] = page("Sorry", "<p>We will be back soon.</p>", menu=MENU)
+    site["/post-1"] = redirect(web.url("status.test"), 302)
+    site["/post-2"] = article("Post 2", "/lab", menu=MENU)
+    site["/lab"] = Reply("<title>Laboratory</title><p>Please wait outside.</p>")
+    site["/huolto"] = page("Huolto", "<p>Palaamme pian.</p>", menu=MENU)
+    site.update(dict.fromkeys(["/post-3", "/post-4", "/post-5"], redirect("/huolto", 302)))
+    assert crawl().changes == {"/post-2": "changed"}
+    assert crawl("-a", "revisit=failed").changes == {}
+    site.update({path: posts[path] for path in ("/post-3", "/post-4", "/post-5")})
+    crawl.let_days_pass(1)
+    assert crawl("-a", "revisit=due").changes == {"/post-0": "changed", "/post-1": "gone", "/lab": "new"}
+
+
+def test_an_error_in_plain_text_replaces_nothing_and_files_outlast_a_false_page(crawl, site, posts):
+    site["/post-0"] = article("Post 0", "/a.pdf", "/files", "/note.txt", menu=MENU)
+    site["/files"] = article("Files", "/b.pdf", menu=MENU, head='<meta name="robots" content="noindex">')
+    site["/a.pdf"], site["/b.pdf"], site["/note.txt"] = pdf("One file"), pdf("Another"), plain("Room 4")
+    assert crawl().pdfs.keys() == {"/a.pdf", "/b.pdf"}
+    site["/files"] = site["/error"] = FALSE_PAGES["/post-0"]
+    site["/post-0"], site["/post-1"] = redirect("/error", 302), plain("upstream reset before headers")
+    site["/note.txt"] = plain("Closed today")
+    result = crawl()
+    assert result.changes == {"/note.txt": "changed"} and "/post-1" in result.failed
 
 
 def test_a_short_notice_in_the_sites_frame_is_an_edit(crawl, site, posts):
