@@ -136,9 +136,10 @@ class Refetcher:
         task, name, now = job.task, self._name(job), time.time()
         known, differ = recall(task.unsteady, now), len({reading.id for reading in readings}) > 1
         seen = moving_spots(readings) if differ else set()
-        if task.content is None and differ and len(readings) < _PAUSED_READINGS:  # a lookalike needs its spots known
-            return False
         edits = self.edits(task, readings[-1], seen)
+        # Two readings show no spot. A lookalike needs its spots known, and they may explain what seems an edit.
+        if differ and len(readings) < _PAUSED_READINGS and (task.content is None or edits):
+            return False
         swapped = may_have_rotated(edits, seen | known.keys(), readings[-1])
         if not is_settled(readings, Evidence(seen | known.keys(), now, now), swapped=swapped):
             return False

@@ -76,6 +76,14 @@ class NoisySite:
         routes.update(dict.fromkeys(PATHS, serve))
 
 
+def test_a_clock_is_no_edit_in_a_crawl_that_follows_within_minutes(crawl, site):
+    ticks = itertools.count(10)
+    for minute in ("06", "07"):
+        site["/"] = lambda visit, minute=minute: old_page("Home", "", f"Made at 11:{minute}:{next(ticks)}")
+        result = crawl()
+    assert result.changes == {}
+
+
 def host_of(case):
     return "{}-{}.test".format(*case)
 
