@@ -14,6 +14,7 @@ from crawler.output.terminal import counted, harmless, readable_url
 from crawler.store.database import Database
 
 if TYPE_CHECKING:
+    from crawler.config.selection import Selection
     from crawler.store.erasure import Erasure
 
 _MOST_LISTED = 20
@@ -64,33 +65,7 @@ class Command(SpiderCommand):
         if options.yes:
             self._renew_markdown(db, plan.attached)
             self._clean_up(db)  # also with nothing to erase, since an earlier run may have been cut short here
-        others = selection.below.difference(plan.urls.values(), plan.documents.values())
-        below = f"{counted(len(others), 'other URL')} below it; add * to name those too"
-        if not plan.documents and not plan.urls:
-            hint = f", but the store has {below}" if others else ""
-            raise CannotRun(f"nothing that is stored matches {options.target}{hint}")
-        amounts = (len(plan.documents), "document"), (len(plan.urls), "URL"), (len(plan.contents), "text")
-        told = ", ".join(counted(*amount) for amount in amounts)
-        yield f"{'Erased' if options.yes else 'Would erase'} {told} and {counted(plan.changes, 'change')}:"
-        yield from _listed(sorted({*plan.documents.values(), *plan.urls.values()}))
-        if plan.shared:
-            yield "These have or had the same text, and keep it:"
-            yield from _listed(plan.shared)
-        if others:
-            yield f"That leaves {below}."
-        if plan.orphans:
-            yield "These files are linked only from there, and stay:"
-            yield from _listed(plan.orphans)
-        if plan.linking:
-            yield f"Pages that link here keep their own text, with the link: {len(plan.linking):,}."
-        rule, *copies = selection.rules(plan.urls.values())
-        argument = quote("exclude=" + ",".join([rule, *copies[:_MOST_LISTED]]))
-        yield f"To keep it from coming back, crawl with -a {argument}, or put that in the site's rules."
-        if len(copies) > _MOST_LISTED:
-            yield f"That leaves {counted(len(copies) - _MOST_LISTED, 'other URL')} of these documents to exclude."
-        yield _THEIRS
-        if not options.yes:
-            yield _ONLY_SAID
+        yield from _account(plan, selection, options)
 
     def _prune(self, db: Database, options: Namespace) -> Iterator[str]:
         from crawler.store import erasure
@@ -140,7 +115,37 @@ class Command(SpiderCommand):
         db.scrub()
 
 
-def _listed(urls: list[str]) -> Iterator[str]:
+def _account(plan: "Erasure", selection: "Selection", options: Namespace) -> Iterator[str]:
+    others = selection.below.difference(plan.urls.values(), plan.documents.values())
+    below = f"{counted(len(others), 'other URL')} below it; add * to name those too"
+    if not plan.documents and not plan.urls:
+        hint = f", but the store has {below}" if others else ""
+        moved = f"; what was there lives on at {readable_url(plan.elsewhere[0])}" if plan.elsewhere else ""
+        raise CannotRun(f"nothing that is stored matches {options.target}{hint}{moved}")
+    amounts = (len(plan.documents), "document"), (len(plan.urls), "URL"), (len(plan.contents), "text")
+    told = ", ".join(counted(*amount) for amount in amounts)
+    heading = f"{'Erased' if options.yes else 'Would erase'} {told} and {counted(plan.changes, 'change')}:"
+    yield from _listed(heading, sorted({*plan.documents.values(), *plan.urls.values()}))
+    yield from _listed("These live on at other URLs, and stay; name one to erase it:", plan.elsewhere)
+    yield from _listed("These have or had the same text, and keep it:", plan.shared)
+    if others:
+        yield f"That leaves {below}."
+    yield from _listed("These files are linked only from there, and stay:", plan.orphans)
+    if plan.linking:
+        yield f"Pages that link here keep their own text, with the link: {len(plan.linking):,}."
+    rule, *copies = selection.rules(plan.urls.values())
+    argument = quote("exclude=" + ",".join([rule, *copies[:_MOST_LISTED]]))
+    yield f"To keep it from coming back, crawl with -a {argument}, or put that in the site's rules."
+    if len(copies) > _MOST_LISTED:
+        yield f"That leaves {counted(len(copies) - _MOST_LISTED, 'other URL')} of these documents to exclude."
+    yield _THEIRS
+    if not options.yes:
+        yield _ONLY_SAID
+
+
+def _listed(heading: str, urls: list[str]) -> Iterator[str]:
+    if urls:
+        yield heading
     yield from (f"  {harmless(readable_url(url))}" for url in urls[:_MOST_LISTED])
     if len(urls) > _MOST_LISTED:
         yield f"  and {len(urls) - _MOST_LISTED:,} more"

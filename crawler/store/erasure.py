@@ -25,6 +25,7 @@ class Erasure:
     urls: dict[int, str]  # theirs, and others that match
     contents: set[int]
     changes: int
+    elsewhere: list[str]  # live documents that stay, though a matching URL once showed them or leads to them
     shared: list[str]  # other documents, which have or had one of the same texts and keep it
     linking: list[int]  # the URLs whose pages link here
     mentioned: list[int]  # URLs that gave no document, and are known from these pages alone
@@ -47,19 +48,14 @@ def require_no_crawl(db: Database) -> None:
 
 
 def plan_erasure(db: Database, matches: Callable[[str], bool]) -> Erasure:
-    """A document goes whole if any URL that it has or had matches."""
-    urls, owners = {}, set()
-    for id, url, document in db.stream("SELECT id, url, document FROM urls"):
-        if matches(url):
-            urls[id] = url
-            owners.add(document)
-    named = db.stream("SELECT document, url FROM changes UNION ALL SELECT id, url FROM documents")
-    owners.update(document for document, url in named if matches(url))
-    ids = list(owners - {None})
-    documents: dict[int, str] = dict(db.rows("SELECT id, url FROM documents WHERE id {in} ORDER BY url", ids))
+    """A document goes whole if a matching URL shows it, or once did and the document is gone."""
+    urls, documents, elsewhere = _matching(db, matches)
+    ids = list(documents)
     own = "document {in} OR (document IS NULL AND id IN (SELECT url_id FROM documents WHERE id {in}))"
     urls |= dict(db.rows(f"SELECT id, url FROM urls WHERE {own}", ids, ids))
-    while leading := db.rows("SELECT id, url FROM urls WHERE target {in} AND NOT id {in}", list(urls), list(urls)):
+    leads_here = """SELECT id, url FROM urls WHERE target {in} AND NOT id {in}
+                    AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.id = urls.document AND d.url_id = urls.id)"""
+    while leading := db.rows(leads_here, list(urls), list(urls)):
         urls |= dict(leading)
     contents = set(db.column(f"SELECT content FROM ({_TEXTS}) t WHERE document {{in}}", ids))
     contents.update(db.column("SELECT content FROM urls WHERE id {in}", list(urls)))
@@ -83,12 +79,28 @@ def plan_erasure(db: Database, matches: Callable[[str], bool]) -> Erasure:
         urls,
         contents - {content for content, _ in others},
         db.value("SELECT count(*) FROM changes WHERE document {in}", ids),
-        sorted({url for _, url in others}),
+        elsewhere,
+        sorted({url for _, url in others}.difference(elsewhere)),
         linking,
         db.column(f"SELECT id FROM urls WHERE id {{in}} AND {_ONLY_A_LINK}", list(named_here - named_elsewhere)),
         sorted({document for document, _, _ in files}),
         sorted({url for document, url, _ in files if document not in linked}),
     )
+
+
+def _matching(db: Database, matches: Callable[[str], bool]) -> tuple[dict[int, str], dict[int, str], list[str]]:
+    """The URLs that match, the documents that go, each with its URL, and the URLs of those that live on elsewhere."""
+    urls, shown, related = {}, set[int | None](), set[int | None]()
+    shows = f"content IS NOT NULL OR state = {State.MIRRORED}"
+    for id, url, document, is_shown in db.stream(f"SELECT id, url, document, {shows} FROM urls"):
+        if matches(url):
+            urls[id] = url
+            (shown if is_shown else related).add(document)
+    shown.update(id for id, url in db.stream("SELECT id, url FROM documents") if matches(url))
+    related.update(id for id, url in db.stream("SELECT document, url FROM changes") if matches(url))
+    rows = db.rows("SELECT id, url, live FROM documents WHERE id {in} ORDER BY url", list((shown | related) - {None}))
+    going = {id: url for id, url, live in rows if id in shown or not live}
+    return urls, going, [url for id, url, _ in rows if id not in going]
 
 
 def _links_around(db: Database, urls: set[int]) -> tuple[list[int], set[int], set[int]]:

@@ -69,3 +69,24 @@ def test_what_a_forgotten_page_said_in_its_links_goes_with_it(crawl, site, web, 
     assert [each.title for each in Corpus(store_url or folder).documents(since=1)] == ["Born in spring"]
     assert f"linked only from there, and stay:\n  {web.url(HOST, '/cv.pdf')}" in told
     assert "1 other URL below it" in told
+
+
+def test_a_document_that_lives_on_elsewhere_stays(crawl, site, web, store_url):
+    crawl.settings["STORE_URL"] = store_url
+    fill(site, 6, "/a", "/b", "/left")
+    site["/a"], site["/b"], site["/left"] = article("Moves"), article("Is led on"), article("Xenakis")
+    crawl()
+    fill(site, 6, "/a", "/b", "/left", "/a2")
+    site["/a2"], site["/b2"] = site["/a"], site["/b"]
+    site["/a"], site["/b"], site["/left"] = article("Newcomer"), redirect("/b2"), redirect("/")
+    before = crawl()
+
+    told = "".join(crawl.command("forget", web.url(HOST, path), "--yes").out for path in ("/a", "/b", "/left"))
+    corpus = Corpus(store_url or before.folder)
+    assert {each.id for each in corpus.documents()} == {
+        page["id"] for path, page in before.pages.items() if path != "/a"
+    }
+    assert [name for name in (b"Xenakis", b"Newcomer") if name in everything_in(before.folder, store_url)] == []
+    assert all(f"name one to erase it:\n  {web.url(HOST, path)}\n" in told for path in ("/a2", "/b2", "/"))
+    assert "Moves" in corpus.version(web.url(HOST, "/a2"), at=1).title
+    assert "lives on at" in crawl.command("forget", web.url(HOST, "/b"), status=1).err
