@@ -42,10 +42,10 @@ def make_scan(content: bytes, stamp: bytes = b"") -> bytes:
     return make_pdf(b"q 500 0 0 300 0 0 cm /X Do Q " + stamp, extra=(image,))
 
 
-def make_endless() -> bytes:
-    """Each form draws the next one ten times."""
+def make_endless(*pages: bytes) -> bytes:
+    """Each form draws the next one ten times. `/X Do` draws the first."""
     entries = b"/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</X %d 0 R>>>>"
-    return make_pdf(b"/X Do", extra=tuple(stream(b"/X Do " * 10, entries % (n + 4)) for n in range(12)))
+    return make_pdf(*pages or [b"/X Do"], extra=tuple(stream(b"/X Do " * 10, entries % (n + 4)) for n in range(12)))
 
 
 def rc4(key: bytes, data: bytes) -> bytes:

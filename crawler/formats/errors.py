@@ -1,5 +1,7 @@
 """The errors that readers raise for bad input."""
 
+CRASHED = "the file crashed its reader, or needs more memory than the limit"
+
 
 class Unreadable(Exception):
     """The message is the reason in failed.jsonl."""

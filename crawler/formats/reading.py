@@ -1,6 +1,6 @@
 """What a reader of files is given, and what it returns."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 
@@ -12,6 +12,8 @@ class Options:
     format: str  # the one that the server's answer suggests
     charset: str | None = None  # as the server declared it
     skipped: Collection[str] = ()  # the formats that are switched off
+    fatal_pages: Collection[int] = ()  # those that crashed an earlier attempt, counted from 1
+    begin_page: Callable[[int], None] = lambda number: None  # so that a crash can be traced; 0 after the last page
 
 
 @dataclass(slots=True)
@@ -23,6 +25,7 @@ class Reading:
     published: float | None = None
     modified: float | None = None
     text_layer: bool = True
+    lost_pages: Sequence[int] = ()  # damaged or fatal, counted from 1
     language: str | None = None  # filled in outside the sandbox
 
 

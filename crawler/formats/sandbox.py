@@ -12,7 +12,7 @@ from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from crawler.formats.errors import NotADocument, Unreadable
+from crawler.formats.errors import CRASHED, NotADocument, Unreadable
 from crawler.formats.reading import Reading
 from crawler.formats.sniffing import charset_of
 from crawler.text.language import language_of
@@ -21,6 +21,7 @@ WORKERS = 2
 TIMEOUT = 60.0
 MAX_PAGES = 5000
 MAX_MEMORY = 2**30
+MOST_FATAL_PAGES = 5
 
 # Unlike multiprocessing, this does not import the parent's main module, and with it Scrapy.
 _START_WORKER = "from crawler.formats.sandbox_worker import main; main()"
@@ -34,6 +35,13 @@ def check_ocr() -> None:
 
 class _DidNotStart(RuntimeError):
     """No fault of the file."""
+
+
+class _Crashed(Unreadable):
+    def __init__(self, page: int | None) -> None:
+        """`page` is the last that the reader began, 0 after all of them, and None if it named none."""
+        super().__init__(CRASHED)
+        self.page = page
 
 
 class Sandbox:
@@ -60,6 +68,22 @@ class Sandbox:
             return await self._read(body, request)
         except _DidNotStart:  # Ctrl-C reaches a child that has not left the terminal's process group yet
             return await self._read(body, request)
+        except _Crashed:
+            return await self._read_around_crashes(body, request)
+
+    async def _read_around_crashes(self, body: bytes, request: _Request) -> Reading:
+        """The reader now names each page as it begins, and then does without those at which it crashed.
+
+        The first crash blames no page, since the process may have been killed from outside.
+        """
+        fatal: list[int] = []
+        while True:
+            try:
+                return await self._read(body, {**request, "fatal_pages": fatal})
+            except _Crashed as crash:
+                if not crash.page or len(fatal) == MOST_FATAL_PAGES:
+                    raise
+                fatal.append(crash.page)
 
     async def _read(self, body: bytes, request: _Request) -> Reading:
         async with self._turns:
@@ -121,11 +145,12 @@ class _Worker:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._started = False
+        self._page: int | None = None
 
     def ask(self, body: bytes, request: _Request) -> dict[str, Any]:
         if not self._started and not self._replies.readline():
             raise _DidNotStart("the process that reads files did not start")
-        self._started = True
+        self._started, self._page = True, None
         with contextlib.suppress(BrokenPipeError):  # the missing reply tells of it
             self._requests.write(json.dumps(request).encode() + b"\n")
             self._requests.write(body)
@@ -133,11 +158,12 @@ class _Worker:
         return self.receive()
 
     def receive(self) -> dict[str, Any]:
-        line = self._replies.readline()
-        if not line.endswith(b"\n"):
-            raise Unreadable("the file crashed its reader, or needs more memory than the limit")
-        reply: dict[str, Any] = json.loads(line)
-        return reply
+        while (line := self._replies.readline()).endswith(b"\n"):
+            reply: dict[str, Any] = json.loads(line)
+            if "page" not in reply:
+                return reply
+            self._page = reply["page"]
+        raise _Crashed(self._page)
 
     def is_alive(self) -> bool:
         return self._process.poll() is None

@@ -81,9 +81,11 @@ def test_bad_files_fail_with_a_reason_and_the_next_is_read() -> None:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
-def test_a_file_that_eats_memory_is_stopped() -> None:
-    reason, pdf = read_all(make_endless(), GOOD, max_memory=300 * 2**20)
+def test_a_page_that_eats_memory_is_stopped_and_costs_no_other() -> None:
+    partly = make_endless(lines("Before"), b"/X Do", lines("After"))
+    reason, rest, pdf = read_all(make_endless(), partly, GOOD, max_memory=300 * 2**20)
     assert "memory" in reason
+    assert (rest.text.split("\f"), rest.lost_pages) == (["Before", "", "After"], [2])
     assert pdf.text == "Study guide"
 
 

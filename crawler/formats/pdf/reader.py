@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
-from crawler.formats.errors import Unreadable
+from crawler.formats.errors import CRASHED, Unreadable
 from crawler.formats.pdf.drawing import read_drawing
 from crawler.formats.pdf.layout import lay_out
 from crawler.formats.pdf.markdown import markdown_of
@@ -34,7 +34,7 @@ def read(body: bytes, options: Options) -> Reading:
         with closing(pdfium.PdfDocument(body)) as document:
             if len(document) > max_pages:
                 raise Unreadable(f"the PDF has too many pages: {len(document)}, more than the limit of {max_pages}")
-            pages, text_layer = _read_pages(document, options)
+            pages, lost, text_layer = _read_pages(document, options)
             bookmarks = read_bookmarks(document)
             title = one_line(_metadata(document, "Title"), MAX_TITLE)
             published, modified = (_date(_metadata(document, key)) for key in ("CreationDate", "ModDate"))
@@ -42,37 +42,48 @@ def read(body: bytes, options: Options) -> Reading:
         locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise Unreadable("the PDF is encrypted" if locked else "the PDF is damaged") from error
     named = title if useful_metadata_title(title) else None
-    return Reading("pdf", markdown_of(pages, bookmarks), named, len(pages), published, modified, text_layer)
+    return Reading("pdf", markdown_of(pages, bookmarks), named, len(pages), published, modified, text_layer, lost)
 
 
-def _read_pages(document: pdfium.PdfDocument, options: Options) -> tuple[list[Page], bool]:
-    """The pages, and whether the file has a text layer: text of its own, and not mostly scans."""
+def _read_pages(document: pdfium.PdfDocument, options: Options) -> tuple[list[Page], list[int], bool]:
+    """The pages, the numbers of the lost ones, and whether the file has text of its own and is not mostly scans."""
     pages: list[Page] = []
-    typed = scanned = damaged = characters = 0
-    for number in range(len(document)):
-        if number and number % PAGES_A_TIME_LIMIT == 0:
+    lost: list[int] = []
+    typed = scanned = characters = 0
+    for index in range(len(document)):
+        if index and index % PAGES_A_TIME_LIMIT == 0:
             options.keep_alive()
-        try:
-            with closing(document[number]) as source:
-                page, text = _read_page(source, document.is_tagged())
-                if _is_scan(source, text):
-                    scanned += 1
-                    if options.ocr:
-                        options.keep_alive()
-                        if recognized := tidy(recognize(source)):
-                            page, text = Page(plain=recognized), recognized
-                elif text:
-                    typed += 1
-        except pdfium.PdfiumError:
-            page, text = Page(), ""
-            damaged += 1
+        if (read := _read_or_recognize(document, index, options)) is None:
+            lost.append(index + 1)
+        page, text, is_scan = read or (Page(), "", False)
         pages.append(page)
+        scanned += is_scan
+        typed += bool(text) and not is_scan
         characters += len(text)
         if characters > MAX_CHARACTERS:
             raise Unreadable(f"the PDF has more than {MAX_CHARACTERS} characters")
-    if damaged and damaged == len(pages):
-        raise Unreadable("the PDF is damaged")
-    return pages, typed > 0 and typed >= scanned
+    options.begin_page(0)
+    if lost and len(lost) == len(pages):
+        raise Unreadable(CRASHED if options.fatal_pages else "the PDF is damaged")
+    return pages, lost, typed > 0 and typed >= scanned
+
+
+def _read_or_recognize(document: pdfium.PdfDocument, index: int, options: Options) -> tuple[Page, str, bool] | None:
+    """The page, its text, and whether it is a scan. None if it cannot be read."""
+    if index + 1 in options.fatal_pages:
+        return None
+    options.begin_page(index + 1)
+    try:
+        with closing(document[index]) as source:
+            page, text = _read_page(source, document.is_tagged())
+            is_scan = _is_scan(source, text)
+            if is_scan and options.ocr:
+                options.keep_alive()
+                if recognized := tidy(recognize(source)):
+                    page, text = Page(plain=recognized), recognized
+            return page, text, is_scan
+    except pdfium.PdfiumError:
+        return None
 
 
 def _read_page(source: pdfium.PdfPage, tagged: bool) -> tuple[Page, str]:
