@@ -5,7 +5,7 @@ What is held back becomes a failure: the document stays as it was, and the URL i
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -54,11 +54,10 @@ class Doubts:
     def rule(self) -> Rulings:
         doubts.drop_stand_ins(self._db, NO_LONGER_LINKED)
         self._find_soft_404s()
-        self._hold_false_pages()
-        rulings = Rulings()
-        if documents.unsettled_documents(self._db):
-            self._hold_outages(rulings)
-        return rulings
+        places = self._places(documents.unsettled_documents(self._db))
+        if held := self._hold_false_pages(places.values()):
+            places |= self._places([id for id, place in places.items() if place.is_at(held)])
+        return self._hold_outages(places.values()) if places else Rulings()
 
     @cached_property
     def _start_shapes(self) -> set[int | None]:
@@ -68,8 +67,9 @@ class Doubts:
     def _answering(self) -> set[int]:
         return doubts.answering_origins(self._db, self._crawl)
 
-    def _places(self) -> Iterator[Whereabouts]:
-        return load_whereabouts(self._db, documents.unsettled_documents(self._db), self._unfinished)
+    def _places(self, ids: list[int]) -> dict[int, Whereabouts]:
+        places = load_whereabouts(self._db, ids, self._unfinished)
+        return {place.document.id: place for place in places if not place.is_beyond_doubt}
 
     def _shapes_at(self, urls: list[str]) -> set[int | None]:
         rows = answers.rows_by_id(self._db, map(url_id, urls)).values()
@@ -81,11 +81,12 @@ class Doubts:
             if shape not in self._start_shapes | self._shapes_at([f"{name}/"]):
                 doubts.mark_soft_404(self._db, origin, shape)
 
-    def _hold_false_pages(self) -> None:
+    def _hold_false_pages(self, places: Iterable[Whereabouts]) -> set[int]:
+        """Returns their URLs."""
         if not (rows := doubts.short_pages(self._db, self._unfinished)):
-            return
+            return set()
         usual = doubts.usual_traits(self._db, {row.origin for row in rows})
-        displaced = {place.own_end.id: place.document for place in self._places() if place.own_end}
+        displaced = {place.own_end.id: place.document for place in places if place.own_end}
         same_text = _count_same_texts(rows)
         held: defaultdict[str, list[int]] = defaultdict(list)
         for row in rows:
@@ -96,6 +97,7 @@ class Doubts:
                     doubts.doubt(self._db, {document.id: row.shape or 0})
         for reason, ids in held.items():
             doubts.hold_urls(self._db, reason, ids)
+        return {id for ids in held.values() for id in ids}
 
     def _why_false(self, row: UrlRow, document: Document | None, usual: Trait, same_text: int) -> str | None:
         seen = Sighting(
@@ -122,12 +124,12 @@ class Doubts:
             return document.doubted_crawl != self._crawl.id
         return self._plan.accepts_loss_of(document.url) or self._is_overdue(document, DAYS_ANSWERING)
 
-    def _hold_outages(self, rulings: Rulings) -> None:
+    def _hold_outages(self, places: Collection[Whereabouts]) -> Rulings:
         checked = doubts.checked_by_origin(self._db, self._crawl)
         scope, resembles = self._plan.scope, self._comparison.resembles
-        findings = find_outages(self._places(), checked, scope, self._is_known, resembles, self._is_too_soon)
+        findings = find_outages(places, checked, scope, self._is_known, resembles, self._is_too_soon)
         held = {id for outage in findings.outages for id in outage.documents}.union(findings.collapsed)
-        rulings.lost = self._find_losses(held)
+        rulings = Rulings(lost=self._find_losses(places, held))
         for outage in findings.outages:
             outage.documents = [id for id in outage.documents if id not in rulings.lost]
             if outage.documents:
@@ -139,10 +141,11 @@ class Doubts:
         doubts.doubt(self._db, collapsed)
         if collapsed:
             doubts.hold_urls(self._db, f"{FALSE_PAGE}: several documents now lead to it", findings.stand_ins)
+        return rulings
 
-    def _find_losses(self, held: set[int]) -> dict[int, str]:
+    def _find_losses(self, places: Iterable[Whereabouts], held: set[int]) -> dict[int, str]:
         """Of the documents that this crawl has not seen, those that are waited for no longer. The rest are noted."""
-        unseen = (place for place in self._places() if place.document.id in held or place.has_failed)
+        unseen = (place for place in places if place.document.id in held or place.has_failed)
         reasons = {place.document.id: self._why_lost(place, is_held=place.document.id in held) for place in unseen}
         doubts.note_missing(self._db, self._crawl, [id for id, reason in reasons.items() if not reason], self._now)
         return {id: reason for id, reason in reasons.items() if reason}

@@ -1,10 +1,10 @@
 """A document's URLs, and where each of them leads now."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-from crawler.core.model import State, digest
+from crawler.core.model import State, Trait, digest
 from crawler.core.urls import origin_of
 from crawler.store import answers, documents
 from crawler.store.answers import UrlRow
@@ -42,6 +42,16 @@ class Whereabouts:
     @property
     def is_open(self) -> bool:
         return any(end.state == State.QUEUED for end in self.ends.values())
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """It still has its wording, and no URL of it shows what is short enough to be a notice."""
+        if any(row.traits & Trait.SHORT.value for row in (*self.ends.values(), *self.heirs)):
+            return False
+        return any(row.shape == self.document.shape for row in self.serving)
+
+    def is_at(self, urls: Container[int]) -> bool:
+        return any(row.id in urls for row in (*self.ends.values(), *self.heirs))
 
 
 def load_whereabouts(db: Database, ids: list[int], unfinished: set[int]) -> Iterator[Whereabouts]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from crawler.core.model import Crawl, Omission, Role, State, Trait
 from crawler.store.answers import UrlRow, url_rows
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import unpack_targets
+from crawler.store.skipped import unlinked_urls
 
 _ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.GONE})"
 _FRAME_TRAITS = (Trait.MENU, Trait.DRESSED, Trait.TITLED)
@@ -29,12 +29,8 @@ def mark_soft_404(db: Database, origin: int, shape: int) -> None:
 
 def drop_stand_ins(db: Database, reason: str) -> None:
     """Doubted pages that are no document yet, and that nothing leads to any more: a redirect to them has ended."""
-    query = f"""SELECT id FROM urls WHERE dirty = 1 AND state = {State.DONE} AND document IS NULL AND depth > 0
-                AND listed IS NULL AND traits & {Trait.DOUBTED} > 0 AND traits & {Trait.SHORT} > 0"""
-    ids = set(db.column(query))
-    for (packed,) in db.stream("SELECT targets FROM links") if ids else ():
-        ids.difference_update(unpack_targets(packed))
-    for chunk in chunks(ids):
+    doubted = f"traits & {Trait.DOUBTED} > 0 AND traits & {Trait.SHORT} > 0"
+    for chunk in chunks(unlinked_urls(db, f"dirty = 1 AND state = {State.DONE} AND document IS NULL AND {doubted}")):
         db.execute(
             f"""UPDATE urls SET state = {State.UNLINKED}, reason = ?, dirty = 0, content = NULL, fingerprint = NULL,
                 shape = NULL, etag = NULL, last_modified = NULL WHERE id {{in}}""",

@@ -59,13 +59,6 @@ def dropped_urls(db: Database, origin: int, crawl: Crawl) -> list[UrlRow]:
     return url_rows(db, f"{_DROPPED} AND origin = ? AND coalesce(checked, 0) < ?", origin, crawl.started)
 
 
-def last_asked(db: Database) -> list[tuple[int, float]]:
-    """For each URL that stands for its twin: when it last answered itself, or else when it was dropped."""
-    return db.rows(
-        f"SELECT u.id, coalesce(u.checked, c.started) FROM urls u JOIN crawls c ON c.id = u.crawl WHERE {_DROPPED}"
-    )
-
-
 def keep_checked(db: Database, id: int, checked: float | None) -> None:
     db.execute("UPDATE urls SET checked = ? WHERE id = ?", checked, id)
 

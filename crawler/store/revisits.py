@@ -129,7 +129,6 @@ class Checked(NamedTuple):
     """A document whose own URL was dealt with in this crawl."""
 
     origin: int
-    is_html: bool
     announced: bool
     old_content: int
     new_content: int | None
@@ -138,7 +137,7 @@ class Checked(NamedTuple):
 
 def checked_documents(db: Database, crawl: Crawl) -> list[Checked]:
     rows = db.stream(
-        f"""SELECT u.origin, d.kind = 'html', coalesce(u.announced, 0) >= ?, d.reading, u.content,
+        f"""SELECT u.origin, coalesce(u.announced, 0) >= ?, d.reading, u.content,
                    u.state <> {State.DONE} OR u.content IS NULL OR u.shape <> d.shape
             FROM urls u CROSS JOIN documents d
             WHERE {_OWN_URL} AND u.crawl >= ? AND u.state NOT IN (0, {State.MIRRORED})""",

@@ -71,15 +71,16 @@ def readmit(db: Database, ids: Collection[int]) -> None:
         db.execute(f"UPDATE urls SET state = {State.DEFERRED}, reason = NULL WHERE id {{in}}", chunk)
 
 
+def unlinked_urls(db: Database, condition: str) -> set[int]:
+    """Of the URLs that meet an SQL condition, those that no page, redirect, list or start URL leads to."""
+    ids = set(db.column(f"SELECT id FROM urls WHERE {condition} AND listed IS NULL AND depth > 0"))
+    for (packed,) in db.stream("SELECT targets FROM links") if ids else ():
+        ids.difference_update(unpack_targets(packed))
+    return ids
+
+
 def forget_unlinked(db: Database) -> None:
     """Those that were never requested, and that nothing links to any more."""
-    unlinked = set(
-        db.column(
-            f"""SELECT id FROM urls WHERE state > 1 AND state IN ({State.LIMITED}, {State.EXCLUDED}, {State.UNFOLLOWED})
-                AND crawl = 0 AND listed IS NULL AND depth > 0"""
-        )
-    )
-    for (packed,) in db.stream("SELECT targets FROM links") if unlinked else ():
-        unlinked.difference_update(unpack_targets(packed))
-    for ids in chunks(unlinked):
+    left_out = f"state > 1 AND state IN ({State.LIMITED}, {State.EXCLUDED}, {State.UNFOLLOWED})"
+    for ids in chunks(unlinked_urls(db, f"{left_out} AND crawl = 0")):
         db.execute("DELETE FROM urls WHERE id {in}", ids)

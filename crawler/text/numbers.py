@@ -8,7 +8,6 @@ from crawler.text.calendar import DATE_NAMES
 _JOINING_WORDS = frozenset(("at", "of", "the", "de", "la", "je", "um", "à", "στις", "ώρα", "a", "an"))
 _WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
-_FIGURE = re.compile(r"(?<![\w/:.,-])\d{1,12}(?:[.,]\d{1,6})?(?![\w/:-]|[.,]\d)")
 _JOINER = re.compile(r"[ :/.,-]{1,3}")
 
 
@@ -36,13 +35,3 @@ def wording(line: str) -> str:
 def plain_words(text: str) -> list[str]:
     """In lower case, without the numbers."""
     return [word for word in _WORD.findall(text.lower()) if word.isalpha() and word not in DATE_NAMES]
-
-
-def figures_in(text: str, path: str) -> list[str]:
-    """The numbers that a calendar or a pager would not print: no days, weeks, years or times, none near the URL's."""
-    own = {int(digits) + step for digits in re.findall(r"\d{1,18}", path) for step in (-1, 0, 1)}
-    return [
-        figure
-        for figure in _FIGURE.findall(text)
-        if not figure.isdecimal() or (int(figure) > 60 and not 1000 <= int(figure) <= 3000 and int(figure) not in own)
-    ]

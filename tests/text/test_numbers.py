@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.text.numbers import figures_in, split_numbers
+from crawler.text.numbers import split_numbers
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,3 @@ def test_a_date_is_one_number(line, numbers):
     parts = split_numbers(line)
     assert parts[1::2] == numbers
     assert "".join(parts) == line
-
-
-def test_figures_are_the_numbers_that_no_calendar_prints():
-    assert figures_in("Week 12, 3.4.2027 at 10:15, page 88: rain 7.1 mm, 340 seats", "/days?page=87") == ["7.1", "340"]
