@@ -11,6 +11,7 @@ from urllib.request import proxy_bypass
 from crawler.config.plan import Plan
 from crawler.core.urls import domain_of, host_of, origin_of, port_of
 from crawler.frontier.backoff import Backoff
+from crawler.frontier.last_addresses import LastAddresses
 from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import HostQueue, Job, Server, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -33,6 +34,7 @@ class LeaseKeeper:
     ) -> None:
         self._plan, self._buffer, self._workbench, self._backoff = plan, buffer, workbench, backoff
         self._db, self._resolver = buffer.db, resolver
+        self._last_addresses = LastAddresses(buffer.db, resolver)
         self._proxied_schemes = set(proxies_by_scheme()) if proxies else set()
         self._seed_names = {origin_of(seed.url) for seed in plan.seeds}
         self._renewed = time.monotonic()
@@ -82,9 +84,10 @@ class LeaseKeeper:
         """Where the request must go. None if the name has moved to another server, and the job with it."""
         queue = job.queue
         is_own = job.url.startswith(f"{queue.origin.url}/")
-        addresses = await self.addresses_of(job.url, queue.server.address if is_own else None)
+        addresses = await self.addresses_of(job.url, self._last_addresses.of(queue) if is_own else None)
         if not is_own:  # robots.txt on another host
             return addresses[0]
+        self._last_addresses.note_lookup(queue)
         if self._bad_addresses:
             port = port_of(queue.origin.url)
             untried = [address for address in addresses if (address, port) not in self._bad_addresses]

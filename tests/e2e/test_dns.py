@@ -5,10 +5,11 @@ import json
 import select
 import socket
 import socketserver
+import sqlite3
 import ssl
 import threading
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import cycle
 from urllib.parse import urlsplit
 
@@ -161,6 +162,10 @@ def test_a_site_is_asked_at_its_last_address_when_dns_fails(web, crawl, dns):
     fill(routes, 3)
     dns.failing = {HOST}
     assert crawl().changes == {"/": "changed", "/post-2": "new"}
+    [store] = crawl.data_dir.glob("*/*.sqlite")
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("UPDATE unresolved SET since = since - 4 * 86400")
+    assert crawl(status=1).asked == []
 
 
 @pytest.mark.usefixtures("ipv6")
