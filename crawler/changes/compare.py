@@ -72,8 +72,12 @@ class Comparison:
         """Whether the URL's text can be an edit of the document's, and whether it has the same title."""
         if row.shape == document.shape or row.content is None:
             return row.shape == document.shape, row.shape == document.shape
-        old, new = (self._frames.bare(self._content(id), row) for id in (document.reading, row.content))
+        old, new = (self.bare(id, row) for id in (document.reading, row.content))
         return shares_most_words(old.text, new.text), old.title == new.title
+
+    def bare(self, content: int, row: UrlRow) -> Content:
+        """Without the frame of the URL's site."""
+        return self._frames.bare(self._content(content), row)
 
     def _between_pages(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
         now = row.checked or time.time()

@@ -6,11 +6,11 @@ What is held back becomes a failure: the document stays as it was, and the URL i
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from crawler.changes.compare import Comparison
-from crawler.changes.false_pages import Sighting, Verdict, count_unrelated, judge
+from crawler.changes.false_pages import Verdict, judge
 from crawler.changes.outages import (
     DAYS_ANSWERING,
     DAYS_SILENT,
@@ -20,6 +20,7 @@ from crawler.changes.outages import (
     is_overdue,
     is_same_sight,
 )
+from crawler.changes.sightings import sightings
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
 from crawler.core.model import FALSE_PAGE, NEEDS_BROWSER, OUTAGE, Crawl, Revisit, State, Trait, url_id
@@ -35,14 +36,6 @@ NO_LONGER_LINKED = "no page links to it any more"
 class Rulings:
     outages: list[Outage] = field(default_factory=list)  # held back
     lost: dict[int, str] = field(default_factory=dict)  # documents that are gone whatever their URLs show, and why
-
-
-def _count_same_texts(rows: list[UrlRow]) -> dict[tuple[int, int | None], int]:
-    """At how many unrelated URLs each origin shows each text."""
-    urls = defaultdict(list)
-    for row in rows:
-        urls[row.origin, row.fingerprint].append(row.url)
-    return {key: count_unrelated(each) for key, each in urls.items()}
 
 
 class Doubts:
@@ -85,34 +78,20 @@ class Doubts:
         """Returns their URLs."""
         if not (rows := doubts.short_pages(self._db, self._unfinished)):
             return set()
-        usual = doubts.usual_traits(self._db, {row.origin for row in rows})
         displaced = {place.own_end.id: place.document for place in places if place.own_end}
-        same_text = _count_same_texts(rows)
+        usual = doubts.usual_traits(self._db, {row.origin for row in rows})
         held: defaultdict[str, list[int]] = defaultdict(list)
-        for row in rows:
-            document = displaced.get(row.id)
-            if evidence := self._why_false(row, document, usual[row.origin], same_text[row.origin, row.fingerprint]):
-                held[evidence].append(row.id)
+        for row, seen in sightings(rows, displaced, usual, self._comparison):
+            seen.is_anywhere = self._missing_shapes.get(row.origin, ("", None))[1] == row.shape
+            seen.urls = 1 if row.shape in self._start_shapes else seen.urls
+            verdict, evidence = judge(seen)
+            if not self._believes(verdict, document := displaced.get(row.id), row):
+                held[f"{FALSE_PAGE}: {evidence}"].append(row.id)
                 if document:
                     doubts.doubt(self._db, {document.id: row.shape or 0})
         for reason, ids in held.items():
             doubts.hold_urls(self._db, reason, ids)
         return {id for ids in held.values() for id in ids}
-
-    def _why_false(self, row: UrlRow, document: Document | None, usual: Trait, same_text: int) -> str | None:
-        seen = Sighting(
-            Trait(row.traits),
-            usual,
-            urls=1 if row.shape in self._start_shapes else same_text,
-            is_anywhere=self._missing_shapes.get(row.origin, ("", None))[1] == row.shape,
-        )
-        if document:
-            similar, same_title = self._comparison.resembles(document, row)
-            if similar:
-                return None
-            seen = replace(seen, displaces=Trait(document.traits or usual), same_title=same_title)
-        verdict, evidence = judge(seen)
-        return None if self._believes(verdict, document, row) else f"{FALSE_PAGE}: {evidence}"
 
     def _believes(self, verdict: Verdict, document: Document | None, row: UrlRow) -> bool:
         if verdict in (Verdict.PAGE, Verdict.FALSE):

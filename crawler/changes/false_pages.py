@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from crawler.core.model import Trait
+from crawler.core.model import Content, Trait
 from crawler.core.urls import host_of, origin_of, path_of
 from crawler.formats.html.page import Page
 from crawler.text.apologies import reads_as_apology, reads_as_error
@@ -26,7 +26,7 @@ class Verdict(Enum):
     FALSE = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sighting:
     """What is known of a short page."""
 
@@ -36,6 +36,8 @@ class Sighting:
     is_anywhere: bool = False  # a path that cannot exist shows it too
     displaces: Trait | None = None  # the traits of the document that was there, if this is no edit of it
     same_title: bool = False  # as that document
+    is_wall: bool = False  # below its headings, it says only that the page is not shown
+    echoes: int = 1  # unrelated URLs that have come to show the same below their own headings
 
 
 def traits_of(page: Page, url: str) -> int:
@@ -64,24 +66,37 @@ def count_unrelated(urls: Iterable[str]) -> int:
     return len({_SPELLING.sub("", path_of(url).partition("?")[0]).lower() for url in urls})
 
 
+def below_headings(content: Content) -> str:
+    """A template puts the page's own title above whatever stands in for its text."""
+    lines = (line for line in content.text.splitlines() if line and not line.startswith("#"))
+    return "\n".join(lines).replace(content.title, "")
+
+
 def judge(seen: Sighting) -> tuple[Verdict, str]:
     """With the evidence in plain words. One kind of evidence is too little against a page that displaces none."""
     lost = seen.usual & ~seen.traits & _FRAME
-    apologizes = Trait.APOLOGY in seen.traits
-    repeated = seen.urls >= _FEWEST_URLS or (seen.is_anywhere and apologizes)
+    apologizes = Trait.APOLOGY in seen.traits or seen.is_wall
+    is_echoed = seen.echoes >= _FEWEST_URLS
+    repeated = seen.urls >= _FEWEST_URLS or (seen.is_anywhere and apologizes) or (is_echoed and seen.is_wall)
     signs = {
-        "it lacks the frame of the site's pages": bool(lost),
-        "unrelated URLs show the same": repeated,
+        "it lacks the frame of the site's pages": lost,
+        "unrelated URLs show the same": repeated or is_echoed,
         "it is worded as one": apologizes,
     }
     evidence = "; ".join(sign for sign, holds in signs.items() if holds)
     if Trait.ERROR in seen.traits or (repeated and (lost or apologizes)):
         return Verdict.FALSE, evidence
-    if lost and apologizes:  # as a page that was written by hand may
-        return Verdict.DISPLACING if seen.displaces and lost & seen.displaces else Verdict.DOUBTFUL, evidence
-    if seen.displaces is None or seen.same_title:
-        return Verdict.PAGE, ""
-    lost &= seen.displaces
-    if Trait.TITLED in lost or Trait.MENU | Trait.DRESSED in lost:
-        return Verdict.DISPLACING, evidence
-    return (Verdict.DOUBTFUL, evidence) if lost or apologizes else (Verdict.PAGE, "")
+    if seen.displaces is not None:
+        return _against_document(seen, lost, seen.displaces), evidence
+    return Verdict.DOUBTFUL if lost and apologizes else Verdict.PAGE, evidence  # as a page written by hand may
+
+
+def _against_document(seen: Sighting, lost: Trait, displaced: Trait) -> Verdict:
+    apologizes, own_loss = Trait.APOLOGY in seen.traits, lost & displaced
+    if seen.is_wall or (own_loss and apologizes):
+        return Verdict.DISPLACING
+    if seen.same_title:
+        return Verdict.DOUBTFUL if (lost and apologizes) or seen.echoes >= _FEWEST_URLS else Verdict.PAGE
+    if Trait.TITLED in own_loss or Trait.MENU | Trait.DRESSED in own_loss:
+        return Verdict.DISPLACING
+    return Verdict.DOUBTFUL if own_loss or apologizes else Verdict.PAGE

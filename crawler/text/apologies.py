@@ -49,6 +49,36 @@ _APOLOGY = re.compile(
     ),
     re.VERBOSE,
 )
+# What is said of the visit or of the page itself, and so is no news of the page's subject.
+_THE_PAGE = r"""(?:\b(?:page|content|(?:web)?site|article) | σελίδα | περιεχόμεν | ιστότοπο | \b(?:paĝo|enhavo|retejo)
+    | \b(?:seite|inhalt|contenu|página|contenido))"""
+_IS_OUT = r"""(?:unavailable | not\ (?:\w+\ )?available | not\ be\ (?:loaded|displayed|shown) | maintenance
+    | (?:δεν\ είναι|μη)\ (?:\w+\ )?διαθέσιμ | συντήρησ | ne\ (?:\w+\ ){0,2}disponebl | prizorgad
+    | nicht\ verfügbar | indisponible | no\ (?:está\ )?disponible)"""
+_WALL = re.compile(
+    fold(
+        rf"""{_THE_PAGE} \w*\ (?:\w+\ ){{0,4}} {_IS_OUT}
+          | (?:unable\ to|could\ not|couldn.t|cannot|can.t|failed\ to|while|trouble|problem)\ (?:load|display|show)\w*
+              \ (?:\w+\ ){{0,2}} {_THE_PAGE}
+          | (?:reload|refresh)\ (?:the|this)\ page | try\ again\ (?:later|shortly|in\ a)
+          | be\ (?:right\ back|back\ (?:soon|shortly|online)) | too\ many\ requests
+          | not\ a\ (?:ro)?bot | enable\ (?:javascript|cookies) | ad.?blocker
+          | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά\ |πάλι\ )?(?:αργότερα|σε\ λίγ) | ανανεώστε\ τη\ σελίδα
+          | prov[ui]\ (?:denove\ )?poste | später\ (?:erneut|noch\ einmal) | réessay\w+\ plus\ tard"""
+    ),
+    re.VERBOSE,
+)
+_COOKIES = re.compile(fold("cookie|kuketo|eväste|çerez"))
+_CONSENT = re.compile(
+    fold(
+        r"\b(?:a[ck][cz]?e[pt]t|consent|agree|allow|αποδ[εο]|συναιν|συμφων|konsent|zustimm|einwillig|hyväks|kabul|согла)"
+    )
+)
+
+
+def reads_as_wall(text: str) -> bool:
+    """It says that the page cannot be shown now, or not before the visitor has done something."""
+    return bool(_WALL.search(text := fold(text)) or (_COOKIES.search(text) and _CONSENT.search(text)))
 
 
 def reads_as_error(text: str) -> bool:

@@ -54,7 +54,7 @@ def test_a_doubted_page_is_taken_at_its_second_sight_unless_nothing_leads_to_it(
 
 def test_a_retry_is_no_second_sight(crawl, site, web, posts):
     crawl()
-    site["/post-0"] = page("Sorry", "<p>We will be back soon.</p>", menu=MENU)
+    site["/post-0"] = page("Sorry", "<p>Closed for maintenance.</p>", menu=MENU)
     site["/post-1"] = redirect(web.url("status.test"), 302)
     site["/post-2"] = article("Post 2", "/lab", menu=MENU)
     site["/lab"] = Reply("<title>Laboratory</title><p>Please wait outside.</p>")
@@ -83,6 +83,20 @@ def test_a_short_notice_in_the_sites_frame_is_an_edit(crawl, site, posts):
     crawl()
     site["/post-0"] = page("Post 0", "<p>The laboratory is closed for maintenance until Monday.</p>", menu=MENU)
     assert crawl().changes == {"/post-0": "changed"}
+
+
+def test_a_wall_under_the_pages_own_title_replaces_nothing(crawl, site, posts):
+    good = crawl()
+    walls = ["Sorry, this content is temporarily unavailable.", "Bitte akzeptieren Sie unsere Cookies."]
+    notices = [*walls, *["Palaamme asiaan pian."] * 3]
+    site.update({f"/post-{n}": page(f"Post {n}", f"<p>{text}</p>", menu=MENU) for n, text in enumerate(notices)})
+    new = {f"/{name}": page(name, "<p>Please try again later.</p>", menu=MENU) for name in ("fees", "rooms", "staff")}
+    site.update(new | {"/post-9": article("Post 9", *new, menu=MENU)})
+    held = crawl()
+    assert held.changes == {"/post-9": "changed"} and texts(held)["/post-0"] == texts(good)["/post-0"]
+    assert held.failed.keys() == {*new, *(f"/post-{n}" for n in range(5))}
+    crawl.let_days_pass(1)
+    assert crawl().changes == {f"/post-{n}": "changed" for n in (2, 3, 4)}  # repetition alone is a weaker sign
 
 
 def test_a_site_whose_304_lies_is_asked_in_full(crawl, site, web, posts):
