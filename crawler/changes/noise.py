@@ -23,6 +23,7 @@ from crawler.text.passing import (
     is_view_count,
     may_be_a_deadline,
     phrase_around,
+    without_tokens,
 )
 
 _WORDS_BESIDE_AN_AGE = 3  # as in "Last updated 3 days ago"
@@ -155,7 +156,7 @@ def noise_between(old: str, new: str, evidence: Evidence) -> set[Noise] | None:
     found: set[Noise] = set()
     if LINK_TOKEN.findall(old) != LINK_TOKEN.findall(new):
         found.add(Noise.TOKEN)
-    old, new = LINK_TOKEN.sub("", old), LINK_TOKEN.sub("", new)
+    old, new = without_tokens(old), without_tokens(new)
     for earlier, later in zip(AGE.finditer(old), AGE.finditer(new), strict=False):
         if earlier[0] != later[0]:
             beside = phrase_around(new[: later.start()], " ", new[later.end() :]).split()
@@ -179,7 +180,7 @@ def noise_between(old: str, new: str, evidence: Evidence) -> set[Noise] | None:
 
 
 def _skeleton(line: str) -> str:
-    return wording(AGE.sub("~", LINK_TOKEN.sub("", line)))
+    return wording(AGE.sub("~", without_tokens(line)))
 
 
 def _explain_order(spans: list[_Span], before: _Version, after: _Version, spots: Collection[str]) -> set[Noise]:

@@ -43,6 +43,19 @@ LINK_TOKEN = re.compile(
                     | (?:_|t|ts|time|timestamp|v|ver)=1\d{9}(?:\d{3})?\b | [0-9a-f]{32}=1\b )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ADDRESS = re.compile(r"(?<![^\s(])[^\s(?]*+\?[^\s)]*")
+_PLAIN_TOKEN = re.compile(r"(?![\w-]*[cx]srf|request_?token)[\w-]*token=", re.IGNORECASE)
+_IS_SIGNED = re.compile(r"\.(?!php|as[hp]|jsp|cgi|cfm|do\b|s?htm)\w{2,4}\?|expires=|=1\d{9}\b", re.IGNORECASE)
+
+
+def without_tokens(line: str) -> str:
+    """A plain `token` may be all that names a form or a download, unless it signs a file's name or has an expiry."""
+
+    def strip(address: re.Match[str]) -> str:
+        is_signed = _IS_SIGNED.search(address[0])
+        return LINK_TOKEN.sub(lambda pair: pair[0] if _PLAIN_TOKEN.match(pair[0]) and not is_signed else "", address[0])
+
+    return _ADDRESS.sub(strip, line) if "?" in line else line
 
 
 def phrase_around(before: str, middle: str, after: str) -> str:
