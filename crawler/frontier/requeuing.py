@@ -5,7 +5,7 @@ import time
 from crawler.config.plan import Plan
 from crawler.config.strategies import may_probe
 from crawler.core.model import Crawl, Revisit, Role, State
-from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due
+from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due, is_retried
 from crawler.store import frontier, revisits
 from crawler.store.database import Database
 from crawler.store.revisits import Visited
@@ -17,6 +17,17 @@ def queue_due(db: Database, crawl: Crawl, plan: Plan) -> None:
     now = time.time()
     visited = revisits.visited(db, unless=(now - plan.most_age / 2, now))  # see `is_due`
     frontier.queue_ids(db, crawl.id, [url.id for url in visited if _is_due(url, now, plan)])
+    _queue_second_looks(db, crawl, now)
+
+
+def _queue_second_looks(db: Database, crawl: Crawl, now: float) -> None:
+    revisits.queue_unfulfilled(db, crawl)
+    dead = [
+        id
+        for id, checked, before, gone in revisits.dead_pages(db)
+        if is_retried(now - checked, before and checked - before, gone and checked - gone)
+    ]
+    frontier.queue_ids(db, crawl.id, dead)
 
 
 def queue_within_budget(db: Database, crawl: Crawl, plan: Plan) -> None:

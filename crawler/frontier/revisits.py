@@ -22,6 +22,16 @@ def is_due(id: int, idle: float, watched: float, changes: int, most: float) -> b
     return not 0 <= idle < interval  # below zero, the clock was set back
 
 
+def is_retried(idle: float, pause: float | None, missing: float | None) -> bool:
+    """For a URL that is linked and answers 404: soon at first, since that may be a slip, and then ever more rarely.
+
+    `pause` lay between its last two checks. If it was a document, it had been `missing` so long at the last.
+    """
+    if missing is not None:
+        return missing < DAY or idle >= missing
+    return pause is None or idle >= max(2 * pause, SAME_VISIT)
+
+
 class Candidate(NamedTuple):
     """A known URL that a budgeted run may check."""
 

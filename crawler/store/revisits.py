@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from crawler.core.model import Crawl, Omission, Role, State
+from crawler.core.model import Change, Crawl, Omission, Role, State
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import queue, queue_first
 
@@ -48,6 +48,24 @@ def park_unless(db: Database, is_wanted: Callable[[str, int], bool]) -> None:
 def queue_announced(db: Database, crawl: Crawl) -> None:
     """Those that a list called changed, and that a crawl left before it got to them."""
     queue(db, crawl.id, f"state > 1 AND state = {State.PARKED} AND announced > crawl")
+
+
+def queue_unfulfilled(db: Database, crawl: Crawl) -> None:
+    """Once more, those that a list called changed and that were as before: a cache may have lagged behind it."""
+    told = f"""SELECT 1 FROM changes c WHERE c.document = urls.document AND c.crawl = urls.crawl
+               AND c.change IN ('{Change.NEW}', '{Change.CHANGED}')"""
+    announced = f"announced = crawl AND listed = crawl AND state = {State.DONE} AND document IS NOT NULL"
+    queue(db, crawl.id, f"{announced} AND NOT EXISTS ({told})")
+
+
+def dead_pages(db: Database) -> list[tuple[int, float, float | None, float | None]]:
+    """Id, last check and the one before it, and when the document that was there went."""
+    rows = db.rows(
+        f"""SELECT id, checked, checked_before FROM urls WHERE state > 1 AND state = {State.GONE}
+            AND role = {Role.PAGE} AND checked IS NOT NULL AND waits_with IS NULL"""
+    )
+    gone = dict(db.rows("SELECT url_id, max(revised_at) FROM documents WHERE live = 0 GROUP BY url_id")) if rows else {}
+    return [(id, checked, before, gone.get(id)) for id, checked, before in rows]
 
 
 class Visited(NamedTuple):

@@ -80,7 +80,7 @@ def test_due_fetches_what_the_sitemap_announces_and_confirms_what_left_it(crawl,
     assert len(unchecked) >= 11  # a few others show whether the template changed
     assert f"{len(unchecked)} documents not checked" in due.err
 
-    assert documents_asked(crawl("-a", "revisit=due")) <= {"/post-1"}
+    assert documents_asked(crawl("-a", "revisit=due")) <= {"/post-1", "/post-3"}
     edit(site, 2)
     assert crawl("-a", "revisit=due", REVISIT_MAX_DAYS=0).changes == {"/post-2": "changed"}
 
@@ -129,3 +129,17 @@ def test_due_notices_a_sitemap_that_the_site_has_gained(crawl, site, web):
     site.update({"/map.xml": sitemap([web.url(HOST, "/fresh")]), "/fresh": article("Fresh")})
     site["/robots.txt"] = plain(f"Sitemap: {web.url(HOST, '/map.xml')}")
     assert crawl("-a", "revisit=due").changes == {"/fresh": "new"}
+
+
+def test_due_looks_again_at_a_404_and_at_an_announced_page_that_a_cache_held_back(crawl, site, web):
+    dates = {web.url(HOST, path): LONG_AGO for path in fill(site, 20, "/early")}
+    site["/sitemap.xml"] = sitemap(dates)
+    crawl()
+    slipped = site.pop("/post-0")
+    site["/sitemap.xml"] = sitemap(dates | {web.url(HOST, f"/post-{n}"): "2021-01-01T00:00:01Z" for n in (0, 1, 2)})
+    site["/early"] = article("Linked before it was published")
+    assert crawl("-a", "revisit=due").changes == {"/post-0": "gone", "/early": "new"}
+    site["/post-0"] = slipped
+    edit(site, 1)
+    assert crawl("-a", "revisit=due").changes == {"/post-0": "new", "/post-1": "changed"}
+    assert documents_asked(crawl("-a", "revisit=due")) == set()

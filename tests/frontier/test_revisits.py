@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.core.model import DAY
-from crawler.frontier.revisits import Candidate, choose_revisits, is_due
+from crawler.frontier.revisits import Candidate, choose_revisits, is_due, is_retried
 from crawler.store.listings import announces_change
 
 MONTH = 30 * DAY
@@ -45,3 +45,13 @@ def test_pages_that_are_not_due_get_half_of_the_budget_at_most():
     candidates = [Candidate(id, 1, idle=id, is_due=id == 0) for id in range(100)]
     assert choose_revisits(candidates, budget=10, starts=1) == [0, 99, 98, 97]
     assert len(choose_revisits(candidates, budget=0, starts=1)) == 100
+
+
+@pytest.mark.parametrize(("was_document", "days"), [(True, [1, 2, 4, 8, 16]), (False, [1, 3, 7, 15])])
+def test_daily_crawls_retry_a_404_ever_more_rarely(was_document, days):
+    checks = [0]
+    for day in range(1, 30):
+        pause = (checks[-1] - checks[-2]) * DAY if len(checks) > 1 else None
+        if is_retried((day - checks[-1]) * DAY, pause, checks[-1] * DAY if was_document else None):
+            checks.append(day)
+    assert checks[1:] == days
