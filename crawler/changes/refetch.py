@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from crawler.changes.noise import Evidence, sort_differences
 from crawler.changes.rereading import reread
-from crawler.changes.spots import ROTATING, is_number_spot, moving_spots, recall, remember, still_spots
+from crawler.changes.rivals import ends_well, is_relapse, is_swap, marks_of, on_trial
+from crawler.changes.spots import RIVALLING, ROTATING, Movement, is_number_spot, movement, recall, remember, still_spots
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Revisit, Task
 from crawler.core.recent import Recent
@@ -15,14 +16,13 @@ from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers
 from crawler.text.diffs import Hunk
-from crawler.text.lines import shares_most_words
 from crawler.text.numbers import wording
 
 _CLOCK_TICK = 1.1  # seconds; long enough for a clock on the page to move
 _PAUSED_READINGS = 3
 _MOST_READINGS = 12
+_MOST_OF_RIVALS = 20  # readings, while the last is of the wrong one of two versions
 _RUN_AFTER_A_SWAP = 7  # of two slogans picked at random, one rarely comes so often in a row
-_LONGEST_SWAP = 12  # lines
 _PAGES_FOR_A_SITE = 3  # what so many pages have shown of a spot is believed of the others, for one crawl
 _MOST_IN_VAIN = 30  # requests in a row; after a redesign, not every page is fetched twice
 _MOST_SPOTS = 2000  # for one name
@@ -41,13 +41,6 @@ class _Name:
     @property
     def common_spots(self) -> set[str]:
         return {spot for spot, pages in self.moving.items() if pages >= _PAGES_FOR_A_SITE} - self.still
-
-
-def is_swap(hunk: Hunk) -> bool:
-    """Whether a few lines gave way to other words, which is how a rotating block looks."""
-    old, new = " ".join(hunk.removed), " ".join(hunk.added)
-    is_short = 0 < len(hunk.removed) == len(hunk.added) <= _LONGEST_SWAP
-    return is_short and not shares_most_words(wording(old), wording(new))
 
 
 def may_have_rotated(edits: Sequence[Hunk], spots: Collection[str], content: Content) -> bool:
@@ -135,22 +128,36 @@ class Refetcher:
     def _concludes(self, job: Job, readings: list[Content]) -> bool:
         task, name, now = job.task, self._name(job), time.time()
         known, differ = recall(task.unsteady, now), len({reading.id for reading in readings}) > 1
-        seen = moving_spots(readings) if differ else set()
+        moved = movement(readings) if differ else Movement(set(), set())
+        doubted = on_trial(moved.two_sided, known, now)
+        seen = moved.spots - doubted
         edits = self.edits(task, readings[-1], seen)
         # Two readings show no spot. A lookalike needs its spots known, and they may explain what seems an edit.
         if differ and len(readings) < _PAUSED_READINGS and (task.content is None or edits):
             return False
-        swapped = may_have_rotated(edits, seen | known.keys(), readings[-1])
-        if not is_settled(readings, Evidence(seen | known.keys(), now, now), swapped=swapped):
+        if not self._suffice(task, readings, seen, edits):
             return False
-        task.unsteady = remember(known, seen, (), now)
-        name.in_vain = 0 if seen else name.in_vain + len(readings) - 1
+        task.unsteady = remember(known, seen | marks_of(edits) | {RIVALLING + spot for spot in doubted}, (), now)
+        name.in_vain = 0 if moved.spots else name.in_vain + len(readings) - 1
         name.edits.update(set(map(_wording_of, edits)))
         if len(name.moving) + len(name.still) < _MOST_SPOTS:
-            name.moving.update(seen)
+            name.moving.update(moved.spots)
             name.still |= still_spots(readings) - seen
         self._share(job, set(filter(is_number_spot, seen)))
         return True
+
+    def _suffice(self, task: Task, readings: list[Content], seen: set[str], edits: list[Hunk]) -> bool:
+        known = recall(task.unsteady, now := time.time())
+        spots = seen | known.keys()
+        if len(readings) > _PAUSED_READINGS:
+            distinct = {reading.id: reading for reading in readings}
+            versions = {id: self.edits(task, reading, seen) for id, reading in distinct.items()}
+            if (is_right := ends_well([versions[reading.id] for reading in readings], known)) is not None:
+                return len(readings) >= (_RUN_AFTER_A_SWAP if is_right else _MOST_OF_RIVALS)
+        swapped = may_have_rotated(edits, spots, readings[-1]) or any(is_relapse(hunk, known) for hunk in edits)
+        if swapped and any(spot.startswith(RIVALLING) for spot in known):
+            return len(readings) >= _MOST_READINGS
+        return is_settled(readings, Evidence(spots, now, now), swapped=swapped)
 
     def _share(self, job: Job, spots: set[str]) -> None:
         """With a name's moving numbers, its URLs can be told to serve one page."""

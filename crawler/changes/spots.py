@@ -7,6 +7,7 @@ text/lines.py), a line that comes and goes, or a line that changes its place.
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from crawler.core.model import DAY, Content, digest
 from crawler.text.apologies import reads_as_apology
@@ -19,6 +20,7 @@ _MOST_REMEMBERED = 500  # for one page
 _FEWEST_VALUES = 3  # of a number; two may be an old and a new fee, on two servers
 
 ROTATING, SHUFFLED, FIXED = "r", "s", "f"  # the last is a word that every wording of a rotating line has
+OUTDATED, RIVALLING = "o", "t"  # see rivals.py
 
 
 def line_spot(kind: str, text: str) -> str:
@@ -29,10 +31,16 @@ def is_number_spot(spot: str) -> bool:
     return ":" in spot
 
 
-def moving_spots(readings: Sequence[Content]) -> set[str]:
+class Movement(NamedTuple):
+    spots: set[str]
+    two_sided: set[str]  # those of them that belong to a line with just two wordings
+
+
+def movement(readings: Sequence[Content]) -> Movement:
     versions = [steady_lines(reading, (), ()) for reading in _of_one_page(readings)]
     numbers = _moving_numbers(versions)
-    return numbers | _moving_lines([[blanked(lines, n, numbers) for n in range(len(lines))] for lines in versions])
+    lines = _moving_lines([[blanked(lines, n, numbers) for n in range(len(lines))] for lines in versions])
+    return Movement(numbers | lines.spots, lines.two_sided)
 
 
 def still_spots(readings: Sequence[Content]) -> set[str]:
@@ -67,7 +75,7 @@ def _of_one_page(readings: Sequence[Content]) -> Sequence[Content]:
     return alike if others[0].title != longest.title or reads_as_apology(others[0].text) else readings
 
 
-def _moves(values: Sequence[Hashable]) -> bool:
+def moves(values: Sequence[Hashable]) -> bool:
     exceptions = len(values) - max(Counter(values).values())
     return exceptions >= 2 and sum(one != other for one, other in pairwise(values)) >= 2
 
@@ -88,11 +96,11 @@ def _number_values(versions: list[list[str]]) -> dict[tuple[str, int], list[str]
 def _moving_numbers(versions: list[list[str]]) -> set[str]:
     moved, others = set[str](), set[str]()
     for (spot, _), values in _number_values(versions).items():
-        (moved if len(set(values)) >= _FEWEST_VALUES and _moves(values) else others).add(spot)
+        (moved if len(set(values)) >= _FEWEST_VALUES and moves(values) else others).add(spot)
     return moved - others  # rows of a table share their wording, and one live row must not silence the rest
 
 
-def _moving_lines(versions: list[list[str]]) -> set[str]:
+def _moving_lines(versions: list[list[str]]) -> Movement:
     unstable = _out_of_place(versions)
     for before, after in pairwise(versions):
         for old, new in differing_spans(before, after):
@@ -106,7 +114,12 @@ def _moving_lines(versions: list[list[str]]) -> set[str]:
             else:
                 above = line
     everywhere = unstable.intersection(*versions)
-    return {spot for region in regions.values() for spot in _spots_of(region, everywhere)}
+    found = Movement(set(), set())
+    for region in regions.values():
+        found.spots.update(spots := _spots_of(region, everywhere))
+        if len(set(map(tuple, region))) < _FEWEST_VALUES:
+            found.two_sided.update(spot for spot in spots if not spot.startswith(SHUFFLED))
+    return found
 
 
 def _out_of_place(versions: list[list[str]]) -> set[str]:
@@ -119,7 +132,7 @@ def _out_of_place(versions: list[list[str]]) -> set[str]:
 def _spots_of(region: list[list[str]], everywhere: set[str]) -> set[str]:
     values = ["\n".join(lines) for lines in region]
     only_numbers = len(set(map(wording, values))) == 1
-    if not _moves(values) or (only_numbers and len(set(values)) < _FEWEST_VALUES):
+    if not moves(values) or (only_numbers and len(set(values)) < _FEWEST_VALUES):
         return set()
     lines = {line for each in region for line in each}
     spots = {line_spot(SHUFFLED if line in everywhere else ROTATING, line) for line in lines}

@@ -2,7 +2,7 @@ import pytest
 
 from crawler.changes.noise import Evidence, sort_differences
 from crawler.changes.refetch import is_settled
-from crawler.changes.spots import REMEMBERED_DAYS, moving_spots, recall, remember
+from crawler.changes.spots import REMEMBERED_DAYS, movement, recall, remember
 from crawler.core.model import DAY
 from tests.changes.pages import page
 
@@ -14,7 +14,7 @@ def pages(texts):
 def added(old, *readings):
     """The lines that are reported when a page that showed `old` is read so many times."""
     stored, *fresh = pages([old, *readings])
-    edits = sort_differences(stored, fresh[-1], Evidence(moving_spots(fresh))).edits
+    edits = sort_differences(stored, fresh[-1], Evidence(movement(fresh).spots)).edits
     return [line for hunk in edits for line in hunk.added or [f"without {hunk.removed}"]]
 
 
@@ -35,7 +35,7 @@ def test_one_stale_answer_teaches_nothing_of_a_line():
 @pytest.mark.parametrize("notice", [page("Virhe", title=""), page("Please try again later")])
 def test_a_notice_between_the_readings_teaches_nothing(notice):
     readings = pages(f"The fee is 5 euros\nId {n}" for n in (7, 8, 9))
-    assert moving_spots([each for reading in readings for each in (reading, notice)]) == moving_spots(readings)
+    assert movement([each for reading in readings for each in (reading, notice)]) == movement(readings)
 
 
 def test_one_live_row_does_not_silence_its_table():

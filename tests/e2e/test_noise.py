@@ -145,3 +145,26 @@ def test_one_page_with_a_counter_under_two_urls_is_one_record(crawl, site):
     ticks = itertools.count()
     site["/"] = site["/index.php"] = lambda visit: old_page("Home", links(["/index.php"]), f"Visits: {next(ticks)}")
     assert set(crawl().pages) == {"/"}
+
+
+def test_an_edit_that_one_of_two_servers_lacks_is_reported_once(crawl, site):
+    edits = {
+        "/reworded": ("The exam is held in the main hall.", "The exam is held in the new library."),
+        "/added": ("", "Bring your own calculator."),
+        "/number": ("The fee is 100 euros.", "The fee is 120 euros."),
+        "/replaced": ("We are open as usual.", "Closed until further notice."),
+    }
+
+    def serve(*turns):
+        for path, lines in edits.items():
+            nodes = itertools.cycle(turns)
+            site[path] = lambda visit, nodes=nodes, lines=lines: old_page(visit.path, "", lines[next(nodes)])
+        site["/"] = old_page("Home", links(list(edits)), "")
+        result = crawl()
+        return set(result.changes), {path for path, lines in edits.items() if lines[1] in result.pages[path]["text"]}
+
+    serve(0)
+    alike = edits.keys() - {"/replaced"}  # that one may be a test of two slogans, until it has ended
+    assert serve(1, 0) == (alike, alike)
+    assert serve(0, 0, 1) == (set(), alike)
+    assert serve(1) == ({"/replaced"}, set(edits))
