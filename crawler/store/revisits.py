@@ -64,7 +64,8 @@ def dead_pages(db: Database) -> list[tuple[int, float, float | None, float | Non
         f"""SELECT id, checked, checked_before FROM urls WHERE state > 1 AND state = {State.GONE}
             AND role = {Role.PAGE} AND checked IS NOT NULL AND waits_with IS NULL"""
     )
-    gone = dict(db.rows("SELECT url_id, max(revised_at) FROM documents WHERE live = 0 GROUP BY url_id")) if rows else {}
+    query = "SELECT url_id, max(revised_at) FROM documents WHERE live = 0 GROUP BY url_id"
+    gone = dict[int, float](db.rows(query) if rows else ())
     return [(id, checked, before, gone.get(id)) for id, checked, before in rows]
 
 
