@@ -1,6 +1,9 @@
 """Throughput of 1, 2 and 4 workers on a latency-bound loopback web, and what each page costs PostgreSQL.
 
     python -m benchmarks.workers [--workers 1 2 4] [--sites 32] [--pages 100] [--latency 0.25] [--concurrent 16]
+                                 [--one-folder]
+
+The end of a crawl lasts from its last request until all workers have written their files and left.
 
 It needs Linux, for the database's CPU time, and PostgreSQL's programs.
 """
@@ -12,9 +15,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from collections.abc import Iterable
+from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import psycopg
 
@@ -24,7 +29,18 @@ from tests.postgresql_server import PostgresqlServer, find_programs
 
 CHECKOUT = Path(__file__).parents[1]
 WORDS = ["".join(Random(n).choices("etaoinshrdlucmfwypvbgk", k=2 + n % 8)) for n in range(5000)]
-COLUMNS = ("workers", "crawl", "pages/s", "seconds", "worker ms", "db ms", "transactions", "WAL kB", "stored kB")
+COLUMNS = (
+    "workers",
+    "crawl",
+    "pages/s",
+    "end s",
+    "end CPU s",
+    "worker ms",
+    "db ms",
+    "transactions",
+    "WAL kB",
+    "stored kB",
+)
 
 
 class DurableServer(PostgresqlServer):
@@ -36,9 +52,23 @@ class DurableServer(PostgresqlServer):
     def cpu_seconds(self) -> float:
         """Of the postmaster and all its children, living or not."""
         pid = (self._folder / "data" / "postmaster.pid").read_text().split()[0]
-        pids = [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-        fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split() for pid in pids]
-        return sum(int(ticks) for row in fields for ticks in row[11:15]) / os.sysconf("SC_CLK_TCK")
+        return cpu_seconds([pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()])
+
+
+class Timing(NamedTuple):
+    fetching: float  # seconds from the first request to the last
+    end: float
+    end_cpu: float  # of the workers and the database
+    worker_cpu: float
+
+
+def cpu_seconds(pids: Iterable[int | str]) -> float:
+    """With that of their ended children."""
+    ticks = 0
+    for pid in pids:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def article(site: int, number: int, pages: int) -> Reply:
@@ -62,9 +92,10 @@ def database_totals(server: DurableServer, url: str) -> tuple[float, ...]:
     return cpu, *map(float, row or ())
 
 
-def crawl(web: Web, url: str, workers: int, concurrent: int, pages: int) -> tuple[float, float, float]:
-    """Seconds from the first request to the last, seconds from start to exit, and the workers' CPU seconds."""
+def crawl(web: Web, server: DurableServer, url: str, workers: int, options: argparse.Namespace) -> Timing:
     web.log.clear()
+    concurrent, pages = options.concurrent, options.sites * options.pages
+    folders = [0 if options.one_folder else number for number in range(workers)]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "seeds").write_text("\n".join(map(web.url, web.sites)))
         settings = {"STORE_URL": url, "DNS_OVERRIDES": json.dumps(web.addresses), "CONCURRENT_REQUESTS": concurrent}
@@ -72,16 +103,21 @@ def crawl(web: Web, url: str, workers: int, concurrent: int, pages: int) -> tupl
         line = [sys.executable, "-m", "scrapy", "crawl", "esperanto", "-a", "strategy=hosts", "-a", "seeds=seeds"]
         line += [f"--set={name}={value}" for name, value in settings.items()]
         environment = os.environ | {"PYTHONPATH": str(CHECKOUT), "SCRAPY_SETTINGS_MODULE": "crawler.settings"}
-        began, before = time.monotonic(), os.times()
-        running = [
-            subprocess.Popen([*line, f"--set=DATA_DIR={n}"], cwd=folder, env=environment) for n in range(workers)
-        ]
-        statuses = [process.wait() for process in running]
-        seconds, after = time.monotonic() - began, os.times()
+        before, requests, cpu_at_last_request = os.times(), 0, 0.0
+        running = [subprocess.Popen([*line, f"--set=DATA_DIR={n}"], cwd=folder, env=environment) for n in folders]
+        while any(process.poll() is None for process in running):
+            if len(web.log) > requests:
+                requests = len(web.log)
+                cpu_at_last_request = server.cpu_seconds() + cpu_seconds(process.pid for process in running)
+            time.sleep(0.02)
+        statuses, ended = [process.returncode for process in running], time.monotonic()
+        worker_cpu = sum(os.times()[2:4]) - sum(before[2:4])
+        end_cpu = server.cpu_seconds() + worker_cpu - cpu_at_last_request
         kept = len(json.loads(Path(folder, "0", "esperanto", "urls.json").read_text())["html"])
     if any(statuses) or kept != pages:
         sys.exit(f"exit statuses {statuses}, and {kept} of {pages} pages kept")
-    return web.log[-1].time - web.log[0].time + web.latency, seconds, sum(after[2:4]) - sum(before[2:4])
+    last = web.log[-1].time + web.latency
+    return Timing(last - web.log[0].time, ended - last, end_cpu, worker_cpu)
 
 
 def main() -> None:
@@ -91,6 +127,7 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=100, help="of each site")
     parser.add_argument("--latency", type=float, default=0.25, help="seconds before each answer")
     parser.add_argument("--concurrent", type=int, default=16, help="CONCURRENT_REQUESTS of each worker")
+    parser.add_argument("--one-folder", action="store_true", help="the workers share DATA_DIR, as on one machine")
     options = parser.parse_args()
     pages = options.sites * options.pages
     server = DurableServer(find_programs() or sys.exit("PostgreSQL's programs are not installed"))
@@ -104,11 +141,12 @@ def main() -> None:
                 url = server.new_database()
                 for kind in ("first", "unchanged"):
                     before = database_totals(server, url)
-                    fetching, seconds, worker_cpu = crawl(web, url, workers, options.concurrent, pages)
+                    timing = crawl(web, server, url, workers, options)
                     after = database_totals(server, url)
                     cpu, transactions, wal, size = ((new - old) / pages for old, new in zip(before, after, strict=True))
-                    costs = (1000 * worker_cpu / pages, 1000 * cpu, transactions, wal / 1000, size / 1000)
-                    cells = [workers, kind, f"{pages / fetching:.0f}", f"{seconds:.1f}", *(f"{x:.2f}" for x in costs)]
+                    costs = (1000 * timing.worker_cpu / pages, 1000 * cpu, transactions, wal / 1000, size / 1000)
+                    figures = (f"{figure:.2f}" for figure in (timing.end, timing.end_cpu, *costs))
+                    cells = [workers, kind, f"{pages / timing.fetching:.0f}", *figures]
                     print("".join(f"{cell:>13}" for cell in cells), flush=True)
     finally:
         server.remove()

@@ -50,6 +50,8 @@ class Reconciliation:
             self._settle(place, rulings.lost.get(place.document.id))
         for ids in chunks(old_pages):
             self._reframe(documents.by_id(db, ids))
+        for lone in documents.lone_urls(db, unfinished):
+            self._add([url for url in lone if url[0] not in self._returning])
         for ids in documents.unclaimed_urls(db, unfinished):
             self._claim(list(answers.rows_by_id(db, ids).values()))
         documents.assign_redirects(db)
@@ -112,6 +114,13 @@ class Reconciliation:
         by_url = {end.id: gone[id] for id, end in ends.items()} | gone
         return {url: id for url, id in by_url.items() if id not in self._lost}  # what took their place is not they
 
+    def _add(self, urls: list[tuple[int, str, int]]) -> None:
+        """Most new URLs are like no other, and simply become documents. Each is an id, a URL and a content."""
+        shown = self._frames.shown([(url, content) for _, url, content in urls])
+        new = [(id, id, content) for (id, _, _), content in zip(urls, shown, strict=True)]
+        documents.create(self._db, self._crawl.id, new)
+        documents.assign(self._db, [(id, id) for id, _, _ in urls])
+
     def _claim(self, rows: list[UrlRow]) -> None:
         """Give URLs with unclaimed content to the documents that have it, or to new ones."""
         known = {each.url_id: each for each in documents.with_shapes(self._db, {row.shape or 0 for row in rows})}
@@ -145,7 +154,7 @@ class Reconciliation:
         homes = [self._copies.best(group) for group in groups]
         ids = self._ids_for(groups, homes)
         shown = self._frames.shown([(home.url, home.content or 0) for home in homes])
-        documents.create(self._db, self._crawl.id, list(zip(ids, homes, shown, strict=True)))
+        documents.create(self._db, self._crawl.id, list(zip(ids, [home.id for home in homes], shown, strict=True)))
         return [(id, row.id) for id, group in zip(ids, groups, strict=True) for row in group]
 
     def _ids_for(self, groups: list[list[UrlRow]], homes: list[UrlRow]) -> list[int]:

@@ -1,7 +1,8 @@
 """What the store needs from a database.
 
 Queries are written once, with `?` for parameters and these words where dialects differ:
-`{in}` tests against a list parameter, `{now}` is the database's clock, `{skip_locked}` ends a
+`{in}` tests against a list parameter, `{triples}` is a table (a, b, c) made of a list of three ids each,
+`{now}` is the database's clock, `{skip_locked}` ends a
 SELECT that claims rows, `{join}` is the aggregate that joins text, `{differs}` is `<>` for values that
 may be NULL, and `{blob}` and `{bytewise}` are a column type and a collation.
 """

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from crawler.core.model import Change, State
 from crawler.store.answers import UrlRow, url_rows
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 
 # An interrupted crawl settles more than once, and what it has reported stands above what it finds later.
 _STANDS = f"""excluded.change = '{Change.REREAD}'
@@ -20,6 +20,7 @@ _CHANGES = """INSERT INTO changes (crawl, document, change, at, url, old_content
     for name in ("change", "diff", "reason")
 )
 _CHANGE = _CHANGES.format(rows="VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+_UNCLAIMED = f"document IS NULL AND content IS NOT NULL AND state = {State.DONE} AND NOT origin {{in}}"
 
 
 @dataclass(slots=True)
@@ -85,14 +86,22 @@ def unfinished_origins(db: Database) -> list[int]:
     return db.column("SELECT DISTINCT origin FROM urls WHERE state = 0 AND document IS NOT NULL")
 
 
+def lone_urls(db: Database, leaving_out: list[int]) -> Iterator[list[tuple[int, str, int]]]:
+    """Id, URL and content of the unclaimed URLs that share their shape with no other, and their id with no document.
+
+    They come by id, which is the order of most indexes that their documents enter.
+    """
+    query = f"""SELECT id FROM urls u WHERE {_UNCLAIMED}
+        AND NOT EXISTS (SELECT 1 FROM urls o WHERE o.shape = u.shape AND o.id <> u.id)
+        AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.id = u.id) ORDER BY id + 0"""
+    for ids in chunks(array("q", (id for (id,) in db.stream(query, leaving_out)))):
+        yield db.rows("SELECT id, url, content FROM urls WHERE id {in}", ids)
+
+
 def unclaimed_urls(db: Database, leaving_out: list[int], size: int = 500) -> Iterator[list[int]]:
     """Ids of URLs whose content belongs to no document, in runs that keep each shape together."""
     shapes, ids = array("q"), array("q")
-    for shape, id in db.stream(
-        f"""SELECT shape, id FROM urls WHERE document IS NULL AND content IS NOT NULL AND state = {State.DONE}
-            AND NOT origin {{in}} ORDER BY shape""",
-        leaving_out,
-    ):
+    for shape, id in db.stream(f"SELECT shape, id FROM urls WHERE {_UNCLAIMED} ORDER BY shape", leaving_out):
         shapes.append(shape)
         ids.append(id)
     start = 0
@@ -119,24 +128,25 @@ def gone_among(db: Database, ids: Collection[int]) -> set[int]:
     return set(db.column("SELECT id FROM documents WHERE live = 0 AND id {in}", list(ids))) if ids else set()
 
 
-def create(db: Database, crawl: int, new: Sequence[tuple[int, UrlRow, int]]) -> None:
-    """Add documents, or bring gone ones back, each with its id, its best URL and the content that users get."""
+def create(db: Database, crawl: int, new: list[tuple[int, int, int]]) -> None:
+    """Add documents, or bring gone ones back, each with its id, its best URL's, and the content that users get."""
+    if not new:
+        return
     now = time.time()
-    insert = """INSERT INTO documents (id, content, live, kind, url_id, reading, fingerprint, shape, traits, first_seen,
-                               last_changed, changes, revised, revised_at, url, title)
-        SELECT {own}, 1, c.kind, u.id, c.id, c.fingerprint, c.shape, u.traits, u.checked, u.checked, 0, ?, ?, u.url,
-               c.title
-        FROM urls u JOIN contents c ON c.id = u.content WHERE u.id {which}
-        ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
-            content = excluded.content, reading = excluded.reading, fingerprint = excluded.fingerprint,
-            shape = excluded.shape, traits = excluded.traits, last_changed = excluded.last_changed,
-            revised = excluded.revised, revised_at = excluded.revised_at, url = excluded.url,
-            title = excluded.title, linked = 0"""
-    # Most have their URL's id and content, and share one statement.
-    usual = {id for id, row, shown in new if (id, shown) == (row.id, row.content)}
-    db.execute(insert.format(own="u.id, c.id", which="{in}"), crawl, now, sorted(usual))
-    others = [(id, shown, crawl, now, row.id) for id, row, shown in new if id not in usual]
-    db.execute_many(insert.format(own="?, ?", which="= ?"), others)
+    db.execute(  # BETWEEN: for =, PostgreSQL would merge each few ids with a whole table
+        """INSERT INTO documents (id, content, live, kind, url_id, reading, fingerprint, shape, traits, first_seen,
+                                  last_changed, changes, revised, revised_at, url, title)
+           SELECT t.a, t.c, 1, c.kind, u.id, c.id, c.fingerprint, c.shape, u.traits, u.checked, u.checked, 0, ?, ?,
+                  u.url, c.title
+           FROM {triples} t CROSS JOIN urls u CROSS JOIN contents c
+           WHERE u.id BETWEEN t.b AND t.b AND c.id BETWEEN u.content AND u.content
+           ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
+               content = excluded.content, reading = excluded.reading, fingerprint = excluded.fingerprint,
+               shape = excluded.shape, traits = excluded.traits, last_changed = excluded.last_changed,
+               revised = excluded.revised, revised_at = excluded.revised_at, url = excluded.url,
+               title = excluded.title, linked = 0""",
+        *(crawl, now, new),
+    )
     rows = f"SELECT ?, id, '{Change.NEW}', ?, url, NULL, content, NULL, NULL FROM documents WHERE id {{in}}"
     db.execute(_CHANGES.format(rows=rows), crawl, now, [id for id, _, _ in new])
 

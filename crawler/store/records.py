@@ -13,6 +13,7 @@ from crawler.store.revisions import PRESUMED_MARK
 from crawler.store.since import ALWAYS, Since
 
 Record = dict[str, Any]
+_OF_FILE = "c.pages, c.text_layer, c.file_hash, c.format"
 _TIMES = ("published", "modified", "first_seen", "last_changed", "last_checked")
 PAGE_FIELDS = ("id", "url", "aliases", "presumed_aliases", "title", "language", "text", "content_hash", *_TIMES)
 FILE_FIELDS = ("pages", "text_layer", "file", "found_on")  # besides those of a page
@@ -69,28 +70,41 @@ def _document_records(
 ) -> Iterator[Record]:
     rows = db.stream(
         f"""SELECT d.id, d.url, d.aliases, d.title, c.language, c.text, d.published, d.modified, d.first_seen,
-                   d.last_changed, {LAST_CHECKED}, c.pages, c.text_layer, c.file_hash,
-                   {"NULL" if kind == Kind.PAGE else "c.format"}
+                   d.last_changed, {LAST_CHECKED}, {"NULL" if kind == Kind.PAGE else _OF_FILE}
             FROM documents d LEFT JOIN contents c ON c.id = d.content LEFT JOIN urls u ON u.id = d.url_id
             WHERE d.live {"+ 0" * by_id} = 1 AND d.kind = ? AND {condition} ORDER BY d.url, d.id""",
         str(kind),
         *parameters,
     )
-    for id, url, aliases, title, language, text, *times, pages, text_layer, file_hash, format in rows:
-        content_hash = public_id(digest(text, digest(title) if kind == Kind.PAGE else 0))
-        values = (public_id(id), url, *_aliases(aliases), title, language, text, content_hash)
-        record: Record = dict(zip(PAGE_FIELDS, (*values, *map(iso_time, times)), strict=True))
-        if kind != Kind.PAGE:
+    is_page = kind == Kind.PAGE
+    for id, url, aliases, title, language, text, published, modified, seen, changed, checked, *of_file in rows:
+        content_hash = public_id(digest(text, digest(title) if is_page else 0))
+        all_aliases, presumed = _aliases(aliases) if aliases else ([], [])
+        record: Record = {  # spelt out, which takes half the time of a loop over PAGE_FIELDS
+            "id": public_id(id),
+            "url": url,
+            "aliases": all_aliases,
+            "presumed_aliases": presumed,
+            "title": title,
+            "language": language,
+            "text": text,
+            "content_hash": content_hash,
+            "published": iso_time(published),
+            "modified": iso_time(modified),
+            "first_seen": iso_time(seen),
+            "last_changed": iso_time(changed),
+            "last_checked": iso_time(checked),
+        }
+        if not is_page:
+            pages, text_layer, file_hash, format = of_file
             found_on = _found_on(db, "target IN (SELECT id FROM urls WHERE document = ?)", id)
             about = (pages, bool(text_layer), saved_path(kind, file_hash, format), found_on)
             record.update(zip(FILE_FIELDS, about, strict=True))
         yield record
 
 
-def _aliases(joined: str | None) -> tuple[list[str], list[str]]:
+def _aliases(joined: str) -> tuple[list[str], list[str]]:
     """All of them, and the presumed ones."""
-    if not joined:
-        return [], []
     marked = sorted((alias.removeprefix(PRESUMED_MARK), alias[0] == PRESUMED_MARK) for alias in joined.split())
     return [alias for alias, _ in marked], [alias for alias, presumed in marked if presumed]
 

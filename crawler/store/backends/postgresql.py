@@ -20,8 +20,12 @@ from crawler.store.database import Database, Row, T
 logger = logging.getLogger(__name__)
 
 RECONNECT_SECONDS = 300
+_ROWS_A_FETCH = 500
+_BRACES = bytes.maketrans(b"[]", b"{}")
 _WORDS = {
     "in": "= ANY(%s)",
+    "triples": """(SELECT list[i][1] AS a, list[i][2] AS b, list[i][3] AS c
+        FROM CAST(%s AS BIGINT[]) AS list, generate_subscripts(list, 1) AS i)""",
     "now": "date_part('epoch', clock_timestamp())",
     "skip_locked": "FOR UPDATE SKIP LOCKED",
     "join": "string_agg",
@@ -39,8 +43,8 @@ def _translate(sql: str) -> bytes:
 def _adapted(parameters: Sequence[object]) -> list[object]:
     """A list of ids goes as an array's text, which is many times faster than the driver's way."""
     return [
-        f"{{{orjson.dumps(value)[1:-1].decode()}}}"
-        if isinstance(value, list) and {*map(type, value)} == {int}
+        orjson.dumps(value).translate(_BRACES).decode()
+        if isinstance(value, list) and {*map(type, value)} in ({int}, {tuple})
         else value
         for value in parameters
     ]
@@ -95,8 +99,10 @@ class Postgresql(Database):
             return
         name = f"rows_{next(self._cursor_numbers)}"
         with self._connection.cursor(name, withhold=not self._in_transaction) as cursor:
-            cursor.itersize = 500
-            yield from cursor.execute(_translate(sql), _adapted(parameters))
+            cursor.execute(_translate(sql), _adapted(parameters))
+            while len(rows := cursor.fetchmany(_ROWS_A_FETCH)) == _ROWS_A_FETCH:
+                yield from rows
+            yield from rows
 
     def atomically(self, work: Callable[[], T]) -> T:
         def transaction() -> T:

@@ -17,6 +17,8 @@ from crawler.store.database import Database, Row, T
 _OLDEST = (3, 35, 0)  # the first with RETURNING
 _WORDS = {
     "in": "IN (SELECT value FROM json_each(?))",
+    "triples": """(SELECT json_extract(value, '$[0]') AS a, json_extract(value, '$[1]') AS b,
+        json_extract(value, '$[2]') AS c FROM json_each(?))""",
     "now": "((julianday('now') - 2440587.5) * 86400)",
     "skip_locked": "",
     "join": "group_concat",
