@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"\d{1,18}")
 _LETTERS = re.compile(r"[^\W\d]+")
 _WRITTEN_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d[./-]\d|\d[./-](?:19|20)\d\d")
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)?")
+_URL_PART = re.compile(r"[^/?&=,|]+")
 _YEARS = range(1000, 3001)
 _DAYS = {str(day) for day in range(1, 29)}
 _MOST_DAYS_MISSING = 4  # which are links, or were taken for the end of a range
@@ -48,6 +49,15 @@ def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statemen
         is_guess = False
         figures = [figure for figure in figures if not figure.isdecimal() or int(figure[:9]) > _WEEKS]
     return Statement(hash(frozenset(words)), tuple(figures), is_guess and not figures)
+
+
+def names_in(title: str, path: str) -> list[str]:
+    """The parts of a URL that the page's title repeats, as a person's does. With a year it names only a date."""
+    if any(int(digits) in _YEARS for digits in _NUMBER.findall(title)):
+        return []
+    said = set(plain_words(title))
+    parts = (plain_words(unquote(part).replace("_", " ")) for part in _URL_PART.findall(path))
+    return [" ".join(words) for words in parts if said.intersection(words)]
 
 
 def year_of(title: str, text: str, path: str) -> int | None:

@@ -24,6 +24,7 @@ class Siblings:
     _usual: dict[bool, tuple[Statement, int]] = field(default_factory=dict)  # with figures, and without
     _varied: set[bool] = field(default_factory=set)
     _wordings: Counter[int] = field(default_factory=Counter)  # of dated pages without figures
+    _with_figures: Counter[int] = field(default_factory=Counter)  # records, by wording
     _guesses: int = 0
     _moving: set[int] = field(default_factory=set)  # places of figures that differ between two requests
     _records: int = 0
@@ -47,8 +48,7 @@ class Siblings:
         self._usual[has_figures] = usual, count + 1
         if statement != usual:
             self._varied.add(has_figures)
-        self._guesses += statement.is_guess
-        if statement.is_guess and self._guesses <= _TO_BE_CONSTANT:
+        if statement.is_guess and self._is_coincidence(statement):
             return Likeness.RECORD
         if is_dated and not has_figures and self._is_commonest(statement.words):
             return Likeness.SAME
@@ -59,10 +59,16 @@ class Siblings:
         self._records += 1
         if len(self._seen) < _MOST_REMEMBERED:
             self._seen.add(hash(statement))
+            self._with_figures[statement.words] += has_figures
         return Likeness.RECORD
 
     def differ_in(self, statement: Statement) -> bool:
         return bool(self._steady(statement).figures) in self._varied
+
+    def _is_coincidence(self, statement: Statement) -> bool:
+        """Where others state a figure of their own in these words, office 12 may well be at `?id=12`."""
+        self._guesses += 1
+        return self._guesses <= _TO_BE_CONSTANT or self._with_figures[statement.words] > 1
 
     def _is_commonest(self, words: int) -> bool:
         """A yearly event does not make records of the empty months around it."""

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from crawler.core.model import Content, Yield
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
-from crawler.frontier.families import family_of, groups_of, subtree_of
-from crawler.frontier.figures import Statement, statement_of, year_of
+from crawler.frontier.families import area_of, family_of, groups_of, subtree_of
+from crawler.frontier.figures import Statement, names_in, statement_of, year_of
 from crawler.frontier.horizon import Horizon
 from crawler.frontier.novelty import Novelty
 from crawler.frontier.siblings import Likeness, Siblings
@@ -67,6 +67,7 @@ class Traps:
         self._tallies = Recent[int, _Tally](5000)
         self._with_files = Recent[int, bool](5000)  # families
         self._siblings = Recent[tuple[int, bool], Siblings](200)
+        self._names = Recent[int, bool](10_000)
         self._first_readings = Recent[str, Statement](100)
 
     def judge(
@@ -95,8 +96,17 @@ class Traps:
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
         if not repeats_a_parent and self._novelty.shows_further_documents(content, family):
             outcome = Yield.LINKS
-        says_nothing = comparison.likeness is Likeness.SAME and (is_old or comparison.has_double)
+        is_same = comparison.likeness is Likeness.SAME and (is_old or comparison.has_double)
+        says_nothing = is_same and not self._has_own_name(content)
         return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
+
+    def _has_own_name(self, content: Content) -> bool:
+        """Endless spaces count, or combine a few names. A name that is new was made up by someone."""
+        marks = [hash((area_of(content.url), name)) for name in names_in(content.title, path_of(content.url))]
+        is_new = not all(map(self._names.get, marks))
+        for mark in marks:
+            self._names.put(mark, True)
+        return is_new and not self.has_waited_before(content.url)
 
     def _judge_file(self, content: Content, suspect: int | None) -> Verdict:
         family = family_of(content.url)

@@ -183,3 +183,30 @@ def test_a_few_untried_families_get_their_turn_in_a_directory_that_is_spent():
         return None
 
     assert [requests(name) for name in ("issue", "get", "a", "b", "c", "d")] == [0, *[PATIENCE] * 4, 0]
+
+
+def kept_of(pages):
+    """Of pages that lead to each other, given by path, title and text."""
+    traps, kept = new_traps(), []
+    for path, title, text in pages:
+        content, verdict = html_content(SITE + path, title, text, None, ""), None
+        while verdict is None:
+            verdict = traps.judge(content, family_of(SITE + path))
+        kept += [] if verdict.says_nothing else [path]
+    return kept
+
+
+@pytest.mark.parametrize("pattern", ["/staff/{}", "/person.php?name={}"])
+def test_a_person_is_a_document_though_the_url_has_the_name(pattern):
+    names = map(" ".join, itertools.product(("Anna", "Boris", "May"), ("Smith", "Weber", "Rossi")))
+    pages = [(pattern.format(name.replace(" ", "-")), name, f"{name} is a lecturer.") for name in names]
+    assert len(kept_of(pages)) == len(pages)
+
+
+def test_combinations_of_a_few_names_are_none():
+    tags = list(itertools.permutations(("red", "green", "large", "small", "old"), 3))
+    assert len(kept_of([(f"/shop?tags={','.join(each)}", " ".join(each), "No goods.") for each in tags])) <= 5
+
+
+def test_an_office_may_have_the_number_of_its_url():
+    assert len(kept_of([(f"/staff/{n}", "Lecturer", f"Office {n * 7 % 30}.") for n in range(1, 31)])) == 30
