@@ -4,21 +4,23 @@ Scrapy imports even the components that are switched off, so these lists replace
 The frontier does the work of its other middlewares, and does it durably.
 """
 
+OWN_MIDDLEWARES = {
+    "crawler.middlewares.RobotsMiddleware": 100,
+    "crawler.middlewares.AliasMiddleware": 200,
+    "crawler.middlewares.ConditionalMiddleware": 300,
+    "crawler.middlewares.CompressionMiddleware": 590,
+    "crawler.middlewares.RedirectMiddleware": 600,
+    "crawler.middlewares.ProxyMiddleware": 750,
+    "crawler.middlewares.BackoffMiddleware": 800,
+    "crawler.middlewares.CookieMiddleware": 850,
+    "crawler.engine.warc.WarcMiddleware": 900,
+}
+
 COMPONENTS = {
     "SCHEDULER": "crawler.engine.scheduler.FrontierScheduler",
     "DOWNLOADER": "crawler.engine.downloader.Downloader",
     "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
-    "DOWNLOADER_MIDDLEWARES_BASE": {
-        "crawler.middlewares.RobotsMiddleware": 100,
-        "crawler.middlewares.AliasMiddleware": 200,
-        "crawler.middlewares.ConditionalMiddleware": 300,
-        "crawler.middlewares.CompressionMiddleware": 590,
-        "crawler.middlewares.RedirectMiddleware": 600,
-        "crawler.middlewares.ProxyMiddleware": 750,
-        "crawler.middlewares.BackoffMiddleware": 800,
-        "crawler.middlewares.CookieMiddleware": 850,
-        "crawler.engine.warc.WarcMiddleware": 900,
-    },
+    "DOWNLOADER_MIDDLEWARES_BASE": OWN_MIDDLEWARES,
     "SPIDER_MIDDLEWARES_BASE": {},
     "ITEM_PROCESSOR": "crawler.engine.item_processor.ItemProcessor",
     "ITEM_PIPELINES_BASE": {

@@ -11,6 +11,7 @@ from scrapy.responsetypes import responsetypes
 from crawler.core.model import Role
 from crawler.core.recent import Recent
 from crawler.discovery.sitemaps import MAX_BYTES
+from crawler.engine.indexed_headers import IndexedHeaders
 from crawler.formats.registry import HTML, Formats
 from crawler.formats.sniffing import may_hide_a_document
 from crawler.frontier import robots
@@ -69,9 +70,8 @@ class CurlFetcher:
         meta["wire_bytes"] = reply.bytes_sent, reply.bytes_received
         flags = ["unwanted"] if not reply.limit else ["cut"] if reply.cut else None
         response_class = HtmlResponse if reply.limit is self._page else Response
-        response = response_class(
-            request.url, reply.status, reply.headers, reply.body, flags, request, protocol="HTTP/1.1"
-        )
+        response = response_class(request.url, reply.status, None, reply.body, flags, request, protocol="HTTP/1.1")
+        response.headers = IndexedHeaders.of(reply.headers)
         return response if "job" in meta else typed(response)
 
     async def find_issuers(self, request: Request, error: IncompleteChain) -> bool:

@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings
 
 from crawler.config.seeds import Seed
 from crawler.core.urls import normalize, origin_of
+from crawler.engine.indexed_headers import IndexedHeaders
 from crawler.net.compression import ENCODINGS
 
 _REPLAYABLE_ENCODINGS = (b"gzip", b"deflate")  # what every reader of a WARC file unpacks
@@ -21,7 +22,7 @@ class DefaultHeaders:
         if settings.getbool("COMPRESSION_ENABLED"):
             encodings = _REPLAYABLE_ENCODINGS if settings.getbool("WARC") else ENCODINGS
             headers.setdefault(b"Accept-Encoding", b", ".join(encodings))
-        self._common = [(name, value) for name, values in headers.items() for value in values]
+        self._common = [(name, values) for name, values in headers.items() if values]
         self._logins = {
             origin: b"Basic " + b64encode(":".join(seed.login).encode())
             for seed in seeds
@@ -29,12 +30,13 @@ class DefaultHeaders:
             for origin in (origin_of(seed.url), origin_of(seed.url).replace("http:", "https:"))
         }
 
-    def for_url(self, url: str) -> list[tuple[bytes, bytes]]:
+    def for_url(self, url: str) -> Headers:
         """A start URL's password goes to its own name only."""
+        headers = IndexedHeaders.of({name: [*values] for name, values in self._common})
         if self._logins and (normal := normalize(url)) and (login := self._logins.get(origin_of(normal))):
-            return [*(pair for pair in self._common if pair[0].lower() != b"authorization"), (b"Authorization", login)]
-        return self._common
+            headers[b"Authorization"] = login
+        return headers
 
     def add_to(self, request: Request) -> None:
-        for name, value in self.for_url(request.url):
-            request.headers.setdefault(name, value)
+        for name, values in self.for_url(request.url).items():
+            request.headers.setdefault(name, values)

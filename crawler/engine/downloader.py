@@ -3,7 +3,6 @@
 import asyncio
 
 from scrapy import Request
-from scrapy.core.downloader.middleware import DownloaderMiddlewareManager
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
@@ -13,7 +12,8 @@ from scrapy.utils.misc import build_from_crawler
 from twisted.internet.defer import Deferred
 
 from crawler.engine.curl_fetcher import CurlFetcher, IncompleteChain
-from crawler.engine.tally import DownloadTally
+from crawler.engine.middleware_chain import MiddlewareChain
+from crawler.engine.tally import DownloadTally, counter_of
 from crawler.frontier.workbench import Job
 from crawler.net.errors import FetchError
 from crawler.net.fetcher import Fetcher
@@ -32,12 +32,12 @@ class Downloader:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._spider, settings = crawler, spider_of(crawler), crawler.settings
         self.active: set[Request] = set()
-        self.middleware = build_from_crawler(DownloaderMiddlewareManager, crawler)
+        self.middleware = build_from_crawler(MiddlewareChain, crawler)
         room = room_for_connections() // 2
         self._most_requests = min(settings.getint("CONCURRENT_REQUESTS") or room, room)
         self._most_bytes = settings.getint("RESPONSE_MAX_ACTIVE_SIZE")
         self._curl = CurlFetcher(crawler, min(room, _MOST_IDLE_CONNECTIONS))
-        self._tally = DownloadTally(crawler)
+        self._tally, self._count = DownloadTally(crawler), counter_of(crawler)
         self._http_errors = build_from_crawler(HttpErrorMiddleware, crawler)
 
     def fetch(self, request: Request) -> Deferred[Response | Request]:
@@ -71,9 +71,9 @@ class Downloader:
         request, worker = first, self._spider.worker
         try:
             for _ in range(_MOST_STAND_INS):
-                result = await self.middleware.download_async(self._download, request)
+                result = await self.middleware.download_page(self._download, request)
                 if isinstance(result, Response):
-                    self._crawler.stats.inc_value("response_received_count")
+                    self._count("response_received_count")
                     return result
                 self._spider.dispatcher.release(job, sent="limit" in request.meta)
                 if result.callback not in (None, first.callback):
@@ -93,7 +93,7 @@ class Downloader:
         scheduled = request.meta.pop("scheduled", False)
         result = await self.middleware.download_async(self._download, request)
         if isinstance(result, Response):
-            self._crawler.stats.inc_value("response_received_count")
+            self._count("response_received_count")
             result.request = result.request or request
         if isinstance(result, Response) and scheduled:
             self._http_errors.process_spider_input(result)

@@ -1,18 +1,18 @@
 """Reads each response according to why it was requested."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import Callable
 
 from scrapy.http import Response, TextResponse
 
 from crawler.changes.false_pages import traits_of
 from crawler.core.model import FALSE_PAGE, Omission, Role, State, Trait, Why
 from crawler.core.scope import site_of
+from crawler.core.steps import Steps, at_once
 from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
 from crawler.engine.recorder import Visit
-from crawler.engine.renderer import Read, Renderer
+from crawler.engine.renderer import Renderer
 from crawler.engine.rule_changes import selector_counts
 from crawler.engine.stored_response import stored_response
 from crawler.engine.worker import Worker
@@ -21,7 +21,7 @@ from crawler.formats.fingerprints import html_content
 from crawler.formats.html.directives import robots_directives
 from crawler.formats.html.encoding import likely_encoding
 from crawler.formats.html.notices import LONGEST_NOTICE
-from crawler.formats.html.page import Page, read_page
+from crawler.formats.html.page import Page, read_page_in_steps
 from crawler.formats.registry import HTML, PDF, Format, named_file
 from crawler.frontier.robots import robots_text
 from crawler.frontier.screening import Clues
@@ -30,8 +30,7 @@ from crawler.items import DocumentItem, FileItem, HtmlItem, PdfItem
 from crawler.net.errors import FetchError
 
 _OMITTED_ROLES = {"listing": Omission.LISTING, "archive": Omission.LISTING, "locked": Omission.LOCKED}
-
-Output = DocumentItem | Awaitable[DocumentItem | None] | None  # a page that is rendered comes later
+_LARGEST_IN_TURNS = 2**16  # bytes; many trees are in memory at once, and a large one fills the caches by itself
 
 
 class ResponseReader:
@@ -46,11 +45,11 @@ class ResponseReader:
         self._list_reader = ListReader(worker.lists, filter_sitemap)
         self._recorder, self._backoff = worker.recorder, worker.backoff
 
-    def read(self, response: Response) -> Output:
+    async def read(self, response: Response) -> DocumentItem | None:
         job: Job = response.meta["job"]
         try:
             if job.task.role == Role.PAGE:
-                return self._read_document(job, response)
+                return await self._read_document(job, response)
             if job.task.role == Role.ROBOTS:
                 self._read_robots(job, response)
             elif job.task.role == Role.HEALTH_CHECK:
@@ -73,14 +72,14 @@ class ResponseReader:
         else:
             self._backoff.preflight_done(job)
 
-    def _read_document(self, job: Job, response: Response) -> Output:
+    async def _read_document(self, job: Job, response: Response) -> DocumentItem | None:
         status, task = response.status, job.task
         if status in SUCCESS:
-            return self._read_body(job, response)
+            return await self._read_body(job, response)
         if status == 304 and task.asked_as:
             self._worker.mirrors.has_twin_etag(job)
         elif status == 304 and (task.etag or task.last_modified):
-            return self._read_unmodified(job, response)
+            return await self._read_unmodified(job, response)
         elif location := location_of(response):
             self._recorder.redirected(job, *location, temporary=status not in (301, 308))
         elif status in GONE:
@@ -90,7 +89,7 @@ class ResponseReader:
             self._backoff.failed(job, FetchError(reason), site_wide=status == 403)
         return None
 
-    def _read_unmodified(self, job: Job, response: Response) -> Output:
+    async def _read_unmodified(self, job: Job, response: Response) -> DocumentItem | None:
         """New code, selectors and the user's pipelines must see a document although its server does not send it."""
         task, plan = job.task, self._worker.plan
         is_outdated = task.shape is not None and task.read_with != plan.reading_of(task.url)
@@ -100,12 +99,12 @@ class ResponseReader:
         elif not is_outdated and not (plan.pipelines and task.content):
             self._recorder.unmodified(job)
         elif stored := stored_response(self._worker.db, task, response):
-            return self._read_body(job, stored)
+            return await self._read_body(job, stored)
         else:
             self._recorder.ask_in_full(job)
         return None
 
-    def _read_body(self, job: Job, response: Response) -> Output:
+    async def _read_body(self, job: Job, response: Response) -> DocumentItem | None:
         format = None if "unwanted" in response.flags else self._format(response)
         if format is None:
             media_type = (header_of(response, b"Content-Type") or "no type")[:100]
@@ -125,22 +124,23 @@ class ResponseReader:
             self._worker.plan.language, html.encoding, header_of(response, b"Content-Type"), html.body
         ):
             html = html.replace(encoding=likely)
-        page = self._read_page(job, html)
-        if rendering := self._renderer.consider(job, html, page, partial(self._read_page, job)):
-            return self._rendered_item(job, rendering)
+        steps, is_small = self._read_page(job, html), len(html.body) <= _LARGEST_IN_TURNS
+        page = await self._worker.workbench.read_in_turns(job, steps) if is_small else at_once(steps)
+        if rendering := self._renderer.consider(job, html, page, lambda other: at_once(self._read_page(job, other))):
+            read = await rendering
+            return self._page_item(job, *read) if read else None
         return self._page_item(job, html, page)
 
-    def _read_page(self, job: Job, html: TextResponse) -> Page:
+    def _read_page(self, job: Job, html: TextResponse) -> Steps[Page]:
         url, plan = job.task.url, self._worker.plan
         noindex, nofollow = _directives(html, plan.robots_agent)
         selectors = plan.rules.of(url).selectors
-        page = read_page(html.text, url, html.encoding, header_of(html, b"Refresh"), selectors, plan.robots_agent)
+        text, refresh = html.text, header_of(html, b"Refresh")
+        yield
+        page = yield from read_page_in_steps(text, url, html.encoding, refresh, selectors, plan.robots_agent)
+        yield
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return page
-
-    async def _rendered_item(self, job: Job, rendering: Awaitable[Read | None]) -> HtmlItem | None:
-        read = await rendering
-        return self._page_item(job, *read) if read else None
 
     def _page_item(self, job: Job, response: TextResponse, page: Page) -> HtmlItem | None:
         visit, url = _visit(job, response, response.encoding), job.task.url

@@ -19,7 +19,7 @@ from twisted.python.failure import Failure
 from crawler.config.seeds import without_password
 from crawler.core.errors import CannotRun
 from crawler.engine.shortcut import Shortcut
-from crawler.engine.tally import Audience
+from crawler.engine.tally import Audience, counter_of
 from crawler.net.errors import FetchError
 from crawler.spiders.base import spider_of
 
@@ -38,6 +38,7 @@ class FrontierScheduler(BaseScheduler):
         self._others: list[tuple[int, int, Request]] = []
         self._opening, self._probing = True, False
         self._audience = Audience(crawler, signals.request_scheduled)
+        self._count = counter_of(crawler)
         self._hurry: asyncio.Task[None] | None = None
 
     @classmethod
@@ -62,14 +63,14 @@ class FrontierScheduler(BaseScheduler):
         if self._spider.takes_as_page(request):
             return self._worker.add_page(request.url)
         if not (request.dont_filter or request.meta.get("allow_offsite") or self._spider.domains.allow(request.url)):
-            self._crawler.stats.inc_value("offsite/filtered")
+            self._count("offsite/filtered")
             logger.debug("Filtered offsite request to %s", without_password(request.url))
             return False
         if not request.dont_filter and self._duplicates.request_seen(request):
             self._duplicates.log(request, self._spider)
             return False
         request.errback = request.errback or self._on_failure
-        self._crawler.stats.inc_value("scheduler/enqueued")
+        self._count("scheduler/enqueued")
         heapq.heappush(self._others, (-request.priority, request.id, request))
         return True
 
@@ -77,7 +78,7 @@ class FrontierScheduler(BaseScheduler):
         if self._others and not self._worker.error:
             request = heapq.heappop(self._others)[2]
             request.meta["scheduled"] = True
-            self._crawler.stats.inc_value("scheduler/dequeued")
+            self._count("scheduler/dequeued")
             return request
         if self._opening and self._others_are_done():
             self._opening = False
@@ -87,8 +88,8 @@ class FrontierScheduler(BaseScheduler):
                 )
         while not self._opening and not self._crawler.engine.needs_backout() and (job := self._worker.next_job()):
             request = self._spider.request_for(job)
-            self._crawler.stats.inc_value("scheduler/enqueued")
-            self._crawler.stats.inc_value("scheduler/dequeued")
+            self._count("scheduler/enqueued")
+            self._count("scheduler/dequeued")
             if self._audience and self._is_vetoed(request):
                 self._worker.abandon(job, "ignored by a handler of request_scheduled")
             elif not self._shortcut.takes(request):

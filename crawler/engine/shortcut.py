@@ -6,7 +6,6 @@ every failure, and every page that a spider middleware, a callback, a signal han
 
 import asyncio
 import logging
-from inspect import isawaitable
 
 from scrapy import Request, signals
 from scrapy.core.engine import ExecutionEngine
@@ -16,7 +15,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.python.failure import Failure
 
 from crawler.engine.downloader import Downloader
-from crawler.engine.tally import Audience
+from crawler.engine.tally import Audience, ItemSignals
 from crawler.spiders.base import spider_of
 
 
@@ -29,6 +28,8 @@ class Shortcut:
         self._audience: Audience = Audience(crawler, signals.response_received)
         is_watched = engine.scraper.spidermw.middlewares or logging.getLogger("scrapy").isEnabledFor(logging.DEBUG)
         self._is_open: bool = not is_watched and not spider_of(crawler).tells_pages_apart
+        if self._is_open:
+            engine.scraper.signals = ItemSignals(crawler)
         self._tasks: set[asyncio.Task[None]] = set()  # the loop holds them only weakly
 
     def takes(self, request: Request) -> bool:
@@ -60,8 +61,7 @@ class Shortcut:
         scraper = self._engine.scraper
         assert request.callback
         try:
-            item = request.callback(response)
-            item = await item if isawaitable(item) else item
+            item = await request.callback(response)
         except Exception as error:
             scraper._handle_spider_error(error, request, response)
             return

@@ -1,6 +1,8 @@
 """The stats and signals of Scrapy's own downloader, at a fraction of their cost."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pydispatch import dispatcher  # type: ignore[import-untyped]
@@ -8,6 +10,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Response
+from scrapy.signalmanager import SignalManager
 from scrapy.utils.python import global_object_name
 
 from crawler.net.fetcher import Fetcher
@@ -20,6 +23,11 @@ _SIGNALS = (
     signals.request_left_downloader,
 )
 _RECHECK_SECONDS = 0.5
+
+
+def counter_of(crawler: Crawler) -> Callable[..., None]:
+    """`stats.inc_value`, without the wrapper that looks for a deprecated argument."""
+    return partial(type(crawler.stats).inc_value, crawler.stats)
 
 
 class Audience:
@@ -36,10 +44,23 @@ class Audience:
         return self._present
 
 
+class ItemSignals(SignalManager):
+    """Announces a scraped item only if something listens."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler.signals.sender)
+        self._audience = Audience(crawler, signals.item_scraped)
+
+    async def send_catch_log_async(self, signal: Any, **kwargs: Any) -> list[tuple[Any, Any]]:
+        if signal is signals.item_scraped and not self._audience:
+            return []
+        return await super().send_catch_log_async(signal, **kwargs)
+
+
 class DownloadTally:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._audience = crawler, Audience(crawler, *_SIGNALS)
-        self._count = crawler.stats.inc_value if crawler.settings.getbool("DOWNLOADER_STATS") else lambda *_: None
+        self._count = counter_of(crawler) if crawler.settings.getbool("DOWNLOADER_STATS") else _count_nothing
 
     async def counted(self, fetcher: Fetcher, request: Request) -> Response:
         count, heard = self._count, bool(self._audience)
@@ -78,3 +99,7 @@ class DownloadTally:
 
     def _send(self, signal: object, request: Request, **more: Any) -> list[tuple[Any, Any]]:
         return self._crawler.signals.send_catch_log(signal, request=request, spider=self._crawler.spider, **more)
+
+
+def _count_nothing(*_: object) -> None:
+    pass

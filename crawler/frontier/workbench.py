@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 
 from crawler.core.model import Origin, Role, Task
 from crawler.core.recent import Recent
+from crawler.core.steps import Steps, T, in_turns
 from crawler.frontier.pacing import Pace
 from crawler.frontier.robots import Robots
 
@@ -35,6 +36,7 @@ class Server:
     names_at_work: dict[int, "HostQueue"] = field(default_factory=dict)  # by site
     last_domain: str = ""
     in_flight: int = 0
+    being_read: int = 0  # suspects keep their places meanwhile, since they may tell that the next requests are vain
     guests: int = 0
     leaving: bool = False
     awake: bool = False
@@ -162,6 +164,15 @@ class Workbench:
             queue.rest(queue.robots.delay)
         self._wake(queue.server)
 
+    async def read_in_turns(self, job: Job, steps: Steps[T]) -> T:
+        server, keeps_place = job.queue.server, bool(job.task.suspect)
+        server.being_read += keeps_place
+        try:
+            return await in_turns(steps)
+        finally:
+            server.being_read -= keeps_place
+            self._wake(server)
+
     def end(self, job: Job) -> None:
         self.landed(job, sent=False)
         self.jobs.remove(job)
@@ -234,7 +245,8 @@ class Workbench:
             asyncio.get_running_loop().call_later(when - now + 0.001, ring)
 
     def _take_from(self, server: Server, now: float) -> Job | None:
-        if server.leaving or server.guests or server.in_flight >= self._concurrency or not server.turns:
+        is_full = server.in_flight + server.being_read >= self._concurrency
+        if server.leaving or server.guests or is_full or not server.turns:
             return None
         if server.pace.ready_at > now:
             self._wake_at(server, server.pace.ready_at, now)

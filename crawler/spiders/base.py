@@ -125,8 +125,8 @@ class TextSpider(SitemapSpider):
         if self._rules.tell_pages_apart and job.task.role == Role.PAGE:
             meta |= self._rules.meta_for(job)
             callback = self._read_and_call_back
-        headers = self.default_headers.for_url(job.url)
-        request = Request(job.url, callback, headers=headers, meta=meta, errback=self._on_failure)
+        request = Request(job.url, callback, meta=meta, errback=self._on_failure)
+        request.headers = self.default_headers.for_url(request.url)
         job.request_id = request.id
         return request
 
@@ -138,8 +138,8 @@ class TextSpider(SitemapSpider):
         passes_on = request.cb_kwargs or (self._rules.has_own_parse and request.meta.keys() - _SET_BY_SCRAPY)
         return request.callback in (None, self.parse) and not (sends_more or passes_on or request.errback)
 
-    def _read(self, response: Response) -> Any:
-        item = self._reader.read(response)
+    async def _read(self, response: Response) -> Any:
+        item = await self._reader.read(response)
         response.meta["was_read"] = True
         return item
 

@@ -5,6 +5,7 @@ from zlib import crc32
 
 from turbohtml import Document, Element, parse
 
+from crawler.core.steps import Steps, at_once
 from crawler.formats.html.assembly import assemble
 from crawler.formats.html.body import BodyReader, PageType
 from crawler.formats.html.directives import BOT_NAME
@@ -53,18 +54,27 @@ def read_page(
     agent: str = BOT_NAME,
 ) -> Page:
     """`url` is normalized. `encoding` and `refresh` are from the page's headers. Raises Unreadable past a limit."""
+    return at_once(read_page_in_steps(html, url, encoding, refresh, selectors, agent))
+
+
+def read_page_in_steps(
+    html: str, url: str, encoding: str, refresh: str | None, selectors: Selectors | None, agent: str
+) -> Steps[Page]:
     document = parse(html, positions=False, allow_declarative_shadow_roots=False)
+    yield
     assemble(document)
     metadata = read_metadata(document, agent)
     metadata.refresh = (parse_refresh(refresh) if refresh else None) or metadata.refresh
     resolver = LinkResolver(url, metadata.base, encoding, metadata.on_wordpress)
     links, unfollowed = read_links(document, html, metadata.related, resolver)
-
+    yield
     body = document.find("body") or Element("body")  # a frameset has none
     template, is_copy = _template(body, metadata, resolver), _is_copy(document, body)
     selected, matched = apply_selectors(body, selectors) if selectors else ([], frozenset[str]())
     reader = BodyReader(body, selected, metadata, resolver)
+    yield
     written, title = reader.read(), reader.title
+    yield
     text = written.text
     forward = resolver.url_for(metadata.refresh[1]) if metadata.refresh else None
     if forward == url:
