@@ -132,9 +132,11 @@ class Recorder:
         self._buffer.batch(job.queue).links(job.task, {})
         self._finish(job, Answer(State.GONE, reason))
 
-    def unreadable(self, job: Job, reason: str) -> None:
+    def unreadable(
+        self, job: Job, reason: str, state: State = State.FAILED, links: dict[str, str] | None = None
+    ) -> None:
         job.task.attempts += 1
-        self.unanswered(job, State.FAILED, reason)
+        self.unanswered(job, state, reason, links)
 
     def unanswered(self, job: Job, state: State, reason: str, links: dict[str, str] | None = None) -> None:
         """Nothing was learnt about the document, so what is known stays. Any `links` are followed all the same."""

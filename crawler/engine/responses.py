@@ -167,23 +167,22 @@ class ResponseReader:
         if shape == job.queue.origin.missing_shape and not traits_of(page, job.task.url) & Trait.APOLOGY:
             self._recorder.gone(job, "soft 404")
         else:
-            job.task.attempts += 1
-            self._recorder.unanswered(job, State.FAILED, f"{FALSE_PAGE}: a page in place of the file", page.links)
+            self._recorder.unreadable(job, f"{FALSE_PAGE}: a page in place of the file", links=page.links)
 
     def _describe(self, visit: Visit, page: Page, response: TextResponse) -> None:
-        job, url = visit.job, visit.job.task.url
+        url = visit.job.task.url
         visit.traits, visit.margins = traits_of(page, url), page.margins
-        visit.links = {} if page.nofollow else self._links(job, page, response)
-        why = (Why.NOFOLLOW if page.nofollow else Why.SPIDER).value
-        visit.unfollowed = page.unfollowed | dict.fromkeys(page.links.keys() - visit.links.keys(), why)
-        visit.clues = Clues(self._original_of(page, url), page.nofollow, page.alternates)
+        if (original := self._original_of(page, url)) and not page.nofollow:
+            page.links.setdefault(original, "")
+        visit.links, visit.unfollowed = (
+            {} if page.nofollow else self._apply_rules(response, page.links),
+            page.unfollowed,
+        )
+        if visit.links is not page.links:
+            why = Why.NOFOLLOW if page.nofollow else Why.SPIDER
+            visit.unfollowed |= dict.fromkeys(page.links.keys() - visit.links.keys(), why.value)
+        visit.clues = Clues(original, page.nofollow, page.alternates)
         visit.canonical, visit.published, visit.modified = page.canonical == url, page.published, page.modified
-
-    def _links(self, job: Job, page: Page, response: TextResponse) -> dict[str, str]:
-        links = page.links
-        if original := self._original_of(page, job.task.url):
-            links.setdefault(original, "")
-        return self._apply_rules(response, links)
 
     def _original_of(self, page: Page, url: str) -> str | None:
         canonical = page.canonical

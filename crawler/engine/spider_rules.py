@@ -87,6 +87,9 @@ class SpiderRules:
     def links_to_follow(self, response: TextResponse, found: dict[str, str]) -> dict[str, str]:
         meta = response.meta
         meta["links"] = found
+        if self._are_default:
+            meta["followed"] = found
+            return found
         if "rule" in meta and not self._rules[meta["rule"]].follow:
             return {}
         followed: dict[str, str] = {}

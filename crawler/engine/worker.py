@@ -32,6 +32,8 @@ from crawler.store.database import Database
 logger = logging.getLogger(__name__)
 
 _COMMIT_SECONDS = 0.1  # what a kill makes the next run repeat
+_BUSY_COMMIT_SECONDS = 0.4  # each commit rewrites index pages all over the store, which tells only in a fast crawl
+_BUSY_RATE = 250  # requests a second
 _SURVEY_SECONDS = 0.5
 _SURVEY_SHARE = 20  # a survey may take at most this part of the time
 
@@ -63,6 +65,7 @@ class Worker:
         self._next_survey = self._earliest_survey = 0.0
         self._timer: asyncio.Handle | None = None
         self._hurried = False
+        self._last_tick = time.monotonic(), 0
 
     @property
     def budget_is_spent(self) -> bool:
@@ -115,8 +118,7 @@ class Worker:
         self.recorder.read(visit, content, omission)
 
     def unreadable(self, job: Job, state: State, reason: str) -> None:
-        job.task.attempts += 1
-        self.recorder.unanswered(job, state, reason)
+        self.recorder.unreadable(job, reason, state)
 
     def abandon(self, job: Job, why: FetchError | str) -> None:
         """Unless the job has been dealt with already."""
@@ -159,8 +161,17 @@ class Worker:
         except Exception as error:
             self.abort(error)
             return
-        self._timer = asyncio.get_running_loop().call_later(_COMMIT_SECONDS, self._tick)
+        self._timer = asyncio.get_running_loop().call_later(self._pause(), self._tick)
         self._wake_engine()
+
+    def _pause(self) -> float:
+        (then, before), now, requests = self._last_tick, time.monotonic(), self.buffer.counts["requests"]
+        self._last_tick = now, requests
+        return (
+            _BUSY_COMMIT_SECONDS
+            if requests - before > _BUSY_RATE * max(now - then, _COMMIT_SECONDS)
+            else _COMMIT_SECONDS
+        )
 
     def _look_around(self) -> None:
         if self.plan.strategies.upcoming and self.plan.strategies.runs_dry:

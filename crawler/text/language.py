@@ -99,7 +99,9 @@ def _sample(text: str, width: int) -> str:
     windows = []
     for start in range(0, step * _WINDOWS, step):
         word_start = start and (text.find(" ", start, start + reach) + 1 or start)
-        windows.append(_ADDRESS.sub("", text[word_start : word_start + reach])[:width])
+        has_address = "http" in text[word_start : word_start + width + 3]
+        window = text[word_start : word_start + reach]
+        windows.append((_ADDRESS.sub("", window) if has_address else window)[:width])
     return " ".join(dict.fromkeys("\n".join(windows).split("\n")))  # a repeated label counts once
 
 

@@ -17,6 +17,7 @@ _JSON_LD_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,64})"
 _JSON_LD_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w+)"')
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
+_RELATIONS = frozenset({"canonical", "stylesheet", "next", "alternate", wordpress.API_RELATION})
 _OTHER_POSTS = "aside, nav, .widget, .wp-block-query, .wp-block-latest-posts, #comments, .comment"
 
 
@@ -40,7 +41,6 @@ class Metadata:
     related: list[str] = field(default_factory=list)  # the next page, and translations
     alternates: dict[str, str] = field(default_factory=dict)  # translations, with their languages
     feeds: list[str] = field(default_factory=list)
-    copies: list[str] = field(default_factory=list)  # for AMP and for print
     style_sheet: str | None = None  # the first
     refresh: tuple[int, str] | None = None  # the delay and the target
     noindex: bool = False
@@ -97,8 +97,8 @@ def _read_meta(element: Element, found: Metadata) -> None:
 
 
 def _read_link(element: Element, found: Metadata) -> None:
-    relations, href = (element.attr("rel") or "").lower().split(), element.attr("href")
-    if not href:
+    relations = (element.attr("rel") or "").lower().split()
+    if _RELATIONS.isdisjoint(relations) or not (href := element.attr("href")):
         return
     if "canonical" in relations:
         found.canonical = found.canonical or href
@@ -107,8 +107,6 @@ def _read_link(element: Element, found: Metadata) -> None:
         found.on_wordpress |= "/wp-content/" in href or "/wp-includes/" in href
     elif "next" in relations:
         found.related.append(href)
-    elif "amphtml" in relations:
-        found.copies.append(href)
     elif "alternate" in relations:
         _read_alternate(element, href, found)
     elif wordpress.API_RELATION in relations:
@@ -122,8 +120,6 @@ def _read_alternate(element: Element, href: str, found: Metadata) -> None:
         found.related.append(href)
         if language != "x-default":
             found.alternates.setdefault(href, language.replace("_", "-").partition("-")[0])
-    elif (element.attr("media") or "").strip().lower() == "print" and element.attr("type") in (None, "text/html"):
-        found.copies.append(href)
 
 
 def _read_title(element: Element, found: Metadata) -> None:

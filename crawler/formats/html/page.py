@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from zlib import crc32
 
-from turbohtml import Document, Element, parse
+from turbohtml import Element, parse
 
 from crawler.core.steps import Steps, at_once
 from crawler.formats.html.assembly import assemble
@@ -39,8 +39,6 @@ class Page:
     matched: frozenset[str] = frozenset()  # those of the user's selectors that found something
     feeds: tuple[str, ...] = ()  # RSS and Atom
     alternates: dict[str, str] = field(default_factory=dict)  # translations: the ISO 639 code of each URL
-    copies: tuple[str, ...] = ()  # the URLs that it names as its copies for AMP and for print
-    is_copy: bool = False  # it is written in AMP or prints itself; a site may have no other pages
     template: int = 0  # alike for pages in the same dress, and 0 for a bare page
     unfollowed: dict[str, str] = field(default_factory=dict)  # the other links, each with the reason
 
@@ -69,7 +67,7 @@ def read_page_in_steps(
     links, unfollowed = read_links(document, html, metadata.related, resolver)
     yield
     body = document.find("body") or Element("body")  # a frameset has none
-    template, is_copy = _template(body, metadata, resolver), _is_copy(document, body)
+    template = _template(body, metadata, resolver)
     selected, matched = apply_selectors(body, selectors) if selectors else ([], frozenset[str]())
     reader = BodyReader(body, selected, metadata, resolver)
     yield
@@ -101,8 +99,6 @@ def read_page_in_steps(
         matched=matched,
         feeds=_urls(metadata.feeds, resolver),
         alternates={to: code for href, code in metadata.alternates.items() if (to := resolver.url_for(href))},
-        copies=_urls(metadata.copies, resolver),
-        is_copy=is_copy,
         template=template,
         unfollowed=unfollowed,
     )
@@ -119,11 +115,6 @@ def _template(body: Element, metadata: Metadata, resolver: LinkResolver) -> int:
         href = link.attr("href")
     target = resolver.resolve(href) if href else None
     return crc32(target.url.partition("?")[0].split("/", 3)[-1].encode()) >> 1 | 1 if target else 0
-
-
-def _is_copy(document: Document, body: Element) -> bool:
-    names = document.root.attrs if document.root else ()
-    return "amp" in names or "⚡" in names or "print()" in (body.attr("onload") or "")
 
 
 def _only_forwards(metadata: Metadata, text: str) -> bool:

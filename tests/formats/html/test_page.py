@@ -152,13 +152,12 @@ def test_dates_come_from_explicit_markup_only(html: str, published: float | None
     assert (page.published, page.modified) == (published, modified)
 
 
-def test_feeds_translations_and_copies() -> None:
+def test_feeds_and_translations() -> None:
     page = read("""<link rel=alternate type=application/atom+xml href=feed hreflang=en><link rel=amphtml href=amp>
         <link rel=alternate hreflang=pt-BR href=pt><link rel=alternate hreflang=x-default href=any>
         <link rel=alternate media=print href=print>""")
-    assert (page.feeds, page.copies) == ((f"{URL}feed",), (f"{URL}amp", f"{URL}print"))
-    assert (page.alternates, list(page.links), page.is_copy) == ({f"{URL}pt": "pt"}, [f"{URL}pt", f"{URL}any"], False)
-    assert all(read(html).is_copy for html in ("<html amp>", "<html ⚡>", "<body onload='window.print()'>"))
+    assert page.feeds == (f"{URL}feed",)
+    assert (page.alternates, list(page.links)) == ({f"{URL}pt": "pt"}, [f"{URL}pt", f"{URL}any"])
 
 
 def test_pages_in_one_dress_have_one_template() -> None:
