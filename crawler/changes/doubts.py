@@ -70,8 +70,10 @@ class Doubts:
 
     def _find_soft_404s(self) -> None:
         for origin, (name, shape) in self._missing_shapes.items():
-            # Where the home page answers for everything, dead links are simply more URLs of it.
-            if shape not in self._start_shapes | self._shapes_at([f"{name}/"]):
+            # Where a real page, such as the home page, answers for everything, dead links are more URLs of it.
+            if shape not in self._start_shapes | self._shapes_at(
+                [f"{name}/", *doubts.fallback_pages(self._db, origin)]
+            ):
                 doubts.mark_soft_404(self._db, origin, shape)
 
     def _hold_false_pages(self, places: Iterable[Whereabouts]) -> set[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from crawler.core.model import Crawl, Omission, Role, State, Trait
+from crawler.core.model import Crawl, Omission, Role, State, Trait, url_id
 from crawler.store.answers import UrlRow, url_rows
 from crawler.store.database import Database, chunks
 from crawler.store.skipped import unlinked_urls
@@ -14,6 +14,14 @@ _FRAME_TRAITS = (Trait.MENU, Trait.DRESSED, Trait.TITLED)
 def missing_shapes(db: Database) -> list[tuple[int, str, int]]:
     """Id and name of each origin that answers a path that cannot exist with a page, and the shape of that."""
     return db.rows("SELECT id, url, missing_shape FROM origins WHERE missing_shape IS NOT NULL")
+
+
+def fallback_pages(db: Database, origin: int) -> list[str]:
+    """Those to which a guessed path redirects, and which the site also links to under their own address."""
+    query = f"SELECT url FROM urls WHERE role <> 0 AND role = {Role.GUESS} AND origin = ? AND hops > 0"
+    ids = [url_id(url) for url in db.column(query, origin)]
+    linked = "SELECT u.url FROM urls u JOIN urls f ON f.id = u.finder WHERE u.id {in} AND f.content IS NOT NULL"
+    return db.column(linked, ids) if ids else []
 
 
 def mark_soft_404(db: Database, origin: int, shape: int) -> None:
