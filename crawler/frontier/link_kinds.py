@@ -11,10 +11,12 @@ from dataclasses import dataclass
 
 from crawler.core.model import digest
 from crawler.core.recent import Recent
+from crawler.frontier.standing import is_language_switch
 
 SAMPLES = 8  # fruitless ones, before a kind waits; and fruitless kinds, before all of their form do
 FURTHER_SAMPLES = 1  # in each later crawl
 _CLEAR_SAMPLES = (2, 4)  # what one counts for if it is clearly no document; and if it is also a tool of its page
+_BROKEN_SAMPLE = 1 / 4  # the files of old posts go missing, while those of others are there
 _SPOT_CHECKS = (128, 1024, 8192)  # the waiting URLs that are requested all the same
 _FIRST_DOUBTFUL_CHECK = 4  # and each double of it, where the samples were only missing or locked
 _LISTING = 4  # waiting links of one group, which make their page a listing
@@ -24,6 +26,8 @@ _HAS_KEYS, _IS_SOLE = _FORM, 1
 
 def link_kind(url: str, origin: str, text: str, *, is_sole: bool) -> int | None:
     """`is_sole`: no other link of its page has this text. "Edit" stands once, and "Read more" many times."""
+    if is_language_switch(text):  # a page without a translation says nothing of the next
+        return None
     path, _, query = url.partition("?")
     if query:
         keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
@@ -54,7 +58,7 @@ def groups_of_kind(kind: int) -> tuple[int, ...]:
 
 @dataclass(slots=True)
 class _Samples:
-    fruitless: int = 0  # by weight
+    fruitless: float = 0  # by weight
     answered: int = 0
     asked: int = 0
     waiting: int = 0
@@ -62,7 +66,7 @@ class _Samples:
     is_clear: bool = False
     is_fruitful: bool | None = None  # None until a sample or the store has told
 
-    def add(self, weight: int) -> None:
+    def add(self, weight: float) -> None:
         self.fruitless, self.answered = self.fruitless + weight, self.answered + 1
         self.is_clear |= weight > 1
 
@@ -92,12 +96,15 @@ class LinkKinds:
         self._groups = Recent[int, _Samples](5000)
         self._waiting_on_page = Recent[tuple[int, int | None], int](20_000)
 
-    def note_nothing(self, kind: int, *, clearly: bool = False) -> None:
-        """`clearly`: the page was a copy, or closed to robots, and not just missing or locked."""
+    def note_nothing(self, kind: int, *, clearly: bool = False, is_broken: bool = False) -> None:
+        """`clearly`: the page was a copy, or closed to robots, and not just missing or locked.
+
+        `is_broken`: it was missing, and the link stands in a page's own text rather than among its tools.
+        """
         samples = self._samples(kind)
         if not samples.fruitless and kind & _HAS_KEYS:
             self._samples(form_of(kind)).add(_CLEAR_SAMPLES[0] if clearly else 1)
-        samples.add(_CLEAR_SAMPLES[kind & _IS_SOLE] if clearly else 1)
+        samples.add(_CLEAR_SAMPLES[kind & _IS_SOLE] if clearly else _BROKEN_SAMPLE if is_broken else 1)
 
     def note_something(self, kind: int) -> list[int]:
         """Returns the groups whose waiting URLs may go on."""

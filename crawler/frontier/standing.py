@@ -16,12 +16,18 @@ _OWN_NAMES = {
     "cs": "česk", "hu": "magyar", "sv": "svenska", "fi": "suomi", "tr": "türkçe", "ca": "català", "ja": "日本語",
     "zh": "中文", "ko": "한국어", "ar": "العربية",
 }  # fmt: skip
+_ANY_OWN_NAME = tuple(_OWN_NAMES.values())
 _LONGEST_SWITCH = 30  # characters; a longer link text is about the language rather than in it
 
 
 def has_prose(text: str) -> bool:
     """A page without any, such as a list of links or files, has no language to be judged by."""
     return any(islice(_WORD.finditer(without_links(text)), _FEWEST_WORDS, None))
+
+
+def is_language_switch(link_text: str) -> bool:
+    """By a language's own name, or two letters that may be its code."""
+    return link_text.isalpha() and (len(link_text) == 2 or link_text.lower().startswith(_ANY_OWN_NAME))
 
 
 def links_away_or_below(url: str, links: Iterable[str]) -> list[str]:

@@ -79,3 +79,11 @@ def test_titled_links_with_one_key_are_all_requested():
     kinds = [kind_of(f"Report {n}", f"id={n}") for n in range(40)]
     assert requests_until_it_waits(new_kinds(), kinds, clearly=True) is None
     assert requests_until_it_waits(new_kinds(), [kind_of("Print", "print=1")] * 20) == SAMPLES
+
+
+def test_the_missing_files_of_a_few_old_posts_do_not_hold_back_the_others():
+    assert requests_until_it_waits(new_kinds(), [kind_of("Download")] * 50, is_broken=True) == 4 * SAMPLES
+
+
+def test_a_language_switch_never_waits():
+    assert [kind_of(text, "lang=x") for text in ("English", "EN", "Ελληνικά")] == [None] * 3
