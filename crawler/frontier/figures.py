@@ -2,12 +2,13 @@
 
 import re
 import time
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.core.model import DAY
 from crawler.text.calendar import DATE_NAMES
-from crawler.text.markup import without_links
+from crawler.text.markup import plain_text, without_links
 from crawler.text.numbers import plain_words, split_numbers
 
 _NUMBER = re.compile(r"\d{1,18}")
@@ -16,7 +17,7 @@ _WRITTEN_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d[./-]\d|\d[
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)?")
 _URL_PART = re.compile(r"[^/?&=,|]+")
 _YEARS = range(1000, 3001)
-_DAYS = {str(day) for day in range(1, 29)}
+_DAYS = set(range(1, 29))
 _MOST_DAYS_MISSING = 4  # which are links, or were taken for the end of a range
 _WEEKS = 53
 _TOP = 2000  # characters
@@ -36,19 +37,34 @@ def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statemen
     own, echo = _numbers_of(path), set(plain_words(path.replace("_", " ")))
     dated = chained or any(number in _YEARS for number in own)
     words, figures, is_guess = list[str](), list[str](), False
-    for line in (f"# {title}", *without_links(text).splitlines()):
+    for line in (f"# {title}", *map(_own_words, text.splitlines())):
         is_heading = line.startswith("#")
         if not (is_heading and chained):
             words += [word for word in plain_words(line) if word not in echo]
         figures += (stated := _figures_in(line, own, is_heading=is_heading, dated=dated, chained=chained))
         if chained and not (is_heading or is_guess or stated):
             is_guess = bool(_figures_in(line, own, is_heading=False, dated=dated, chained=False))
-    # The grid of a month, of which some days have passed for the URL's numbers.
-    shown = {number.lstrip("0") for number in figures} | {str(number + step) for number in own for step in (0, 1)}
-    if dated and len(_DAYS - shown) <= _MOST_DAYS_MISSING:
-        is_guess = False
-        figures = [figure for figure in figures if not figure.isdecimal() or int(figure[:9]) > _WEEKS]
+    if dated and _hold_a_month(figures, own):
+        return Statement(hash(frozenset(words)), tuple(filterfalse(_is_small, figures)))
     return Statement(hash(frozenset(words)), tuple(figures), is_guess and not figures)
+
+
+def _own_words(line: str) -> str:
+    """Without its links, unless one is part of a statement, as in "Teacher: [Smith]"."""
+    bare = without_links(line)
+    return " ".join([bare, *plain_words(plain_text(line))]) if line.count("](") == 1 and plain_words(bare) else bare
+
+
+def _hold_a_month(figures: list[str], own: set[int]) -> bool:
+    """Its grid, of which some days have passed for the URL's numbers. With a value after each day it is a table."""
+    small = list(map(int, filter(_is_small, figures)))
+    shown = {*small, *(number + step for number in own for step in (0, 1))}
+    in_a_row = sum(later == earlier + 1 for earlier, later in pairwise(small))
+    return len(_DAYS - shown) <= _MOST_DAYS_MISSING and 2 * in_a_row >= len(small)
+
+
+def _is_small(figure: str) -> bool:
+    return figure.isdecimal() and int(figure[:9]) <= _WEEKS
 
 
 def names_in(title: str, path: str) -> list[str]:
@@ -58,6 +74,11 @@ def names_in(title: str, path: str) -> list[str]:
     said = set(plain_words(title))
     parts = (plain_words(unquote(part).replace("_", " ")) for part in _URL_PART.findall(path))
     return [" ".join(words) for words in parts if said.intersection(words)]
+
+
+def is_of_a_date(title: str, text: str, path: str) -> bool:
+    dates = filter(_is_date, split_numbers(title)[1::2])
+    return any(map(_NUMBER.search, dates)) or year_of(title, text, path) is not None
 
 
 def year_of(title: str, text: str, path: str) -> int | None:

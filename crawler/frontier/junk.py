@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from crawler.core.model import Content
 from crawler.core.urls import host_of
 from crawler.formats.html.notices import LONGEST_NOTICE
+from crawler.frontier.families import family_of
 from crawler.text.markup import LINK_TARGET, plain_text, without_links
 from crawler.text.numbers import plain_words
 
@@ -34,6 +35,14 @@ def only_link(content: Content) -> str | None:
     targets = LINK_TARGET.findall(content.text.encode())
     words = without_links(content.text).replace(content.title, "").split()
     return targets[0].decode() if len(targets) == 1 and len(words) <= _MOST_WORDS_IN_A_STUB else None
+
+
+def is_entry(url: str, listing: Content) -> bool:
+    """Whether the listing links to it in words, and is neither its sibling nor the same page with another query."""
+    if url.partition("?")[0] == listing.url.partition("?")[0] or family_of(url) == family_of(listing.url):
+        return False
+    before, link, _ = listing.text.partition(f"]({url})")
+    return bool(link and plain_words(before.rpartition("[")[2]))
 
 
 def is_parked(url: str, title: str, text: str) -> bool:

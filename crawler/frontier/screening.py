@@ -10,7 +10,7 @@ from crawler.core.urls import origin_of
 from crawler.frontier import junk
 from crawler.frontier.families import groups_of
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
-from crawler.frontier.traps import FURTHER, Traps, Verdict, suspicion
+from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, waiting
@@ -76,8 +76,7 @@ class Screening:
     ) -> Finding | None:
         """None if the page must be read once more."""
         task = job.task
-        is_known = self._goes_on(task) and waiting.has_shape(self._db, job.queue.origin.id, content.shape)
-        if (verdict := self._traps.judge(content, task.suspect, links, is_known=is_known)) is None:
+        if (verdict := self._traps.judge(content, task.suspect, links, past=self._past(job, content))) is None:
             return None
         reason = omission.value if omission else None
         if not omission and task.document is None:  # a guess never removes a document
@@ -100,7 +99,8 @@ class Screening:
         if task.suspect:
             self._traps.count_barren(task.url, Yield.NOTHING)
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
-            self._kinds.note_nothing(task.link_kind)
+            finder = self._stored(task.finder) if task.finder else None
+            self._kinds.note_nothing(task.link_kind, is_broken=bool(finder and f"]({task.url})" in finder.text))
 
     def _count_suspect(self, job: Job, outcome: Yield, content: Content) -> None:
         if outcome in (Yield.TEXT, Yield.LINKS):
@@ -132,7 +132,7 @@ class Screening:
         self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
     ) -> str | None:
         """Why the page adds nothing to those that are kept."""
-        if not (verdict.is_record or task.is_listed) and self._was_barren(task, content):
+        if not (verdict.is_record or task.is_listed) and self._was_barren(task, content) and not self._is_entry(task):
             return Omission.BARREN.value  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
             return None
@@ -141,13 +141,23 @@ class Screening:
         if target := self._forwarded(task, content):
             return f"{Omission.STUB}: {target[:300]}"
         is_barren = verdict.says_nothing or self._has_barren_twin(task, content)
-        return Omission.BARREN.value if is_barren and not task.is_listed else None
+        return Omission.BARREN.value if is_barren and not (task.is_listed or self._is_entry(task)) else None
+
+    def _is_entry(self, task: Task) -> bool:
+        """Whether the text of a document of another kind names it. Such a list has an end, and someone made it."""
+        finder = self._stored(task.finder) if task.finder and not task.suspect else None
+        return finder is not None and junk.is_entry(task.url, finder)
 
     def _was_barren(self, task: Task, content: Content) -> bool:
         """In an earlier crawl: the page itself, or for the next of a waiting group, one with its wording."""
         if task.reason == Omission.BARREN and task.shape == content.shape:
             return True
         return self._goes_on(task) and waiting.has_barren_shape(self._db, digest(origin_of(task.url)), content.shape)
+
+    def _past(self, job: Job, content: Content) -> Past:
+        if not self._goes_on(job.task):
+            return Past.BARREN if job.task.reason == Omission.BARREN else Past.NONE
+        return Past.SAME_WORDING if waiting.has_shape(self._db, job.queue.origin.id, content.shape) else Past.BARREN
 
     def _goes_on(self, task: Task) -> bool:
         return bool(task.suspect) and task.checked is None and self._traps.has_waited_before(task.url)

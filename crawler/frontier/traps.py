@@ -7,15 +7,18 @@ document behind one of them clears the groups on the way to it. Nothing here clo
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from crawler.core.model import Content, Yield
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 from crawler.frontier.families import area_of, family_of, groups_of, subtree_of
-from crawler.frontier.figures import Statement, names_in, statement_of, year_of
+from crawler.frontier.figures import Statement, is_of_a_date, names_in, statement_of
 from crawler.frontier.horizon import Horizon
 from crawler.frontier.novelty import Novelty
+from crawler.frontier.rotation import Rotation
+from crawler.frontier.selections import Selections
 from crawler.frontier.siblings import Likeness, Siblings
 
 PATIENCE = 48  # barren pages in a row, of a family whose pages lead to each other
@@ -27,6 +30,14 @@ _GROWING_PATH_WEIGHT = 16
 _MOST_NEWCOMERS = 4  # families that are still tried in a top directory whose patience is spent
 _MOST_EQUAL_RECORDS = 2000  # that count as finds in one family
 _MOST_LINKS_COMPARED = 50
+
+
+class Past(Enum):
+    """What earlier crawls tell of a page."""
+
+    NONE = auto()
+    BARREN = auto()  # it was, or it is the next of a group that had to wait
+    SAME_WORDING = auto()  # it is such a next page, and they met its wording on the site
 
 
 class Verdict(NamedTuple):
@@ -63,7 +74,7 @@ class Traps:
         """`with_own_text` picks, from URL ids, those of documents. `has_waited` knows a group's earlier crawls."""
         self._has_waited = has_waited
         self._novelty = Novelty(with_own_text)
-        self._horizon = Horizon()
+        self._horizon, self._selections, self._rotation = Horizon(), Selections(), Rotation()
         self._tallies = Recent[int, _Tally](5000)
         self._with_files = Recent[int, bool](5000)  # families
         self._siblings = Recent[tuple[int, bool], Siblings](200)
@@ -71,12 +82,19 @@ class Traps:
         self._first_readings = Recent[str, Statement](100)
 
     def judge(
-        self, content: Content, suspect: int | None, links: Iterable[str] = (), *, is_known: bool = False
+        self, content: Content, suspect: int | None, links: Iterable[str] = (), *, past: Past = Past.NONE
     ) -> Verdict | None:
-        """None if the page must be read once more. `is_known`: an earlier crawl met its wording on the site."""
+        """None if the page must be read once more."""
         if not content.is_page:
             return self._judge_file(content, suspect)
-        family, url = family_of(content.url), content.url
+        steady = self._rotation.steady(content, family := family_of(content.url), was_barren=past is not Past.NONE)
+        is_known = past is Past.SAME_WORDING
+        return self._judge_page(steady, family, suspect, links, is_known=is_known) if steady else None
+
+    def _judge_page(
+        self, content: Content, family: int, suspect: int | None, links: Iterable[str], *, is_known: bool
+    ) -> Verdict | None:
+        url = content.url
         repeats_a_parent = bool(self._novelty.copies_above(content))
         is_old = repeats_a_parent or is_known
         if self._first_readings.get(url) is None:
@@ -87,18 +105,28 @@ class Traps:
         comparison = self._compare(content, family, chained=chained) if suspect or chained else _UNCOMPARED
         if comparison is None:
             return None
-        is_stated = suspect and comparison.likeness is not Likeness.SAME
-        if is_stated and self._horizon.is_generated(family, self._horizon.years_away(content)):
-            self._tally(family).finds = 0  # its records have earned it no patience
+        if suspect and self._is_generated(content, family, comparison):
             return Verdict(Yield.NOTHING, suspicion(url, Yield.NOTHING, suspect), says_nothing=True)
         if not (chained or repeats_a_parent) and self._is_find(family, comparison.likeness):
             return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
         if not repeats_a_parent and self._novelty.shows_further_documents(content, family):
             outcome = Yield.LINKS
-        is_same = comparison.likeness is Likeness.SAME and (is_old or comparison.has_double)
-        says_nothing = is_same and not self._has_own_name(content)
+        says_nothing = self._says_nothing(content, family, comparison, is_old=is_old)
         return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
+
+    def _is_generated(self, content: Content, family: int, comparison: _Comparison) -> bool:
+        is_stated = comparison.likeness is not Likeness.SAME
+        if is_generated := is_stated and self._horizon.is_generated(family, self._horizon.years_away(content)):
+            self._tally(family).finds = 0  # its records have earned it no patience
+        return is_generated
+
+    def _says_nothing(self, content: Content, family: int, comparison: _Comparison, *, is_old: bool) -> bool:
+        if comparison.likeness is not Likeness.SAME:
+            return False
+        # A listing may have shown all of a short post, so it takes a page that is just like it.
+        is_repeated = is_old or self._novelty.has_siblings_shape(content, family)
+        return is_repeated or (comparison.has_double and not self._has_own_name(content))
 
     def _has_own_name(self, content: Content) -> bool:
         """Endless spaces count, or combine a few names. A name that is new was made up by someone."""
@@ -119,6 +147,9 @@ class Traps:
 
     def _compare(self, content: Content, family: int, *, chained: bool) -> _Comparison | None:
         """None if the page must be read once more."""
+        only_counts = chained and "?" in content.url and self._selections.only_counts(content, family)
+        if only_counts:
+            return _Comparison(Likeness.SAME, has_double=True)
         statement = statement_of(content.title, content.text, path_of(content.url), chained=chained)
         if (siblings := self._siblings.get((family, chained))) is None:
             self._siblings.put((family, chained), siblings := Siblings())
@@ -127,12 +158,11 @@ class Traps:
         elif siblings.wants_second_reading(statement):
             self._first_readings.put(content.url, statement)
             return None
-        # A listing may have shown all of a short post, so it takes a page that is just like it.
         has_double = self._novelty.was_stated(content, statement.words)
-        has_double |= self._novelty.has_siblings_shape(content, family)
-        is_dated = chained and year_of(content.title, content.text, path_of(content.url)) is not None
+        is_dated = chained and is_of_a_date(content.title, content.text, path_of(content.url))
         likeness = siblings.compare(statement, is_dated=is_dated)
-        return _Comparison(likeness, likeness is not Likeness.SAME and siblings.differ_in(statement), has_double)
+        is_record = likeness is not Likeness.SAME and only_counts is not None and siblings.differ_in(statement)
+        return _Comparison(likeness, is_record, has_double)
 
     def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
         """For the first visit of a suspect that gave nothing, or a dead link."""

@@ -6,11 +6,12 @@ import re
 import secrets
 from dataclasses import replace
 from datetime import date, timedelta
+from random import Random
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from crawler.demo.replies import links, page, pdf, sitemap
+from crawler.demo.replies import links, page, pdf, redirect, sitemap
 from crawler.demo.server import NOT_FOUND
 from tests.e2e.harness import HOST, article, prose
 
@@ -87,6 +88,14 @@ def facets(visit):
     return page("Catalogue", f"<p>Filters: {filters}</p>" + links(f"/post-{n}" for n in hits) + links(choices))
 
 
+def facets_that_count(visit):
+    chosen = query_of(visit)
+    names = ("colour", "level", "term", "room")
+    choices = {f"/trap/?{urlencode(chosen | {name: value})}": value for name in names for value in "ghijk"}
+    hits = [f"/post-{n}" for n in range(5) if Random(f"{n} {visit.path}").random() < 0.6]
+    return page("Catalogue", f"<p>Found: {len(hits)}</p>" + links(hits) + links(choices))
+
+
 def facets_in_the_path(visit):
     tags = ("red", "green", "blue", "black", "large", "small", "old", "new")
     hits = [number for number in range(5) if (len(visit.path) + number) % 3]
@@ -123,6 +132,7 @@ TRAPS = [
     days_as_timestamps,
     numbered_hits,
     facets,
+    facets_that_count,
     facets_in_the_path,
     relative_links,
     growing_path_that_names_itself,
@@ -173,7 +183,7 @@ def test_an_endless_space_costs_a_bounded_share(trapped, trap):
 def test_a_later_crawl_spends_no_more_on_it_and_finds_nothing_new(trapped, trap):
     first, second = (result.on(host_of(trap)) for result in trapped)
     assert len(second.asked) <= len(first.asked) + 30
-    assert second.changes == {}
+    assert len(second.changes) <= (8 if trap is facets_that_count else 0)  # until it has seen what the number counts
 
 
 def test_the_summary_counts_what_waits(trapped):
@@ -253,3 +263,27 @@ def test_dead_links_do_not_cut_their_living_neighbours(crawl, site):
     site.update({f"/item/{n}": article(f"Item {n}") for n in range(40, 60)})
     site["/"] = article("Home", *(f"/list/{n}" for n in range(60)))
     assert {f"/item/{n}" for n in range(40, 60)} <= set(crawl().pages)
+
+
+def test_a_random_quotation_makes_no_documents_of_empty_months(crawl, site):
+    quotes = itertools.count()
+
+    def month(visit):
+        year, month = divmod(number := int(query_of(visit)["m"]), 12)
+        event = prose("a concert") if number == 24_330 else "<p>No events.</p>"
+        around = links({f"?m={number - 1}": "Back", f"?m={number + 1}": "Next"})
+        return page(f"{calendar.month_name[month + 1]} {year}", prose(next(quotes), 1) + event + around)
+
+    site.update({"/": article("Home", "/events?m=24320"), "/events": month})
+    result = crawl()
+    assert "/events?m=24330" in result.pages and len(result.pages) < 12 and len(result.asked) < FEW
+
+
+def test_what_a_document_lists_is_kept_and_so_is_a_page_that_stands_in_for_missing_ones(crawl, site):
+    lectures = {f"/lecture/{n}": f"Lecture {n}" for n in range(12)}
+    for n, (path, title) in enumerate(lectures.items()):
+        recording = links({f"http://video.test/{n * 97}": "Recording", f"/lecture/{(n + 1) % 12}": "Next"})
+        site[path] = page(title, recording)
+    site.update({"/": article("Home", "/contact", extra=links(lectures)), "/contact": article("Contact")})
+    site["*"] = redirect("/contact", 302)
+    assert crawl().pages.keys() == {"/", "/contact", *lectures}

@@ -210,3 +210,26 @@ def test_combinations_of_a_few_names_are_none():
 
 def test_an_office_may_have_the_number_of_its_url():
     assert len(kept_of([(f"/staff/{n}", "Lecturer", f"Office {n * 7 % 30}.") for n in range(1, 31)])) == 30
+
+
+def test_a_month_with_a_value_for_each_day_is_no_empty_grid():
+    def table(month):
+        return "\n".join(f"| {day} | {day * month * 7 % 31} |" for day in range(1, 31))
+
+    assert len(kept_of([(f"/weather/2020/{month}", "Highs", table(month)) for month in range(1, 13)])) == 12
+
+
+def test_a_link_in_a_statement_is_part_of_it():
+    names = ["Smith", "Weber", "Rossi"] * 5
+    pages = [(f"/course?id={n}", "Course", f"Teacher: [{name}]({SITE}/{name})") for n, name in enumerate(names)]
+    assert kept_of(pages)[-10:] == [path for path, _, _ in pages[-10:]]
+
+
+@pytest.mark.parametrize("has_figures", [False, True])
+def test_a_count_of_what_a_page_lists_makes_no_record_of_it_but_other_figures_do(has_figures):
+    def listing(n):
+        items = [f"- [Part]({SITE}/part/{each})" for each in range(n % 9)]
+        return "\n".join([f"{len(items)} found", *items, f"Total: {n * 37} kg" * has_figures])
+
+    kept = kept_of([(f"/parts?f={n}", "Parts", listing(n)) for n in range(100, 200)])
+    assert len(kept) == 100 if has_figures else len(kept) < 8
