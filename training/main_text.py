@@ -18,11 +18,13 @@ from zlib import crc32
 
 import lightgbm
 import numpy as np
-from turbohtml import Element, parse
+from turbohtml import Element
 
-from crawler.formats.html.assembly import assemble
+from crawler.formats.html.assembly import parse_page
 from crawler.formats.html.body import BodyReader
+from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.directives import BOT_NAME
+from crawler.formats.html.frame import learn_frame, without_frame
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.metadata import read_metadata
 from crawler.formats.html.page import read_page
@@ -36,12 +38,13 @@ MODEL = Path(choice.__file__).with_name("model.json")
 CREDIT = "Trained on the dev split of WCXB, © 2026 Murrough Foley, CC BY 4.0, by training/main_text.py"
 URL = "https://example.org/page"
 UNIT = 1 / 1024
-TREES = 250
+TREES = 320
 LEAST_WEIGHT = 0.012  # lighter blocks are sampled
+UNJUDGED_WEIGHT = 0.4  # of a page that the rules read alone
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": 30,
-    "learning_rate": 0.08,
+    "learning_rate": 0.07,
     "max_bin": 63,
     "feature_fraction": 0.5,
     "extra_trees": True,
@@ -84,11 +87,11 @@ def examples(split: Path) -> Iterator[Example]:
 
 def describe(example: Example) -> None:
     """A page whose truth is mostly not among its blocks teaches nothing."""
-    document = parse(example.html(), positions=False, allow_declarative_shadow_roots=False)
-    assemble(document)
+    document = parse_page(example.html())
     metadata = read_metadata(document, BOT_NAME)
     resolver = LinkResolver(URL, None, "utf-8", metadata.on_wordpress)
-    evidence = BodyReader(document.find("body") or Element("body"), [], metadata, resolver).evidence()
+    reader = BodyReader(document.find("body") or Element("body"), [], metadata, resolver)
+    evidence = reader.evidence()
     boxes, blocks = outline(evidence)
     words = list(map(words_of_block, blocks))
     inside = [bool(block.box.verdict) for block in blocks]
@@ -100,6 +103,8 @@ def describe(example: Example) -> None:
     example.labels = labels
     # Each page counts alike in the score, however long it is.
     example.weights = np.minimum(sizes / np.sqrt((len(example.truth) + 50) * (sizes[inside].sum() + 200)), 0.1)
+    if not reader.is_crowded or evidence.root.closest(POST_BODY):
+        example.weights *= UNJUDGED_WEIGHT
 
 
 def words_of_block(block: Block) -> list[str]:
@@ -120,9 +125,17 @@ def plain(node: dict[str, Any]) -> Tree:
     return [node["split_feature"], round(node["threshold"], 5), plain(node["left_child"]), plain(node["right_child"])]
 
 
-def score(page: Example) -> tuple[float, float]:
+def readings(example: Example) -> tuple[str, str]:
+    """What a crawl keeps of the page alone, and on a site whose other pages repeat nothing of it."""
+    page = read_page(example.html(), URL)
+    if page.role != "document":
+        return "", ""
+    return without_frame(page.text, page.margins, learn_frame([page.margins]), is_start_page=True), page.text
+
+
+def score(text: str, truth: list[str]) -> tuple[float, float]:
     """F1 and recall of the words, as the benchmark counts them."""
-    got, real = Counter(words_of(read_page(page.html(), URL).text)), Counter(page.truth)
+    got, real = Counter(words_of(text)), Counter(truth)
     if not (shared := (got & real).total()):
         return (float(not got and not real),) * 2
     return 2 * shared / (got.total() + real.total()), shared / real.total()
@@ -136,11 +149,14 @@ def cross_validate(pages: list[Example], folds: int) -> None:
         choice.shipped_forest = lambda forest=forest: forest
         for page in pages:
             if page.site in held:
-                scores[page.kind].append(score(page))
+                scores[page.kind].append([score(text, page.truth) for text in readings(page)])
     everything = [row for of_kind in scores.values() for row in of_kind]
     for kind, rows in [*sorted(scores.items()), ("all", everything)]:
-        f1, lost = mean(row[0] for row in rows), mean(row[1] < 0.5 for row in rows)
-        print(f"{kind:14} {len(rows):4} pages  F1 {f1:.3f}  {lost:.1%} lose over half their words")
+        alone, whole = (
+            f"F1 {mean(f1 for f1, _ in column):.3f}, {mean(recall < 0.5 for _, recall in column):5.1%} lose over half"
+            for column in zip(*rows, strict=True)
+        )
+        print(f"{kind:14} {len(rows):4} pages  alone: {alone}  whole: {whole}")
 
 
 if __name__ == "__main__":

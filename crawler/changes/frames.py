@@ -11,7 +11,7 @@ from functools import cache
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
-from crawler.formats.html.frame import learn_frame, without_frame
+from crawler.formats.html.frame import TOO_FEW_PAGES, learn_frame, without_frame
 from crawler.store import answers, frames
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -33,7 +33,7 @@ class Frames:
         """For the sites with new answers. Returns the origins whose frame is now another."""
         news = self._count_new_answers()
         is_full = self._crawl.mode == Revisit.ALL
-        whole = {site for site in news if is_full or news[site] >= _MANY_NEW_PAGES or not self._stored(site)}
+        whole = {site for site in news if is_full or news[site] >= _MANY_NEW_PAGES or self._is_unknown(site)}
         served = frames.served_contents(self._db, self._origins(whole))
         revisited = self._revisited(self._origins(filter(self._stored, news)))
         for site in news:
@@ -46,9 +46,10 @@ class Frames:
         return self._origins(self._learnt)
 
     def bare(self, content: Content, row: UrlRow) -> Content:
-        """For comparing: without the earlier frame and without the present one."""
+        """For comparing: without the earlier frame and without the present one. Unlikely lines count."""
         blocks = self._blocks(site_of(row.url), with_earlier=True)
-        text = without_frame(content.text, content.margins, blocks, is_start_page=self._is_start(row.url, row.content))
+        is_start = self._is_start(row.url, row.content)
+        text = without_frame(content.text, content.margins, blocks, is_start_page=is_start, keep_unlikely=True)
         return content if text is content.text else replace(content, text=text)
 
     def shown(self, pages: Sequence[tuple[str, int]]) -> list[int]:
@@ -62,6 +63,9 @@ class Frames:
                 texts.append((ids[id], own, id))
         frames.add_texts(self._db, texts)
         return [ids.get(content, content) for _, content in pages]
+
+    def _is_unknown(self, site: str) -> bool:
+        return not (frame := self._stored(site)) or TOO_FEW_PAGES in frame.blocks
 
     def _count_new_answers(self) -> dict[str, int]:
         """By site, for those that have any."""
@@ -90,14 +94,14 @@ class Frames:
         if pages is not None and 2 * len(revisited) > len(pages):
             return Frame(blocks, start=start.id if start else 0)
         # A few pages may show a new frame long before most of the site has been read with it.
-        successors = learn(new for _, new in revisited) - learn(old for old, _ in revisited)
+        successors = learn(new for _, new in revisited) - learn(old for old, _ in revisited) - {TOO_FEW_PAGES}
         return Frame(blocks, (earlier.successors | successors) - blocks, start.id if start else 0)
 
     def _blocks_of(self, site: str, *, with_earlier: bool) -> frozenset[int]:
         earlier = self._stored(site) or Frame()
         present = self._learnt.get(site, earlier)
         blocks = present.blocks | present.successors
-        return blocks | earlier.blocks | earlier.successors if with_earlier else blocks
+        return blocks | (earlier.blocks - {TOO_FEW_PAGES}) | earlier.successors if with_earlier else blocks
 
     def _is_start(self, url: str, content: int | None) -> bool:
         start = self._start_of(site_of(url))

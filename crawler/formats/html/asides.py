@@ -9,9 +9,10 @@ from itertools import islice
 
 from turbohtml import Element
 
-from crawler.formats.html.chrome import POST_BODY, kind_by_markup
+from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.measures import affordable, length, link_share, linked_length
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
+from crawler.formats.html.suspects import kind_by_markup
 
 _MARKED = "main, [role=main], article"
 _NO_STATEMENT = "form, input, nav, article, h1, [role=navigation]"
@@ -45,7 +46,7 @@ def find_subtitles(headline: Element | None) -> list[Element]:
 def _is_subtitle(box: Element) -> bool:
     if length(box) > _LONGEST_SUBTITLE or box.tag == "figure" or box.select_one("img, figure"):
         return False
-    return _kind(box) is Kind.PLAIN and kind_by_markup(box) is Kind.PLAIN and _is_statement(box)
+    return _kind(box) is Kind.PLAIN and kind_by_markup(box) is Kind.PLAIN and is_statement(box)
 
 
 def add_subtitles(root: Element, subtitles: list[Element]) -> list[Element]:
@@ -67,7 +68,7 @@ def add_columns(root: Element) -> list[Element]:
         return added
     while isinstance(parent := inner.parent, Element) and parent.closest(_MARKED):
         boxes = (box for box in islice(parent, 2 * _MOST_PARTS) if isinstance(box, Element) and box != inner)
-        added += [box for box in boxes if box.tag not in _NO_COLUMN and _is_statement(box)]
+        added += [box for box in boxes if box.tag not in _NO_COLUMN and is_statement(box)]
         inner = parent
     root.extend(added)
     return added
@@ -75,15 +76,16 @@ def add_columns(root: Element) -> list[Element]:
 
 def add_sidebars(root: Element, sidebars: list[Element]) -> list[Element]:
     """Moves their boxes of particulars to the end of `root`."""
-    added = [box for sidebar in affordable(sidebars) for box in _particulars(sidebar, _DEEPEST)]
+    apart = (sidebar for sidebar in sidebars if are_apart(root, sidebar))
+    added = [box for sidebar in affordable(apart) for box in _particulars(sidebar, _DEEPEST)]
     root.extend(added)
     return added
 
 
 def _particulars(box: Element, depth: int) -> Iterator[Element]:
-    if _kind(box) > Kind.ASIDE or box.tag == "nav" or _is_tally(box):
+    if _kind(box) > Kind.ASIDE or box.tag == "nav" or is_tally(box):
         return
-    if _is_statement(box) and _has_particulars(box):
+    if is_statement(box) and _has_particulars(box):
         yield box
         return
     for part in islice(box, _MOST_PARTS) if depth else ():
@@ -99,7 +101,7 @@ def _has_particulars(box: Element) -> bool:
     return pairs > 1 and length(box) <= pairs * _LONGEST_PAIR
 
 
-def _is_statement(box: Element) -> bool:
+def is_statement(box: Element) -> bool:
     """It has words, and is no way to other pages. An address to write to or to call leads to none."""
     if not (size := length(box)) or box.matches(_NO_STATEMENT) or box.select_one(_NO_STATEMENT):
         return False
@@ -107,10 +109,10 @@ def _is_statement(box: Element) -> bool:
         contacts = sum(map(length, box.select("a[href^='mailto:'], a[href^='tel:']")))
         if linked_length(box) - contacts > size * _FEW_LINKS:
             return False
-    return not any(map(_is_tally, [box, *box.iter_elements(_PARTS)]))
+    return not any(map(is_tally, [box, *box.iter_elements(_PARTS)]))
 
 
-def _is_tally(box: Element) -> bool:
+def is_tally(box: Element) -> bool:
     """Its values differ from visit to visit, or it is about who wrote the page."""
     return _TALLY.search(_names(box)) is not None
 

@@ -1,14 +1,28 @@
 """Puts together what a browser would without fetching anything: streamed parts, and shadow roots."""
 
+import re
 from collections import defaultdict
 
-from turbohtml import Comment, Document, Element, Node
+from turbohtml import Comment, Document, Element, Node, parse
 
+_OPEN_FRAME = re.compile(r"<iframe\b[^<>]{0,2000}>(?=\s*</noscript)")
 _PLACEHOLDERS = ("B:", "P:")  # React's ids for a waiting boundary and for a part of one; "S:" is what fills them
 
 
-def assemble(document: Document) -> None:
-    templates = list(document.iter_elements("template"))
+def parse_page(html: str) -> Document:
+    document = parse(html, positions=False, allow_declarative_shadow_roots=False)
+    special = list(document.iter_elements(("template", "iframe")))
+    # An <iframe/> runs on to the page's end, but a browser with scripts never reads one in <noscript>.
+    if any(each.tag == "iframe" and "</noscript" in each.text for each in special):
+        document = parse(
+            _OPEN_FRAME.sub(r"\g<0></iframe>", html), positions=False, allow_declarative_shadow_roots=False
+        )
+        special = list(document.iter_elements("template"))
+    _assemble(document, [each for each in special if each.tag == "template"])
+    return document
+
+
+def _assemble(document: Document, templates: list[Element]) -> None:
     parts: dict[str, Element] | None = None
     for template in reversed(templates):  # inner ones first
         name = template.attr("id") or ""

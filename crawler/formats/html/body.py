@@ -1,6 +1,5 @@
 """From a page's body to its title, role and text."""
 
-import re
 from itertools import islice
 from typing import Literal, cast
 
@@ -8,37 +7,36 @@ from turbohtml import Element, Node, XPath
 
 from crawler.formats.html import wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
+from crawler.formats.html.archives import own_part
 from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, find_subtitles
-from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_forms, remove_inline_chrome
+from crawler.formats.html.beside import add_prose_beside, find_dialogs
+from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_inline_chrome
 from crawler.formats.html.code import clean_code
-from crawler.formats.html.content import content_scope, main_content, with_leads, with_opening
+from crawler.formats.html.content import content_scope, main_content, with_opening
+from crawler.formats.html.forms import remove_forms
 from crawler.formats.html.formulas import write_drawn_formulas
 from crawler.formats.html.frame import Doubt
+from crawler.formats.html.genres import genre_of, is_discussion
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.margins import find_margins
-from crawler.formats.html.markdown import Written, write_markdown
-from crawler.formats.html.measures import is_longer, unlinked_length
+from crawler.formats.html.markdown import NO_SEAMS, Written, write_markdown
+from crawler.formats.html.measures import is_longer
 from crawler.formats.html.metadata import Genre, Metadata
 from crawler.formats.html.notices import LONGEST_NOTICE, only_asks_to_sign_in, says_not_found
 from crawler.formats.html.pictures import describe_pictures
 from crawler.formats.html.scoring.evidence import Evidence
+from crawler.formats.html.spares import Spares
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.visibility import remove_invisible
-from crawler.formats.html.widgets import build_tables, part_numbers
+from crawler.formats.html.widgets import build_tables, set_apart
 from crawler.text.characters import one_line
 from crawler.text.titles import MAX_TITLE, gist, own_title
 
 PageType = Literal["document", "listing", "archive", "locked", "missing"]
 
-_OWN_TEXT = 200  # characters of prose that make a blog's home page a document
 _DIV_CLASSES = XPath("descendant::div/@class")
-_FORUM_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
-_FORUM_CLASS = re.compile(r"forum|viewtopic|thread|question-page|bbpress", re.IGNORECASE)
-_FORUM_PATH = re.compile(r"[/.](?:forums?|forumo|threads|viewtopic|showthread)[/.]|/comments/\w|/questions/\d")
-_REMARK = ":is(div, li, article, tr).comment"
-_QUESTION_MARKS = ("?", ";", "\u037e")  # the last two are Greek
-_REMARKS_SHARE = 0.6  # of the text outside links
+_SHORTEST_WITH_PROSE = 250  # characters; prose beside a shorter text would disguise an error or a placeholder
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 
@@ -54,14 +52,16 @@ class BodyReader:
         self._is_post = wordpress.is_post(self._body_classes)
         self._passwords: list[Element] = []
         self._sidebars: list[Element] = []
+        self._is_cut = False  # to an archive's description
         self._chosen = _gather(selected, body)
 
         found = self._found = Inventory(body)
         self._tags = found.tags
-        self._genre = _genre(found, metadata, self._is_post, resolver.url)
+        self._genre = genre_of(found, metadata, self._is_post, resolver.url)
+        self._dialogs = [] if self._genre.is_article else find_dialogs(found)
         build_tables(found)
         remove_invisible(found)
-        if self._is_post is None and not self._genre.is_article and _is_answered_question(found):
+        if not self._is_post and is_discussion(found, is_authored=self._is_post is False or self._genre.is_article):
             self._genre = Genre(is_article=False, is_post=False, is_forum=True)
         clean_code(found)
         write_drawn_formulas(found)
@@ -87,53 +87,69 @@ class BodyReader:
         warnings = find_warnings(self._found)
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
         subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
-        evidence = self.evidence()
-        root, doubted, headline = evidence.root, evidence.doubted, self._headline
-        if self.is_crowded and not root.closest(POST_BODY):
-            from crawler.formats.html.scoring.choice import revise_content  # a crawl of a manual never needs it
-
-            root = revise_content(evidence) or with_leads(root, headline)
-        else:
-            root = with_opening(root, headline)
-        add_annexes(root, headline)
-        if not (self._marks or self._genre.is_article):
-            add_bills_of_fare(root, self._found)
-        if "img" in self._tags:
-            describe_pictures(root, all_of_them=not self.is_crowded)
-        doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, headline)]
-        asides = self._add_asides(root, subtitles) if has_asides and (self._marks or self._sidebars) else []
-        part_numbers(root, self._found)
+        root, doubted, unlikely = self._content()
+        doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, self._headline)]
+        asides: list[Element] = []
+        if has_asides and (self._marks or self._sidebars or self._dialogs) and self._is_document(root):
+            has_text = is_longer(root, _SHORTEST_WITH_PROSE) and not root.closest(NO_SEAMS)
+            asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
+            beside = add_prose_beside(root, self._sidebars + self._dialogs, warnings) if has_text else []
+            doubts += [([element], Doubt.BESIDE) for element in beside]
+        set_apart(root, self._found)
         doubts += [([element], Doubt.AROUND) for element in asides + add_warnings(root, warnings)]
         doubts += [([element], Doubt.NAMED) for element in doubted]
-        written = write_markdown(root, self._resolver, doubts, self._genre.is_article)
+        written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
             self.role = self._role_by_text(written.text)
         return written
 
-    def _add_asides(self, root: Element, subtitles: list[Element]) -> list[Element]:
-        """They must not make a document of an error page, or of an empty one that a script fills."""
-        if not is_longer(root, LONGEST_NOTICE):
-            text = " ".join(root.text.split())
-            if not text or self._role_by_text(text) != "document":
-                return []
-        return add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
+    def _content(self) -> tuple[Element, list[Element], list[Node]]:
+        """Also the blocks in it that are named like chrome, and those that the model doubts."""
+        evidence = self.evidence()
+        root, doubted, unlikely = evidence.root, evidence.doubted, list[Node]()
+        if self._needs_model(root):
+            from crawler.formats.html.scoring.choice import revise_content  # a crawl of a manual never needs it
+
+            root, unlikely, recalled = revise_content(evidence)
+            doubted += recalled
+        elif not self._is_cut:
+            root = with_opening(root, self._headline)
+        add_annexes(root, self._headline)
+        if not (self._marks or self._genre.is_article):
+            add_bills_of_fare(root, self._found)
+        if "img" in self._tags:
+            describe_pictures(root, all_of_them=not self.is_crowded)
+        return root, doubted, unlikely
+
+    def _needs_model(self, root: Element) -> bool:
+        return self.is_crowded and self.role == "document" and not self._is_cut and not root.closest(POST_BODY)
+
+    def _is_document(self, root: Element) -> bool:
+        """What stands beside it must not make one of an error page, or of an empty one that a script fills."""
+        if is_longer(root, LONGEST_NOTICE):
+            return True
+        text = " ".join(root.text.split())
+        return bool(text) and self._role_by_text(text) == "document"
 
     def evidence(self) -> Evidence:
         """Removes the chrome, and tells what the rules make of the rest."""
-        root, doubted = self._by_rules()
-        return Evidence(self._body, self._metadata, self._genre, self.title, self._headline, root, doubted)
+        spares = Spares(are_wanted=self.is_crowded)
+        root, doubted = self._by_rules(spares)
+        again = spares.restore() if self._needs_model(root) else []
+        return Evidence(self._body, self._metadata, self._genre, self.title, self._headline, root, doubted, again)
 
-    def _by_rules(self) -> tuple[Element, list[Element]]:
+    def _by_rules(self, spares: Spares) -> tuple[Element, list[Element]]:
         """The content, and the blocks in it that are named like chrome."""
-        doubted, self._sidebars = remove_chrome(self._found, self._marks, self._headline, self._genre)
+        doubted, self._sidebars = remove_chrome(self._found, self._marks, self._headline, self._genre, spares)
         scope = content_scope(self._body, self._marks)
-        if self.role == "listing" and wordpress.is_blog_home(self._body_classes):
-            scope.remove(wordpress.POST_LOOP)
-            self.role = "document" if unlinked_length(scope) >= _OWN_TEXT else self.role
+        if self.role in ("listing", "archive") and (own := own_part(scope, self._body_classes)):
+            self.role, self._is_cut = "document", own != scope
+            if self._is_cut:
+                return own, doubted
         if "input" in self._tags:
             self._passwords = scope.select("input[type=password i]")
         if "form" in self._tags:
-            remove_forms(scope, self._headline)
+            remove_forms(scope, self._headline, spares)
         return main_content(scope, self._marks, self._headline, self._genre), doubted
 
     def _role_by_text(self, text: str) -> PageType:
@@ -143,32 +159,6 @@ class BodyReader:
         if not self._is_post and says_not_found([self.title, *list(self._headings)[:2]], text):
             return "missing"
         return "document"
-
-
-def _genre(found: Inventory, metadata: Metadata, is_post: bool | None, url: str) -> Genre:
-    addresses = f"{url} {metadata.canonical} {metadata.values.get('og:url')}"
-    is_forum = bool(
-        not _FORUM_TYPES.isdisjoint(metadata.types)
-        or (not is_post and (_FORUM_CLASS.search(found.body.attr("class") or "") or _FORUM_PATH.search(addresses)))
-        or found.select("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]")
-    )
-    # SEO plugins call every WordPress page an article.
-    return Genre(metadata.is_article if is_post is None else is_post, bool(is_post), is_forum)
-
-
-def _is_answered_question(found: Inventory) -> bool:
-    """On a page that does not say what it is. A notice may have as many comments, but asks nothing."""
-    if "comment" not in found.names or len(remarks := found.body.select(_REMARK)) < 2:
-        return False
-    if not (heading := found.body.find("h1")):
-        return False
-    paragraphs = (each for each in heading.following if isinstance(each, Element) and each.tag == "p")
-    asking = [heading, *(each for each in islice(paragraphs, 1) if not each.closest(_REMARK))]
-    if not any(each.text.rstrip().endswith(_QUESTION_MARKS) for each in asking):
-        return False
-    outer = (each for each in remarks if not (isinstance(each.parent, Element) and each.parent.closest(_REMARK)))
-    said = sum(map(unlinked_length, outer))
-    return said > unlinked_length(found.body) * _REMARKS_SHARE
 
 
 def _gather(selected: list[Element], body: Element) -> Element | None:

@@ -1,16 +1,18 @@
-"""Removes what surrounds a page's content: menus, sidebars, footers, forms, comments and the like."""
+"""Removes what surrounds a page's content: menus, sidebars, footers, comments and the like."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
-from turbohtml import Axis, Element, Node
+from turbohtml import Element, Node
 
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.items import is_part_of_item
 from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
 from crawler.formats.html.metadata import Genre
-from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, MAX_NAMES_LENGTH, Kind, kind_of_names
+from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, Kind
+from crawler.formats.html.spares import DECLARED_CHROME, Spares
+from crawler.formats.html.suspects import find_suspects
 
 POST_BODY = ".entry-content, .wp-block-post-content, .elementor-widget-theme-post-content"
 
@@ -18,7 +20,6 @@ _LANDMARKS = "main, [role=main], [itemprop~=articleBody]"
 _CONTENT_MARKS = f"{_LANDMARKS}, {POST_BODY}"
 _TEXT_BODY = f"[itemprop~=articleBody], {POST_BODY}"
 _ENCLOSURES = f"article, {_CONTENT_MARKS}"
-_DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 _WAYS_OUT = "[class*=breadcrumb i], [class*=pagination i], [class*=pager i]"
 _TEASER_TITLE = ":is(h2, h3, h4, h5) > a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
 _WIKI_STAMPS = ".dokuwiki :is(.pageId, .docInfo)"  # the name of the page's file, and who last saved it
@@ -26,27 +27,17 @@ _A_THREAD = "form, article, [class*=comment]"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
 _CAPTION = "figcaption, [class*=caption i]"
 _CREDIT = f":is(figure, {_CAPTION}) :is([class*=credit i], [class*=copyright i]):not({_CAPTION})"
-_PLAIN = Kind.PLAIN
-_BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
-_BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
-_BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
-_TELLING_TAGS = frozenset({*_BY_TAG, "header"})
-_BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
 # Notes, a quotation's source, and a chapter's table of contents.
 _PARTS_OF_TEXT = """[class*=footnote], [role=note], [role^=doc-], aside.topic, blockquote > footer,
     section > nav.contents"""
 _PARAGRAPH = "p, pre, .para, .titlepage"  # as DocBook writes them too
-_FEW_NAMES = 8
-_PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
 _MOSTLY_LINKS = 0.7
 _CREDIT_WORDS = 3
 _PRICE = re.compile(r"[€$£] ?\d[\d.,]*|\d(?:[.,]\d\d(?![\d.])| ?€)")
 _FEW_DISHES = 3
-_SHORTEST_TERMS = 6  # words
 _NEAR = 8  # siblings, white space among them
 _WRAPPERS = frozenset({"div", "section", "article", "header", "table"})
 _FEW_SUSPECTS = 50  # a page with more is no bare list of links
-_LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
 
 
 def content_marks(found: Inventory) -> list[Element]:
@@ -66,14 +57,14 @@ def remove_inline_chrome(body: Element, names: str, is_article: bool) -> None:
 
 
 def remove_chrome(
-    found: Inventory, marks: list[Element], headline: Element | None, genre: Genre
+    found: Inventory, marks: list[Element], headline: Element | None, genre: Genre, spares: Spares
 ) -> tuple[list[Element], list[Element]]:
     """A name is only a suspicion: what holds the marked content, or most of the prose, stays.
 
     So does what lies inside the content. Gives those blocks, for the site to settle, and the sidebars that went.
     """
     body = found.body
-    suspects = _suspects(found, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
+    suspects = find_suspects(found, Kind.TRIMMING if genre.is_article else Kind.ASIDE)
     if not suspects:
         return [], []
     may_be_bare_list = bool(marks) and len(suspects) < _FEW_SUSPECTS
@@ -84,34 +75,8 @@ def remove_chrome(
         if kind is Kind.REMARKS and genre.is_forum:
             del suspects[element]
         elif not (element in page.headed or element.closest("pre") or page.is_inside(element, kind)):
-            element.extract()
-    return page.settle(suspects, may_be_bare_list), page.sidebars
-
-
-def remove_forms(scope: Element, headline: Element | None) -> None:
-    """Some frameworks put the whole page in one form, and shops the product. Such a form stays."""
-    forms = list(scope.iter_elements("form"))
-    half = length(scope) / 2 if forms else 0
-    headline = headline or (scope.find("h1") if forms else None)
-    headed = headline.closest("form") if headline and headline.tag == "h1" else None
-    for form in affordable(forms):
-        own = length(form) - sum(map(length, affordable(form.iter_elements(("label", "legend")))))
-        is_page = own > half or form == headed
-        wraps_page = is_page and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
-        if wraps_page or form.select_one("[name=__VIEWSTATE]") or _only_wraps_text(form):
-            form.remove("label")
-        else:
-            form.replace_with(*filter(_states_terms, form.select("p:not(:has(input, label, a))")))
-
-
-def _only_wraps_text(form: Element) -> bool:
-    """It has nothing to fill in, as where a forum lets each post be edited in place."""
-    return form.find("p") is not None and not form.select_one("input:not([type=hidden i]), label, button")
-
-
-def _states_terms(paragraph: Element) -> bool:
-    """Such as a form's deadline or fee."""
-    return len((text := paragraph.text).split()) >= _SHORTEST_TERMS and any(map(str.isdigit, text))
+            spares.remove(element)
+    return page.settle(suspects, may_be_bare_list, spares), page.sidebars
 
 
 class _Surroundings:
@@ -127,7 +92,7 @@ class _Surroundings:
         self._is_article = genre.is_article
         self.sidebars: list[Element] = []
 
-    def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool) -> list[Element]:
+    def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool, spares: Spares) -> list[Element]:
         """Removes those that are chrome, and gives those that are left to the site."""
         doubted = []
         bills: set[Element] = set()
@@ -143,7 +108,7 @@ class _Surroundings:
             if may_be_bare_list and kind is Kind.MARGIN and _is_all_content(element):
                 continue
             if not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
-                element.extract()
+                spares.remove(element)
                 if kind is Kind.ASIDE:
                     self.sidebars.append(element)
             elif element not in self.headed:
@@ -152,7 +117,7 @@ class _Surroundings:
 
     def is_inside(self, element: Element, kind: Kind) -> bool:
         """Whether it is part of the content in spite of its name."""
-        if element.matches(_DECLARED_CHROME):
+        if element.matches(DECLARED_CHROME):
             return False
         if not self._is_article and element not in self.headed and is_part_of_item(element, kind, self.headed):
             return True
@@ -212,48 +177,6 @@ class _Surroundings:
         return self._flows[parent]
 
 
-def _suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
-    """Blocks that look like chrome, in document order."""
-    suspects = {}
-    for block in _candidates(found, least):
-        kind = kind_of_names(classes[:MAX_NAMES_LENGTH]) if (classes := block.attr("class")) else _PLAIN
-        may_tell = kind >= least or block.tag in _TELLING_TAGS or block.attr("id") or block.attr("role")
-        if may_tell and (kind := max(kind, kind_by_markup(block))) >= least:
-            suspects[block] = kind
-    return suspects
-
-
-def _candidates(found: Inventory, least: Kind) -> Iterable[Element]:
-    """A plain page has few telling classes, and asking for those is quicker than reading every block's."""
-    telling = [classes for classes in found.classes if kind_of_names(classes[:MAX_NAMES_LENGTH]) >= least]
-    names = {name for classes in telling for name in classes.split() if kind_of_names(name[:MAX_NAMES_LENGTH]) >= least}
-    if len(names) > _FEW_NAMES or not all(map(_PLAIN_NAME.fullmatch, names)):
-        return found.body.iter_elements(_BLOCKS)
-    marked = found.body.select(", ".join(["[id], [role]", *(f".{name}" for name in sorted(names))]))
-    if found.tags.isdisjoint(_TELLING_TAGS):
-        return [element for element in marked if element.tag in _BLOCKS]
-    chosen = {*marked, *found.body.iter_elements(_TELLING_TAGS)}
-    return filter(chosen.__contains__, found.body.iter_elements(_BLOCKS))
-
-
-def kind_by_markup(element: Element) -> Kind:
-    tag, id_ = element.tag, element.attr("id")
-    kind = _BY_TAG.get(tag, _PLAIN)
-    if role := element.attr("role"):
-        kind = max(kind, _BY_ROLE.get(role, _PLAIN))
-    if tag in ("header", "footer") and not element.closest("article, section, main, blockquote, figure"):
-        kind = Kind.FOREIGN if tag == "footer" else Kind.MARGIN
-    if id_ and (named := kind_of_names(id_[:MAX_NAMES_LENGTH])) > kind and not _is_chapter(element, id_):
-        kind = named
-    return kind
-
-
-def _is_chapter(element: Element, id_: str) -> bool:
-    """In a manual, ids are made from headings, and "Comments" or "Menus" are subjects like any other."""
-    heading = element.find(["h1", "h2", "h3", "h4", "h5", "h6"], axis=Axis.CHILDREN)
-    return heading is not None and heading.find("a", href=f"#{id_}") is not None
-
-
 def _with_ancestors(elements: list[Element]) -> set[Element]:
     found: set[Element] = set()
     for element in elements:
@@ -273,7 +196,7 @@ def _is_authors_box(aside: Element) -> bool:
 
 def is_bill_of_fare(element: Element) -> bool:
     """A restaurant's menu has prices, where a site's has links."""
-    if "menu" not in f"{element.attr('class')} {element.attr('id')}" or element.closest(f"header, {_DECLARED_CHROME}"):
+    if "menu" not in f"{element.attr('class')} {element.attr('id')}" or element.closest(f"header, {DECLARED_CHROME}"):
         return False
     return len(_PRICE.findall(element.text)) >= _FEW_DISHES and link_share(element) < _MOSTLY_LINKS
 

@@ -1,19 +1,23 @@
 """Tabs and accordions: what a click opens is content, and stands under its label."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 
 from turbohtml import Element, Text
 
 from crawler.formats.html.inventory import Inventory
-from crawler.formats.html.measures import affordable, link_share
+from crawler.formats.html.measures import affordable, is_longer, length, link_share
+
+QUESTION_MARKS = ("?", ";", "\u037e")  # the last two are Greek
 
 _HEADING = "h2, h3, h4, h5, h6, dt, summary"
 _CONTROLS = "button, label, [role^=tab], [aria-controls], [aria-expanded], [data-toggle], [data-bs-toggle]"
 _ROWS = ("tabbed-labels", "et_pb_tabs_controls", "ui-tabs-nav", "nav-tabs", "tabs")
 _LABELS_A_FOLD = re.compile(r"accordion|collapsible|faq|question", re.IGNORECASE)
+_TABS = re.compile(r"(?:^|[-_ ])tabs?(?:$|[-_ ])", re.IGNORECASE)
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _LONGEST_LABEL = 300
+_SHORTEST_ANSWER = 60  # characters, where nothing but the layout tells of a fold
 _NEAR = 10  # nodes
 
 
@@ -47,6 +51,37 @@ def is_opened_by_script(panel: Element) -> bool:
         if any(f"{start}{name}{start[0]}" in script for start in ("'", '"', "'#", '"#')):
             return not panel.select_one("input, nav") and link_share(panel) < 0.7
     return False
+
+
+def is_under_its_label(panel: Element) -> bool:
+    """It answers the question just before it, or is all that a box has under its heading."""
+    label = next((each for each in islice(panel.previous_siblings, _NEAR) if isinstance(each, Element)), None)
+    if not label or panel.tag not in ("div", "dd", "section") or not isinstance(box := panel.parent, Element):
+        return False
+    if len(label.text) > _LONGEST_LABEL or not is_longer(panel, _SHORTEST_ANSWER):
+        return False
+    if not _asks(label):
+        is_heading = label.matches(_HEADING) or label.select_one(_HEADING) is not None
+        if not is_heading or not _is_one_of_a_row(box) or length(box) > length(label) + length(panel):
+            return False
+    return not panel.select_one("input, nav") and link_share(panel) < 0.5
+
+
+def is_one_of_tabs(panel: Element) -> bool:
+    """It is of one make with its neighbour, in a box that is named as tabs."""
+    box = panel.parent
+    return isinstance(box, Element) and _TABS.search(box.attr("class") or "") is not None and _is_one_of_a_row(panel)
+
+
+def _is_one_of_a_row(box: Element) -> bool:
+    near = chain(islice(box.previous_siblings, 2), islice(box.next_siblings, 2))
+    names = box.attr("class")
+    return bool(names) and any(isinstance(each, Element) and each.attr("class") == names for each in near)
+
+
+def _asks(label: Element) -> bool:
+    text = label.text.rstrip().rstrip("+-\u2212 \n")  # an icon may be a sign
+    return text.endswith(QUESTION_MARKS) and len(text.split(None, 2)) > 2
 
 
 def _by_id(body: Element) -> dict[str | None, Element]:
@@ -83,12 +118,23 @@ def _drop_button(control: Element, heading: Element | None) -> None:
     if control.tag == "button" and not heading:
         if _is_named_as_label(control):
             control.tag = "div"
+        elif _is_in_sentence(control):
+            control.tag = "span"
         else:
             control.extract()
 
 
+def _is_in_sentence(control: Element) -> bool:
+    before, after = control.previous_sibling, control.next_sibling
+    if not (isinstance(before, Text) and isinstance(after, Text)) or control.closest("pre"):
+        return False
+    return before.data.rstrip()[-1:] not in ".!?…" and not after.data.isspace()
+
+
 def _is_named_as_label(control: Element) -> bool:
-    return control.tag == "button" and _LABELS_A_FOLD.search(control.attr("class") or "") is not None
+    if control.tag != "button":
+        return False
+    return bool(_LABELS_A_FOLD.search(control.attr("class") or "") or control.select_one(_HEADING))
 
 
 def _opens_text(control: Element, panel: Element) -> bool:
@@ -98,7 +144,7 @@ def _opens_text(control: Element, panel: Element) -> bool:
     if panel.matches("nav, button, form, [role=dialog], [role=menu], [role=listbox], .modal"):
         return False
     if not any(panel.stripped_strings):  # a script may fill it later, and then the label is all there is
-        return control.text.rstrip().endswith(("?", ";"))
+        return control.text.rstrip().endswith(QUESTION_MARKS)
     return (any(control.stripped_strings) and link_share(panel) < 0.7) or control.closest("main, article") is not None
 
 

@@ -3,12 +3,13 @@
 Each page has a record of its margins, the doubtful blocks of its text. The first line of the record names the page's
 language, first folder and rank. Each further line is a block: a letter for its kind, and the hash of each line of it.
 Where the text has the same line earlier, a dot and the number of those follow the hash.
+A last line of the same form may name the unlikely lines, which go only if the site is too small to have a frame.
 """
 
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 from zlib import crc32
 
@@ -17,7 +18,10 @@ _LEAST_PAGES = 3  # that have a line, before it can be the frame
 _LEAST_IN_PART = 4  # the same for one language or folder
 _ALWAYS_ENOUGH = 5  # pages, for a block that also looks like chrome
 _FRAMED_SHARE = 0.6  # of a block's characters; with less, what repeats are the labels of its own values
+_MOST_UNLIKELY = 2000  # lines
 _BUCKETS = 64
+_UNLIKELY = "u"
+TOO_FEW_PAGES = -1  # in a frame: the site cannot tell what is a page's own, and a page has something to leave out
 _NAMED = 1 << 32
 _FOLDER = re.compile(r"[^/]*//[^/]*/([^/?]*/)?")
 
@@ -27,10 +31,13 @@ class Doubt(StrEnum):
 
     AROUND = "a"  # it stands around the content
     NAMED = "n"  # it stands inside, and is named or built like chrome
+    BESIDE = "b"  # it is no part of the content, unless the site shows that it is this page's own
 
 
-def margins_of(blocks: list[tuple[str, Doubt | None]], url: str, language: str | None) -> str:
-    """The record of a page whose text is these blocks."""
+def margins_of(
+    blocks: list[tuple[str, Doubt | None]], url: str, language: str | None, unlikely: Collection[int] = ()
+) -> str:
+    """The record of a page whose text is these blocks. `unlikely` are numbers of its lines."""
     folder = found[1] or "" if (found := _FOLDER.match(url)) else ""
     rank = min(len(url), 255) << 22 | crc32(url.encode()) >> 10
     record, room = [f"{language or '-'} {crc32(folder.encode()):x} {rank:x}"], _MOST_LINES
@@ -38,17 +45,23 @@ def margins_of(blocks: list[tuple[str, Doubt | None]], url: str, language: str |
     last = max((number for number, (_, doubt) in enumerate(blocks) if doubt), default=-1)
     for text, doubt in blocks[: last + 1]:
         lines = text.split("\n")
-        if not doubt or len(lines) > 2 * room:
+        if not doubt or (len(lines) > 2 * room and doubt is not Doubt.BESIDE):
             earlier.update(lines)
             continue
-        marks = []
-        for line in filter(None, lines):
-            count = earlier.get(line, 0)
-            marks.append(f"{_hash(line):x}.{count}" if count else f"{_hash(line):x}")
-            earlier[line] = count + 1
+        marks = [_mark(line, earlier) for line in lines if line]
         room -= len(marks)
         record.append(f"{doubt} {' '.join(marks)}")
+    if 0 < len(unlikely) <= _MOST_UNLIKELY:
+        earlier.clear()
+        marks = [_mark(line, earlier) for line in "\n\n".join([text for text, _ in blocks]).split("\n")]
+        record.append(" ".join([_UNLIKELY, *(marks[number] for number in sorted(unlikely))]))
     return "\n".join(record)
+
+
+def _mark(line: str, earlier: Counter[str]) -> str:
+    count = earlier.get(line, 0)
+    earlier[line] = count + 1
+    return f"{_hash(line):x}.{count}" if count else f"{_hash(line):x}"
 
 
 def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> frozenset[int]:
@@ -59,8 +72,10 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
     parts: dict[tuple[str, str], int] = {}
     part_of, ranks, pages = array("L"), array("L"), 0
     sightings = [array("Q") for _ in range(_BUCKETS)]  # so that only a few are objects at any time
+    needs_site = False
     for record in margins:
         pages += 1
+        needs_site |= pages < _LEAST_PAGES and _needs_site(record)
         if not record:
             continue
         language, folder, rank = record.partition("\n")[0].split()
@@ -71,24 +86,30 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
     groups = [(language, f"/{folder}", f"{language}/{folder}") for language, folder in parts]
     sizes = _by_group(part_of, groups)
     at_start = {key for record in of_start_pages for key in _keys(record)}
-    frame = set()
+    frame = {TOO_FEW_PAGES} if needs_site and pages < _LEAST_PAGES else set()
+    for key, found in _repeated(sightings):
+        if _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
+            frame.add(key)
+            if key < _NAMED and key not in at_start:
+                frame.add(_kept_by(key, min(ranks[n] for n in found)))
+    return frozenset(frame)
+
+
+def _repeated(sightings: "list[array[int]]") -> Iterator[tuple[int, list[int]]]:
+    """Each key that several pages have, with their numbers."""
     for bucket in sightings:
         owners = defaultdict(list)
         for sighting in bucket:
             owners[sighting >> 31].append(sighting & 0x7FFFFFFF)
-        for key, found in owners.items():
-            if len(found) > 1 and _is_frame(
-                key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes
-            ):
-                frame.add(key)
-                if key < _NAMED and key not in at_start:
-                    frame.add(_kept_by(key, min(ranks[n] for n in found)))
-    return frozenset(frame)
+        yield from (pair for pair in owners.items() if len(pair[1]) > 1)
 
 
-def without_frame(text: str, margins: str, frame: frozenset[int], *, is_start_page: bool) -> str:
+def without_frame(
+    text: str, margins: str, frame: frozenset[int], *, is_start_page: bool, keep_unlikely: bool = False
+) -> str:
     """`text` may have been edited since `margins` was made. It only ever loses lines, and never all of them."""
-    if not frame or "\n" not in margins or frame.isdisjoint(_keys(margins)):
+    is_alone = TOO_FEW_PAGES in frame
+    if not frame or "\n" not in margins or (not is_alone and frame.isdisjoint(_keys(margins))):
         return text
     head, *blocks = margins.split("\n")
     rank = int(head.rpartition(" ")[2], 16)
@@ -98,19 +119,35 @@ def without_frame(text: str, margins: str, frame: frozenset[int], *, is_start_pa
         if line:
             places[_hash(line)].append(number)
     dropped: set[int] = set()
-    for block in blocks:
-        doubt, *marks = block.split()
-        if is_start_page and doubt == Doubt.AROUND:
-            continue
-        repeated = {}
-        for mark in marks:
-            digits, _, count = mark.partition(".")
-            key = int(digits, 16)
-            if len(places[key]) > (index := int(count or 0)):
-                named = key | _NAMED in frame and doubt == Doubt.NAMED
-                repeated[places[key][index]] = named or (key in frame and _kept_by(key, rank) not in frame)
-        dropped.update(_framed(repeated, lines))
+    for doubt, *marks in map(str.split, blocks):
+        keys = _found(marks, places)
+        if doubt == _UNLIKELY:
+            dropped.update(keys if is_alone and not keep_unlikely else ())
+        elif doubt == Doubt.BESIDE and is_alone:
+            dropped.update(keys)
+        elif doubt != Doubt.AROUND or not is_start_page:
+            dropped.update(_framed({n: _is_repeated(key, doubt, frame, rank) for n, key in keys.items()}, lines))
     return _without(lines, dropped) or text if dropped else text
+
+
+def _found(marks: list[str], places: defaultdict[int, list[int]]) -> dict[int, int]:
+    """The keys of those lines that the text still has, by their numbers."""
+    found = {}
+    for mark in marks:
+        digits, _, count = mark.partition(".")
+        key, index = int(digits, 16), int(count or 0)
+        if len(places[key]) > index:
+            found[places[key][index]] = key
+    return found
+
+
+def _is_repeated(key: int, doubt: str, frame: frozenset[int], rank: int) -> bool:
+    """And not left to the page of this rank."""
+    return (doubt != Doubt.AROUND and key | _NAMED in frame) or (key in frame and _kept_by(key, rank) not in frame)
+
+
+def _needs_site(record: str) -> bool:
+    return f"\n{_UNLIKELY} " in record or f"\n{Doubt.BESIDE} " in record
 
 
 def _hash(line: str) -> int:
@@ -119,8 +156,9 @@ def _hash(line: str) -> int:
 
 def _keys(record: str) -> set[int]:
     return {
-        int(mark.partition(".")[0], 16) | (_NAMED if block[0] == Doubt.NAMED else 0)
+        int(mark.partition(".")[0], 16) | (0 if block[0] == Doubt.AROUND else _NAMED)
         for block in record.split("\n")[1:]
+        if block[0] != _UNLIKELY
         for mark in block[2:].split()
     }
 
@@ -155,7 +193,11 @@ def _framed(repeated: dict[int, bool], lines: list[str]) -> list[int]:
         return []
     if any(lines[number].lstrip().startswith("```") for number in repeated):
         return []
-    # What the page has of its own keeps its heading, its label and its table.
+    return _not_needed(repeated, lines)
+
+
+def _not_needed(repeated: dict[int, bool], lines: list[str]) -> list[int]:
+    """What the page has of its own keeps its heading, its label and its table."""
     going, needed, in_table = [], False, False
     for number in sorted(repeated, reverse=True):
         line = lines[number]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -19,6 +19,7 @@ from crawler.formats.html.lists import label_items
 from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.scripted import href_of
 from crawler.formats.html.tables import square_tables
+from crawler.formats.html.unlikely_lines import lines_missing
 from crawler.text.characters import printable
 from crawler.text.titles import useful_link_text
 
@@ -53,7 +54,8 @@ _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↩\ufe0e", "↑"
 _FENCE = "```"
 _SEAM = "\ufdd0"  # a noncharacter; with a letter, it is a paragraph before and after each doubtful block
 _SEAMS = re.compile(f"{_SEAM}.")
-_NO_SEAMS = "li, dd, dt, td, th, blockquote, pre, code, a, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, table, s, del"
+_OPENINGS = tuple(f"{doubt}\n" for doubt in Doubt)
+NO_SEAMS = "li, dd, dt, td, th, blockquote, pre, code, a, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, table, s, del"
 _SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
 _EMPTY_BLOCK = rf"(?!---\n)[ >]*+(?:[-*+#\\ ]|{_SPACER})++"
 _EMPTY_LINE = re.compile(rf"\n(?:(?=\n\n)|\n{_EMPTY_BLOCK}(?=\n\n)|{_EMPTY_BLOCK}(?=\n))")
@@ -72,14 +74,19 @@ class Written(NamedTuple):
     prose: str  # the text without its code blocks, which are in no language
     links: str  # the targets of the links as the page writes them, one a line
     blocks: list[tuple[str, Doubt | None]]  # the text in parts
+    unlikely: frozenset[int]  # the numbers of the lines that the model doubts
 
 
 def write_markdown(
-    root: Element, resolver: LinkResolver, doubts: Iterable[tuple[list[Node], Doubt]] = (), is_article: bool = False
+    root: Element,
+    resolver: LinkResolver,
+    doubts: Iterable[tuple[list[Node], Doubt]] = (),
+    is_article: bool = False,
+    unlikely: Sequence[Node] = (),
 ) -> Written:
-    """`doubts` are runs of siblings that are to be parts of their own."""
+    """`doubts` are runs of siblings that are to be parts of their own. The lines of `unlikely` are noted."""
     for run, doubt in doubts:
-        if isinstance(parent := run[0].parent, Element) and not parent.closest(_NO_SEAMS):
+        if isinstance(parent := run[0].parent, Element) and not parent.closest(NO_SEAMS):
             run[0].insert_before(Element("p", None, [Text(_SEAM + doubt)]))
             run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
     special: defaultdict[str, list[Element]] = defaultdict(list)
@@ -100,7 +107,22 @@ def write_markdown(
     if not is_normalized("NFC", text):  # turbohtml's test takes under half the time of unicodedata's
         _compose_accents(root)
         text = root.to_markdown(_STYLE)
-    parts = f"\n\n{printable(text)}\n\n".split(_FENCE)
+    prose, blocks = _in_blocks(text, is_article)
+    text = "\n\n".join([piece for piece, _ in blocks])
+    missing = frozenset[int]()
+    if unlikely:
+        for node in unlikely:
+            node.extract()
+        rest = _in_blocks(root.to_markdown(_STYLE), is_article)[1]
+        missing = lines_missing(text, "\n".join([piece for piece, _ in rest]))
+    if _SEAM in prose:
+        prose = _SEAMS.sub("", prose.partition(_SEAM + Doubt.BESIDE)[0])
+    return Written(text if text.strip("->\n ") else "", prose, "\n".join(written), blocks, missing)
+
+
+def _in_blocks(markdown: str, is_article: bool) -> tuple[str, list[tuple[str, Doubt | None]]]:
+    """The prose, and the text in parts."""
+    parts = f"\n\n{printable(markdown)}\n\n".split(_FENCE)
     prose = _tidy("\0".join(parts[::2]))
     if is_article:
         prose = without_fillers(prose)
@@ -109,13 +131,7 @@ def write_markdown(
     while blocks and blocks[-1][0].endswith("---") and blocks[-1][0][-4:-3] in "\n":
         piece, doubted = blocks.pop()
         blocks += [(piece, doubted)] if (piece := piece[:-3].rstrip()) else []
-    text = "\n\n".join([piece for piece, _ in blocks])
-    return Written(
-        text if text.strip("->\n ") else "",
-        _SEAMS.sub("", prose) if _SEAM in prose else prose,
-        "\n".join(written),
-        blocks,
-    )
+    return prose, blocks
 
 
 def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
@@ -124,11 +140,11 @@ def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
     yield first, None
     inside: list[Doubt] = []
     for piece in rest:
-        if piece[:2] in ("a\n", "n\n"):
+        if piece[:2] in _OPENINGS:
             inside.append(Doubt(piece[0]))
         elif inside:
             inside.pop()
-        yield piece[1:] if piece[:2] in ("a\n", "n\n", "-\n", "-") else piece, inside[-1] if inside else None
+        yield piece[1:] if piece[:2] in (*_OPENINGS, "-\n", "-") else piece, inside[-1] if inside else None
 
 
 def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from zlib import crc32
 
-from turbohtml import Element, parse
+from turbohtml import Element
 
 from crawler.core.steps import Steps, at_once
-from crawler.formats.html.assembly import assemble
+from crawler.formats.html.assembly import parse_page
 from crawler.formats.html.body import BodyReader, PageType
 from crawler.formats.html.directives import BOT_NAME
 from crawler.formats.html.frame import margins_of
@@ -58,9 +58,8 @@ def read_page(
 def read_page_in_steps(
     html: str, url: str, encoding: str, refresh: str | None, selectors: Selectors | None, agent: str
 ) -> Steps[Page]:
-    document = parse(html, positions=False, allow_declarative_shadow_roots=False)
+    document = parse_page(html)
     yield
-    assemble(document)
     metadata = read_metadata(document, agent)
     metadata.refresh = (parse_refresh(refresh) if refresh else None) or metadata.refresh
     resolver = LinkResolver(url, metadata.base, encoding, metadata.on_wordpress)
@@ -95,7 +94,7 @@ def read_page_in_steps(
         published=metadata.published,
         modified=metadata.modified,
         wordpress_api=resolver.url_for(metadata.wordpress_api),
-        margins=margins_of(written.blocks, url, language) if text else "",
+        margins=margins_of(written.blocks, url, language, written.unlikely) if text else "",
         matched=matched,
         feeds=_urls(metadata.feeds, resolver),
         alternates={to: code for href, code in metadata.alternates.items() if (to := resolver.url_for(href))},

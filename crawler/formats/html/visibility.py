@@ -4,10 +4,10 @@ import re
 
 from turbohtml import Element
 
-from crawler.formats.html.folds import is_opened_by_script, unfold
+from crawler.formats.html.folds import is_one_of_tabs, is_opened_by_script, is_under_its_label, unfold
 from crawler.formats.html.formulas import write_formulas
 from crawler.formats.html.inventory import UNSEEN_TAGS, Inventory
-from crawler.formats.html.measures import affordable, is_longer, length
+from crawler.formats.html.measures import affordable, is_longer, length, unlinked_length
 from crawler.formats.html.names import MAX_NAMES_LENGTH
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.pictures import name_icons
@@ -21,6 +21,7 @@ _UNFOLDS = re.compile(
 _MAY_HIDE = re.compile(r"hid|none|only|visible|no[-_]")
 _STRIKE = "line-through"
 _STRUCK_BY_CLASS = f":is(.{_STRIKE}, .text-decoration-{_STRIKE}):not([style*={_STRIKE}])"
+_MOST_BESIDE = 100  # characters outside links
 _MOST_COPIES = 200  # each is looked for in the whole text
 
 
@@ -59,8 +60,19 @@ def _remove_hidden(element: Element) -> None:
         return
     if element.tag in ("td", "th") and "visibility" in (element.attr("style") or ""):
         element.clear()  # it keeps its place, and so do the cells after it
-    elif not is_opened_by_script(element):
+    elif not any(
+        opens(element) for opens in (is_opened_by_script, is_under_its_label, is_one_of_tabs, _is_all_there_is)
+    ):
         element.extract()
+
+
+def _is_all_there_is(hidden: Element) -> bool:
+    """No page is meant to stay blank, so a script will show it."""
+    if not is_longer(hidden, LONGEST_NOTICE) or not (scope := hidden.closest("main, [role=main], body")):
+        return False
+    if len(hidden.text) * 2 < len(scope.text) or unlinked_length(scope) - unlinked_length(hidden) > _MOST_BESIDE:
+        return False
+    return sum(map(length, scope.iter_elements("p"))) == sum(map(length, hidden.iter_elements("p", True)))
 
 
 def _keep_one_screen(body: Element, classes: set[str]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Text
 
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.measures import affordable, length
@@ -12,6 +12,7 @@ _COUNTERS = ", ".join(f"[{name}]" for name in _COUNTER_ENDS)
 _NUMBER = re.compile(r"\d[\d.,]*")
 _IN_PROSE = "span:not(.pre, pre span, :has(> span))"  # code has thousands
 _MAY_SET_APART = re.compile(r"badge|price|cost|count|flex|grid|date|day|year|time|amount|value|cell|col-")
+_MAY_STAND_APART = re.compile(r"\d|[A-Z\u0386-\u03a9\u0410-\u042f]\w")  # a number, or a word with a capital
 _ROWS = re.compile(r"flex|grid")
 _STYLED_RUN = re.compile(r"(?:c|s|T|font)\d+\b|.*TextRun")  # editors cut a text anywhere, and number their styles
 
@@ -49,11 +50,11 @@ def _as_cell(cell: Element) -> Element:
     return cell
 
 
-def part_numbers(root: Element, found: Inventory) -> None:
-    """A style sheet sets a price or a count apart from its neighbour. Without it, Room 1 with 14 seats is Room 114."""
+def set_apart(root: Element, found: Inventory) -> None:
+    """As a style sheet does with a price, a count or a name. Otherwise Room 1 with 14 seats is Room 114."""
     if not _MAY_SET_APART.search(found.names):  # which spares a manual the search
         return
-    for span in [each for each in root.select(_IN_PROSE) if each.text[:1].isdigit()]:
+    for span in [each for each in root.select(_IN_PROSE) if _MAY_STAND_APART.match(each.text)]:
         while span.previous_sibling is None and isinstance(outer := span.parent, Element) and outer.tag == "span":
             span = outer
         before = span.previous_sibling
@@ -63,8 +64,10 @@ def part_numbers(root: Element, found: Inventory) -> None:
             span.insert_before(Text(" "))
 
 
-def _stands_apart(before: Node, span: Element) -> bool:
+def _stands_apart(before: Element | Text, span: Element) -> bool:
     if span.closest("pre, code") or not isinstance(parent := span.parent, Element):
+        return False
+    if not span.text[0].isdigit() and (len(before.text) < 2 or not isinstance(before, Element)):  # as after a drop cap
         return False
     if _ROWS.search(f"{parent.attr('class')} {parent.attr('style')}"):
         return True

@@ -5,7 +5,6 @@ from typing import Literal
 
 API_RELATION = "https://api.w.org/"
 PASSWORD_FORM = "form.post-password-form"
-POST_LOOP = ".hentry, article, .wp-block-query, .type-post, .post"
 
 _MACHINERY = re.compile(
     r"""/(?: wp-(?:login|signup|register|activate|trackback|comments-post|cron)\.php | xmlrpc\.php
@@ -37,10 +36,5 @@ def role_of(body_classes: list[str], url: str) -> Literal["document", "listing",
 
 
 def is_post(body_classes: list[str]) -> bool | None:
-    """Whether a single document is a blog post, or None where the classes do not tell."""
-    return "single-post" in body_classes if "single" in body_classes or "page" in body_classes else None
-
-
-def is_blog_home(body_classes: list[str]) -> bool:
-    """The first page of the newest posts, around which a theme may put text of the site's own."""
-    return "blog" in body_classes and "home" in body_classes and "paged" not in body_classes
+    """Whether a page is a blog post, or None where the classes do not tell."""
+    return None if {"single", "page", "archive"}.isdisjoint(body_classes) else "single-post" in body_classes

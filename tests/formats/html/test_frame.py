@@ -5,7 +5,7 @@ import random
 import pytest
 
 from crawler.formats.html.frame import Doubt, learn_frame, margins_of, without_frame
-from crawler.formats.html.page import read_page
+from crawler.formats.html.page import Page, read_page
 
 SITE = "https://example.org"
 MOTTO = "The union of the harbour town, since 1974."
@@ -30,6 +30,11 @@ def texts(pages: dict[str, str]) -> dict[str, str]:
     return {
         path: without_frame(page.text, page.margins, frame, is_start_page=path == "/") for path, page in read.items()
     }
+
+
+def alone(page: Page) -> str:
+    """What a crawl keeps of it where the site has no other page."""
+    return without_frame(page.text, page.margins, learn_frame([page.margins]), is_start_page=True)
 
 
 def site(layout: str, size: int, folder: str = "/") -> dict[str, str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from crawler.formats.html.page import read_page
+from tests.formats.html.test_frame import alone
 
 PROSE = "Students of the first year may enrol in the winter courses at the office until the end of next week."
 PARAGRAPHS = f"<p>{PROSE}</p>" * 4
@@ -36,7 +37,7 @@ WITHIN_LINES_OF_ARTICLES = "byline timestamp cat-links tags-links tooltip-text"
 
 
 def text_of(html: str) -> str:
-    return read_page(html, "https://example.org/page").text
+    return alone(read_page(html, "https://example.org/page"))
 
 
 def beside_text(name: str, head: str = "") -> str:

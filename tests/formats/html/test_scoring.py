@@ -5,10 +5,11 @@ from math import exp
 
 import pytest
 
-from crawler.formats.html.page import read_page
+from crawler.formats.html.page import Page, read_page
 from crawler.formats.html.scoring import choice
 from crawler.formats.html.scoring.features import Features
 from crawler.formats.html.scoring.forest import Forest
+from tests.formats.html.test_frame import alone
 
 CROWD = "".join(f"<div class=grid-{number}></div>" for number in range(40))
 SENTENCE = "Students of year {} may enrol in the winter courses at the office, until the end of next week. "
@@ -19,8 +20,12 @@ TEASERS = "".join(
 )
 
 
+def read(body: str, head: str = "") -> Page:
+    return read_page(f"<title>Enrolment</title>{head}<body>{CROWD}{body}", "https://example.org/page")
+
+
 def text_of(body: str, head: str = "") -> str:
-    return read_page(f"<title>Enrolment</title>{head}<body>{CROWD}{body}", "https://example.org/page").text
+    return read(body, head).text
 
 
 def test_the_forest_gives_what_a_walk_down_each_tree_gives():
@@ -65,6 +70,23 @@ def test_teasers_after_the_text_go(long_blocks_only):
 def test_the_pages_own_block_stays_whatever_the_model_thinks(block, layout, long_blocks_only):
     content = layout.format(own=block, text=f"<div>{PARAGRAPHS}</div>")
     assert "Own 5" in text_of(f"<main><h1>Enrolment</h1>{content}</main>")
+
+
+@pytest.mark.parametrize("head", ["", "<meta property=og:type content=article>"])
+def test_a_page_alone_loses_unlikely_blocks_only_outside_its_text(head, long_blocks_only):
+    inside = "<div class=x><div>Teacher</div><div>A. Teacher</div></div>"
+    after = (
+        "<div class=y><div><p>Thanks for reading.</div><div><table><tr><th>Day<th>Room<tr><td>1<td>B12</table></div>"
+    )
+    page = read(f"<article><h1>Enrolment</h1><div>{PARAGRAPHS}{inside}{PARAGRAPHS}{after}</div></article>", head)
+    assert "Thanks for reading.\n\n" in page.text and "A. Teacher" in page.text and "B12" in page.text
+    assert alone(page) == page.text.replace("Thanks for reading.\n\n", "")
+
+
+def test_the_model_takes_back_content_that_is_named_like_chrome(long_blocks_only):
+    boxes = f"<div class=filter-menu><p>Own. {SENTENCE * 3}</div><div class=share>{'Pass it on. ' * 9}</div>"
+    text = text_of(f"<div><h1>Enrolment</h1><div>{PARAGRAPHS}</div></div>{boxes}<nav><p>Menu. {SENTENCE * 3}</nav>")
+    assert "Own." in text and "Pass it on" not in text and "Menu." not in text
 
 
 def test_a_forum_keeps_each_answer_without_its_buttons():

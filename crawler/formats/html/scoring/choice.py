@@ -1,7 +1,8 @@
 """Revises what the rules took for a crowded page's content.
 
 The model may add any block. Of those that the rules kept it may drop few kinds, however sure it is: links and boxes of
-teasers before or after the text, buttons that the page repeats, and what surrounds the posts of a forum.
+teasers before or after the text, buttons that the page repeats, and what surrounds the posts of a forum. Other blocks
+it may only call unlikely.
 """
 
 from collections import Counter
@@ -9,23 +10,31 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
+from typing import NamedTuple
 
 import orjson
-from turbohtml import Element
+from turbohtml import Element, Node
 
-from crawler.formats.html.measures import links_to_files
+from crawler.formats.html.content import with_leads
+from crawler.formats.html.scoring.chances import Chances, has_files, holder, is_link, with_labels
 from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.scoring.features import features_of
 from crawler.formats.html.scoring.forest import Forest
-from crawler.formats.html.scoring.outline import HEADINGS, Block, Box, outline
+from crawler.formats.html.scoring.outline import Box, outline
+from crawler.formats.html.scoring.pruning import around, others
+from crawler.formats.html.scoring.unlikely import without_unlikely
 
 _MOST_BLOCKS = 3000  # a longer page is left to the rules
-_MISSED_SHARE = 0.6  # of an article's prose
-_LONGEST_NUMBER = 4  # characters
-_MOSTLY_LINKS = 0.7
+_MISSED_SHARE = 0.6  # of an article's text
 _TEASER_LINKS = 3  # a box of teasers has at least so many,
 _TEASER_LINK_SHARE = 0.15  # with this share of its text,
 _TEASER_CHANCE = 0.2  # and at most this chance of being content
+
+
+class Revision(NamedTuple):
+    root: Element  # holds the content, and nothing else
+    unlikely: list[Node]  # in it
+    recalled: list[Element]  # the chrome that was taken back
 
 
 @cache
@@ -34,122 +43,90 @@ def shipped_forest() -> Forest:
     return Forest(model["trees"], model["unit"])
 
 
-def revise_content(evidence: Evidence) -> Element | None:
-    """The element that holds the content, with nothing else left in it, or None where the rules were right."""
+def revise_content(evidence: Evidence) -> Revision:
     boxes, blocks = outline(evidence)
     if not 0 < len(blocks) <= _MOST_BLOCKS:
-        return None
-    chances = list(shipped_forest().chances(features_of(boxes, blocks, evidence)))
-    kept = choose(boxes, blocks, chances, evidence)
-    if evidence.genre.is_article and not evidence.genre.is_forum:  # the rules cut an article closer than the model
-        sizes = [(block.prose, block.box.verdict) for block, stays in zip(blocks, kept, strict=True) if stays]
-        if sum(size for size, verdict in sizes if not verdict) <= sum(size for size, _ in sizes) * _MISSED_SHARE:
-            return None
-    return _prune(boxes[0], blocks, kept)
+        return _as_the_rules_say(evidence, [])
+    found = list(shipped_forest().chances(features_of(boxes, blocks, evidence)))
+    chances, is_forum = Chances(boxes, blocks, found, evidence.headline), evidence.genre.is_forum
+    kept = _choose(chances, is_forum)
+    if evidence.genre.is_article and not is_forum and not _rules_missed_most(chances, kept):  # they cut it closer
+        shown = without_unlikely(chances, [bool(block.box.verdict) for block in blocks])
+        root = next(box for box in boxes if box.verdict)
+        return _as_the_rules_say(evidence, list(others(root, blocks, shown)))
+    root = around(boxes[0], kept)
+    unlikely = [] if is_forum else list(others(root, blocks, without_unlikely(chances, kept)))
+    for node in list(others(root, blocks, kept)):
+        node.extract()
+    recalled = []
+    for spare in evidence.spares:
+        if root.element in spare.ancestors:
+            recalled.append(spare)
+        elif spare != root.element and spare not in root.element.ancestors:
+            spare.extract()
+    return Revision(root.element, unlikely, recalled)
 
 
-def choose(boxes: list[Box], blocks: list[Block], chances: list[float], evidence: Evidence) -> list[bool]:
+def _as_the_rules_say(evidence: Evidence, unlikely: list[Node]) -> Revision:
+    for spare in evidence.spares:
+        spare.extract()
+    return Revision(with_leads(evidence.root, evidence.headline), unlikely, [])
+
+
+def _rules_missed_most(chances: Chances, kept: list[bool]) -> bool:
+    sizes = [(len(block.text), block.box.verdict) for block, stays in zip(chances.blocks, kept, strict=True) if stays]
+    return sum(size for size, verdict in sizes if not verdict) > sum(size for size, _ in sizes) * _MISSED_SHARE
+
+
+def _choose(chances: Chances, is_forum: bool) -> list[bool]:
     """Whether each block stays."""
-    likely = _likely(blocks, chances)
-    own = _running_text(blocks, likely)
-    if evidence.genre.is_forum:
-        own = [a or b for a, b in zip(own, _like_posts(blocks, likely), strict=True)]
-    else:
-        own = [a or not b for a, b in zip(own, _leading_away(boxes, blocks, chances, likely, evidence), strict=True)]
+    blocks = chances.blocks
+    belongs = _like_posts(chances) if is_forum else [not away for away in _leading_away(chances)]
     repeats = Counter(block.text for block in blocks)
     kept = []
-    for block, is_likely, is_own in zip(blocks, likely, own, strict=True):
-        is_button = repeats[block.text] > 1 and _is_link(block)
-        kept.append(is_likely or bool(block.box.verdict and ((is_own and not is_button) or _has_files(block))))
-    for number in reversed(range(len(blocks) - 1)):  # what stays keeps its heading, and a footnote its number
-        block = blocks[number]
-        is_label = block.box.tag in HEADINGS or (len(block.text) <= _LONGEST_NUMBER and block.text[0].isdigit())
-        kept[number] |= kept[number + 1] and is_label and bool(block.box.verdict)
-    return kept
+    for block, is_likely, *reasons in zip(blocks, chances.likely, _running_text(chances), belongs, strict=True):
+        is_own = any(reasons) and not (repeats[block.text] > 1 and is_link(block))
+        kept.append(is_likely or bool(block.box.verdict and (is_own or has_files(block))))
+    return with_labels(blocks, kept, [bool(block.box.verdict) for block in blocks])
 
 
-def _likely(blocks: list[Block], chances: list[float]) -> list[bool]:
-    """A block raises the expected F1 if its chance is over half of the best F1 that can be expected."""
-    ranked = sorted(zip(chances, (len(block.text) for block in blocks), strict=True), reverse=True)
-    content = list(accumulate(chance * size for chance, size in ranked))
-    sizes = accumulate(size for _, size in ranked)
-    least = max(found / (size + content[-1]) for found, size in zip(content, sizes, strict=True))
-    return [chance >= min(least, ranked[0][0]) for chance in chances]
-
-
-def _running_text(blocks: list[Block], likely: list[bool]) -> list[bool]:
+def _running_text(chances: Chances) -> list[bool]:
     """Whatever shares a box with a likely paragraph."""
-    holders = {_holder(block) for block, is_likely in zip(blocks, likely, strict=True) if is_likely and block.prose}
-    steps = [0] * (len(blocks) + 1)
-    for box in holders:
+    steps = [0] * (len(chances.blocks) + 1)
+    for box in set(map(holder, chances.paragraphs())):
         if box.parent:
             steps[box.first] += 1
             steps[box.end] -= 1
     return [depth > 0 for depth in accumulate(steps[:-1])]
 
 
-def _like_posts(blocks: list[Block], likely: list[bool]) -> list[bool]:
+def _like_posts(chances: Chances) -> list[bool]:
     """An answer of two words is built like the long ones."""
-    makes = [(block.box.tag, block.box.classes, (block.box.parent or block.box).classes) for block in blocks]
-    posts = {make for make, block, is_likely in zip(makes, blocks, likely, strict=True) if is_likely and block.prose}
-    return [make in posts for make in makes]
+
+    def make(box: Box) -> tuple[str, str, str]:
+        return box.tag, box.classes, (box.parent or box).classes
+
+    posts = {make(block.box) for block in chances.paragraphs()}
+    return [make(block.box) in posts for block in chances.blocks]
 
 
-def _leading_away(
-    boxes: list[Box], blocks: list[Block], chances: list[float], likely: list[bool], evidence: Evidence
-) -> list[bool]:
-    """Links and teasers outside the text, which runs from the headline to the last likely block."""
-    first = min([likely.index(True), *(box.first for box in boxes if box.element == evidence.headline)])
-    end = len(likely) - likely[::-1].index(True)
-    away = [not first <= number < end and _is_link(block) for number, block in enumerate(blocks)]
-    for box in _outside(boxes[0], first, end):
-        part = slice(box.first, box.end)
-        content = sum(chance * len(block.text) for chance, block in zip(chances[part], blocks[part], strict=True))
-        is_linked = sum(block.links for block in blocks[part]) >= _TEASER_LINKS
-        if is_linked and box.linked >= box.size * _TEASER_LINK_SHARE and content < box.size * _TEASER_CHANCE:
-            away[part] = [True] * (box.end - box.first)
+def _leading_away(chances: Chances) -> list[bool]:
+    """Links and teasers outside the text."""
+    blocks, text = chances.blocks, chances.whole_text()
+    away = [number not in text and is_link(block) for number, block in enumerate(blocks)]
+    for box in _outside(chances.boxes[0], text):
+        is_linked = sum(block.links for block in blocks[box.first : box.end]) >= _TEASER_LINKS
+        if is_linked and box.linked >= box.size * _TEASER_LINK_SHARE and chances.of_box(box) < _TEASER_CHANCE:
+            away[box.first : box.end] = [True] * (box.end - box.first)
     return away
 
 
-def _outside(body: Box, first: int, end: int) -> Iterator[Box]:
+def _outside(body: Box, text: range) -> Iterator[Box]:
     """The widest boxes that hold none of these blocks."""
     waiting = [body]
     while waiting:
         box = waiting.pop()
-        if box.end <= first or box.first >= end:
+        if box.end <= text.start or box.first >= text.stop:
             yield box
-        elif box.first < first or box.end > end:
+        elif box.first < text.start or box.end > text.stop:
             waiting += box.children
-
-
-def _holder(block: Block) -> Box:
-    return block.box.parent or block.box if block.nodes[0] == block.box.element else block.box
-
-
-def _is_link(block: Block) -> bool:
-    return block.linked >= len(block.text) * _MOSTLY_LINKS
-
-
-def _has_files(block: Block) -> bool:
-    return block.links > 0 and any(isinstance(node, Element) and links_to_files(node) for node in block.nodes)
-
-
-def _prune(body: Box, blocks: list[Block], kept: list[bool]) -> Element:
-    before = [0, *accumulate(kept)]
-    root = body
-    while inner := [box for box in root.children if before[box.end] - before[box.first] == before[-1]]:
-        if not inner[0].children or inner[0].tag in ("ul", "ol", "dl", "blockquote"):
-            break
-        root = inner[0]
-    for block, stays in zip(blocks[root.first : root.end], kept[root.first : root.end], strict=True):
-        box = block.box
-        if stays:
-            continue
-        if before[box.end] > before[box.first]:  # it stands loose beside others
-            for node in block.nodes:
-                node.extract()
-            continue
-        while box.parent and before[box.parent.end] == before[box.parent.first]:
-            box = box.parent
-        box.element.extract()
-    return root.element

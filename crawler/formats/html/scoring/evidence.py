@@ -8,10 +8,11 @@ from crawler.formats.html.metadata import Genre, Metadata
 
 
 class Evidence(NamedTuple):
-    body: Element  # without its chrome
+    body: Element
     metadata: Metadata
     genre: Genre
     title: str
     headline: Element | None
     root: Element  # of the content, by the rules
     doubted: list[Element]  # named like chrome, and kept
+    spares: list[Element]  # removed as chrome, and put back for the model

@@ -20,9 +20,11 @@ _PLACE_BITS = {tag: 1 << place for place, tag in enumerate(_PLACES)}
 _IN_POST = 1 << len(_PLACES)
 _WORD = re.compile(r"\w{3,}")
 _DIGIT = re.compile(r"\d")
+_CAPITAL = re.compile(r"[A-Z\u0391-\u03a9\u0410-\u042f]")
 _PRICE = re.compile(r"[$€£¥₹]")
 _ENDINGS = dict.fromkeys('.。!”"»)', 3) | dict.fromkeys("?;？", 2) | {":": 1, "…": -1, "→": -2, "›": -2, ">": -2}
 _SCHEMAS = (("Product", "ProductGroup"), ("ItemList", "CollectionPage"), ("FAQPage",), ("NewsArticle",))
+_START = 200  # characters of a block that are read
 _GROWTH = 1.3  # what a box must add to count as the next wider one
 
 
@@ -78,6 +80,10 @@ class _Page:
         self.prose_before = [0, *accumulate(block.prose for block in blocks)]
         self.headings_before = [0, *accumulate(block.box.tag in HEADINGS for block in blocks)]
         self.prices_before = [0, *accumulate(_PRICE.search(block.text) is not None for block in blocks)]
+        self.questions_before = [0, *accumulate(block.text[-1] == "?" for block in blocks)]
+        self.words = [set(_WORD.findall(block.text[:_START].lower())) for block in blocks]
+        self.title = set(_WORD.findall(evidence.title.lower()))
+        self.on_topic_before = [0, *accumulate(not self.title.isdisjoint(words) for words in self.words)]
         self.densest = max(boxes, key=lambda box: box.own_prose * (4 if box.verdict else 1))
         headlines = [box.first for box in boxes if box.element == evidence.headline]
         self.has_headline = len(headlines)
@@ -97,6 +103,23 @@ class _Page:
             metadata.published is not None,
             self.has_headline,
             *(within & bit > 0 for bit in (_PLACE_BITS["main"], _PLACE_BITS["article"], _IN_POST)),
+            *self._content_row(),
+        ]
+
+    def _content_row(self) -> Row:
+        """What the rules kept tells an article from a shop's shelf."""
+        kept = [number for number, verdict in enumerate(self.verdicts) if verdict]
+        size = self.kept_before[-1] + 1
+        prices = sum([self.prices_before[number + 1] - self.prices_before[number] for number in kept])
+        return [
+            size,
+            len(kept),
+            size / (self.body.size + 1),
+            sum([self.blocks[number].prose for number in kept]) / size,
+            sum([self.blocks[number].linked for number in kept]) / size,
+            self.densest.own_prose / size,
+            prices,
+            prices / (len(kept) + 1),
         ]
 
     def group_row(self, group: Box) -> Row:
@@ -115,7 +138,6 @@ class _Page:
 
     def block_rows(self) -> Iterator[Row]:
         blocks, prose_before = self.blocks, self.prose_before
-        title = set(_WORD.findall(self.evidence.title.lower()))
         summary = set(_WORD.findall(self.evidence.metadata.values.get("description", "")[:500].lower()))
         repeats, seen = Counter(block.text for block in blocks), set()
         by_make: Counter[int] = Counter()
@@ -127,22 +149,23 @@ class _Page:
         heading, last = 0, len(blocks)
         for number, block in enumerate(blocks):
             text, place = block.text, self.places[block.box]
-            start = text[:200]
-            words = set(_WORD.findall(start.lower()))
+            start, words = text[:_START], self.words[number]
             heading = number if block.box.tag in HEADINGS else heading
             yield [
                 *looks[number],
                 *looks[number - 1],
                 *looks[number + 1],
                 self.verdicts[number],
+                block.box.removed_as,
                 block.links,
                 -1 if text.endswith("...") else _ENDINGS.get(text[-1], 0),
                 start.count(" ") / len(start),
                 text.count(",") + text.count(". "),
                 len(_DIGIT.findall(start)) / len(start),
+                len(_CAPITAL.findall(start)) / len(start),
                 self.prices_before[number + 1] - self.prices_before[number],
                 "©" in text,
-                len(words & title) / (len(title) + 1),
+                len(words & self.title) / (len(self.title) + 1),
                 len(words & summary) / (len(words) + 1),
                 repeats[text],
                 text in seen,
@@ -179,6 +202,8 @@ class _Page:
                 (self.kept_before[box.end] - self.kept_before[box.first]) / size,
                 (self.headings_before[box.end] - self.headings_before[box.first]) / count,
                 (self.prices_before[box.end] - self.prices_before[box.first]) / count,
+                (self.questions_before[box.end] - self.questions_before[box.first]) / count,
+                (self.on_topic_before[box.end] - self.on_topic_before[box.first]) / count,
                 self._holds(box),
             ]
         return row

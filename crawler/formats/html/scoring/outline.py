@@ -5,9 +5,9 @@ from enum import IntEnum
 
 from turbohtml import Element, Node, Text
 
-from crawler.formats.html.chrome import kind_by_markup
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
 from crawler.formats.html.scoring.evidence import Evidence
+from crawler.formats.html.suspects import kind_by_markup
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _LISTS = frozenset({"ul", "ol", "dl"})
@@ -43,6 +43,7 @@ class Box:
     kind: Kind
     verdict: Verdict
     first: int
+    removed_as: int = 0  # if the rules removed it or a box around it, one more than the kind of that
     end: int = 0
     size: int = 0
     linked: int = 0
@@ -68,7 +69,7 @@ def outline(evidence: Evidence) -> tuple[list[Box], list[Block]]:
     body, root = evidence.body, evidence.root
     holders = _holders(body, root)
     around_root = set(root.ancestors)
-    doubted = set(evidence.doubted)
+    doubted, spares = set(evidence.doubted), set(evidence.spares)
     boxes = [box := Box(body, None, "body", "", Kind.PLAIN, Verdict.INSIDE if root == body else Verdict.OUTSIDE, 0)]
     blocks: list[Block] = []
     stack = [iter(body)]
@@ -88,6 +89,8 @@ def outline(evidence: Evidence) -> tuple[list[Box], list[Block]]:
             if not any(node.stripped_strings):
                 continue
             boxes.append(box := _open(node, box, len(blocks), node == root, node in doubted))
+            if node in spares and not box.removed_as:
+                box.removed_as, box.verdict = box.kind + 1, Verdict.OUTSIDE
             if node in holders and (node in around_root or not _is_one_block(node)):
                 stack.append(iter(node))
                 break
@@ -105,7 +108,7 @@ def _open(element: Element, parent: Box, first: int, is_root: bool, is_doubted: 
     classes = (element.attr("class") or "")[:MAX_NAMES_LENGTH]
     kind = max(kind_of_names(classes), kind_by_markup(element))
     verdict = Verdict.INSIDE if is_root else Verdict.DOUBTED if is_doubted and parent.verdict else parent.verdict
-    return Box(element, parent, element.tag, classes, kind, verdict, first)
+    return Box(element, parent, element.tag, classes, kind, verdict, first, parent.removed_as)
 
 
 def _holders(body: Element, root: Element) -> set[object]:

@@ -1,0 +1,60 @@
+"""Finds the blocks whose tag, role, class or id is that of chrome."""
+
+import re
+from collections.abc import Iterable
+
+from turbohtml import Axis, Element
+
+from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
+
+_PLAIN = Kind.PLAIN
+_BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
+_BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "toolbar"), Kind.MARGIN)
+_BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
+_TELLING_TAGS = frozenset({*_BY_TAG, "header"})
+_BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
+_FEW_NAMES = 8
+_PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
+
+
+def find_suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
+    """Blocks that look like chrome, in document order."""
+    suspects = {}
+    for block in _candidates(found, least):
+        kind = kind_of_names(classes[:MAX_NAMES_LENGTH]) if (classes := block.attr("class")) else _PLAIN
+        may_tell = kind >= least or block.tag in _TELLING_TAGS or block.attr("id") or block.attr("role")
+        if may_tell and (kind := max(kind, kind_by_markup(block))) >= least:
+            suspects[block] = kind
+    return suspects
+
+
+def _candidates(found: Inventory, least: Kind) -> Iterable[Element]:
+    """A plain page has few telling classes, and asking for those is quicker than reading every block's."""
+    telling = [classes for classes in found.classes if kind_of_names(classes[:MAX_NAMES_LENGTH]) >= least]
+    names = {name for classes in telling for name in classes.split() if kind_of_names(name[:MAX_NAMES_LENGTH]) >= least}
+    if len(names) > _FEW_NAMES or not all(map(_PLAIN_NAME.fullmatch, names)):
+        return found.body.iter_elements(_BLOCKS)
+    marked = found.body.select(", ".join(["[id], [role]", *(f".{name}" for name in sorted(names))]))
+    if found.tags.isdisjoint(_TELLING_TAGS):
+        return [element for element in marked if element.tag in _BLOCKS]
+    chosen = {*marked, *found.body.iter_elements(_TELLING_TAGS)}
+    return filter(chosen.__contains__, found.body.iter_elements(_BLOCKS))
+
+
+def kind_by_markup(element: Element) -> Kind:
+    tag, id_ = element.tag, element.attr("id")
+    kind = _BY_TAG.get(tag, _PLAIN)
+    if role := element.attr("role"):
+        kind = max(kind, _BY_ROLE.get(role, _PLAIN))
+    if tag in ("header", "footer") and not element.closest("article, section, main, blockquote, figure"):
+        kind = Kind.FOREIGN if tag == "footer" else Kind.MARGIN
+    if id_ and (named := kind_of_names(id_[:MAX_NAMES_LENGTH])) > kind and not _is_chapter(element, id_):
+        kind = named
+    return kind
+
+
+def _is_chapter(element: Element, id_: str) -> bool:
+    """In a manual, ids are made from headings, and "Comments" or "Menus" are subjects like any other."""
+    heading = element.find(["h1", "h2", "h3", "h4", "h5", "h6"], axis=Axis.CHILDREN)
+    return heading is not None and heading.find("a", href=f"#{id_}") is not None

@@ -1,0 +1,57 @@
+"""Which of WordPress's lists of posts are documents."""
+
+import pytest
+
+from crawler.formats.html.page import read_page
+
+OWN = "<p>The laboratory studies circuits and fields, and takes four new students in each year.</p>" * 3
+EXCERPT = "<p>An excerpt of a post, which has its own page and says all of this there again, at length.</p>" * 3
+POSTS = f"<article><h2><a href=/p>Post</a></h2>{EXCERPT}</article>" * 3
+UNNAMED_POSTS = f"<div><h2><a href=/p>Post</a></h2>{EXCERPT}</div>" * 9
+
+
+def read(classes, body):
+    head = "<title>Lab</title><meta name=generator content='WordPress 6.5'>"
+    return read_page(f"{head}<body class='{classes}'>{body}", "https://example.org/lab/")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(
+            f"<div class={name}-description>{OWN}</div><main><h1>Lab</h1>{UNNAMED_POSTS}</main>"
+            for name in ("term", "archive", "taxonomy", "Category")
+        ),
+        f"<div><h1>Lab</h1>{OWN}{POSTS}</div>",
+        f"<main><h1>Lab</h1>{POSTS}<h2>Questions</h2>{OWN * 5}</main>",
+    ],
+)
+def test_an_archives_own_text_is_a_document_without_the_posts(body):
+    page = read("archive category", body)
+    assert (page.role, "laboratory" in page.text, "excerpt" in page.text) == ("document", True, False)
+
+
+@pytest.mark.parametrize(
+    ("classes", "body"),
+    [
+        ("archive category", f"<main><h1>Lab</h1>{UNNAMED_POSTS}</main>"),
+        ("archive category", f"<main><h1>Lab</h1>{POSTS}<h2>Our letter</h2>{OWN}</main>"),
+        ("archive category", f"<h1>Lab</h1>{POSTS}<h2>About us</h2>{OWN * 5}"),
+        ("archive category paged", f"<main><h1>Lab</h1>{OWN}{POSTS}</main>"),
+        ("archive author", f"<main><h1>Lab</h1>{OWN}{POSTS}</main>"),
+    ],
+)
+def test_any_other_archive_is_none(classes, body):
+    assert read(classes, body).role == "archive"
+
+
+def test_items_that_have_no_pages_are_kept_in_their_list():
+    people = "".join(f"<article><h2>Dr {name}</h2><a href=mailto:a@example.org>Mail</a></article>" for name in "AB")
+    page = read("archive post-type-archive paged", f"<main><h1>Staff</h1>{people}</main>")
+    assert (page.role, "Dr B" in page.text) == ("document", True)
+
+
+def test_a_shops_category_keeps_its_products():
+    products = "<li class=type-product><a href=/oar>Oar</a> 40 €</li>" * 2
+    page = read("archive tax-product_cat", f"<main><h1>Boats</h1><ul>{products}</ul></main>")
+    assert (page.role, "40 €" in page.text) == ("document", True)

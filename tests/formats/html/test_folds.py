@@ -1,0 +1,50 @@
+"""What is hidden at first, though no name or ARIA attribute tells that a click shows it."""
+
+import pytest
+
+from crawler.formats.html.page import read_page
+from tests.formats.html.test_markdown import text_of
+
+ANSWER = "Any graduate may apply, by sending the form and a copy of the diploma to the office before May."
+
+
+@pytest.mark.parametrize(
+    ("html", "label"),
+    [
+        (f"<button><h5>Applying</h5></button><div class=hidden><p>{ANSWER}</div>", "Applying"),
+        (f"<div><b>Who may apply?</b> +</div><div style='display: none'>{ANSWER}</div>", "Who may apply?"),
+        (f"<div class=q><h3>Applying</h3><div hidden>{ANSWER}</div></div><div class=q></div>", "Applying"),
+        (f"<div class=fee-tabs><div class=f>Autumn</div><div class=f hidden>{ANSWER}</div></div>", "Autumn"),
+    ],
+)
+def test_a_fold_stays_under_its_label(html, label):
+    before, found, _ = text_of(f"<p>Admissions</p>{html}").partition(ANSWER)
+    assert found and label in before
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<h3>Applying</h3><div hidden>{ANSWER}</div><p>Nobody may apply this year.",
+        f"<div class=q><h3>Applying</h3><div hidden>{ANSWER}</div><p>Not this year.</div><div class=q></div>",
+        f"<p>Do you want our letter?</p><div hidden>{ANSWER}<input type=email></div>",
+        f"<p>Nobody may apply this year.</p><div hidden>{f'<p>{ANSWER}' * 20}</div>",
+    ],
+)
+def test_what_an_editor_switched_off_goes(html):
+    assert "graduate" not in text_of(html)
+
+
+def test_a_page_that_is_hidden_until_a_script_has_run_is_read():
+    assert text_of(f"<h1>Admissions</h1><div style=display:none>{f'<p>{ANSWER}' * 9}</div>").count(ANSWER) == 9
+
+
+def test_a_button_keeps_its_words_only_within_a_sentence():
+    html = "<p>Pay by <button>card</button> or in cash. <button>Share</button> <p>Code <button>Copy</button>"
+    assert text_of(html) == "Pay by card or in cash.\n\nCode"
+
+
+def test_an_open_frame_for_browsers_without_scripts_hides_nothing():
+    html = f"<body><noscript><iframe src=/count /></noscript><main><p>{ANSWER} <a href=/form>Form</a></main>"
+    page = read_page(html, "https://example.org/")
+    assert ANSWER in page.text and "https://example.org/form" in page.links
