@@ -107,10 +107,15 @@ class Corpus:
 
         return self._stream(Change.of, read)
 
-    def version(self, url: str, at: Moment | None = None) -> Version:
-        """A document's text, now or as it was. Any URL that it has or had will do."""
+    def version(self, url: str, at: Moment | None = None, *, whole: bool = False) -> Version:
+        """A document's text, now or as it was. Any URL that it has or had will do.
+
+        With `whole`, a page has the lines that were left out as its site's frame or as unlikely.
+        """
+        if whole and at is not None:
+            raise WrongUsage("only the present text is kept whole, so --whole does not go with --at")
         with closing(self._open()) as db, db.snapshot():
-            return Version.of(past.version_at(db, url, parse_until(db, at, "--at")))
+            return Version.of(past.version_at(db, url, parse_until(db, at, "--at"), whole))
 
     def search(
         self,

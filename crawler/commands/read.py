@@ -30,6 +30,7 @@ class Command(crawl.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--json", action="store_true", help="add the title, language, dates and links")
+        parser.add_argument("--whole", action="store_true", help="add the lines that are left out as frame or unlikely")
         parser.add_argument("--spider", default="site", help="take this spider's rules, and the frame it has learnt")
 
     def complete_argument(self, args: list[str]) -> Iterable[str]:
@@ -73,11 +74,15 @@ class Command(crawl.Command):
         if spider.bug or totals is None:
             raise CannotRun(f"something went wrong inside the crawler, as logged above: {spider.bug}")
         try:
-            record = read_result(worker.db, worker.plan, *self._stored_at)
+            record, whole = read_result(worker.db, worker.plan, *self._stored_at)
         finally:
             spider.results.close()
         for note in totals.notes:
             self._say(f"Note: {note}")
+        if opts.whole:
+            record["text"] = whole
+        elif whole != record["text"]:
+            self._say("Note: some lines were left out, as the site's frame or as unlikely; --whole prints them")
         text = orjson.dumps(record).decode() if opts.json else record["text"]
         with suppress(BrokenPipeError):  # as after `| head`
             print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text, flush=True)

@@ -12,7 +12,6 @@ from crawler.core.scope import site_of
 from crawler.engine.verdict import problem_of, start_landings
 from crawler.formats.html.frame import without_frame
 from crawler.store import answers, frames, frontier
-from crawler.store.answers import UrlRow
 from crawler.store.connect import open_store
 from crawler.store.database import Database
 from crawler.store.records import Record, document_records
@@ -27,8 +26,11 @@ def for_one_page(spider: type[Any]) -> type[Any]:
     return type(spider.__name__, (spider,), {"_narrow": narrow, "__module__": spider.__module__})
 
 
-def read_result(db: Database, plan: Plan, folder: Path, store_url: str) -> Record:
-    """Raises CannotRun. `folder` and `store_url` name the spider's real store, which may know the site's frame."""
+def read_result(db: Database, plan: Plan, folder: Path, store_url: str) -> tuple[Record, str]:
+    """The record, and its text as it was read. Raises CannotRun.
+
+    `folder` and `store_url` name the spider's real store, which may know the site's frame.
+    """
     ends = [end for _, end in start_landings(db, plan)]
     end = next((end for end in ends if end.document), ends[-1])
     records = (record for kind in Kind for record in document_records(db, kind))
@@ -38,13 +40,10 @@ def read_result(db: Database, plan: Plan, folder: Path, store_url: str) -> Recor
     targets = frontier.link_targets(db, end.id)
     links = answers.rows_by_id(db, targets)
     found = {name: record[name] for name in _FIELDS} | {"links": [links[id].url for id in targets if id in links]}
+    if not (content := answers.load_content(db, end.content)) or not content.is_page:
+        return found, record["text"]
     with suppress(CannotRun), closing(open_store(folder, store_url)) as real:  # the spider may never have run
-        found["text"] = _unframed(db, end, frames.load_frame(real, digest(site_of(end.url)))) or found["text"]
-    return found
-
-
-def _unframed(db: Database, row: UrlRow, frame: frames.Frame | None) -> str | None:
-    if not frame or not (content := answers.load_content(db, row.content)):
-        return None
-    blocks = frame.blocks | frame.successors
-    return without_frame(content.text, content.margins, blocks, is_start_page=row.id == frame.start)
+        if frame := frames.load_frame(real, digest(site_of(end.url))):
+            blocks = frame.blocks | frame.successors
+            found["text"] = without_frame(content.text, content.margins, blocks, is_start_page=end.id == frame.start)
+    return found, content.text

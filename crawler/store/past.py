@@ -29,8 +29,11 @@ class _Step(NamedTuple):
     title: str
 
 
-def version_at(db: Database, url: str, until: Until) -> Record:
-    """Of the documents that had the URL, the one that was there at that moment, and not one that had moved on."""
+def version_at(db: Database, url: str, until: Until, whole: bool = False) -> Record:
+    """Of the documents that had the URL, the one that was there at that moment, and not one that had moved on.
+
+    `whole` is for the present only: the text as it was read.
+    """
     histories = list(_histories(db, documents_at(db, url)))
     steps = [step for history in histories if (step := _last(history, until))]
     if not steps:
@@ -43,6 +46,8 @@ def version_at(db: Database, url: str, until: Until) -> Record:
         raise CannotRun(f"{url} is gone since crawl {step.crawl}; --at {step.crawl - 1} shows its last text")
     if until != NOW:
         _require_kept(db, until)
+    if whole:
+        step = step._replace(content=db.value("SELECT reading FROM documents WHERE id = ?", step.document))
     title, text = _text(db, step)
     about = {"id": public_id(step.document), "kind": step.kind, "url": step.url}
     return about | {"title": title or _borrowed_title(db, step, text), "crawl": step.crawl, "text": text}
