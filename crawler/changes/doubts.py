@@ -20,7 +20,7 @@ from crawler.changes.outages import (
     is_overdue,
     is_same_sight,
 )
-from crawler.changes.sightings import sightings
+from crawler.changes.sightings import is_long_and_reworded, sightings
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
 from crawler.core.model import FALSE_PAGE, NEEDS_BROWSER, OUTAGE, Crawl, Revisit, State, Trait, url_id
@@ -78,9 +78,12 @@ class Doubts:
 
     def _hold_false_pages(self, places: Iterable[Whereabouts]) -> set[int]:
         """Returns their URLs."""
-        if not (rows := doubts.short_pages(self._db, self._unfinished)):
+        ends = {place.own_end.id: (place.own_end, place.document) for place in places if place.own_end}
+        displaced = {id: document for id, (_, document) in ends.items()}
+        rows = doubts.short_pages(self._db, self._unfinished)
+        rows += [row for row, document in ends.values() if is_long_and_reworded(row, document)]
+        if not rows:
             return set()
-        displaced = {place.own_end.id: place.document for place in places if place.own_end}
         usual = doubts.usual_traits(self._db, {row.origin for row in rows})
         held: defaultdict[str, list[int]] = defaultdict(list)
         for row, seen in sightings(rows, displaced, usual, self._comparison):
@@ -116,7 +119,7 @@ class Doubts:
             if outage.documents:
                 rulings.outages.append(outage)
                 reason = f"{OUTAGE}: most of the site shows {outage.cause}"
-                doubts.hold_documents(self._db, reason, outage.documents, outage.origin)
+                doubts.hold_documents(self._db, reason, outage.documents, None if outage.lives_on else outage.origin)
         collapsed = {id: shape for id, shape in findings.collapsed.items() if id not in rulings.lost}
         doubts.hold_documents(self._db, f"{SAME_PAGE}: several documents now show it", collapsed)
         doubts.doubt(self._db, collapsed)

@@ -28,7 +28,7 @@ class Verdict(Enum):
 
 @dataclass(slots=True)
 class Sighting:
-    """What is known of a short page."""
+    """What is known of a page that may be false."""
 
     traits: Trait
     usual: Trait  # what most pages of its site have
@@ -37,6 +37,7 @@ class Sighting:
     displaces: Trait | None = None  # the traits of the document that was there, if this is no edit of it
     same_title: bool = False  # as that document
     is_wall: bool = False  # below its headings, it says only that the page is not shown
+    is_hollow: bool = False  # nothing is left below them
     echoes: int = 1  # unrelated URLs that have come to show the same below their own headings
 
 
@@ -82,6 +83,7 @@ def judge(seen: Sighting) -> tuple[Verdict, str]:
         "it lacks the frame of the site's pages": lost,
         "unrelated URLs show the same": repeated or is_echoed,
         "it is worded as one": apologizes,
+        "only its headings are left": seen.is_hollow,
     }
     evidence = "; ".join(sign for sign, holds in signs.items() if holds)
     if Trait.ERROR in seen.traits or (repeated and (lost or apologizes)):
@@ -96,7 +98,8 @@ def _against_document(seen: Sighting, lost: Trait, displaced: Trait) -> Verdict:
     if seen.is_wall or (own_loss and apologizes):
         return Verdict.DISPLACING
     if seen.same_title:
-        return Verdict.DOUBTFUL if (lost and apologizes) or seen.echoes >= _FEWEST_URLS else Verdict.PAGE
+        is_odd = seen.is_hollow or seen.echoes >= _FEWEST_URLS or (lost and apologizes)
+        return Verdict.DOUBTFUL if is_odd else Verdict.PAGE
     if Trait.TITLED in own_loss or Trait.MENU | Trait.DRESSED in own_loss:
         return Verdict.DISPLACING
     return Verdict.DOUBTFUL if own_loss or apologizes else Verdict.PAGE

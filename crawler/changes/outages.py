@@ -14,6 +14,7 @@ from crawler.store.documents import Document
 SAME_PAGE = "one and the same page"
 DAYS_ANSWERING, DAYS_SILENT = 30, 90  # how long a loss is doubted when the site says so, and when it says nothing
 FEWEST_CRAWLS = 3
+_MISSING = {"HTTP 404", "HTTP 410"}
 _BETWEEN_SIGHTS = DAY / 2  # a retry that follows sooner meets the same trouble
 
 
@@ -24,6 +25,7 @@ class Outage:
     checked: int
     documents: list[int] = field(default_factory=list)
     causes: Counter[str] = field(default_factory=Counter)
+    lives_on: bool = False  # its pages are missing, and those that answer are its own, so their news is believed
 
     @property
     def cause(self) -> str:
@@ -76,8 +78,26 @@ def find_outages(
     `resembles` tells whether a URL's text can be an edit of a document, and whether it has the same title.
     `is_too_soon` tells whether this crawl is too early to be a document's second sight.
     """
+    suspects, arrivals = _sort_out(places, checked)
+    by_shape: defaultdict[int, list[_Arrival]] = defaultdict(list)
+    for arrival in arrivals:
+        by_shape[arrival.row.shape or 0].append(arrival)
+    held: list[_Arrival] = []
+    for shape, alike in by_shape.items():
+        held += _count_collapse(shape, _displaced(alike, resembles), is_known, is_too_soon)
+    outages = [site for site in suspects if _is_outage(site, scope)]
+    _note_survivors(outages, arrivals, resembles)
+    return Findings(
+        outages,
+        {each.document.id: each.row.shape or 0 for each in held},
+        {each.row.id for each in held if each.row.document is None and each.row.traits & Trait.SHORT},
+    )
+
+
+def _sort_out(places: Iterable[Whereabouts], checked: Mapping[int, int]) -> tuple[list[Outage], list[_Arrival]]:
+    """The sites with the documents that they lack, and the documents whose URLs show other words."""
     suspects: dict[int, Outage] = {}
-    arrivals: defaultdict[int, list[_Arrival]] = defaultdict(list)
+    arrivals = []
     for place in places:
         document, serving, own = place.document, place.serving, place.own_end
         if any(row.shape == document.shape for row in serving):
@@ -85,18 +105,21 @@ def find_outages(
         name = origin_of(document.url)
         site = suspects.setdefault(place.origin, Outage(place.origin, name, checked.get(place.origin, 0)))
         if serving:
-            row = own if own and own.serves else serving[0]
-            arrivals[row.shape or 0].append(_Arrival(site, document, row))
+            arrivals.append(_Arrival(site, document, own if own and own.serves else serving[0]))
         elif own is None or own.state not in (State.SKIPPED, State.EXCLUDED):
             site.add(document, (own and own.reason) or "no answer")
-    held: list[_Arrival] = []
-    for shape, alike in arrivals.items():
-        held += _count_collapse(shape, _displaced(alike, resembles), is_known, is_too_soon)
-    return Findings(
-        [site for site in suspects.values() if _is_outage(site, scope)],
-        {each.document.id: each.row.shape or 0 for each in held},
-        {each.row.id for each in held if each.row.document is None and each.row.traits & Trait.SHORT},
-    )
+    return list(suspects.values()), arrivals
+
+
+def _note_survivors(
+    outages: list[Outage], arrivals: list[_Arrival], resembles: Callable[[Document, UrlRow], tuple[bool, bool]]
+) -> None:
+    """A new term or new permalinks remove most pages too. A stranger's server would show another home page."""
+    for site in outages:
+        site.lives_on = site.causes.keys() <= _MISSING
+    for arrival in arrivals:
+        if arrival.site.lives_on and not any(resembles(arrival.document, arrival.row)):
+            arrival.site.lives_on = False
 
 
 def _count_collapse(

@@ -1,5 +1,6 @@
-"""Gathers the evidence on a crawl's short pages, by which false_pages.py judges them."""
+"""Gathers the evidence on a crawl's short or reworded pages, by which false_pages.py judges them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 
@@ -8,7 +9,17 @@ from crawler.changes.false_pages import Sighting, below_headings, count_unrelate
 from crawler.core.model import Trait
 from crawler.store.answers import UrlRow
 from crawler.store.documents import Document
-from crawler.text.apologies import reads_as_wall
+from crawler.text.apologies import ends_with_crash, reads_as_wall
+from crawler.text.lines import shares_most_words
+
+_LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
+_OPENING = 300
+_WAITING = re.compile(r"(?:\w+ ?){0,3}(?:\.\.\.|…)|")  # "Loading...", or nothing at all
+
+
+def is_long_and_reworded(row: UrlRow, document: Document) -> bool:
+    is_page = row.serves and row.shape != row.fingerprint
+    return is_page and row.shape != document.shape and not row.traits & Trait.SHORT.value
 
 
 def sightings(
@@ -18,24 +29,48 @@ def sightings(
     found, notices = [], []
     urls = _count_alike((row, row.fingerprint) for row in rows)
     for row in rows:
-        seen, earlier = Sighting(Trait(row.traits), usual[row.origin], urls[row.id]), ""
+        seen, notice = Sighting(Trait(row.traits), usual[row.origin], urls[row.id]), None
         if document := displaced.get(row.id):
-            similar, seen.same_title = comparison.resembles(document, row)
-            if similar:
-                continue
             seen.displaces = Trait(document.traits or seen.usual)
-            earlier = below_headings(comparison.bare(document.reading, row))
+            if row.shape == document.shape:
+                continue
+            if row.content and (notice := _compare(seen, document, row, comparison)) is None:
+                continue
+        elif row.content and Trait.APOLOGY in seen.traits:
+            seen.is_wall = reads_as_wall(text := below_headings(comparison.bare(row.content, row)))
+            notice = text if seen.is_wall else None
         found.append((row, seen))
-        if row.content and (document or Trait.APOLOGY in seen.traits):
-            text = below_headings(comparison.bare(row.content, row))
-            notice = "\n".join(line for line in text.splitlines() if line not in earlier)  # as a banner was
-            seen.is_wall = reads_as_wall(notice)
-            if seen.is_wall or (notice and 2 * len(text) < len(earlier)):
-                notices.append((row, notice))
+        notices += [(row, notice)] if notice else []
     echoes = _count_alike(notices)
     for row, seen in found:
         seen.echoes = echoes.get(row.id, 1)
     return found
+
+
+def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Comparison) -> str | None:
+    """Notes what the page did to the document. Returns the notice that may have taken its place; None for an edit."""
+    old, new = (comparison.bare(id or 0, row) for id in (document.reading, row.content))
+    earlier, text = below_headings(old), below_headings(new)
+    seen.same_title = old.title == new.title
+    if _breaks_off(earlier, text):
+        seen.traits |= Trait.APOLOGY | Trait.ERROR
+        return ""
+    if len(text) > _LONGEST_WALL or shares_most_words(old.text, new.text):
+        return None
+    notice = "\n".join(line for line in text.splitlines() if line not in earlier)  # as a banner was
+    if Trait.SHORT not in seen.traits:
+        seen.is_wall = reads_as_wall(notice[:_OPENING] + notice[-_OPENING:]) and not reads_as_wall(earlier)
+        return notice if seen.is_wall else None
+    seen.is_wall = reads_as_wall(notice)
+    added = " ".join(line for line in new.text.splitlines() if line not in old.text)
+    seen.is_hollow = bool(_WAITING.fullmatch(added) and _WAITING.fullmatch(text))
+    return notice if seen.is_wall or 2 * len(text) < len(earlier) else ""
+
+
+def _breaks_off(earlier: str, text: str) -> bool:
+    """A script has died halfway: its last words stand where the rest of the page stood."""
+    last = text.rpartition("\n")[2]
+    return ends_with_crash(last) and last not in earlier and earlier.rpartition("\n")[2] not in text
 
 
 def _count_alike(shown: Iterable[tuple[UrlRow, Hashable]]) -> dict[int, int]:

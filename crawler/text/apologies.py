@@ -74,6 +74,12 @@ _CONSENT = re.compile(
         r"\b(?:a[ck][cz]?e[pt]t|consent|agree|allow|αποδ[εο]|συναιν|συμφων|konsent|zustimm|einwillig|hyväks|kabul|согла)"
     )
 )
+_CRASH = re.compile(r"(?:Fatal|Parse) error\W{0,3}: .{1,1000} on line \W{0,2}\d+\W{0,2}$")
+
+
+def ends_with_crash(line: str) -> bool:
+    """As PHP ends a page that it has begun to send with status 200."""
+    return _CRASH.search(line[-1100:]) is not None
 
 
 def reads_as_wall(text: str) -> bool:

@@ -99,6 +99,19 @@ def test_a_wall_under_the_pages_own_title_replaces_nothing(crawl, site, posts):
     assert crawl().changes == {f"/post-{n}": "changed" for n in (2, 3, 4)}  # repetition alone is a weaker sign
 
 
+def test_a_page_that_breaks_off_is_hollow_or_is_a_long_wall_replaces_nothing(crawl, site, posts):
+    site["/post-0"] = article("Post 0", extra=prose("more", 20) + prose("the end"), menu=MENU)
+    good = crawl()
+    crash = "<br><b>Fatal error</b>: Allowed memory exhausted in <b>/srv/a.php</b> on line <b>5</b><br>"
+    site["/post-0"] = article("Post 0", extra=prose("more", 20) + crash, menu=MENU)
+    site["/post-1"], site["/post-2"] = page("Post 1", "", menu=MENU), page("Post 2", "<p>Ladataan…</p>", menu=MENU)
+    site["/post-3"] = page("Post 3", f"<p>We use cookies.</p>{prose(1, 20)}<p>Do you agree?</p>", menu=MENU)
+    site["/post-4"] = page("Post 4", "<h2>Cancelled</h2>", menu=MENU)
+    held = crawl()
+    assert held.changes == {"/post-4": "changed"} and held.failed.keys() == {f"/post-{n}" for n in range(4)}
+    assert texts(held)["/post-0"] == texts(good)["/post-0"]
+
+
 def test_a_site_whose_304_lies_is_asked_in_full(crawl, site, web, posts):
     crawl()
     site.update(

@@ -96,6 +96,14 @@ def test_a_second_day_of_outage_is_still_one_and_the_return_is_no_change(crawl, 
     assert (essence(after), after.changes, after.failed) == (essence(healthy), {}, {})
 
 
+def test_a_site_that_drops_most_pages_and_lives_on_has_its_news_reported(crawl, site, healthy):
+    for number in range(1, 8):
+        del site[f"/post-{number}"]
+    site.update({"/": article("Home", "/post-0", "/guide.pdf", "/new-term"), "/new-term": article("New term")})
+    result = crawl(status=1)
+    assert result.changes == {"/": "changed", "/new-term": "new"} and healthy.pages.keys() < result.pages.keys()
+
+
 def test_a_real_loss_can_be_accepted(crawl, site, healthy):
     lost = [f"/post-{n}" for n in range(7)]
     for path in lost:
