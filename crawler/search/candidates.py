@@ -7,41 +7,22 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from heapq import nlargest
 from itertools import chain
 from operator import itemgetter
 
+from crawler.search.catalogue import NUMBER_MASK, SHIFT, Catalogue
 from crawler.search.query import Query, near_stems, root_of
-from crawler.search.scoring import damping, rarity
+from crawler.search.scoring import rarity
 from crawler.search.terms import stem, term
 from crawler.store import search_index as index
 from crawler.store.database import Database, chunks
-from crawler.store.search_index import Segment, TermRow
+from crawler.store.search_index import TermRow
 
 _NAMING_BUDGET = 40_000  # occurrences
 _ADDING_BUDGET = 1_500_000
 _MOST_ADDED_TO = 300  # candidates
-_SHIFT = 32  # a candidate is its segment and its number there, in one integer
-_NUMBER_MASK = 2**_SHIFT - 1
-
-
-class Catalogue:
-    """The segments, which stay in memory from one question to the next."""
-
-    def __init__(self, segments: list[Segment]) -> None:
-        self.segments = {segment.id: segment for segment in segments}
-        self.languages = sum((Counter(segment.languages) for segment in segments), Counter[str]())
-        live = sum(segment.live for segment in segments)
-        self.mean_length = sum(sum(segment.lengths) for segment in segments) / live if live else 1
-        # A passage that is struck out has the length 0, and scores nothing.
-        lengths = set(chain.from_iterable(segment.lengths for segment in segments))
-        self.damping = {length: damping(length, self.mean_length) for length in lengths if length}
-
-    def locate(self, candidate: int) -> tuple[int, int, int]:
-        """Its document, its segment, and its number there."""
-        segment, number = candidate >> _SHIFT, candidate & _NUMBER_MASK
-        return self.segments[segment].documents[number], segment, number
 
 
 @dataclass(slots=True)
@@ -50,7 +31,7 @@ class _Word:
 
     weight: float
     size: int
-    terms: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # by segment
+    rows: list[TermRow]
 
 
 class Candidates:
@@ -87,73 +68,104 @@ class Candidates:
             yield self._ranked(dict.fromkeys(some, 0.0), self._words)
 
     def _ranked(self, scores: dict[int, float], words: list[_Word]) -> list[tuple[int, float]]:
-        spent = 0
+        spent, numbers_in = 0, _numbers_by_segment(scores)
         for word in words:
             if (spent := spent + word.size) <= _ADDING_BUDGET:
-                self._add(word, scores)
+                self._add(word, scores, numbers_in)
         return sorted(scores.items(), key=itemgetter(1), reverse=True)
 
     def _add_word(self, language: str, own: str, stems: dict[str, str]) -> float:
         """Returns its weight."""
-        typed, rows = stems[own], self._rows[term(own, language)]
+        typed, languages = stems[own], self._catalogue.languages
+        rows, near = self._rows[term(own, language)], self._near_rows(typed, language, stems)
         if self._query.prefix:
-            longer = index.terms_beginning(self._db, list(self._catalogue.segments), term(typed, language))
-            rows = list({*rows, *longer})
-        others = [each for each in near_stems(typed, language) if each not in stems]
-        near = [row for each in others for row in self._rows[term(each, language)]]
-        if typed in self._unknown and (root := root_of(typed)):  # a derived word, half a word, or a slip near its end
-            near = index.terms_beginning(self._db, list(self._catalogue.segments), term(root, language))
-        languages = self._catalogue.languages
-        weight = rarity(sum(row.passages for row in rows or near), languages[language], languages.total())
+            rows = list({*rows, *self._beginning(typed, language)})
+
+        def rarity_of(found: list[TermRow]) -> float:
+            return rarity(sum(row.passages for row in found), languages[language], languages.total())
+
+        weight = rarity_of(rows or near)
         for share, found in ((1, rows), (0.5, [row for row in near if row not in rows])):
             if found:
-                own_weight = rarity(sum(row.passages for row in found), languages[language], languages.total())
-                word = _Word(share * min(weight, own_weight), sum(row.size for row in found))
-                for row in found:
-                    word.terms[row.segment].append(row.term)
-                self._words.append(word)
+                self._words.append(_Word(share * min(weight, rarity_of(found)), sum(row.size for row in found), found))
         return weight
+
+    def _near_rows(self, typed: str, language: str, stems: Collection[str]) -> list[TermRow]:
+        if typed in self._unknown and (root := root_of(typed)):  # a derived word, half a word, or a slip near its end
+            return self._beginning(root, language)
+        others = [each for each in near_stems(typed, language) if each not in stems]
+        return [row for each in others for row in self._rows[term(each, language)]]
+
+    def _beginning(self, letters: str, language: str) -> list[TermRow]:
+        return index.terms_beginning(self._db, list(self._catalogue.segments), term(letters, language))
+
+    def _by_segment(self, rows: list[TermRow]) -> "dict[int, list[array[int]]]":
+        lists = defaultdict(list)
+        found = self._catalogue.occurrences(self._db, rows)
+        for row in dict.fromkeys(rows):
+            lists[row.segment].append(found[row])
+        return lists
 
     def _name(self, word: _Word, scores: dict[int, float], limit: int) -> None:
         """Of a word that is too common for the budget, only the passages that have it most often."""
         weight, damping, known = word.weight, self._catalogue.damping, scores.get
-        for id, terms in word.terms.items():
-            base, lengths = id << _SHIFT, self._catalogue.segments[id].lengths
-            lists = list(index.occurrences(self._db, id, terms))
+        for id, lists in self._by_segment(word.rows).items():
+            base, lengths = id << SHIFT, self._catalogue.segments[id].lengths
             counts = _densest(lists, word.size // _NAMING_BUDGET, limit)
             for number, count in counts.items():
                 if length := lengths[number]:
                     scores[base + number] = known(base + number, 0) + weight * count / (count + damping[length])
 
-    def _add(self, word: _Word, scores: dict[int, float]) -> None:
-        for id, terms in word.terms.items():
-            if not (numbers := [each & _NUMBER_MASK for each in scores if each >> _SHIFT == id]):
-                continue
-            lengths, counts = self._catalogue.segments[id].lengths, Counter[int]()
-            for found in index.occurrences(self._db, id, terms):
-                if len(found) < len(numbers):
-                    counts.update(found)
-                else:
-                    counts.update({n: bisect_right(found, n) - bisect_left(found, n) for n in numbers})
-            for number in numbers:
-                damped = counts[number] + self._catalogue.damping[lengths[number]]
-                scores[(id << _SHIFT) + number] += word.weight * counts[number] / damped
+    def _add(self, word: _Word, scores: dict[int, float], numbers_in: dict[int, list[int]]) -> None:
+        weight, damping = word.weight, self._catalogue.damping
+        for id, lists in self._by_segment([row for row in word.rows if row.segment in numbers_in]).items():
+            base, lengths = id << SHIFT, self._catalogue.segments[id].lengths
+            for number, count in _counts(lists, numbers_in[id]).items():
+                scores[base + number] += weight * count / (count + damping[lengths[number]])
 
     def _with_phrase_words(self, among: Collection[int] | None = None) -> Iterator[int]:
         """The latest segment first."""
-        words = set(chain.from_iterable(self._query.phrases))
+        words, numbers_in = set(chain.from_iterable(self._query.phrases)), _numbers_by_segment(among or ())
         for id, segment in reversed(self._catalogue.segments.items()):
             for language in segment.languages:
-                terms = list({term(stem(word, language), language) for word in words})
-                lists = sorted(index.occurrences(self._db, id, terms), key=len)
-                if len(lists) < len(terms):
-                    continue
-                if among is None:
-                    numbers = sorted(set(lists[0]).intersection(*lists[1:]))
-                else:
-                    numbers = [each & _NUMBER_MASK for each in among if each >> _SHIFT == id]
-                    numbers = [n for n in numbers if all(bisect_right(f, n) > bisect_left(f, n) for f in lists)]
-                yield from ((id << _SHIFT) + number for number in numbers if segment.lengths[number])
+                terms = {term(stem(word, language), language) for word in words}
+                rows = [row for each in terms for row in self._rows[each] if row.segment == id]
+                if len(rows) == len(terms):
+                    lists = sorted(self._by_segment(rows)[id], key=len)
+                    numbers = numbers_in.get(id, []) if among is not None else list(dict.fromkeys(lists.pop(0)))
+                    for found in lists:
+                        numbers = _among(found, numbers)
+                    yield from ((id << SHIFT) + number for number in numbers if segment.lengths[number])
+
+
+def _numbers_by_segment(candidates: Collection[int]) -> dict[int, list[int]]:
+    numbers = defaultdict(list)
+    for candidate in candidates:
+        numbers[candidate >> SHIFT].append(candidate & NUMBER_MASK)
+    return numbers
+
+
+def _is_quicker_to_walk(found: "array[int]", numbers: list[int]) -> bool:
+    """Than to seek each of the numbers in it."""
+    return len(found) < 20 * len(numbers)
+
+
+def _among(found: "array[int]", numbers: list[int]) -> list[int]:
+    if _is_quicker_to_walk(found, numbers):
+        return list(filter(set(numbers).intersection(found).__contains__, numbers))
+    return [number for number in numbers if found[bisect_right(found, number) - 1] == number]
+
+
+def _counts(lists: "list[array[int]]", numbers: list[int]) -> Counter[int]:
+    """How often each of these numbers occurs, if at all."""
+    counts = Counter[int]()
+    for found in lists:
+        if _is_quicker_to_walk(found, numbers):
+            counts.update(filter(set(numbers).__contains__, found))
+        else:
+            ends = ((number, bisect_right(found, number)) for number in numbers)
+            counts.update({n: end - bisect_left(found, n, 0, end) for n, end in ends if found[end - 1] == n})
+    return counts
 
 
 def _densest(lists: "list[array[int]]", step: int, limit: int) -> dict[int, int]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, product, starmap
 
 from crawler.core.errors import WrongUsage
 from crawler.search.terms import spellings_in, stem, words_of
@@ -46,6 +46,11 @@ def _folded(token: str) -> str:
     return " ".join(words_of(token))
 
 
+@lru_cache(maxsize=50_000)
+def _stemmed(token: str, language: str) -> tuple[tuple[str, str], ...]:
+    return tuple((word, stem(word, language)) for word in spellings_in(token))
+
+
 def near_stems(word: str, language: str) -> list[str]:
     """What the stemmer may have made of another form of the word."""
     lengths = range(max(_ROOT, len(word) - _ROOT), len(word) + 1) if word.isalpha() else ()
@@ -74,11 +79,11 @@ class Matcher(dict[str, tuple[tuple[str, bool], ...]]):
         self._hatted = {hatted: each for each, word in self.stems.items() for hatted in _hatted_stems(word, language)}
 
     def __missing__(self, token: str) -> tuple[tuple[str, bool], ...]:
-        found = self[token] = tuple(filter(None, map(self._match, spellings_in(token))))
+        found = self[token] = tuple(filter(None, starmap(self._match, _stemmed(token, self.language))))
         return found
 
-    def _match(self, word: str) -> tuple[str, bool] | None:
-        if (own := stem(word, self.language)) in self.stems:
+    def _match(self, word: str, own: str) -> tuple[str, bool] | None:
+        if own in self.stems:
             return own, True
         for each, typed in self.stems.items() if self._prefix else ():
             if word.startswith(typed):

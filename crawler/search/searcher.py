@@ -9,7 +9,8 @@ from threading import Lock
 
 from crawler.core.model import DAY, public_id
 from crawler.search import indexing
-from crawler.search.candidates import Candidates, Catalogue
+from crawler.search.candidates import Candidates
+from crawler.search.catalogue import Catalogue
 from crawler.search.query import Matcher, Query
 from crawler.search.scoring import newer_first, passage_score
 from crawler.search.terms import stem_language
@@ -65,9 +66,10 @@ class _Reading:
 
     def best(self, limit: int) -> list[Record]:
         wanted = limit + _SPARE
-        hits = list(
-            islice((hit for some in chunks(self._in_order(wanted), wanted) for hit in self._read(some)), wanted)
-        )
+        candidates, hits, size = self._in_order(wanted), list[Record](), wanted
+        while len(hits) < wanted and (some := list(islice(candidates, size))):
+            hits += islice(self._read(some), wanted - len(hits))
+            size = max(wanted, min(2 * size, _DATED))  # few have had the phrase
         return newer_first(hits, lambda hit: hit["score"], lambda hit: self._days[int(hit["id"], 16)])[:limit]
 
     def _in_order(self, wanted: int) -> Iterator[int]:

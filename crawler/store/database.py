@@ -18,7 +18,6 @@ Row = tuple[Any, ...]
 
 
 class Database(ABC):
-    dialect: str
     shared: bool  # whether other workers may be writing
     writable: bool
 
@@ -69,6 +68,10 @@ class Database(ABC):
         """Whole new rows, the fastest way."""
         if rows:
             self.execute_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+    def blob_rows(self, sql: str, *parameters: object) -> list[Row]:
+        """As `rows`, the fastest way for large blobs."""
+        return self.rows(sql, *parameters)
 
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.rows(sql, *parameters)

@@ -5,7 +5,7 @@ numbers of its occurrences. When a document is revised, its passages are struck 
 """
 
 from array import array
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -109,7 +109,7 @@ def edition(db: Database) -> Row:
 def load_segments(db: Database) -> list[Segment]:
     return [
         Segment(id, orjson.loads(languages), array("q", documents), array(NUMBER, lengths))
-        for id, languages, documents, lengths in db.rows("SELECT * FROM search_segments ORDER BY id")
+        for id, languages, documents, lengths in db.blob_rows("SELECT * FROM search_segments ORDER BY id")
     ]
 
 
@@ -163,7 +163,7 @@ def terms_beginning(db: Database, segments: list[int], beginning: str) -> list[T
     return list(map(TermRow._make, db.rows(query, segments, beginning, beginning + "\U0010ffff")))
 
 
-def occurrences(db: Database, segment: int, terms: list[str]) -> Iterator["array[int]"]:
-    """For each term, passage numbers in rising order, each as often as the term stands there."""
-    found = db.column("SELECT occurrences FROM search_words WHERE segment = ? AND term {in}", segment, terms)
-    return (array(NUMBER, blob) for blob in found)
+def occurrences(db: Database, segments: list[int], terms: list[str]) -> dict[tuple[int, str], "array[int]"]:
+    """By segment and term: passage numbers in rising order, each as often as the term stands there."""
+    query = "SELECT segment, term, occurrences FROM search_words WHERE segment {in} AND term {in}"
+    return {(segment, term): array(NUMBER, blob) for segment, term, blob in db.blob_rows(query, segments, terms)}

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from crawler import WrongUsage
-from crawler.search import candidates, indexing
+from crawler.search import candidates, catalogue, indexing
 from crawler.store import search_index
 
 SITE = "https://a.test/"
@@ -151,3 +151,16 @@ def test_a_huge_document_does_not_break_the_index(corpus, store):
     store.add(SITE + "a", "", "x" * 5000 + " " + " ".join(f"λεξη{number}" for number in range(20_000)))
     [hit] = corpus.search("λέξη13000")
     assert "λεξη13000" in hit.text.split()
+
+
+def test_answers_do_not_depend_on_what_stays_in_memory(corpus, store, monkeypatch):
+    monkeypatch.setattr(catalogue, "_WORTH_KEEPING", 1)
+    monkeypatch.setattr(catalogue, "_MOST_KEPT", 70)
+    for number in range(60):
+        store.add(
+            f"{SITE}{number}", "", "red fox" if number == 17 else f"fox {'red ' * (number % 3)}hen", language="en"
+        )
+    questions = ['"red fox"', "hen", "red hen", "fox"]
+    first = [found(corpus, question) for question in questions]
+    assert first[0] == ["17"]
+    assert [found(corpus, question) for question in reversed(questions)] == first[::-1]

@@ -53,7 +53,6 @@ def _adapted(parameters: Sequence[object]) -> list[object]:
 class Postgresql(Database):
     """Behind a connection pool, each transaction brings its own settings, and nothing outlasts it."""
 
-    dialect = "postgresql"
     shared = True
 
     def __init__(self, url: str, schema: str, *, crawling: bool) -> None:
@@ -91,6 +90,11 @@ class Postgresql(Database):
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
         return self._run(lambda: self._connection.execute(_translate(sql), _adapted(parameters)).fetchall())
+
+    def blob_rows(self, sql: str, *parameters: object) -> list[Row]:
+        """As text, they would come in hexadecimal."""
+        query, values = _translate(sql), _adapted(parameters)
+        return self._run(lambda: self._connection.execute(query, values, binary=True).fetchall())
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Row]:
         if self._pooled and not self._in_transaction:

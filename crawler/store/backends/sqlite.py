@@ -43,7 +43,6 @@ def journal_of(path: Path) -> Path:
 
 
 class Sqlite(Database):
-    dialect = "sqlite"
     shared = False
 
     def __init__(self, path: Path, *, crawling: bool) -> None:
