@@ -118,14 +118,20 @@ class Formats:
 
 
 def _without_signature(media_type: bytes, head: bytes, name: str) -> Format | None:
-    named = named_file(name)
-    promised = named or _BY_TYPE.get(media_type)
+    promised = named_file(name) or _BY_TYPE.get(media_type)
     if media_type in sniffing.XML_TYPES and sniffing.is_xhtml(head):
         return HTML
     if promised and sniffing.is_office_html(head, promised.name):
         return promised
     if sniffing.is_markup(head) and not (promised and promised.may_be_page and media_type not in HTML.media_types):
         return HTML if promised or media_type in sniffing.UNKNOWN_TYPES + PDF.media_types + HTML.media_types else None
+    return _as_promised(media_type, head, name)
+
+
+def _as_promised(media_type: bytes, head: bytes, name: str) -> Format | None:
+    """The bytes do not tell, so the name and the declared type do."""
+    named = named_file(name)
+    promised = named or _BY_TYPE.get(media_type)
     if media_type in PDF.media_types:
         return PDF
     if sniffing.is_binary_file(head):

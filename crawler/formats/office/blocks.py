@@ -47,9 +47,8 @@ class Writer:
             case "block_quote" if self._quotes:
                 if text := "\n\n".join(self._blocks(block.blocks)):
                     yield "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
-            case "code_block" if (code := clean(block.text or "").strip("\n")).strip():
-                fence = "`" * max([3, *(len(list(run)) + 1 for sign, run in groupby(code) if sign == "`")])
-                yield f"{fence}\n{code}\n{fence}"
+            case "code_block":
+                yield _fenced(clean(block.text or "").strip("\n"))
             case "math":
                 yield paragraph(joined([f"${block.text}$"]))
 
@@ -108,10 +107,7 @@ class Writer:
             case "text":
                 return [inline.text or ""]
             case "link":
-                pieces = [piece for each in inline.content or () for piece in self._inline(each)]
-                text = "".join(piece for piece in pieces if not isinstance(piece, Markup))
-                marks = [piece for piece in pieces if isinstance(piece, Markup)]
-                return [*linked(text, inline.target.value if inline.target else ""), *marks]
+                return self._link(inline)
             case "note_ref":
                 return [Markup(f"[^{self._numbers.setdefault(inline.note_id or '', len(self._numbers) + 1)}]")]
             case "line_break":
@@ -121,6 +117,17 @@ class Writer:
             case "checkbox":
                 return ["☒" if inline.checked else "☐"]
         return []
+
+    def _link(self, link: anydoc.Inline) -> list[str]:
+        pieces = [piece for each in link.content or () for piece in self._inline(each)]
+        text = "".join(piece for piece in pieces if not isinstance(piece, Markup))
+        marks = [piece for piece in pieces if isinstance(piece, Markup)]
+        return [*linked(text, link.target.value if link.target else ""), *marks]
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max([3, *(len(list(run)) + 1 for sign, run in groupby(code) if sign == "`")])
+    return f"{fence}\n{code}\n{fence}" if code.strip() else ""
 
 
 def _cells(table: anydoc.Table) -> Iterator[tuple[int, int, anydoc.Cell]]:

@@ -26,8 +26,7 @@ def show_date(days: float, tokens: Sequence[str], since_1904: bool, language: Ca
     decimals = next((len(part) - 1 for part in parts if _is_fraction(part)), 0)
     seconds = round(days * 86400, decimals)
     moment = epoch(since_1904) + timedelta(not since_1904 and days < _FALSE_LEAP_DAY, seconds)
-    tag = next((found[1] or found[2] for part in parts if (found := _LOCALE.match(part))), "")
-    if tag in _SYSTEM_DATE:
+    if (tag := _locale_tag(parts)) in _SYSTEM_DATE:
         return [_quoted(_named(moment, "full", "", language))]
     if tag in _SYSTEM_TIME:
         return [_quoted(f"{moment:%H:%M:%S}")]
@@ -40,6 +39,10 @@ def show_date(days: float, tokens: Sequence[str], since_1904: bool, language: Ca
         elif DATE_PART.fullmatch(part):
             shown[at] = _quoted(_in_words(moment, tokens[at], parts, tag, language) or _in_digits(moment, parts, at))
     return shown
+
+
+def _locale_tag(parts: list[str]) -> str:
+    return next((found[1] or found[2] for part in parts if (found := _LOCALE.match(part))), "")
 
 
 def _is_fraction(part: str) -> bool:

@@ -147,16 +147,18 @@ def _are_alike(first: list[str], second: list[str]) -> bool:
 
 
 def _header_height(rows: list[_Row]) -> int:
-    """A label over several columns, beside one that reaches down or an empty corner, has the next row under it."""
     if len(rows) > 1 and _are_alike(rows[0].texts(), rows[1].texts()):
         return 0  # as a header, this row of data would be repeated over all the others
     height = 1
-    while height < min(_MAX_HEADER_ROWS, len(rows) - 1):
-        pairs = list(zip(rows[height - 1].cells, rows[height].cells, strict=True))
-        under = {(above, below) for above, below in pairs if above and below and above is not below}
-        divides = len({above for above, _ in under}) < len(under)
-        reaches_down = any(above and (above is below or not below) for above, below in pairs)
-        if not (divides and (reaches_down or (pairs[0] == (None, None) and rows[height + 1].cells[0]))):
-            break
+    while height < min(_MAX_HEADER_ROWS, len(rows) - 1) and _divides_labels(*rows[height - 1 : height + 2]):
         height += 1
     return height
+
+
+def _divides_labels(upper: _Row, row: _Row, following: _Row) -> bool:
+    """A label over several columns, beside one that reaches down or an empty corner, has the next row under it."""
+    pairs = list(zip(upper.cells, row.cells, strict=True))
+    under = {(above, below) for above, below in pairs if above and below and above is not below}
+    divides = len({above for above, _ in under}) < len(under)
+    reaches_down = any(above and (above is below or not below) for above, below in pairs)
+    return divides and (reaches_down or (pairs[0] == (None, None) and bool(following.cells[0])))

@@ -48,14 +48,10 @@ def scrub_odf(package: Package) -> None:
 def odt_margins(package: Package) -> Iterator[str]:
     """The lines of the headers and footers, in the page styles that the text uses."""
     root = package.xml("styles.xml")
-    styles = [*root.iter(f"{STYLE}style"), *(content := package.xml(CONTENT)).iter(f"{STYLE}style")]
-    applied = {attribute(each, "style-name") for each in content.iter(f"{TEXT}p", f"{TEXT}h", f"{TABLE}table")}
-    used = {"Standard", *(each.get(f"{STYLE}master-page-name") for each in styles if each.get(_NAME) in applied)}
-    pages = list(root.iter(f"{STYLE}master-page"))
-    used |= {page.get(f"{STYLE}next-style-name") for page in pages if page.get(_NAME) in used}
+    pages = _used_pages(root, package.xml(CONTENT))
     _blank_deletions(root)
     hiding = Styles(list(root.iter(f"{STYLE}style")))
-    for margin in (each for page in pages if page.get(_NAME) in used for each in page):
+    for margin in (each for page in pages for each in page):
         if margin.get(f"{STYLE}display") == "false":
             continue
         scrub(margin, hiding)
@@ -67,6 +63,15 @@ def odt_margins(package: Package) -> Iterator[str]:
         for line in margin.iter(f"{TEXT}p", f"{TEXT}h"):
             line.text, line.tail = "\n" + (line.text or ""), "\n" + (line.tail or "")
         yield from etree.tostring(margin, method="text", encoding="unicode").split("\n")
+
+
+def _used_pages(root: Element, content: Element) -> list[Element]:
+    styles = [*root.iter(f"{STYLE}style"), *content.iter(f"{STYLE}style")]
+    applied = {attribute(each, "style-name") for each in content.iter(f"{TEXT}p", f"{TEXT}h", f"{TABLE}table")}
+    used = {"Standard", *(each.get(f"{STYLE}master-page-name") for each in styles if each.get(_NAME) in applied)}
+    pages = list(root.iter(f"{STYLE}master-page"))
+    used |= {page.get(f"{STYLE}next-style-name") for page in pages if page.get(_NAME) in used}
+    return [page for page in pages if page.get(_NAME) in used]
 
 
 def _show_check_boxes(content: Element) -> None:

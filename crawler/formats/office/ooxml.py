@@ -104,16 +104,8 @@ def _simplify(root: Element) -> None:
     for mark in root.iter("{*}vertAlign"):
         if attribute(mark, "val") == "superscript":
             raise_digits(text for run in islice(mark.iterancestors(), 1, 2) for text in run.iterfind("{*}t"))
-    for symbol in list(root.iter("{*}sym")):
-        if signs := _SYMBOLS.get(attribute(symbol, "font") or ""):
-            sign = signs.get(chr(int(attribute(symbol, "char") or "0", 16) & 0xFF), "")
-            symbol.tag, symbol.text = symbol.tag.removesuffix("sym") + "t", sign
-    for field in list(root.iter("{*}ffData")):
-        for run in islice(field.iterancestors("{*}r"), 1):
-            if answer := _answer(field):
-                run.addprevious(shown := run.makeelement(run.tag))
-                shown.extend([*map(deepcopy, run.iterchildren("{*}rPr")), run.makeelement(run.tag[:-1] + "t")])
-                shown[-1].text = answer
+    _show_symbols(root)
+    _show_answers(root)
     for hyphen in list(root.iter("{*}noBreakHyphen")):
         hyphen.tag, hyphen.text = hyphen.tag.replace("noBreakHyphen", "t"), "-"
     for ruby in list(root.iter("{*}ruby")):
@@ -124,6 +116,22 @@ def _simplify(root: Element) -> None:
             for row in control.findall("{*}sdtContent/*"):
                 control.addprevious(row)
         drop(controls)
+
+
+def _show_symbols(root: Element) -> None:
+    for symbol in list(root.iter("{*}sym")):
+        if signs := _SYMBOLS.get(attribute(symbol, "font") or ""):
+            sign = signs.get(chr(int(attribute(symbol, "char") or "0", 16) & 0xFF), "")
+            symbol.tag, symbol.text = symbol.tag.removesuffix("sym") + "t", sign
+
+
+def _show_answers(root: Element) -> None:
+    for field in list(root.iter("{*}ffData")):
+        for run in islice(field.iterancestors("{*}r"), 1):
+            if answer := _answer(field):
+                run.addprevious(shown := run.makeelement(run.tag))
+                shown.extend([*map(deepcopy, run.iterchildren("{*}rPr")), run.makeelement(run.tag[:-1] + "t")])
+                shown[-1].text = answer
 
 
 def _answer(field: Element) -> str:

@@ -10,6 +10,8 @@ _TOKEN = re.compile(rb"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTA
 _NEEDS_WORK = re.compile(rb"\\(?:deleted|v|mvf|super)(?![a-zA-Z])")
 _HIDING = frozenset({b"deleted", b"v", b"mvf"})  # deleted, hidden, moved away
 _RAISED = b"super"
+_LOWERING = (b"nosupersub", b"sub")
+_SWITCHES = _HIDING | {_RAISED, *_LOWERING, b"plain"}
 _NUMBER = re.compile(rb"[\d\s,+-]{1,20}")
 _CHARACTERS = frozenset(
     b"u tab line bullet emdash endash lquote rquote ldblquote rdblquote emspace enspace qmspace".split()
@@ -37,20 +39,32 @@ def scrub_rtf(body: bytes) -> bytes:
         elif word == b"bin":
             at += max(int(token[2] or 0), 0)  # raw bytes of a picture
             continue
-        elif word == b"plain":
-            on = frozenset()
-        elif word in _HIDING or word == _RAISED:
-            on = on - {word} if token[2] == b"0" else on | {word}
-        elif word in (b"nosupersub", b"sub"):
-            on -= {_RAISED}
-        elif on & _HIDING and token[0] != b"\\*" and (not word or word in _CHARACTERS):
+        elif word in _SWITCHES:
+            on = _switched(on, word, token[2])
+        elif on & _HIDING and _is_character(token):
             continue
         elif _RAISED in on and _NUMBER.fullmatch(token[0]):
-            signs = raised(token[0].translate(None, b"\r\n").decode())
-            kept.append(b"{\\uc0%b}" % b"".join(b"\\u%d " % ord(sign) for sign in signs))
+            kept.append(_in_raised_signs(token[0]))
             continue
         kept.append(token[0].rstrip() + b" " if word and on else token[0])
     return b"".join(kept)
+
+
+def _switched(on: frozenset[bytes], word: bytes, number: bytes | None) -> frozenset[bytes]:
+    if word == b"plain":
+        return frozenset()
+    if word in _LOWERING:
+        return on - {_RAISED}
+    return on - {word} if number == b"0" else on | {word}
+
+
+def _is_character(token: re.Match[bytes]) -> bool:
+    return token[0] != b"\\*" and (not token[1] or token[1] in _CHARACTERS)
+
+
+def _in_raised_signs(number: bytes) -> bytes:
+    signs = raised(number.translate(None, b"\r\n").decode())
+    return b"{\\uc0%b}" % b"".join(b"\\u%d " % ord(sign) for sign in signs)
 
 
 def rtf_title(body: bytes) -> str:

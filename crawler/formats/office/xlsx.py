@@ -84,6 +84,17 @@ class _Reader:
         self._budget.spend(count, characters)
 
     def _text(self, cell: Element) -> str:
+        kind, style = cell.get("t", "n"), cell.get("s", "0")
+        (value, formula), code = self._stored(cell, kind), self._codes.get(style, "")
+        if isinstance(value, list):
+            return styled_cell(value, style in self._striking) if self._formats.text(" ", code) else ""
+        text = self._shown(value, kind, code) if value else ""
+        if formula and (link := _LINK_FORMULA.match(formula)):
+            return joined(linked(text or link[2] or link[1], link[1])).strip()
+        return styled_cell([Run(text)], True) if style in self._striking else cell_text(text)
+
+    def _stored(self, cell: Element, kind: str) -> tuple[_String, str | None]:
+        """Its value and its formula."""
         value: _String = ""
         formula: str | None = None
         for child in cell:
@@ -93,18 +104,11 @@ class _Reader:
                 value = _string(child)
             elif child.tag.endswith("}f"):
                 formula = child.text or ""
-        kind, style = cell.get("t", "n"), cell.get("s", "0")
-        code = self._codes.get(style, "")
         if formula is not None and value == "0" and self._is_stale:
             value = ""
         if kind == "s" and value and isinstance(value, str):
             value = self._strings[int(value)]
-        if isinstance(value, list):
-            return styled_cell(value, style in self._striking) if self._formats.text(" ", code) else ""
-        text = self._shown(value, kind, code) if value else ""
-        if formula and (link := _LINK_FORMULA.match(formula)):
-            return joined(linked(text or link[2] or link[1], link[1])).strip()
-        return styled_cell([Run(text)], True) if style in self._striking else cell_text(text)
+        return value, formula
 
     def _shown(self, value: str, kind: str, code: str) -> str:
         match kind:

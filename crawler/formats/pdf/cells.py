@@ -60,6 +60,22 @@ def goes_on(before: Span, after: Span) -> bool:
 
 def column_extents(rows: list[Row]) -> list[tuple[float, float]]:
     """Where the phrases of several rows stand under each other. One that covers two columns widens neither."""
+    lefts, rights = _stacks(rows)
+    filled, crossed = _occupancy(rows, lefts, rights)
+    extents: list[tuple[float, float]] = []
+    before: set[int] = set()
+    for left, right, here, crossings in zip(lefts, rights, filled, crossed, strict=True):
+        near = bool(extents) and (left - extents[-1][1] < 25 or (before == {0} and len(here) > 2 and len(extents) > 1))
+        if extents and (crossings > min(len(here), len(before)) or (near and _is_stray(rows, before, here))):
+            extents[-1], before = (extents[-1][0], right), before | here
+        else:
+            extents.append((left, right))
+            before = here
+    return extents
+
+
+def _stacks(rows: list[Row]) -> tuple[list[float], list[float]]:
+    """Their left and their right edges."""
     lefts: list[float] = []
     rights: list[float] = []
     for row in sorted(rows, key=len)[::-1]:
@@ -70,6 +86,11 @@ def column_extents(rows: list[Row]) -> list[tuple[float, float]]:
                 rights.insert(first, span.right)
             elif end - first == 1:
                 lefts[first], rights[first] = min(lefts[first], span.left), max(rights[first], span.right)
+    return lefts, rights
+
+
+def _occupancy(rows: list[Row], lefts: list[float], rights: list[float]) -> tuple[list[set[int]], list[int]]:
+    """For each stack, the rows that have a phrase in it alone, and how many phrases cross the gap before it."""
     filled: list[set[int]] = [set() for _ in lefts]
     crossed = [0] * len(lefts)
     for n, row in enumerate(rows):
@@ -79,19 +100,13 @@ def column_extents(rows: list[Row]) -> list[tuple[float, float]]:
                 filled[first].add(n)
             for column in range(first + 1, end):
                 crossed[column] += 1
-    extents: list[tuple[float, float]] = []
-    before: set[int] = set()
-    for left, right, here, crossings in zip(lefts, rights, filled, crossed, strict=True):
-        # A heading may stand left of its numbers, and a wide space may cut one cell in two.
-        stray = not here & before and min(len(here), len(before)) <= 2 and len(rows) > 3
-        stray = stray and not all(is_date_or_time(rows[n][0].text) for n in before)
-        near = bool(extents) and (left - extents[-1][1] < 25 or (before == {0} and len(here) > 2 and len(extents) > 1))
-        if extents and (crossings > min(len(here), len(before)) or (stray and near)):
-            extents[-1], before = (extents[-1][0], right), before | here
-        else:
-            extents.append((left, right))
-            before = here
-    return extents
+    return filled, crossed
+
+
+def _is_stray(rows: list[Row], before: set[int], here: set[int]) -> bool:
+    """A heading may stand left of its numbers, and a wide space may cut one cell in two."""
+    is_slight = not here & before and min(len(here), len(before)) <= 2 and len(rows) > 3
+    return is_slight and not all(is_date_or_time(rows[n][0].text) for n in before)
 
 
 def record_cuts(cells: list[list[Span]], dominant: bool) -> list[float]:

@@ -52,15 +52,20 @@ def _cut(pieces: list[Piece], depth: int) -> Iterator[list[Piece]]:
         yield pieces
         return
     part, x = max(found, key=lambda each: (round((each[0][-1].top - each[0][0].top) / 30), -each[1]))
+    for group in _in_reading_order(pieces, part, x):
+        yield from _cut(group, depth - 1)
+
+
+def _in_reading_order(pieces: list[Piece], part: list[Piece], x: float) -> list[list[Piece]]:
+    """What is above the part, its two columns, and what is below."""
     inside = {id(piece) for piece in part}
     rest = [piece for piece in pieces if id(piece) not in inside]
-    for group in (
+    return [
         [piece for piece in rest if piece.top <= part[0].top],
         [piece for piece in part if piece.left < x],
         [piece for piece in part if piece.left >= x],
         [piece for piece in rest if piece.top > part[0].top],
-    ):
-        yield from _cut(group, depth - 1)
+    ]
 
 
 def _gutters(pieces: list[Piece]) -> list[float]:
@@ -149,7 +154,10 @@ def _is_in_columns(part: list[Piece], x: float) -> bool:
     crossings = _crossings(part, x)
     if crossings > 3 + len(part) // 12 or not (sides := _sides(part, x)):
         return False
-    left, right = sides
+    return _read_as_columns(*sides, crossings)
+
+
+def _read_as_columns(left: _Side, right: _Side, crossings: int) -> bool:
     fewest, most = sorted((left.lines, right.lines))
     if left.prose and right.prose:
         return most >= 6 or (fewest >= 3 and min(left.width, right.width) > 0.75 * max(left.width, right.width))

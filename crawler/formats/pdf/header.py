@@ -71,11 +71,7 @@ def header_cells(lines: list[Row], places: Places, extents: _Extents, rules: lis
         for span in line:
             columns = _headed_columns(span, line, below, places, extents, rules)
             above = next((cell for cell in reversed(stacks) if _overlap(cell.columns, columns)), None)
-            last = above.spans[-1] if above else span
-            between = rules_between(last.middle, span.middle, rules)
-            parted = any(rule.start < span.right and rule.end > span.left for rule in between)
-            centred = abs(last.left + last.right - span.left - span.right) < 4 and len(columns) > 1
-            if above and not parted and (above.columns == columns or centred):
+            if above and _belongs_to(above, span, columns, rules):
                 above.spans.append(span)
                 above.columns = max(above.columns, columns, key=len)
             else:
@@ -86,6 +82,13 @@ def header_cells(lines: list[Row], places: Places, extents: _Extents, rules: lis
         if not any(_overlap(cell.columns, other.columns) for other in stacks[n + 1 :]):
             cell.rows = range(cell.rows.start, height)
     return stacks
+
+
+def _belongs_to(above: Cell, span: Span, columns: range, rules: list[Rule]) -> bool:
+    last = above.spans[-1]
+    if any(rule.start < span.right and rule.end > span.left for rule in rules_between(last.middle, span.middle, rules)):
+        return False
+    return above.columns == columns or (abs(last.left + last.right - span.left - span.right) < 4 and len(columns) > 1)
 
 
 def _overlap(one: range, other: range) -> bool:

@@ -64,18 +64,30 @@ def _bookmarked(block: Paragraph, titles: dict[str, int], body: Body) -> int:
 
 
 def _stands_out(block: Paragraph, following: Paragraph | Table | None, body: Body) -> bool:
+    if not _could_be_heading(block):
+        return False
+    if block.lines[0].span.size > 1.14 * body.size:
+        return block.text[-1] != "." or len(block.text) < 60
+    if following is None or not _is_bold_phrase(block, body):
+        return False
+    # Of several bold lines, such as a letterhead or a signature, only one that heads other text counts.
+    is_numbered = bool(_SECTION_NUMBER.match(block.lines[0].span.text))
+    return isinstance(following, Table) or _style(following) != _style(block) or is_numbered
+
+
+def _could_be_heading(block: Paragraph) -> bool:
     first, text = block.lines[0], block.text
     span = first.span
     if span.turned or len(block.lines) > 3 or block.marker == "-" or not _WORD.search(text) or has_leader(span.text):
         return False
     spread = len(first.parts) > 1 + bool(_SECTION_NUMBER.fullmatch(first.parts[0] + " "))
-    if (spread and len(block.lines) == 1) or text[-1] == ",":
+    return not (spread and len(block.lines) == 1) and text[-1] != ","
+
+
+def _is_bold_phrase(block: Paragraph, body: Body) -> bool:
+    """Set off by its weight alone, and no sentence."""
+    first, text = block.lines[0], block.text
+    if first.running or body.bold or first.span.size < 0.97 * body.size:
         return False
-    if span.size > 1.14 * body.size:
-        return text[-1] != "." or len(text) < 60
-    if first.running or body.bold or span.size < 0.97 * body.size or not all(line.span.bold for line in block.lines):
-        return False
-    if len(text) > _LONGEST_IN_BODY_SIZE or text[-1] == "." or text[0].islower() or following is None:
-        return False
-    # Of several bold lines, such as a letterhead or a signature, only one that heads other text counts.
-    return isinstance(following, Table) or _style(following) != _style(block) or bool(_SECTION_NUMBER.match(span.text))
+    is_phrase = len(text) <= _LONGEST_IN_BODY_SIZE and text[-1] != "." and not text[0].islower()
+    return is_phrase and all(line.span.bold for line in block.lines)

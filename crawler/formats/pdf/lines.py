@@ -74,16 +74,8 @@ def _cut_at_gaps(run: Row) -> list[Row]:
     groups = [[run[0]]]
     stretched = None
     for before, word in pairwise(run):
-        gap, size = word.left - before.right, max(word.size, before.size)
-        if word.mono and before.mono:
-            apart = gap > 0.9 * size
-        elif word.typed_space is False and word.order > before.order and gap <= 0.7 * size:
-            # On a page that types its spaces, a gap without one lies between two texts.
-            apart = gap > 0.15 * size
-        elif not word.typed_space and word.text[0].isdigit() and before.text[-1].isdigit():
-            apart = gap > 0.4 * size
-        else:
-            apart = gap > 0.7 * size
+        gap = word.left - before.right
+        apart = gap > _widest_space(before, word, gap)
         if word.tag and before.tag and word.tag.cell != before.tag.cell:
             apart = True
         elif apart and word.typed_space is not False:
@@ -94,6 +86,17 @@ def _cut_at_gaps(run: Row) -> list[Row]:
         else:
             groups[-1].append(word)
     return groups
+
+
+def _widest_space(before: Span, word: Span, gap: float) -> float:
+    size = max(word.size, before.size)
+    if word.mono and before.mono:
+        return 0.9 * size
+    if word.typed_space is False and word.order > before.order and gap <= 0.7 * size:
+        return 0.15 * size  # on a page that types its spaces, a gap without one lies between two texts
+    if not word.typed_space and word.text[0].isdigit() and before.text[-1].isdigit():
+        return 0.4 * size
+    return 0.7 * size
 
 
 def _stretched_space(run: Row) -> float:
@@ -112,17 +115,7 @@ def join(row: Row) -> Span:
         return row[0]
     text = row[0].text
     for before, span in pairwise(row):
-        touches = not span.typed_space and -_KERNING < (span.left - before.right) / span.size < 0.08
-        if touches and span.tag and before.tag and span.tag != before.tag:
-            touches = False
-        if (
-            touches
-            and span.base < before.base - 0.2 * before.size
-            and before.text[-1].isdigit()
-            and POWER.match(span.text)
-        ):
-            text += "^"
-        text += span.text if touches else " " + span.text
+        text += _joint(before, span) + span.text
     if not text.isascii() and _RIGHT_TO_LEFT.search(text):
         text = " ".join([span.text for span in sorted(row, key=_ORDER)])
     main = max(row, key=lambda span: len(span.text))
@@ -130,6 +123,16 @@ def join(row: Row) -> Span:
     mono = main.mono and all(span.mono for span in row)
     right, order = max([span.right for span in row]), min([span.order for span in row])
     return Span(text, row[0].left, right, main.base, main.size, order, bold, mono, main.tag, row[0].typed_space)
+
+
+def _joint(before: Span, span: Span) -> str:
+    """A space, nothing if they touch, or the sign of a power."""
+    if span.typed_space or not -_KERNING < (span.left - before.right) / span.size < 0.08:
+        return " "
+    if span.tag and before.tag and span.tag != before.tag:
+        return " "
+    is_raised = span.base < before.base - 0.2 * before.size
+    return "^" if is_raised and before.text[-1].isdigit() and POWER.match(span.text) else ""
 
 
 def as_drawn(spans: list[Span]) -> list[str]:

@@ -77,15 +77,21 @@ def _edges(page: Page) -> Iterator[list[tuple[Line, float, bool]]]:
         edge = page.bottom if at_foot else page.top
         tables = min((abs(edge - (box.bottom if at_foot else box.top)) for box in boxes), default=float("inf"))
         ranked = sorted(((abs(line.span.middle - edge), line) for line in lines), key=lambda each: each[0])
-        depths = [min(depth, tables + line.span.size) for depth, line in ranked[: _MOST_LINES + 1]] + [tables + 20]
-        count = 0
-        for n, (depth, line) in enumerate(ranked[:_MOST_LINES]):
-            number = _PAGE_NUMBER.fullmatch(line.span.text)
-            if depth > tables or depth > (page.bottom - page.top) * _MARGIN * (1.5 if number else 1):
-                break
-            if depths[n + 1] - depth > (1.0 if number else 1.7) * line.span.size:
-                count = n + 1
+        count = _set_off(ranked[: _MOST_LINES + 1], tables, page.bottom - page.top)
         yield [(line, depth, at_foot) for depth, line in ranked[:count]]
+
+
+def _set_off(ranked: list[tuple[float, Line]], tables: float, height: float) -> int:
+    """How many of the lines lie in the margin before a gap. `tables` is the depth at which a table begins."""
+    depths = [min(depth, tables + line.span.size) for depth, line in ranked] + [tables + 20]
+    count = 0
+    for n, (depth, line) in enumerate(ranked[:_MOST_LINES]):
+        number = _PAGE_NUMBER.fullmatch(line.span.text)
+        if depth > tables or depth > height * _MARGIN * (1.5 if number else 1):
+            break
+        if depths[n + 1] - depth > (1.0 if number else 1.7) * line.span.size:
+            count = n + 1
+    return count
 
 
 def _keys(line: Line, page: int, at_foot: bool, body_size: float) -> Iterator[_Key]:

@@ -183,12 +183,16 @@ class _Break:
     def _is_long(self, left: float) -> bool:
         return self._upper.right - self._upper.left > 0.6 * (self._margin - left)
 
+    def _breaks_alignment(self, shift: float) -> bool:
+        """Only a paragraph's first line may be indented otherwise than the next."""
+        leaves_item = shift < 0 and self._in_item and not self._unfinished
+        return abs(shift) > 0.6 * self._size and (len(self._paragraph) > 1 or leaves_item)
+
     def _is_aligned_as_one(self) -> bool:
         upper, lower, size = self._upper, self._lower, self._size
         shift = lower.left - upper.left
         centred = abs(upper.left + upper.right - lower.left - lower.right) < 3
-        leaves_item = shift < 0 and self._in_item and not self._unfinished
-        if not centred and abs(shift) > 0.6 * size and (len(self._paragraph) > 1 or leaves_item):
+        if not centred and self._breaks_alignment(shift):
             return False
         if size > 1.15 * self._body.size and self._unfinished and (centred or abs(shift) < 1):  # a heading
             return self._full or self._goes_on or self._is_long(self._last.column.left)

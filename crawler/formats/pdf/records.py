@@ -67,21 +67,23 @@ def _split(record: _Record, places: Places, alone: bool) -> list[_Record]:
         by_column[places[span].start].append(span)
     cuts = record_cuts(list(by_column.values()), alone)
     if not cuts and len(labels := by_column.get(0, [])) > 1 and len(by_column) > 1:
-        # A label above the row's other cells is either the start of its first cell or the name of a group of rows.
-        top = min(span.top for span in record if places[span].start)
-        bottom = max(span.bottom for span in record if places[span].start)
-        if labels[-1].middle < bottom:
-            cuts = [
-                (upper.middle + lower.middle) / 2
-                for upper, lower in pairwise(labels)
-                if upper.base < top
-                and upper.base < lower.top
-                and not (goes_on(upper, lower) and upper.bold == lower.bold)
-            ]
+        cuts = _cuts_under_groups(labels, [span for span in record if places[span].start])
     parts = defaultdict(list)
     for span in record:
         parts[bisect_left(cuts, span.middle)].append(span)
     return [parts[n] for n in sorted(parts)]
+
+
+def _cuts_under_groups(labels: list[Span], others: list[Span]) -> list[float]:
+    """A label above the row's other cells is either the start of its first cell or the name of a group of rows."""
+    top, bottom = min(span.top for span in others), max(span.bottom for span in others)
+    if labels[-1].middle >= bottom:
+        return []
+    return [
+        (upper.middle + lower.middle) / 2
+        for upper, lower in pairwise(labels)
+        if upper.base < min(top, lower.top) and not (goes_on(upper, lower) and upper.bold == lower.bold)
+    ]
 
 
 def _with_wrapped_lines(
@@ -128,11 +130,13 @@ def _reads_on(ends: dict[int, Span], starts: dict[int, Span], ruled_rows: bool) 
     return ruled_rows or len(starts) * 2 <= len(ends) or any(goes_on(*pair) for pair in pairs)
 
 
+def _middle_beside_label(row: dict[int, Cell]) -> float:
+    return median(span.middle for column, cell in row.items() for span in cell.spans if column or len(row) == 1)
+
+
 def _cover_rows(body: list[dict[int, Cell]]) -> None:
     """A label in the first column covers the unlabelled rows that it is centred beside, or that it heads."""
-    heights = [
-        median(span.middle for n, cell in row.items() for span in cell.spans if n or len(row) == 1) for row in body
-    ]
+    heights = list(map(_middle_beside_label, body))
     labelled = [n for n, row in enumerate(body) if 0 in row]
     groups = [(n, end) for n, end in pairwise([*labelled, len(body)]) if end - n > 1 and len(body[n]) > 2]
     for n, end in groups:

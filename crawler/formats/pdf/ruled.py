@@ -1,12 +1,11 @@
 """Tables whose cells are drawn. Where a rule is missing, a cell is merged with its neighbour."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from crawler.formats.pdf.cells import (
-    MAX_CELLS,
     Cell,
     cell_phrases,
     column_extents,
@@ -16,12 +15,11 @@ from crawler.formats.pdf.cells import (
     record_cuts,
     table_of,
 )
+from crawler.formats.pdf.grids import Grid, grids_of
 from crawler.formats.pdf.lines import MARKER, phrases_of, rows_of
-from crawler.formats.pdf.model import Box, Drawing, Rule, Span, Table
+from crawler.formats.pdf.model import Drawing, Span, Table
 
 MAX_RULES = 2000
-_TOUCH = 3.0
-_NARROWEST_CELL = 4.5
 
 
 def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list[Span]]:
@@ -29,14 +27,12 @@ def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list
     tables: list[Table] = []
     if len(drawing.levels) + len(drawing.uprights) > MAX_RULES:
         return tables, words
-    for grid in sorted(_grids(drawing), key=lambda each: each.box.bottom - each.box.top):
+    for grid in sorted(grids_of(drawing), key=lambda each: each.box.bottom - each.box.top):
         left, top, right, bottom = box = grid.box
         inside = [word for word in words if top < word.middle < bottom and left < (word.left + word.right) / 2 < right]
         if len(inside) < 2 or any(box.holds(table.box.left + 5, table.box.top + 5) for table in tables):
             continue
-        if (len(grid.ys) == 2 or not drawing.has_stroke_in(box)) and _has_rows_around(grid, words):
-            continue  # shaded rows, or a boxed one, of an unruled table
-        if is_chart(box, drawing.curves):
+        if _is_decoration(grid, words, drawing):
             continue
         if found := _table(grid, inside + _words_sticking_out(grid, inside, words)):
             tables.append(found[0])
@@ -44,7 +40,13 @@ def ruled_tables(words: list[Span], drawing: Drawing) -> tuple[list[Table], list
     return tables, words
 
 
-def _has_rows_around(grid: "_Grid", words: list[Span]) -> bool:
+def _is_decoration(grid: Grid, words: list[Span], drawing: Drawing) -> bool:
+    """Shaded rows or a boxed one of an unruled table, or the grid of a chart."""
+    is_slight = len(grid.ys) == 2 or not drawing.has_stroke_in(grid.box)
+    return (is_slight and _has_rows_around(grid, words)) or is_chart(grid.box, drawing.curves)
+
+
+def _has_rows_around(grid: Grid, words: list[Span]) -> bool:
     box, columns = grid.box, min(len(grid.xs) - 1, 3)
     near = [word for word in words if box.left < word.left < box.right]
     near = [word for word in near if 0 < box.top - word.middle < 50 or 0 < word.middle - box.bottom < 50]
@@ -52,7 +54,7 @@ def _has_rows_around(grid: "_Grid", words: list[Span]) -> bool:
     return any(len({bisect_left(grid.xs, span.left) for span in row}) >= columns for row in rows)
 
 
-def _words_sticking_out(grid: "_Grid", inside: list[Span], words: list[Span]) -> list[Span]:
+def _words_sticking_out(grid: Grid, inside: list[Span], words: list[Span]) -> list[Span]:
     """Where a page's end cuts a merged cell, a spreadsheet may draw its text just beyond the table's open end."""
     hidden = []
     for edge, column in grid.open_ends():
@@ -67,75 +69,7 @@ def _words_sticking_out(grid: "_Grid", inside: list[Span], words: list[Span]) ->
     return hidden
 
 
-class _Grid:
-    def __init__(self, levels: list[Rule], uprights: list[Rule]) -> None:
-        self.xs, self._uprights = _places(uprights, levels)
-        self.ys, self._levels = _places(levels, uprights)
-        self.box = Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
-
-    def open_ends(self) -> Iterator[tuple[int, int]]:
-        """The cells that lack their piece of the frame's top or bottom, as if cut off."""
-        columns = range(len(self.xs) - 1)
-        for edge, row in ((0, 0), (len(self.ys) - 1, len(self.ys) - 2)):
-            gaps = [column for column in columns if not self.parts_rows(edge, column)]
-            if len(gaps) < len(columns):
-                yield from ((edge, n) for n in gaps if self.parts_columns(row, n) and self.parts_columns(row, n + 1))
-
-    def is_one_boxed_row(self) -> bool:
-        return len(self.ys) == 2 and self.parts_columns(0, 0) and self.parts_columns(0, len(self.xs) - 1)
-
-    def parts_columns(self, row: int, column: int) -> bool:
-        """Whether a rule runs down the left of this place."""
-        return _covers(self._uprights[column], self.ys[row], self.ys[row + 1])
-
-    def parts_rows(self, row: int, column: int) -> bool:
-        return _covers(self._levels[row], self.xs[column], self.xs[column + 1])
-
-
-def _covers(rules: list[Rule], start: float, end: float) -> bool:
-    return sum([max(min(end, rule.end) - max(start, rule.start), 0) for rule in rules]) > 0.6 * (end - start)
-
-
-def _places(rules: list[Rule], crossing: list[Rule]) -> tuple[list[float], list[list[Rule]]]:
-    """The lines of the grid, with the rules on each. A table without a frame ends where the crossing rules do."""
-    ends = [Rule(min(rule.start for rule in crossing), 0, 0), Rule(max(rule.end for rule in crossing), 0, 0)]
-    groups: list[list[Rule]] = []
-    for rule in sorted(rules + ends):
-        if groups and rule.at - groups[-1][0].at < _NARROWEST_CELL:
-            groups[-1].append(rule)
-        else:
-            groups.append([rule])
-    return [(group[0].at + group[-1].at) / 2 for group in groups], groups
-
-
-def _grids(drawing: Drawing) -> Iterator[_Grid]:
-    """Each set of rules that touch each other."""
-    levels, heights = drawing.levels, [rule.at for rule in drawing.levels]
-    parent = list(range(len(levels)))
-
-    def root(n: int) -> int:
-        while parent[n] != n:
-            parent[n] = n = parent[parent[n]]
-        return n
-
-    attached = []
-    for rule in drawing.uprights:
-        near = range(bisect_left(heights, rule.start - _TOUCH), bisect_right(heights, rule.end + _TOUCH))
-        if met := [n for n in near if levels[n].start - _TOUCH <= rule.at <= levels[n].end + _TOUCH]:
-            attached.append((rule, met[0]))
-            for n in met[1:]:
-                parent[root(n)] = root(met[0])
-    sets: dict[int, tuple[list[Rule], list[Rule]]] = defaultdict(lambda: ([], []))
-    for n, rule in enumerate(levels):
-        sets[root(n)][0].append(rule)
-    for rule, n in attached:
-        sets[root(n)][1].append(rule)
-    for across, down in sets.values():
-        if down and len((grid := _Grid(across, down)).xs) > 2 and 1 < len(grid.ys) < MAX_CELLS / len(grid.xs):
-            yield grid
-
-
-def _table(grid: _Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
+def _table(grid: Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
     cells = _without_captions(_cells(grid, words), len(grid.xs) - 1)
     filled = [cell for cell in cells if cell.spans]
     if len({cell.columns[0] for cell in filled}) < 2 or not _is_filled_like_a_table(cells):
@@ -156,7 +90,7 @@ def _table(grid: _Grid, words: list[Span]) -> tuple[Table, set[Span]] | None:
     return table, taken
 
 
-def _cells(grid: _Grid, words: list[Span]) -> list[Cell]:
+def _cells(grid: Grid, words: list[Span]) -> list[Cell]:
     height, width = len(grid.ys) - 1, len(grid.xs) - 1
     placed: dict[tuple[int, int], list[Span]] = defaultdict(list)
     place, before = (0, 0), None
@@ -190,7 +124,7 @@ def _cells(grid: _Grid, words: list[Span]) -> list[Cell]:
     return cells
 
 
-def _stretches(grid: _Grid, row: int, places: list[list[Span]]) -> Iterator[range]:
+def _stretches(grid: Grid, row: int, places: list[list[Span]]) -> Iterator[range]:
     """The cells of one row. Texts with a wide gap between them are apart even without a rule."""
     drawn = [0, *(column for column in range(1, len(places)) if grid.parts_columns(row, column)), len(places)]
     for start, end in pairwise(drawn):

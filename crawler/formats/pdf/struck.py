@@ -20,19 +20,26 @@ def mark_struck(words: list[Span], drawing: Drawing, middles: Callable[[Span], l
     kept = []
     for rule in drawing.levels:
         below = upright[bisect_right(bases, rule.at) : bisect_left(bases, rule.at + 0.45 * _LARGEST_TYPE)]
-        crossed = [word for word in below if 0.15 < (word.base - rule.at) / word.size < 0.45]
-        crossed = [word for word in crossed if word.left < rule.end - 1 and word.right > rule.start + 1]
-        if not crossed or not _fits(rule, crossed):
+        crossed = [word for word in below if _crosses(rule, word)]
+        if crossed and _fits(rule, crossed):
+            for word in crossed:
+                _strike(word, rule, middles)
+        else:
             kept.append(rule)
-            continue
-        for word in crossed:
-            whole = rule.start < word.left + 1 and word.right - 1 < rule.end
-            places = iter(() if whole else middles(word))
-            word.text = "".join(
-                letter + _MARK * (letter != _MARK and rule.start <= next(places, rule.start) <= rule.end)
-                for letter in word.text
-            )
     drawing.levels = kept
+
+
+def _crosses(rule: Rule, word: Span) -> bool:
+    return 0.15 < (word.base - rule.at) / word.size < 0.45 and word.left < rule.end - 1 and word.right > rule.start + 1
+
+
+def _strike(word: Span, rule: Rule, middles: Callable[[Span], list[float]]) -> None:
+    whole = rule.start < word.left + 1 and word.right - 1 < rule.end
+    places = iter(() if whole else middles(word))
+    word.text = "".join(
+        letter + _MARK * (letter != _MARK and rule.start <= next(places, rule.start) <= rule.end)
+        for letter in word.text
+    )
 
 
 def _fits(rule: Rule, words: list[Span]) -> bool:

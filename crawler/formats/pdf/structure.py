@@ -2,6 +2,7 @@
 
 import ctypes
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -39,28 +40,34 @@ def read_tags(page: pdfium.PdfPage) -> dict[int, Tag]:
         roots = range(raw.FPDF_StructTree_CountChildren(tree))
         waiting = [_Element(raw.FPDF_StructTree_GetChildAtIndex(tree, n)) for n in roots]
         while waiting:
-            element, tag, table, row, place, siblings = waiting.pop()
-            if not element:
+            if not (handle := (element := waiting.pop()).handle):
                 continue
-            length = raw.FPDF_StructElement_GetType(element, name, len(name))
+            length = raw.FPDF_StructElement_GetType(handle, name, len(name))
             role = name.raw[: length - 2].decode("utf-16-le", "replace") if 2 < length <= len(name) else ""
-            if role == "Table":
-                table, row = next(numbers), 0
-            elif role == "TR":
-                row = next(numbers)
-            elif role in ("TD", "TH") and row:
-                tag = Tag(next(numbers), 0, TaggedCell(table, row, place, siblings, *_spans(element)))
-            elif role in _BLOCKS and not (tag and tag.level):
-                tag = Tag(next(numbers), _LEVELS.get(role, 0), tag.cell if tag else None)
-            children = raw.FPDF_StructElement_CountChildren(element)
+            tag, table, row = _handed_down(element, role, numbers)
+            children = raw.FPDF_StructElement_CountChildren(handle)
             for n in reversed(range(children)):
-                if child := raw.FPDF_StructElement_GetChildAtIndex(element, n):
+                if child := raw.FPDF_StructElement_GetChildAtIndex(handle, n):
                     waiting.append(_Element(child, tag, table, row, n, children))
-                elif tag and (mark := raw.FPDF_StructElement_GetChildMarkedContentID(element, n)) >= 0:
+                elif tag and (mark := raw.FPDF_StructElement_GetChildMarkedContentID(handle, n)) >= 0:
                     tags[mark] = tag
     finally:
         raw.FPDF_StructTree_Close(tree)
     return tags
+
+
+def _handed_down(element: _Element, role: str, numbers: Iterator[int]) -> tuple[Tag | None, int, int]:
+    """The tag, table and row of its children."""
+    handle, tag, table, row, place, siblings = element
+    if role == "Table":
+        table, row = next(numbers), 0
+    elif role == "TR":
+        row = next(numbers)
+    elif role in ("TD", "TH") and row:
+        tag = Tag(next(numbers), 0, TaggedCell(table, row, place, siblings, *_spans(handle)))
+    elif role in _BLOCKS and not (tag and tag.level):
+        tag = Tag(next(numbers), _LEVELS.get(role, 0), tag.cell if tag else None)
+    return tag, table, row
 
 
 def _spans(cell: Any) -> tuple[int, int]:

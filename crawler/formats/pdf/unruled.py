@@ -115,7 +115,11 @@ def _is_drawn_before(row: Row, others: list[Row]) -> bool:
 
 def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int) -> range:
     """Takes in the lone lines of the first and the last row: headings over several columns, and wrapped cells."""
-    start, stop = run.start, run.stop
+    return range(_first_row(rows, run, columns, first_free), _end_of_rows(rows, run, columns))
+
+
+def _first_row(rows: list[Row], run: range, columns: _Columns, first_free: int) -> int:
+    start = run.start
     while start > first_free and run.start - start < 3 and _is_near(rows[start - 1], rows[start], 2.0):
         span = rows[start - 1][0]
         if span.left < columns.rights[0] or span.size > 1.1 * rows[start][0].size or len(rows[start - 1]) > 1:
@@ -123,6 +127,11 @@ def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int)
         if is_record(rows[run.start]) and span.order < rows[run.start][0].order:
             break  # a running head, over a table that began on the page before
         start -= 1
+    return start
+
+
+def _end_of_rows(rows: list[Row], run: range, columns: _Columns) -> int:
+    stop = run.stop
     while stop < len(rows) and len(rows[stop]) == 1 and _is_near(rows[stop - 1], rows[stop], 1.45):
         span = rows[stop][0]
         covered = columns.of(span)
@@ -132,7 +141,7 @@ def _with_edges(rows: list[Row], run: range, columns: _Columns, first_free: int)
         if len(covered) > 1 or not (covered.start or drawn_within or span.text[0].islower()):
             break
         stop += 1
-    return range(start, stop)
+    return stop
 
 
 def _table(rows: list[Row], columns: _Columns, column: Box, drawing: Drawing) -> Table | None:

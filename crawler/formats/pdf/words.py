@@ -63,21 +63,12 @@ class Words:
             word.left, word.right = min(left, last_left), max(right, last_right)
             if turned:
                 word.base = shift + (min(top, last_top) + max(bottom, last_bottom)) / 2 + 0.3 * size
-            elif end - start > 1 and (
-                abs(last_bottom - bottom) > 0.25 * size
-                or word.right - word.left > size * (0.7 * (end - start) + 0.3)
-                or (text[end - 1] in ",.;:)" and text[end - 2].isdigit() and bottom - box(end - 2)[3] > 0.25 * size)
-            ):
+            elif end - start > 1 and self._is_uneven(word, bottom, last_bottom):
                 words += self._pieces(word)
                 continue
             words.append(word)
-        if typed_spaces * 20 <= len(words):
-            for word in words:
-                word.typed_space = None
-        if words and calls.object_render_mode(current) == pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-            size = median(word.size for word in words)
-            for word in words:  # the type of a text that OCR laid under a scan means nothing
-                word.size, word.bold, word.mono = size, False, False
+        if words:
+            _drop_empty_hints(words, typed_spaces, calls.object_render_mode(current))
         return words
 
     def middles(self, word: Span) -> list[float]:
@@ -99,6 +90,15 @@ class Words:
         if len(text) == (count := textpage.count_chars()):
             return text
         return "".join([chr(min(calls.char_code(self._page, index), 0x10FFFF)) for index in range(count)])
+
+    def _is_uneven(self, word: Span, bottom: float, last_bottom: float) -> bool:
+        """Not level, too wide, or with a raised number before its last sign. The bottoms are of its end letters."""
+        text, size = word.text, word.size
+        if abs(last_bottom - bottom) > 0.25 * size or word.right - word.left > size * (0.7 * len(text) + 0.3):
+            return True
+        if text[-1] not in ",.;:)" or not text[-2].isdigit():
+            return False
+        return bottom - self._box(word.order + len(text) - 2)[3] > 0.25 * size
 
     def _is_typed(self, index: int) -> bool:
         return not calls.char_is_generated(self._page, index)
@@ -168,6 +168,16 @@ class Words:
                     word.size, word.base, level = size, base, bottom
                     word.text = f"{word.text[:-1]} {letter}"
         yield word
+
+
+def _drop_empty_hints(words: list[Span], typed_spaces: int, render_mode: int) -> None:
+    if typed_spaces * 20 <= len(words):
+        for word in words:
+            word.typed_space = None
+    if render_mode == pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+        size = median(word.size for word in words)
+        for word in words:  # the type of a text that OCR laid under a scan means nothing
+            word.size, word.bold, word.mono = size, False, False
 
 
 def _direction(matrix: Matrix) -> int:
