@@ -34,8 +34,8 @@ class Command(SpiderCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON record a line")
 
     def use(self, options: Namespace) -> None:
-        from crawler.output.listings import change_lines, comparison_lines, volatile_lines
         from crawler.output.streams import json_lines, text_lines, write
+        from crawler.output.terminal_lines import change_lines, comparison_lines, volatile_lines
         from crawler.store.change_history import parse_since, volatile_records
 
         given = {name for name, value in vars(options).items() if value not in (None, False)}

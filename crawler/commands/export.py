@@ -23,6 +23,17 @@ _SERVES = {
 }
 
 
+def _check(options: Namespace) -> None:
+    if not options.format and (path := options.output) and path.suffix.lower() in _SUFFIXES and not path.is_dir():
+        meant = _SUFFIXES[path.suffix.lower()]
+        raise WrongUsage(f"{path.name} looks like a file: add --format {meant}, or --format feeds for a folder")
+    for name, formats in _SERVES.items():
+        if getattr(options, name) not in (None, False) and options.format not in formats:
+            raise WrongUsage(f"--{name} needs --format {', '.join(formats)}")
+    if options.dedupe and options.since is not None:
+        raise WrongUsage("--dedupe compares all documents, so it is not allowed with --since")
+
+
 class Command(SpiderCommand):
     def syntax(self) -> str:
         return "SPIDER [--format FORMAT] [--since DATE|CRAWL] [--language CODE] [--plain] [--dedupe] [-o PATH]"
@@ -50,15 +61,8 @@ class Command(SpiderCommand):
         from crawler.output.streams import json_lines, write
         from crawler.text.chunks import DEFAULT_SIZE
 
-        if not options.format and (path := options.output) and path.suffix.lower() in _SUFFIXES and not path.is_dir():
-            meant = _SUFFIXES[path.suffix.lower()]
-            raise WrongUsage(f"{path.name} looks like a file: add --format {meant}, or --format feeds for a folder")
+        _check(options)
         options.format = options.format or "feeds"
-        for name, formats in _SERVES.items():
-            if getattr(options, name) not in (None, False) and options.format not in formats:
-                raise WrongUsage(f"--{name} needs --format {', '.join(formats)}")
-        if options.dedupe and options.since is not None:
-            raise WrongUsage("--dedupe compares all documents, so it is not allowed with --since")
         if options.format == "feeds":
             self._feeds(options)
         elif options.format == "atom":

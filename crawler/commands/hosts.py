@@ -21,8 +21,8 @@ class Command(StoreCommand):
             formats.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=f"--format {name}")
 
     def read(self, db: Database, options: Namespace) -> None:
-        from crawler.output.listings import host_lines
         from crawler.output.streams import csv_lines, json_document, text_lines, write
+        from crawler.output.terminal_lines import host_lines
         from crawler.store.host_records import HOST_COLUMNS, host_records
 
         records = host_records(db)

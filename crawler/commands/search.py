@@ -25,8 +25,8 @@ class Command(SpiderCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON record a line")
 
     def use(self, options: Namespace) -> None:
-        from crawler.output.listings import hit_lines
         from crawler.output.streams import json_lines, text_lines, write
+        from crawler.output.terminal_lines import hit_lines
         from crawler.search.query import Query
         from crawler.search.snippets import snippet
 

@@ -22,8 +22,8 @@ class Command(SpiderCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON record")
 
     def use(self, options: Namespace) -> None:
-        from crawler.output.listings import document_lines
         from crawler.output.streams import json_lines, text_lines, write
+        from crawler.output.terminal_lines import document_lines
 
         version = self.corpus().version(options.url, options.at, whole=options.whole)
         write(json_lines([version.as_dict()]) if options.json else text_lines(document_lines(version.text)))

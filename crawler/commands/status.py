@@ -18,8 +18,8 @@ class Command(StoreCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def read(self, db: Database, options: Namespace) -> None:
-        from crawler.output.listings import status_lines
         from crawler.output.streams import json_document, text_lines, write
+        from crawler.output.terminal_lines import status_lines
         from crawler.store.status_record import status_record
 
         status = status_record(db)

@@ -27,29 +27,36 @@ def join_or_begin(db: Database, plan: Plan, worker: str) -> tuple[Crawl, bool]:
     """Returns the crawl, and whether it was under way already. Call it in a transaction."""
     db.exclude_others()
     leases.forget_dead_workers(db)
-    last = next(iter(crawls.latest_crawls(db)), None)
-    under_way = last is not None and last.ended is None
-    if last and under_way and last.arguments != plan.arguments:
-        if leases.live_workers(db):
-            raise CannotRun(f"other workers are running this spider with other arguments: {last.arguments or 'none'}")
-        crawls.end_crawl(db, last.id, Outcome.SUPERSEDED)
-        under_way = False
+    last, is_alone = next(iter(crawls.latest_crawls(db)), None), not leases.live_workers(db)
+    under_way = last is not None and _can_join(db, plan, last, is_alone=is_alone)
     crawl = last if last and under_way else _begin(db, plan, last)
     plan.strategies.move_to(crawl.strategy)
     for start, end in start_landings(db, plan):
         plan.note_start_redirect(start.url, end.url)
-    if not leases.live_workers(db):
+    if is_alone:
         rounds.wake_all(db, crawl.id)
         apply_rules(db, plan, crawl)
     _queue_starts(db, plan, crawl, again=not under_way and crawl.mode != Revisit.FAILED)
-    if not leases.live_workers(db):
+    if is_alone:
         park_unwanted(db, plan)
     if not under_way and discovers(crawl):
         requeuing.queue_deferred(db, crawl, plan)
-    if plan.budget and crawl.goes_on and not leases.live_workers(db):
+    if plan.budget and crawl.goes_on and is_alone:
         rounds.rest_all_but_first(db)
     leases.heartbeat(db, worker)
     return crawl, under_way
+
+
+def _can_join(db: Database, plan: Plan, last: Crawl, *, is_alone: bool) -> bool:
+    """An unfinished crawl with other arguments is superseded."""
+    if last.ended is not None:
+        return False
+    if last.arguments == plan.arguments:
+        return True
+    if not is_alone:
+        raise CannotRun(f"other workers are running this spider with other arguments: {last.arguments or 'none'}")
+    crawls.end_crawl(db, last.id, Outcome.SUPERSEDED)
+    return False
 
 
 def _begin(db: Database, plan: Plan, last: Crawl | None) -> Crawl:

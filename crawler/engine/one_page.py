@@ -7,14 +7,15 @@ from typing import Any
 
 from crawler.config.plan import Plan
 from crawler.core.errors import CannotRun
-from crawler.core.model import Kind, digest, public_id
+from crawler.core.model import Kind, digest
 from crawler.core.scope import site_of
 from crawler.engine.verdict import problem_of, start_landings
 from crawler.formats.html.frame import without_frame
 from crawler.store import answers, frames, frontier
+from crawler.store.answers import UrlRow
 from crawler.store.connect import open_store
 from crawler.store.database import Database
-from crawler.store.records import Record, document_records
+from crawler.store.records import Record, records_by_id
 
 _FIELDS = ("url", "title", "language", "published", "modified", "text")
 
@@ -33,10 +34,7 @@ def read_result(db: Database, plan: Plan, folder: Path, store_url: str) -> tuple
     """
     ends = [end for _, end in start_landings(db, plan)]
     end = next((end for end in ends if end.document), ends[-1])
-    records = (record for kind in Kind for record in document_records(db, kind))
-    record = next((record for record in records if record["id"] == public_id(end.document or 0)), None)
-    if record is None:
-        raise CannotRun(f"a crawl would keep nothing of {end.url}: {problem_of(end) or end.reason or 'no answer'}")
+    record = _record_at(db, end)
     targets = frontier.link_targets(db, end.id)
     links = answers.rows_by_id(db, targets)
     found = {name: record[name] for name in _FIELDS} | {"links": [links[id].url for id in targets if id in links]}
@@ -47,3 +45,10 @@ def read_result(db: Database, plan: Plan, folder: Path, store_url: str) -> tuple
             blocks = frame.blocks | frame.successors
             found["text"] = without_frame(content.text, content.margins, blocks, is_start_page=end.id == frame.start)
     return found, content.text
+
+
+def _record_at(db: Database, end: UrlRow) -> Record:
+    for kind in Kind if end.document else ():
+        for record in records_by_id(db, kind, [end.document or 0]):
+            return record
+    raise CannotRun(f"a crawl would keep nothing of {end.url}: {problem_of(end) or end.reason or 'no answer'}")

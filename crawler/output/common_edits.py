@@ -23,11 +23,7 @@ def split_common(changes: Sequence[Record]) -> tuple[list[CommonEdit], list[Reco
     A change that consists of common edits alone is not among the latter.
     """
     hunks = [[(hunk, _edited_lines(hunk)) for hunk in (change.get("diff") or "").split(_BREAK)] for change in changes]
-    places: defaultdict[str, dict[int, None]] = defaultdict(dict)
-    for place, parts in enumerate(hunks):
-        for _, edit in parts:
-            places[edit][place] = None
-    common = {edit: tuple(found) for edit, found in places.items() if edit and len(found) >= _FEWEST_PAGES}
+    common = _common([[edit for _, edit in parts] for parts in hunks])
     together: defaultdict[tuple[int, ...], list[str]] = defaultdict(list)
     for edit, found in common.items():
         together[found].append(edit)
@@ -37,6 +33,15 @@ def split_common(changes: Sequence[Record]) -> tuple[list[CommonEdit], list[Reco
         if own := [hunk for hunk, edit in parts if edit not in common]:
             others.append(change if len(own) == len(parts) else change | {"diff": _BREAK.join(own)})
     return sorted(edits, key=lambda edit: -len(edit.pages)), others
+
+
+def _common(edits: list[list[str]]) -> dict[str, tuple[int, ...]]:
+    """Of the edits of each change, those that many share, with the places of their changes."""
+    places: defaultdict[str, dict[int, None]] = defaultdict(dict)
+    for place, own in enumerate(edits):
+        for edit in own:
+            places[edit][place] = None
+    return {edit: tuple(found) for edit, found in places.items() if edit and len(found) >= _FEWEST_PAGES}
 
 
 def _edited_lines(hunk: str) -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from crawler.core.errors import WrongUsage
 from crawler.core.model import Role, State, public_id
-from crawler.core.urls import normalize
 from crawler.output.reasons import Wording, wording_of
 from crawler.output.terminal import Style, harmless, readable_url, styled
 from crawler.store import fates
+from crawler.store.change_history import spellings_of
 from crawler.store.database import Database
 from crawler.store.fates import Fate
 from crawler.store.records import Record
@@ -21,7 +20,7 @@ _RETRY = "-a revisit=failed asks again"
 
 def why_record(db: Database, written: str) -> Record:
     """`written` is a URL as a person would copy or type it."""
-    urls = _spellings(written.strip())
+    urls = spellings_of(written)
     fate = next(filter(None, (fates.fate_by_url(db, url) for url in urls)), None)
     if fate is None:
         return _unseen(db, urls)
@@ -46,14 +45,6 @@ def why_lines(records: Iterable[Record]) -> Iterator[str]:
         for number, page in enumerate(record["found_on"]):
             text = f" “{page['text']}”" if page["text"] else ""
             yield f"  {'' if number else 'Found on':10}{harmless(readable_url(page['url']) + text)}"
-
-
-def _spellings(written: str) -> list[str]:
-    candidates = [written] if "://" in written.partition("?")[0] else [f"https://{written}", f"http://{written}"]
-    urls = [url for url in map(normalize, candidates) if url]
-    if not urls or written.startswith("/"):
-        raise WrongUsage(f"{written!r} is no http or https URL")
-    return urls
 
 
 def _record(db: Database, fate: Fate, removals: dict[str, fates.Removal], found_on: dict[int, list[Record]]) -> Record:
@@ -105,12 +96,16 @@ def _explain(db: Database, fate: Fate, hops: int = 0) -> tuple[str, Wording]:
         return "list", Wording(f"it was asked for as a sitemap, a feed or an API, and {outcome}")
     if fate.target is not None and (target := fates.fate_by_id(db, fate.target)) and hops < _MOST_REDIRECTS:
         return _leads_on(db, fate, target, hops)
+    return _left_out(fate) or _kept(fate)
+
+
+def _left_out(fate: Fate) -> tuple[str, Wording] | None:
     is_kept = fate.has_text and fate.state in (State.DONE, State.QUEUED, State.PARKED)
-    if not is_kept and (cause := fates.cause_of(fate.state, fate.reason)):
-        detail = (fate.reason or "").partition(": ")[2] if (fate.reason or "").startswith(cause) else ""
-        sentence, argument = wording_of(fate.url, cause, detail)
-        return cause, Wording(sentence + _what_stays(fate), argument)
-    return _kept(fate)
+    if is_kept or not (cause := fates.cause_of(fate.state, fate.reason)):
+        return None
+    detail = (fate.reason or "").partition(": ")[2] if (fate.reason or "").startswith(cause) else ""
+    sentence, argument = wording_of(fate.url, cause, detail)
+    return cause, Wording(sentence + _what_stays(fate), argument)
 
 
 def _failure(fate: Fate) -> tuple[str, Wording]:

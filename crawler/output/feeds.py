@@ -18,7 +18,8 @@ from crawler.store.database import Database
 
 logger = logging.getLogger(__name__)
 
-_STATE = ".feeds"  # the folder of the lock, the indexes, and the mark of the crawl that wrote last
+_STATE = ".feeds"  # the folder of the lock and the indexes
+_MARK = f"{_STATE}/crawl"  # of the crawl that wrote last
 _SAVED_FILE = re.compile(r"[0-9a-f]{64}\.\w+")
 _FILE_KINDS = [kind for kind in Kind if kind != Kind.PAGE]
 
@@ -59,36 +60,43 @@ class _Delivery:
     def __init__(self, db: Database, folder: Path, language: str | None) -> None:
         self._db, self._folder, self._state, self._language = db, folder, folder / _STATE, language
         self._drafts: dict[Path, Path] = {}
+        self._feeds: list[DocumentFeed] = []
+        self._unwanted: list[Path] = []
 
     def run(self) -> bool:
-        db, mark = self._db, self._state / "crawl"
+        db, mark = self._db, self._folder / _MARK
         self._remove_drafts()
         try:
             with db.snapshot():
                 crawls = feed_state.crawl_marks(db)
                 written_by = mark.read_text() if mark.exists() else None
                 whole = not self._holds_documents() or may_replace(crawls, written_by)
-                unwanted = [path for kind in _FILE_KINDS if whole for path in self._draft_files(kind)]
-                feeds = self._draft_documents(is_ours=written_by in dict(crawls)) if whole else []
-                changes = records.unreported_changes(db, self._language) if whole else ()
-                self._draft("changes.jsonl", map(json_line, changes))
                 self._draft("failed.jsonl", map(json_line, records.failure_records(db)))
-                if whole and crawls:
-                    self._draft(f"{_STATE}/{mark.name}", [crawls[-1][0].encode()])
-                for feed in feeds:
-                    if feed.can_stay:
-                        feed.update_times(feed.path)
+                if whole:
+                    self._draft_all(is_ours=written_by in dict(crawls), mark=crawls[-1][0] if crawls else None)
+                else:
+                    self._draft("changes.jsonl", ())
             for draft, final in self._drafts.items():
                 draft.replace(final)
         finally:
             self._remove_drafts()
-        for feed in feeds:
+        for feed in self._feeds:
             feed.save_index()
-        for path in unwanted:
+        for path in self._unwanted:
             path.unlink(missing_ok=True)
         if not whole:
             logger.warning("The documents in %s come from another store, and stay until a crawl succeeds", self._folder)
         return whole
+
+    def _draft_all(self, *, is_ours: bool, mark: str | None) -> None:
+        self._unwanted = [path for kind in _FILE_KINDS for path in self._draft_files(kind)]
+        self._feeds = self._draft_documents(is_ours=is_ours)
+        self._draft("changes.jsonl", map(json_line, records.unreported_changes(self._db, self._language)))
+        if mark:
+            self._draft(_MARK, [mark.encode()])
+        for feed in self._feeds:
+            if feed.can_stay:
+                feed.update_times(feed.path)
 
     def _holds_documents(self) -> bool:
         paths = (self._folder / f"{kind.feed}.jsonl" for kind in Kind)

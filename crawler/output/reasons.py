@@ -22,7 +22,7 @@ WORDINGS: dict[str, Wording] = {
     Why.EXCLUDE: Wording("it matches {} in exclude", "-a exclude=, or the site's exclude, without that pattern"),
     Why.INCLUDE: Wording("it matches nothing in include", "-a include=, or the site's include, with its path added"),
     Why.SPIDER: Wording("the spider's own rules do not follow it"),
-    Why.LENGTH: Wording("it is longer than URLLENGTH_LIMIT", "-s URLLENGTH_LIMIT=8000"),
+    Why.LENGTH: Wording("it is longer than URLLENGTH_LIMIT", "-s URLLENGTH_LIMIT=2600, which is the most"),
     Why.DEPTH: Wording("it is more links away from the start than DEPTH_LIMIT", "-s DEPTH_LIMIT=0"),
     Why.NOFOLLOW: Wording("every link to it, or its page, is marked nofollow", _AS_START),
     Why.MACHINERY: Wording("it looks like a feed, a login, a short link or other machinery of its site", _AS_START),

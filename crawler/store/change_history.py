@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from crawler.core.errors import CannotRun, WrongUsage
-from crawler.core.model import public_id, url_id
+from crawler.core.model import DAY, public_id, url_id
 from crawler.core.urls import normalize
 from crawler.store.database import Database
 from crawler.store.records import IN_LANGUAGE, LAST_CHECKED, Record, change_records, iso_time
 from crawler.store.since import ALWAYS, NOW, Moment, Since, Until
 
-_DAY = 86400
 _SINCE = "ch.crawl > ? AND ch.at >= ?"
 
 
@@ -55,10 +54,11 @@ def last_change_time(db: Database) -> str:
 def spellings_of(written: str) -> list[str]:
     """The URL as it is stored. Without a scheme, both are tried."""
     written = written.strip()
-    spellings = [written] if "://" in written else [f"https://{written}", f"http://{written}"]
-    if urls := [url for spelling in spellings if (url := normalize(spelling))]:
-        return urls
-    raise WrongUsage(f"this takes an http or https URL, not {written!r}")
+    spellings = [written] if "://" in written.partition("?")[0] else [f"https://{written}", f"http://{written}"]
+    urls = [url for url in map(normalize, spellings) if url]
+    if not urls or written.startswith("/"):
+        raise WrongUsage(f"{written!r} is no http or https URL")
+    return urls
 
 
 def documents_at(db: Database, written: str) -> list[int]:
@@ -99,7 +99,7 @@ def volatile_records(db: Database, since: Since, limit: int) -> list[Record]:
             "kind": kind,
             "title": title,
             "changes": changes,
-            "days_per_change": round((max(checked or 0, last_changed) - max(first_seen, start)) / _DAY / changes, 1),
+            "days_per_change": round((max(checked or 0, last_changed) - max(first_seen, start)) / DAY / changes, 1),
             "last_changed": iso_time(last_changed),
         }
         for id, url, kind, title, changes, first_seen, last_changed, checked in rows

@@ -23,7 +23,7 @@ _SKIPPED = f"""role = {Role.PAGE} AND (state IN ({", ".join(map(str, _WAITS))})
     OR (reason IS NOT NULL AND state NOT IN ({State.QUEUED}, {State.PARKED}, {State.FAILED}, {State.GONE})
         AND (content IS NULL OR state <> {State.DONE})))"""
 _IS_LIVE = "EXISTS (SELECT 1 FROM documents d WHERE d.id = urls.document AND d.live = 1)"
-_COLUMNS = f"""id, url, role, state, reason, depth, target, finder, checked IS NOT NULL, content IS NOT NULL,
+_COLUMNS = f"""id, url, role, state, reason, depth, target, finder, content IS NOT NULL,
     {PRESUMED}, (SELECT id FROM documents d WHERE d.id = urls.document AND d.live = 1),
     (SELECT url FROM documents d WHERE d.id = urls.document AND d.live = 1)"""
 _EXAMPLES = 3
@@ -38,7 +38,6 @@ class Fate(NamedTuple):
     depth: int
     target: int | None
     finder: int | None
-    has_answered: bool
     has_text: bool
     is_presumed: bool
     document: int | None  # if that is live

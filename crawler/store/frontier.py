@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from crawler.core.model import Offer, Role, State, Task, digest
-from crawler.store.database import Database, chunks
+from crawler.store.database import Database, Row, chunks
 
 _SPREAD = 2**20
 _LAST = 2**20  # levels by which a URL is put back if only suspects link to it
@@ -74,45 +74,51 @@ def merge_offer(offers: dict[int, Offer], id: int, offer: Offer) -> None:
 
 def add_offers(db: Database, offers: dict[int, Offer], crawl: int) -> set[int]:
     """Returns the origins that have gained queued URLs."""
-    gained, shift = set(), _shift(crawl)
+    gained, shift = set[int](), _shift(crawl)
     for ids in chunks(sorted(offers), 2000):
         # Reading first keeps workers from locking each other's rows for links that are known anyway.
-        known, updates, lifted = set(), [], []
-        for id, origin, *old in db.rows(
-            "SELECT id, origin, state, suspect, vouched, hops FROM urls WHERE id {in}", ids
-        ):
-            known.add(id)
-            if old[0] in _LEFT_OUT:
-                if (o := offers[id]).state < old[0] and o.state != State.UNLINKED:
-                    lifted.append((_rank(id, o, shift), *_OFFER_FIELDS(o), id, old[0]))
-                    gained |= {origin} if o.state == State.QUEUED else set()
-            elif (new := _revised(offers[id], *old)) != tuple(old):
-                updates.append((*new, id, old[0]))
-                if new[0] == State.QUEUED:
-                    gained.add(origin)
-        db.execute_many(
-            f"""UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ?,
-                link_kind = CASE WHEN state <> {State.POSTPONED} THEN link_kind END WHERE id = ? AND state = ?""",
-            updates,
-        )
-        db.execute_many(
-            f"UPDATE urls SET rank = ?, {' = ?, '.join(_OFFER_COLUMNS)} = ? WHERE id = ? AND state = ?", lifted
-        )
-        fresh = [(id, offers[id]) for id in ids if id not in known]
-        names = {name: digest(name) for name in {offer.origin for _, offer in fresh}}
-        db.execute_many(
-            "INSERT INTO origins (id, url, first_seen) VALUES (?, ?, {now}) ON CONFLICT DO NOTHING",
-            sorted((id, name) for name, id in names.items()),
-        )
-        db.execute_many(
-            f"""INSERT INTO urls (id, origin, rank, {", ".join(_OFFER_COLUMNS)})
-                VALUES (?, ?, ?{", ?" * len(_OFFER_COLUMNS)}) ON CONFLICT (id) DO UPDATE
-                SET state = excluded.state, vouched = urls.vouched | excluded.vouched
-                WHERE urls.state IN ({State.DEFERRED}, {State.UNLINKED}) AND excluded.state <= urls.state""",
-            [(id, names[o.origin], _rank(id, o, shift), *_OFFER_FIELDS(o)) for id, o in fresh],
-        )
-        gained.update(names[offer.origin] for _, offer in fresh if offer.state == State.QUEUED)
+        known = db.rows("SELECT id, origin, state, suspect, vouched, hops FROM urls WHERE id {in}", ids)
+        gained |= _offer_again(db, known, offers, shift)
+        if len(known) < len(ids):
+            fresh = sorted(set(ids).difference(row[0] for row in known))
+            gained |= _insert_offers(db, [(id, offers[id]) for id in fresh], shift)
     return gained
+
+
+def _offer_again(db: Database, known: list[Row], offers: dict[int, Offer], shift: int) -> set[int]:
+    gained, updates, lifted = set(), [], []
+    for id, origin, *old in known:
+        if old[0] in _LEFT_OUT:
+            if (o := offers[id]).state < old[0] and o.state != State.UNLINKED:
+                lifted.append((_rank(id, o, shift), *_OFFER_FIELDS(o), id, old[0]))
+                gained |= {origin} if o.state == State.QUEUED else set()
+        elif (new := _revised(offers[id], *old)) != tuple(old):
+            updates.append((*new, id, old[0]))
+            if new[0] == State.QUEUED:
+                gained.add(origin)
+    db.execute_many(
+        f"""UPDATE urls SET state = ?, suspect = ?, vouched = ?, hops = ?,
+            link_kind = CASE WHEN state <> {State.POSTPONED} THEN link_kind END WHERE id = ? AND state = ?""",
+        updates,
+    )
+    db.execute_many(f"UPDATE urls SET rank = ?, {' = ?, '.join(_OFFER_COLUMNS)} = ? WHERE id = ? AND state = ?", lifted)
+    return gained
+
+
+def _insert_offers(db: Database, fresh: list[tuple[int, Offer]], shift: int) -> set[int]:
+    names = {name: digest(name) for name in {offer.origin for _, offer in fresh}}
+    db.execute_many(
+        "INSERT INTO origins (id, url, first_seen) VALUES (?, ?, {now}) ON CONFLICT DO NOTHING",
+        sorted((id, name) for name, id in names.items()),
+    )
+    db.execute_many(
+        f"""INSERT INTO urls (id, origin, rank, {", ".join(_OFFER_COLUMNS)})
+            VALUES (?, ?, ?{", ?" * len(_OFFER_COLUMNS)}) ON CONFLICT (id) DO UPDATE
+            SET state = excluded.state, vouched = urls.vouched | excluded.vouched
+            WHERE urls.state IN ({State.DEFERRED}, {State.UNLINKED}) AND excluded.state <= urls.state""",
+        [(id, names[o.origin], _rank(id, o, shift), *_OFFER_FIELDS(o)) for id, o in fresh],
+    )
+    return {names[offer.origin] for _, offer in fresh if offer.state == State.QUEUED}
 
 
 def _revised(

@@ -64,18 +64,22 @@ def queue_vanished(db: Database, crawl: Crawl) -> int:
     unread = [row for row in rows if row.is_unread and (row.checked or 0) > lately]
     held = _targets(db, unread)
     waiting = _targets(db, (row for row in unread if row.reason not in _NOT_THERE))
+    return sum(_queue_unlisted(db, crawl, column, held, waiting) for column in ("listed", "in_library"))
+
+
+def _queue_unlisted(db: Database, crawl: Crawl, column: str, held: set[int], waiting: set[int]) -> int:
+    """`held` were named by a list that could not be read, and `waiting` by one that may still be there."""
+    missed = db.rows(
+        f"""SELECT id, coalesce(announced, 0) <= {column} FROM urls
+            WHERE {column} < ? AND coalesce(reason, '') <> '{Omission.LISTING}'""",
+        crawl.id,
+    )
     number = 0
-    for column in ("listed", "in_library"):
-        missed = db.rows(
-            f"""SELECT id, coalesce(announced, 0) <= {column} FROM urls
-                WHERE {column} < ? AND coalesce(reason, '') <> '{Omission.LISTING}'""",
-            crawl.id,
-        )
-        for ids in chunks(id for id, is_news in missed if id not in held or (is_news and id not in waiting)):
-            number += queue(db, crawl.id, f"id {{in}} AND crawl < ? AND {_ANSWERED}", ids, crawl.id)
-            db.execute("UPDATE urls SET announced = ? WHERE id {in}", crawl.id, ids)
-        for ids in chunks(id for id, _ in missed if id not in held):
-            db.execute(f"UPDATE urls SET {column} = NULL WHERE id {{in}}", ids)
+    for ids in chunks(id for id, is_news in missed if id not in held or (is_news and id not in waiting)):
+        number += queue(db, crawl.id, f"id {{in}} AND crawl < ? AND {_ANSWERED}", ids, crawl.id)
+        db.execute("UPDATE urls SET announced = ? WHERE id {in}", crawl.id, ids)
+    for ids in chunks(id for id, _ in missed if id not in held):
+        db.execute(f"UPDATE urls SET {column} = NULL WHERE id {{in}}", ids)
     return number
 
 

@@ -6,12 +6,12 @@ from itertools import groupby
 from operator import itemgetter
 
 from crawler.output.common_edits import split_common
-from crawler.output.listings import CRAWL_COLUMNS
 from crawler.output.report.chart import chart
 from crawler.output.report.html import Html, join, link, table, tag
 from crawler.output.report.left_out import left_out
 from crawler.output.report.style import STYLE
 from crawler.output.terminal import counted
+from crawler.output.terminal_lines import CRAWL_COLUMNS
 from crawler.output.word_diff import word_diff
 from crawler.store.records import Record
 from crawler.store.report_data import MOST_ROWS, BrokenLink, Curve, Report

@@ -1,4 +1,4 @@
-"""The report's style sheet. It is a module because a Scrapyd egg holds no data files."""
+"""The report's style sheet."""
 
 STYLE = """
 :root {
