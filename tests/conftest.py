@@ -17,7 +17,7 @@ settings.load_profile("steady")
 @pytest.fixture(scope="session")
 def postgresql_server():
     """Has `stop()`, `start()` and `restart()`; a test must leave it running."""
-    pytest.importorskip("psycopg", reason='the PostgreSQL driver is not installed: pip install ".[dev]"')
+    pytest.importorskip("psycopg", reason='the PostgreSQL driver is not installed: pip install -e ".[dev]"')
     programs = find_programs()
     if not programs:
         pytest.skip("PostgreSQL's programs are not installed (on Debian: apt install postgresql)")

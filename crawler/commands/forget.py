@@ -134,7 +134,7 @@ def _account(plan: "Erasure", selection: "Selection", options: Namespace) -> Ite
     if plan.linking:
         yield f"Pages that link here keep their own text, with the link: {len(plan.linking):,}."
     rule, *copies = selection.rules(plan.urls.values())
-    argument = quote("exclude=" + ",".join([rule, *copies[:_MOST_LISTED]]))
+    argument = quote("exclude=" + readable_url(",".join([rule, *copies[:_MOST_LISTED]])))
     yield f"To keep it from coming back, crawl with -a {argument}, or put that in the site's rules."
     if len(copies) > _MOST_LISTED:
         yield f"That leaves {counted(len(copies) - _MOST_LISTED, 'other URL')} of these documents to exclude."

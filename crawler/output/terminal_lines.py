@@ -46,7 +46,8 @@ def host_lines(records: Iterable[Record]) -> Iterator[str]:
         "requests_saved": "SAVED",
         "evidence": "EVIDENCE",
     }
-    return table(list(columns.values()), map(itemgetter(*columns), records))
+    readable = (record | {"evidence": readable_url(record["evidence"])} for record in records)
+    return table(list(columns.values()), map(itemgetter(*columns), readable))
 
 
 def change_lines(records: Iterable[Record]) -> Iterator[str]:

@@ -48,3 +48,10 @@ def test_csv_and_table_hold_the_same(scrapy):
     assert rows == [{name: str(value) for name, value in record.items()} for record in records]
     heading, *lines = scrapy("hosts", "site").out.splitlines()
     assert [line[heading.index("AUTHORITY") :].split()[0] for line in lines] == [row["authority"] for row in rows]
+
+
+def test_people_are_shown_a_folder_in_its_own_letters(scrapy, store, tmp_path):
+    store.section("http://b.test:8080", "/%CE%BD%CE%AD%CE%B1/", mirrors="https://a.test", matches=3)
+    scrapy("report", "site", "-o", str(tmp_path / "report.html"))
+    assert "same in /νέα/" in scrapy("hosts", "site").out
+    assert "same in /νέα/" in (tmp_path / "report.html").read_text()

@@ -20,7 +20,7 @@ from crawler.demo.replies import pdf
 from tests.e2e.harness import CHECKOUT, FEEDS, HOST, PATIENCE, Result, article, fill, prose, wait_until
 from tests.e2e.packaging import clean_copy, clean_environment
 
-pytest.importorskip("scrapyd", reason='Scrapyd is not installed: pip install ".[dev]"')
+pytest.importorskip("scrapyd", reason='Scrapyd is not installed: pip install -e ".[dev]"')
 
 
 class Scrapyd:

@@ -10,7 +10,7 @@ from crawler.output.report.chart import chart
 from crawler.output.report.html import Html, join, link, table, tag
 from crawler.output.report.left_out import left_out
 from crawler.output.report.style import STYLE
-from crawler.output.terminal import counted
+from crawler.output.terminal import counted, readable_url
 from crawler.output.terminal_lines import CRAWL_COLUMNS
 from crawler.output.word_diff import word_diff
 from crawler.store.records import Record
@@ -143,7 +143,7 @@ def _names(spider: str, hosts: list[Record]) -> Iterator[Html]:
         for site_number, (site, names) in enumerate(largest):
             for number, host in enumerate(names[:_MOST_NAMES_OF_SITE]):
                 group = [None if site_number or number else address, None if number else site.partition("://")[2]]
-                rows.append([*group, host["authority"], host["requests_saved"], host["evidence"]])
+                rows.append([*group, host["authority"], host["requests_saved"], readable_url(host["evidence"])])
         if len(rows) >= MOST_ROWS:
             break
     yield table(["Address", "Site", "Name", "Saved", "Evidence"], rows)

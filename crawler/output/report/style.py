@@ -44,6 +44,7 @@ th, td { text-align: left; vertical-align: top; padding: .25rem .8rem .25rem 0; 
 article { margin-bottom: .5rem; overflow-wrap: anywhere; }
 .hunk { white-space: pre-wrap; border-left: 3px solid var(--line); padding-left: .7rem; margin: .4rem 0; }
 #names td:not(:last-child) { white-space: nowrap; }
+#names td:last-child { min-width: 16rem; overflow-wrap: anywhere; }
 #crawls .columns { margin-top: 1rem; }
 del + ins { margin-left: .2em; }
 del { background: var(--removed); }
