@@ -58,8 +58,12 @@ def _prose(box: Element, depth: int) -> Iterator[Element]:
     if kind_of_names(names) > Kind.ASIDE or is_tally(box):
         return
     parts = [each for each in islice(box, 2 * _MOST_PARTS) if isinstance(each, Element) and each.tag in _PARTS]
-    is_row = bool(parts) and all(map(_has_sentence, parts)) and _is_all_in(box, parts)
-    if not (is_row and depth) and _has_sentence(box) and is_statement(box) and not box.select_one(_TEASER):
+    if (
+        not (depth and parts and _is_row(box, parts))
+        and _has_sentence(box)
+        and is_statement(box)
+        and not box.select_one(_TEASER)
+    ):
         yield box
         return
     for part in parts if depth else ():
@@ -73,5 +77,6 @@ def _has_sentence(box: Element) -> bool:
     )
 
 
-def _is_all_in(box: Element, parts: list[Element]) -> bool:
-    return not any(any(child.stripped_strings) for child in box if child not in parts)
+def _is_row(box: Element, parts: list[Element]) -> bool:
+    """It has nothing but these parts, and each says something."""
+    return all(map(_has_sentence, parts)) and not any(any(each.stripped_strings) for each in box if each not in parts)

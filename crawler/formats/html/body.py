@@ -34,9 +34,11 @@ from crawler.text.characters import one_line
 from crawler.text.titles import MAX_TITLE, gist, own_title
 
 PageType = Literal["document", "listing", "archive", "locked", "missing"]
+_Doubts = list[tuple[list[Node], Doubt]]
 
 _DIV_CLASSES = XPath("descendant::div/@class")
 _SHORTEST_WITH_PROSE = 250  # characters; prose beside a shorter text would disguise an error or a placeholder
+_WHOLE_ARTICLE = 2500  # characters; the rules have not missed so long a one, and its chrome needs no second look
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 
@@ -88,20 +90,24 @@ class BodyReader:
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
         subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
         root, doubted, unlikely = self._content()
-        doubts: list[tuple[list[Node], Doubt]] = [(run, Doubt.AROUND) for run in find_margins(root, self._headline)]
-        asides: list[Element] = []
-        if has_asides and (self._marks or self._sidebars or self._dialogs) and self._is_document(root):
-            has_text = is_longer(root, _SHORTEST_WITH_PROSE) and not root.closest(NO_SEAMS)
-            asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
-            beside = add_prose_beside(root, self._sidebars + self._dialogs, warnings) if has_text else []
-            doubts += [([element], Doubt.BESIDE) for element in beside]
+        doubts: _Doubts = [(run, Doubt.AROUND) for run in find_margins(root, self._headline)]
+        if has_asides:
+            doubts += self._add_asides(root, subtitles, warnings)
         set_apart(root, self._found)
-        doubts += [([element], Doubt.AROUND) for element in asides + add_warnings(root, warnings)]
-        doubts += [([element], Doubt.NAMED) for element in doubted]
+        doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
+        doubts += _each(doubted, Doubt.NAMED)
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
             self.role = self._role_by_text(written.text)
         return written
+
+    def _add_asides(self, root: Element, subtitles: list[Element], warnings: list[Element]) -> _Doubts:
+        if not (self._marks or self._sidebars or self._dialogs) or not self._is_document(root):
+            return []
+        has_text = is_longer(root, _SHORTEST_WITH_PROSE) and not root.closest(NO_SEAMS)
+        asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
+        beside = add_prose_beside(root, self._sidebars + self._dialogs, warnings) if has_text else []
+        return _each(asides, Doubt.AROUND) + _each(beside, Doubt.BESIDE)
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:
         """Also the blocks in it that are named like chrome, and those that the model doubts."""
@@ -135,7 +141,8 @@ class BodyReader:
         """Removes the chrome, and tells what the rules make of the rest."""
         spares = Spares(are_wanted=self.is_crowded)
         root, doubted = self._by_rules(spares)
-        again = spares.restore() if self._needs_model(root) else []
+        is_found = self._genre.is_article and not self._genre.is_forum and is_longer(root, _WHOLE_ARTICLE)
+        again = spares.restore() if self._needs_model(root) and not is_found else []
         return Evidence(self._body, self._metadata, self._genre, self.title, self._headline, root, doubted, again)
 
     def _by_rules(self, spares: Spares) -> tuple[Element, list[Element]]:
@@ -159,6 +166,10 @@ class BodyReader:
         if not self._is_post and says_not_found([self.title, *list(self._headings)[:2]], text):
             return "missing"
         return "document"
+
+
+def _each(elements: list[Element], doubt: Doubt) -> _Doubts:
+    return [([element], doubt) for element in elements]
 
 
 def _gather(selected: list[Element], body: Element) -> Element | None:

@@ -32,6 +32,7 @@ _PARTS_OF_TEXT = """[class*=footnote], [role=note], [role^=doc-], aside.topic, b
     section > nav.contents"""
 _PARAGRAPH = "p, pre, .para, .titlepage"  # as DocBook writes them too
 _MOSTLY_LINKS = 0.7
+_CONTENTS_SHARE = 0.5
 _CREDIT_WORDS = 3
 _PRICE = re.compile(r"[€$£] ?\d[\d.,]*|\d(?:[.,]\d\d(?![\d.])| ?€)")
 _FEW_DISHES = 3
@@ -98,9 +99,7 @@ class _Surroundings:
         bills: set[Element] = set()
         for element in affordable(each for each in suspects if each.closest("body, pre") == self._body):
             kind = suspects[element]
-            if kind is Kind.MARGIN and (
-                is_bill_of_fare(element) or (bills and not bills.isdisjoint(element.ancestors))
-            ):
+            if kind is Kind.MARGIN and _is_on_a_bill(element, bills):
                 bills.add(element)
                 continue
             if self._belongs_to_text(element, kind) or self._is_main_part(element, kind):
@@ -201,6 +200,10 @@ def is_bill_of_fare(element: Element) -> bool:
     return len(_PRICE.findall(element.text)) >= _FEW_DISHES and link_share(element) < _MOSTLY_LINKS
 
 
+def _is_on_a_bill(element: Element, bills: set[Element]) -> bool:
+    return is_bill_of_fare(element) or (bool(bills) and not bills.isdisjoint(element.ancestors))
+
+
 def _says_something(element: Element, may_be_links: bool) -> bool:
     """And does not only lead elsewhere."""
     if element.tag == "table" and element.select_one("th, td + td") and element.closest(_ENCLOSURES):
@@ -209,6 +212,8 @@ def _says_something(element: Element, may_be_links: bool) -> bool:
         return True
     if element.matches(_WAYS_OUT) or len(element.select(_TEASER_TITLE)) > 2:
         return False
+    if link_share(element) > _CONTENTS_SHARE and not element.select_one("a[href]:not([href^='#'])"):
+        return False  # a table of contents
     return may_be_links or link_share(element) < _MOSTLY_LINKS
 
 

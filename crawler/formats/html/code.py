@@ -23,7 +23,14 @@ def clean_code(found: Inventory) -> None:
                 element.wrap(Element("pre"))
         elif "".join(element.text.split()).rstrip(".:").isdecimal() and _is_beside_code(element):
             element.extract()
-    in_cells = body.select("td pre") if "table" in found.tags else []
+    for diagram in body.select("div.mermaid, p.mermaid") if "mermaid" in names else ():
+        diagram.tag = "pre"  # its source, which a script draws
+    if "table" in found.tags:
+        _clean_tables(body, names)
+
+
+def _clean_tables(body: Element, names: str) -> None:
+    in_cells = body.select("td pre")
     for block in in_cells:
         if not any(block.stripped_strings):  # it held the numbers
             block.extract()

@@ -62,7 +62,7 @@ def is_under_its_label(panel: Element) -> bool:
         return False
     if not _asks(label):
         is_heading = label.matches(_HEADING) or label.select_one(_HEADING) is not None
-        if not is_heading or not _is_one_of_a_row(box) or length(box) > length(label) + length(panel):
+        if not is_heading or not _is_one_of_a_row(box) or is_longer(box, length(label) + length(panel)):
             return False
     return not panel.select_one("input, nav") and link_share(panel) < 0.5
 

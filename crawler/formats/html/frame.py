@@ -114,10 +114,7 @@ def without_frame(
     head, *blocks = margins.split("\n")
     rank = int(head.rpartition(" ")[2], 16)
     lines = text.split("\n")
-    places = defaultdict(list)
-    for number, line in enumerate(lines):
-        if line:
-            places[_hash(line)].append(number)
+    places = _places(lines)
     dropped: set[int] = set()
     for doubt, *marks in map(str.split, blocks):
         keys = _found(marks, places)
@@ -128,6 +125,14 @@ def without_frame(
         elif doubt != Doubt.AROUND or not is_start_page:
             dropped.update(_framed({n: _is_repeated(key, doubt, frame, rank) for n, key in keys.items()}, lines))
     return _without(lines, dropped) or text if dropped else text
+
+
+def _places(lines: list[str]) -> defaultdict[int, list[int]]:
+    places = defaultdict(list)
+    for number, line in enumerate(lines):
+        if line:
+            places[_hash(line)].append(number)
+    return places
 
 
 def _found(marks: list[str], places: defaultdict[int, list[int]]) -> dict[int, int]:

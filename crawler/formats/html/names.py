@@ -20,7 +20,7 @@ class Kind(IntEnum):
 # Within a sentence, names such as "menu" or "comment" describe the words, so few names count there.
 INLINE_CHROME = (
     *("sr-only", "screen-reader-text", "visually-hidden", "skip-link", "comments-link", "post-views"),
-    *("mw-jump-link", "mw-editsection", "mw-redirectedfrom"),
+    *("mw-jump-link", "mw-editsection", "mw-redirectedfrom", "viewcode-back"),
 )
 INLINE_TRIMMINGS = """:is(figure, [class*=caption i]) :is(span, cite):is([class*=credit i], [class*=copyright i]),
 :is(span, a):is(

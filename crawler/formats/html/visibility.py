@@ -12,7 +12,7 @@ from crawler.formats.html.names import MAX_NAMES_LENGTH
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.pictures import name_icons
 from crawler.formats.html.screens import Shown, shown
-from crawler.formats.html.widgets import finish_counters, strike
+from crawler.formats.html.widgets import bracket_notes, finish_counters, strike
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNFOLDS = re.compile(
@@ -48,6 +48,7 @@ def remove_invisible(found: Inventory) -> None:
     for element in body.select(_STRUCK_BY_CLASS) if _STRIKE in found.names else ():
         strike(element)
     finish_counters(found)
+    bracket_notes(found)
     if _MAY_HIDE.search(found.names):
         switched = {each for each in found.classes if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS}
         _keep_one_screen(body, switched)
@@ -70,7 +71,7 @@ def _is_all_there_is(hidden: Element) -> bool:
     """No page is meant to stay blank, so a script will show it."""
     if not is_longer(hidden, LONGEST_NOTICE) or not (scope := hidden.closest("main, [role=main], body")):
         return False
-    if len(hidden.text) * 2 < len(scope.text) or unlinked_length(scope) - unlinked_length(hidden) > _MOST_BESIDE:
+    if is_longer(scope, 2 * length(hidden)) or unlinked_length(scope) - unlinked_length(hidden) > _MOST_BESIDE:
         return False
     return sum(map(length, scope.iter_elements("p"))) == sum(map(length, hidden.iter_elements("p", True)))
 

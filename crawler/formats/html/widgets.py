@@ -33,6 +33,13 @@ def finish_counters(found: Inventory) -> None:
             shown.text = end
 
 
+def bracket_notes(found: Inventory) -> None:
+    """Docutils raises a footnote's mark by its style, and 300 with note 1 would read 3001."""
+    for mark in found.body.select("a.footnote-reference") if "footnote-reference" in found.names else ():
+        if not mark.find("sup") and not mark.closest("sup") and mark.text.isdigit():
+            mark.text = f"[{mark.text}]"
+
+
 def build_tables(found: Inventory) -> None:
     """From elements that have only the roles of one."""
     for table in affordable(found.select("div[role=table], div[role=grid]")):

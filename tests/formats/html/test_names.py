@@ -32,7 +32,7 @@ WAYS_OUT = ("breadcrumb", "breadcrumbs", "pagination", "pager")
 DESCRIPTIONS = """has-sidebar no-sidebar with-menu without-sidebar is-menu not-nav text-and-sidebar tag-ads
     category-menu format-aside type-menu status-share comments-open comments-closed comments-disabled"""
 WITHIN_LINES = """sr-only screen-reader-text visually-hidden skip-link comments-link post-views mw-jump-link
-    mw-editsection mw-redirectedfrom"""
+    mw-editsection mw-redirectedfrom viewcode-back"""
 WITHIN_LINES_OF_ARTICLES = "byline timestamp cat-links tags-links tooltip-text"
 
 
@@ -190,3 +190,8 @@ def test_an_icon_is_the_value_of_its_cell(icon, sign):
 )
 def test_a_formula_is_written_once(formula):
     assert text_of(f"<p>Let {formula} grow") == "Let $x$ grow"
+
+
+def test_a_table_of_contents_goes_from_within_the_text():
+    contents = "<div id=dw__toc><h3>Named</h3><a href=#a>Enrolment</a> <a href=#b>Fees</a></div>"
+    assert "Named" not in text_of(f"<main><p></p>{contents}{PARAGRAPHS}")

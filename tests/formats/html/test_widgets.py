@@ -25,6 +25,8 @@ STRIKE = "style='text-decoration: line-through'"
         ("<p><span class=elementor-counter-number data-to-value=1250>0</span> students", "1250 students"),
         ("<p><span class=brand>Petzl</span><span class=title>Actik</span><i class=price></i>", "Petzl Actik"),
         ("<p class=d-flex><span class=cap>E</span><span class=rest>VERY</span> Mac<span>Book</span>", "EVERY MacBook"),
+        ("<p>Pay 300<a class='footnote-reference brackets' href=#n>1</a>.", "Pay 300\\[1\\]."),
+        ("<p class=mermaid>graph TD\n  A --> B</p>", "```\ngraph TD\n  A --> B\n```"),
         ("<p class=counter data-count=7>12 boats", "12 boats"),
         (
             "<div role=table><div role=row><b role=columnheader>Boat</b><b role=columnheader>Fee</b></div>"
