@@ -82,6 +82,12 @@ def assert_workers_see_each_other(folder, url):
         assert [number for (number,) in db.stream("SELECT crawl FROM horizon ORDER BY crawl")] == list(range(30))
 
 
+def test_texts_are_packed_with_lz4(tmp_path, postgresql_url):
+    with closing(open_store(tmp_path / "site", postgresql_url, crawling=True)) as db:
+        Filler(db).add(PAGE, "Title", "word " * 5000)
+        assert db.column("SELECT pg_column_compression(text) FROM contents") == ["lz4"]
+
+
 def test_a_stricter_default_isolation_does_not_matter(tmp_path, postgresql_url):
     with connect(postgresql_url) as admin:
         admin.execute(f"ALTER DATABASE {admin.info.dbname} SET default_transaction_isolation = 'repeatable read'")

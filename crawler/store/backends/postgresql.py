@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 RECONNECT_SECONDS = 300
 _ROWS_A_FETCH = 500
 _BRACES = bytes.maketrans(b"[]", b"{}")
+_HAS_LZ4 = "SELECT 1 FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"
 _WORDS = {
     "in": "= ANY(%s)",
     "triples": """(SELECT list[i][1] AS a, list[i][2] AS b, list[i][3] AS c
@@ -57,7 +58,7 @@ class Postgresql(Database):
 
     def __init__(self, url: str, schema: str, *, crawling: bool) -> None:
         self._url, self._schema, self._crawling = url, schema, crawling
-        self._in_transaction = self._pooled = False
+        self._in_transaction = self._pooled = self._has_lz4 = False
         self._cursor_numbers = count()
         try:
             options = conninfo_to_dict(url)
@@ -176,6 +177,7 @@ class Postgresql(Database):
             [self._schema],
         ).fetchall()
         self._pooled = process != connection.info.backend_pid  # a pool makes up the number that it announces
+        self._has_lz4 = self._crawling and bool(connection.execute(_HAS_LZ4).fetchall())
         connection.isolation_level = IsolationLevel.READ_COMMITTED
         if self._pooled:
             connection.prepare_threshold = None
@@ -191,6 +193,8 @@ class Postgresql(Database):
         if self._crawling:
             # A frozen worker must not keep its servers' rows locked.
             settings["idle_in_transaction_session_timeout"] = "20s"
+        if self._has_lz4:  # it packs a page in a quarter of the time, and unpacks it in half
+            settings["default_toast_compression"] = "lz4"
         return SQL("; ").join(SQL(f"{command} {name} = {{}}").format(value) for name, value in settings.items())
 
     def _create_schema(self) -> None:
