@@ -5,7 +5,7 @@ from collections import Counter
 from crawler.config.plan import Plan
 from crawler.core.model import FEWEST_IN_OUTAGE, Crawl, Revisit
 from crawler.frontier import requeuing
-from crawler.store import frontier, lists, revisits
+from crawler.store import frontier, hubs, lists, revisits
 from crawler.store.database import Database
 
 _CONTROLS = 4  # pages that are enough to learn a new frame from
@@ -36,7 +36,7 @@ class FollowUps:
 
     def queue(self) -> bool:
         """False if nothing is left."""
-        for step in (self._latecomers, self._vanished, self._siblings, self._controls):
+        for step in (self._latecomers, self._further_news, self._vanished, self._siblings, self._controls):
             if step():
                 park_unwanted(self._db, self._plan)
                 if frontier.waiting_origins(self._db):
@@ -53,6 +53,12 @@ class FollowUps:
         if not self._db.shared or not discovers(self._crawl):
             return 0
         return requeuing.queue_deferred(self._db, self._crawl, self._plan)
+
+    def _further_news(self) -> int:
+        """More may have been posted than one page shows."""
+        if self._crawl.mode != Revisit.DUE:
+            return 0
+        return hubs.queue_hubs(self._db, self._crawl, hubs.pages_with_news(self._db, self._crawl))
 
     def _vanished(self) -> int:
         has_read_lists = self._crawl.id > 1 and self._crawl.mode != Revisit.FAILED

@@ -6,7 +6,8 @@ from crawler.config.plan import Plan
 from crawler.config.strategies import may_probe
 from crawler.core.model import Crawl, Revisit, Role, State
 from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due, is_retried
-from crawler.store import frontier, revisits
+from crawler.frontier.screening import resume_waiting
+from crawler.store import crawls, frontier, hubs, revisits
 from crawler.store.database import Database
 from crawler.store.revisits import Visited
 
@@ -18,6 +19,19 @@ def queue_due(db: Database, crawl: Crawl, plan: Plan) -> None:
     visited = revisits.visited(db, unless=(now - plan.most_age / 2, now))  # see `is_due`
     frontier.queue_ids(db, crawl.id, [url.id for url in visited if _is_due(url, now, plan)])
     _queue_second_looks(db, crawl, now)
+    hubs.queue_hubs(db, crawl, hubs.start_pages(db))
+    if _begins_period(db, now, plan.most_age):
+        resume_waiting(db, crawl.id)
+        for state in (State.SKIPPED, State.MIRRORED):
+            revisits.queue_unanswered(db, crawl, state, before=now)
+
+
+def _begins_period(db: Database, now: float, period: float) -> bool:
+    """What has never been requested is never due. So it gets a turn once in each period since the last full crawl."""
+    last, full = crawls.latest_crawls(db), crawls.latest_crawls(db, mode=Revisit.ALL.value)
+    if not (full and period):
+        return True
+    return (now - full[0].started) // period > (last[0].started - full[0].started) // period
 
 
 def _queue_second_looks(db: Database, crawl: Crawl, now: float) -> None:

@@ -143,3 +143,28 @@ def test_due_looks_again_at_a_404_and_at_an_announced_page_that_a_cache_held_bac
     edit(site, 1)
     assert crawl("-a", "revisit=due").changes == {"/post-0": "new", "/post-1": "changed"}
     assert documents_asked(crawl("-a", "revisit=due")) == set()
+
+
+def test_due_without_lists_reads_the_sites_hubs_and_pages_on_while_they_have_news(crawl, site):
+    def publish(count):
+        posts = [f"/story/{number}" for number in reversed(range(count))]
+        site.update({path: article(path) for path in posts})
+        for start in range(0, count, 5):
+            older = [f"/news/{start + 5}"] if start + 5 < count else []
+            site[f"/news/{start}"] = article(f"News {start}", *posts[start : start + 5], *older)
+
+    fill(site, 20, "/news/0")
+    publish(40)
+    crawl()
+    publish(52)
+    due = crawl("-a", "revisit=due")
+    assert {path for path, change in due.changes.items() if change == "new"} == {f"/story/{n}" for n in range(40, 52)}
+    assert "/news/30" not in due.asked
+
+
+def test_due_comes_back_to_what_was_never_requested(crawl, site):
+    fill(site, 3)
+    site["/robots.txt"] = plain("User-agent: *\nDisallow: /post-0")
+    crawl()
+    del site["/robots.txt"]
+    assert crawl("-a", "revisit=due", REVISIT_MAX_DAYS=0).changes == {"/post-0": "new"}
