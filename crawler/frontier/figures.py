@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.core.model import DAY
-from crawler.text.calendar import DATE_NAMES
+from crawler.text.calendar import DATE_NAMES, MONTH_NUMBERS
 from crawler.text.markup import plain_text, without_links
 from crawler.text.numbers import plain_words, split_numbers
 
@@ -15,6 +15,8 @@ _NUMBER = re.compile(r"\d{1,18}")
 _LETTERS = re.compile(r"[^\W\d]+")
 _WRITTEN_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d[./-]\d|\d[./-](?:19|20)\d\d")
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)?")
+_IN_CHINESE = re.compile(r"(?<=[\u3040-\u9fff])\d+|\d+(?=[\u3040-\u9fff])")  # or Japanese, which has no spaces either
+_SIGN = re.compile("[\u2600-\u27bf]")
 _URL_PART = re.compile(r"[^/?&=,|]+")
 _YEARS = range(1000, 3001)
 _DAYS = set(range(1, 29))
@@ -36,23 +38,40 @@ def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statemen
     path = unquote(path)
     own, echo = _numbers_of(path), set(plain_words(path.replace("_", " ")))
     dated = chained or any(number in _YEARS for number in own)
-    words, figures, is_guess = list[str](), list[str](), False
-    for line in (f"# {title}", *map(_own_words, text.splitlines())):
+    lines = [_IN_CHINESE.sub(r" \g<0> ", _own_words(line)) for line in (f"# {title}", *text.splitlines())]
+    said = (_tokens(line, echo) for line in lines if not (chained and line.startswith("#")))
+    words = hash((*dict.fromkeys(filter(None, said)), *_weekdays(lines)))
+    figures, is_guess = list[str](), False
+    for line in lines:
         is_heading = line.startswith("#")
-        if not (is_heading and chained):
-            words += [word for word in plain_words(line) if word not in echo]
         figures += (stated := _figures_in(line, own, is_heading=is_heading, dated=dated, chained=chained))
         if chained and not (is_heading or is_guess or stated):
             is_guess = bool(_figures_in(line, own, is_heading=False, dated=dated, chained=False))
     if dated and _hold_a_month(figures, own):
-        return Statement(hash(frozenset(words)), tuple(filterfalse(_is_small, figures)))
-    return Statement(hash(frozenset(words)), tuple(figures), is_guess and not figures)
+        return Statement(words, tuple(filterfalse(_is_small, figures)))
+    return Statement(words, tuple(figures), is_guess and not figures)
 
 
 def _own_words(line: str) -> str:
     """Without its links, unless one is part of a statement, as in "Teacher: [Smith]"."""
     bare = without_links(line)
     return " ".join([bare, *plain_words(plain_text(line))]) if line.count("](") == 1 and plain_words(bare) else bare
+
+
+def _tokens(line: str, echo: set[str]) -> tuple[str, ...]:
+    """Its words in their order, and signs such as ticks and stars."""
+    return *(word for word in plain_words(line) if word not in echo), *_SIGN.findall(line)
+
+
+def _weekdays(lines: list[str]) -> list[str]:
+    """On a page without any date, they are no calendar's."""
+    dates = [phrase.lower() for line in lines for phrase in split_numbers(line)[1::2] if _is_date(phrase)]
+    is_dated = any(_NUMBER.search(date) or date in MONTH_NUMBERS for date in dates)
+    return [] if is_dated or any(map(_has_year, lines)) else dates
+
+
+def _has_year(line: str) -> bool:
+    return any(int(digits) in _YEARS for digits in _NUMBER.findall(line))
 
 
 def _hold_a_month(figures: list[str], own: set[int]) -> bool:
@@ -69,7 +88,7 @@ def _is_small(figure: str) -> bool:
 
 def names_in(title: str, path: str) -> list[str]:
     """The parts of a URL that the page's title repeats, as a person's does. With a year it names only a date."""
-    if any(int(digits) in _YEARS for digits in _NUMBER.findall(title)):
+    if _has_year(title):
         return []
     said = set(plain_words(title))
     parts = (plain_words(unquote(part).replace("_", " ")) for part in _URL_PART.findall(path))

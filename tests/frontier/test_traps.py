@@ -233,3 +233,18 @@ def test_a_count_of_what_a_page_lists_makes_no_record_of_it_but_other_figures_do
 
     kept = kept_of([(f"/parts?f={n}", "Parts", listing(n)) for n in range(100, 200)])
     assert len(kept) == 100 if has_figures else len(kept) < 8
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lambda n: f"Meets on {calendar.day_name[n % 5]}.",
+        lambda n: f"Early: {['Optics', 'Logic'][n % 2]}\nLate: {['Logic', 'Optics'][n % 2]}",
+        lambda n: f"Lift: {'✓✗'[n % 2]}",
+        lambda n: f"第{n}回の講師は{['山田', '鈴木'][n % 2]}です",
+    ],
+    ids=["a weekday", "the order of words", "a sign", "words that touch a number"],
+)
+def test_records_may_differ_in_little(text):
+    pages = [(f"/group/{n}", f"Group {n}", text(n)) for n in range(100, 120)]
+    assert kept_of(pages)[-15:] == [path for path, _, _ in pages[-15:]]
