@@ -1,8 +1,10 @@
 """What a page has that few pages have. Three walks through the tree here spare each later step one of its own."""
 
+from functools import lru_cache
 from typing import cast
 
 from turbohtml import Element, XPath
+from turbohtml.query import Matcher
 
 _CLASSES = XPath("descendant::*/@class")
 UNSEEN_TAGS = (
@@ -13,6 +15,7 @@ _TAGS: tuple[str, ...] = (*UNSEEN_TAGS, "table", "form", "input", "img", "h1", "
 _TAGS += ("header", "footer", "nav", "search", "aside", "figcaption")
 _ATTRIBUTES = "[style], [hidden], [role], [itemprop], [itemtype], [aria-controls], [aria-expanded], [data-toggle], "
 _ATTRIBUTES += "[data-bs-toggle]"
+_matcher = lru_cache(maxsize=100)(Matcher)
 
 
 class Inventory:
@@ -27,4 +30,5 @@ class Inventory:
         """As the body's own, for a selector that needs one of the attributes above, or one of `tags`."""
         if not self.tags.isdisjoint(tags):
             return self.body.select(selector)
-        return [element for element in self._marked if element.matches(selector) and element.closest("body")]
+        found = _matcher(selector).filter(self._marked) if self._marked else None
+        return [element for element in found if element.closest("body")] if found else []

@@ -122,11 +122,11 @@ def write_markdown(
 
 def _in_blocks(markdown: str, is_article: bool) -> tuple[str, list[tuple[str, Doubt | None]]]:
     """The prose, and the text in parts."""
-    parts = f"\n\n{printable(markdown)}\n\n".split(_FENCE)
+    parts = _split(f"\n\n{printable(markdown)}\n\n", _FENCE)
     prose = _tidy("\0".join(parts[::2]))
     if is_article:
         prose = without_fillers(prose)
-    parts[::2] = prose.split("\0")
+    parts[::2] = prose.split("\0", len(parts) // 2)
     blocks = [(text, doubt) for piece, doubt in _pieces(_FENCE.join(parts)) if (text := piece.strip())]
     while blocks and blocks[-1][0].endswith("---") and blocks[-1][0][-4:-3] in "\n":
         piece, doubted = blocks.pop()
@@ -134,9 +134,14 @@ def _in_blocks(markdown: str, is_article: bool) -> tuple[str, list[tuple[str, Do
     return prose, blocks
 
 
+def _split(text: str, mark: str) -> list[str]:
+    """One character is found ten times sooner than a text is split."""
+    return text.split(mark) if mark[0] in text else [text]
+
+
 def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
     """Cuts at the seams. Of blocks that nest, the inner one's kind holds."""
-    first, *rest = text.split(_SEAM)
+    first, *rest = _split(text, _SEAM)
     yield first, None
     inside: list[Doubt] = []
     for piece in rest:

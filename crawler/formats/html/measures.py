@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from turbohtml import Element
 
@@ -11,6 +11,7 @@ FILE_EXTENSIONS = "pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|epub"
 
 _DOCUMENT = re.compile(rf"\.(?:{FILE_EXTENSIONS}|zip)(?:$|[?#])", re.IGNORECASE)
 _OPENING = 4  # paragraphs
+_ALWAYS_AFFORDABLE = 20  # elements
 _MEASURING_BUDGET = 5_000_000  # characters
 
 
@@ -36,7 +37,7 @@ class Prose:
 
     def __init__(self, body: Element) -> None:
         self._body, self._opening = body, 0
-        self._paragraphs = iter(body.find_all(["p", "pre"], limit=_OPENING))
+        self._paragraphs = iter(list(islice(body.iter_elements(("p", "pre")), _OPENING)))
 
     def is_mostly_in(self, element: Element) -> bool:
         if self._opens_with_more_than(len(element.text) * 2):
@@ -71,7 +72,8 @@ def names_a_file(href: str) -> bool:
 
 def affordable(elements: Iterable[Element]) -> Iterator[Element]:
     """Stops once a budget is spent, since elements that nest have the same text measured again at every level."""
-    budget = _MEASURING_BUDGET
+    budget, elements = _MEASURING_BUDGET, iter(elements)
+    yield from islice(elements, _ALWAYS_AFFORDABLE)
     for element in elements:
         yield element
         if (budget := budget - len(element.text)) < 0:

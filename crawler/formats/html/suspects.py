@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter
 
 from turbohtml import Axis, Element
+from turbohtml.query import Matcher
 
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
@@ -14,7 +18,8 @@ _BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "
 _BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
 _TELLING_TAGS = frozenset({*_BY_TAG, "header"})
 _BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
-_FEW_NAMES = 8
+_FEW_NAMES = 20
+_CUT = itemgetter(slice(MAX_NAMES_LENGTH))
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
 
 
@@ -31,15 +36,21 @@ def find_suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
 
 def _candidates(found: Inventory, least: Kind) -> Iterable[Element]:
     """A plain page has few telling classes, and asking for those is quicker than reading every block's."""
-    telling = [classes for classes in found.classes if kind_of_names(classes[:MAX_NAMES_LENGTH]) >= least]
-    names = {name for classes in telling for name in classes.split() if kind_of_names(name[:MAX_NAMES_LENGTH]) >= least}
+    names = frozenset().union(*map(_telling_names, map(_CUT, found.classes), repeat(least)))
+    blocks = found.body.iter_elements(_BLOCKS)
     if len(names) > _FEW_NAMES or not all(map(_PLAIN_NAME.fullmatch, names)):
-        return found.body.iter_elements(_BLOCKS)
-    marked = found.body.select(", ".join(["[id], [role]", *(f".{name}" for name in sorted(names))]))
-    if found.tags.isdisjoint(_TELLING_TAGS):
-        return [element for element in marked if element.tag in _BLOCKS]
-    chosen = {*marked, *found.body.iter_elements(_TELLING_TAGS)}
-    return filter(chosen.__contains__, found.body.iter_elements(_BLOCKS))
+        return blocks
+    return _matcher_for(names).filter(blocks)
+
+
+@lru_cache(maxsize=4096)
+def _telling_names(classes: str, least: Kind) -> tuple[str, ...]:
+    return tuple(name for name in classes.split() if kind_of_names(name) >= least)
+
+
+@lru_cache(maxsize=256)
+def _matcher_for(names: frozenset[str]) -> Matcher:
+    return Matcher(", ".join([*_TELLING_TAGS, "[id], [role]", *(f".{name}" for name in names)]))
 
 
 def kind_by_markup(element: Element) -> Kind:
