@@ -5,6 +5,7 @@ from typing import Literal, cast
 
 from turbohtml import Element, Node, XPath
 
+from crawler.core.steps import Steps
 from crawler.formats.html import wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
 from crawler.formats.html.archives import own_part
@@ -80,7 +81,7 @@ class BodyReader:
             remove_inline_chrome(body, found.names, self._genre.is_article)
         self.is_crowded = len(found.classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
 
-    def read(self) -> Written:
+    def read(self) -> Steps[Written]:
         """Also settles `role`."""
         if self._chosen:
             self.role = "missing" if self.role == "missing" else "document"
@@ -90,12 +91,14 @@ class BodyReader:
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
         subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
         root, doubted, unlikely = self._content()
+        yield
         doubts: _Doubts = [(run, Doubt.AROUND) for run in find_margins(root, self._headline)]
         if has_asides:
             doubts += self._add_asides(root, subtitles, warnings)
         set_apart(root, self._found)
         doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
         doubts += _each(doubted, Doubt.NAMED)
+        yield
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
             self.role = self._role_by_text(written.text)

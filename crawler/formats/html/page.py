@@ -70,7 +70,8 @@ def read_page_in_steps(
     selected, matched = apply_selectors(body, selectors) if selectors else ([], frozenset[str]())
     reader = BodyReader(body, selected, metadata, resolver)
     yield
-    written, title = reader.read(), reader.title
+    written = yield from reader.read()
+    title = reader.title
     yield
     text = written.text
     forward = resolver.url_for(metadata.refresh[1]) if metadata.refresh else None
