@@ -16,16 +16,18 @@ _NAVIGATION = re.compile(
     r"""["']([^"'\\]{1,2000})["']\s*(?:[,;)}\n]|$)"""
 )
 _DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTENSIONS}|html?))["']\s*[,)]""", re.I)
+_PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{1,2000}?\.pdf)["']\s*(?!\+)""")
 _CLICKABLE = "[onclick], [data-href], option"
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
 _ATTRIBUTE_WITH_FILE = re.compile(
     rf"""(data-[\w-]{{1,60}}+)=(?:"[^"]{{0,2000}}?{_SHORTEST_FILE}|'[^']{{0,2000}}?{_SHORTEST_FILE}"""
-    rf"""|[^\s"'>]{{0,2000}}?{_SHORTEST_FILE})"""
+    rf"""|[^\s"'>]{{0,2000}}?{_SHORTEST_FILE}|(?<=-pdf=)|(?<=-pdf-url=)|(?<=-pdf-src=))"""
 )
 # The whole value, or a string in its JSON. A bare name is a label, not an address.
 _FILE_IN_VALUE = re.compile(rf"""(?:^|")([^"/{{\[]*/[^"]*\.(?:{FILE_EXTENSIONS})(?:[?#][^"]*)?)(?="|$)""", re.I)
-_BARE_FILE = re.compile(r"data-(?:src|source|url|pdf)")
+_BARE_FILE = re.compile(r"data-(?:src|source|url)")
+_NAMES_A_FILE = re.compile(r"data-pdf(?:-url|-src)?")  # so its address needs no extension
 
 
 def href_of(link: Element) -> str | None:
@@ -39,21 +41,37 @@ def href_of(link: Element) -> str | None:
 def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
     """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
     for element in document.select(_CLICKABLE):
-        if element.tag == "option":
-            if _ADDRESS.fullmatch(value := (element.attr("value") or "").strip()):
-                yield element, value
-        elif element.tag != "a" or (element.attr("href") or "#").startswith(("#", "javascript:")):
-            href = _destination(element.attr("onclick") or "") or element.attr("data-href")
-            if href and "{" not in href and not _is_action(element):
-                yield element, href
+        if href := _clicked_address(element):
+            yield element, href
     # Widgets name the attribute as they like. The source tells which to look for, much sooner than the tree would.
     for name in list(dict.fromkeys(_ATTRIBUTE_WITH_FILE.findall(html)))[:_MOST_ATTRIBUTES]:
         for element in document.select(f"[{name}]"):
             value = (element.attr(name.lower()) or "")[:_LONGEST_SCRIPT].strip().replace("\\/", "/")
-            if _BARE_FILE.fullmatch(name) and "/" not in value and _ADDRESS.fullmatch(value):
-                yield element, value
-            for href in _FILE_IN_VALUE.findall(value):
+            is_whole = _NAMES_A_FILE.fullmatch(name) or (_BARE_FILE.fullmatch(name) and "/" not in value)
+            for href in [value] if is_whole and _ADDRESS.fullmatch(value) else _FILE_IN_VALUE.findall(value):
                 yield element, href
+    if ".pdf" in html:
+        yield from _embedded_pdfs(document)
+
+
+def _embedded_pdfs(document: Document) -> Iterator[tuple[Element, str]]:
+    """Those in the settings of a flip book or a viewer, in a plug-in's parameter, or behind a form's button."""
+    for element in document.select("script, param, form[action]"):
+        if element.tag != "script":
+            if (address := element.attr("action") or element.attr("value") or "").endswith(".pdf"):
+                yield Element("a"), address
+        elif ".pdf" in (code := element.text):
+            for href in _PDF_IN_CODE.findall(code.replace("\\/", "/")):
+                yield Element("a"), href
+
+
+def _clicked_address(element: Element) -> str | None:
+    if element.tag == "option":
+        return value if _ADDRESS.fullmatch(value := (element.attr("value") or "").strip()) else None
+    if element.tag == "a" and not (element.attr("href") or "#").startswith(("#", "javascript:")):
+        return None
+    href = _destination(element.attr("onclick") or "") or element.attr("data-href")
+    return href if href and "{" not in href and not _is_action(element) else None
 
 
 def forwarding_targets(document: Document) -> list[str]:
