@@ -78,10 +78,11 @@ class Doubts:
 
     def _hold_false_pages(self, places: Iterable[Whereabouts]) -> set[int]:
         """Returns their URLs."""
-        ends = {place.own_end.id: (place.own_end, place.document) for place in places if place.own_end}
-        displaced = {id: document for id, (_, document) in ends.items()}
-        rows = doubts.short_pages(self._db, self._unfinished)
-        rows += [row for row, document in ends.values() if is_long_and_reworded(row, document)]
+        rows, displaced = doubts.short_pages(self._db, self._unfinished), {}
+        for place in places:
+            if end := place.own_end:
+                displaced[end.id] = place.document
+                rows += [end] if is_long_and_reworded(end, place.document) else []
         if not rows:
             return set()
         usual = doubts.usual_traits(self._db, {row.origin for row in rows})

@@ -78,7 +78,7 @@ def judge(seen: Sighting) -> tuple[Verdict, str]:
     lost = seen.usual & ~seen.traits & _FRAME
     apologizes = Trait.APOLOGY in seen.traits or seen.is_wall
     is_echoed = seen.echoes >= _FEWEST_URLS
-    repeated = seen.urls >= _FEWEST_URLS or (seen.is_anywhere and apologizes) or (is_echoed and seen.is_wall)
+    repeated = any((seen.urls >= _FEWEST_URLS, seen.is_anywhere and apologizes, is_echoed and seen.is_wall))
     signs = {
         "it lacks the frame of the site's pages": lost,
         "unrelated URLs show the same": repeated or is_echoed,

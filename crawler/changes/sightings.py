@@ -57,14 +57,17 @@ def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Compar
         return ""
     if len(text) > _LONGEST_WALL or shares_most_words(old.text, new.text):
         return None
-    notice = "\n".join(line for line in text.splitlines() if line not in earlier)  # as a banner was
+    notice = _new_lines(earlier, text)  # a banner may have been there before
     if Trait.SHORT not in seen.traits:
         seen.is_wall = reads_as_wall(notice[:_OPENING] + notice[-_OPENING:]) and not reads_as_wall(earlier)
         return notice if seen.is_wall else None
     seen.is_wall = reads_as_wall(notice)
-    added = " ".join(line for line in new.text.splitlines() if line not in old.text)
-    seen.is_hollow = bool(_WAITING.fullmatch(added) and _WAITING.fullmatch(text))
+    seen.is_hollow = all(map(_WAITING.fullmatch, (text, _new_lines(old.text, new.text))))
     return notice if seen.is_wall or 2 * len(text) < len(earlier) else ""
+
+
+def _new_lines(earlier: str, text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if line not in earlier)
 
 
 def _breaks_off(earlier: str, text: str) -> bool:

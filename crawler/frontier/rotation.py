@@ -22,6 +22,12 @@ class _Dated:
     checks: int = 0
     rotates: bool = False
 
+    def may_rotate(self, wordings: set[str], *, was_barren: bool) -> bool:
+        """Call it for each page in turn."""
+        is_odd = 0 < len(wordings - self.last) <= _MOST_LINES if self.last else was_barren
+        self.last = wordings
+        return self.rotates or (is_odd and self.checks < _CHECKS)
+
 
 class Rotation:
     def __init__(self) -> None:
@@ -42,13 +48,11 @@ class Rotation:
         if (first := self._first_readings.get(content.url)) is not None:
             self._note_difference(group, family, first ^ own)
         moving = {each for each in own if self._rotating.get(hash((family, each)))}
-        is_odd = 0 < len(own - group.last) <= _MOST_LINES if group.last else was_barren
-        group.last = own
-        if first is None and not moving and (group.rotates or (is_odd and group.checks < _CHECKS)):
+        if group.may_rotate(own, was_barren=was_barren) and first is None and not moving:
             self._first_readings.put(content.url, own)
             return None
         lines = (line for line in content.text.splitlines() if wordings[line] not in moving)
-        return replace(content, text="\n".join(lines)) if moving else content
+        return replace(content, text="\n".join(lines))
 
     def _note_difference(self, group: _Dated, family: int, wordings: set[str]) -> None:
         group.checks += 1

@@ -101,11 +101,11 @@ class Traps:
             self._novelty.note_page(content, family)
             if not is_old and self._novelty.has_new_text(content, family, doubted=bool(suspect)):
                 return Verdict(Yield.TEXT, None)
-        chained = abs(suspect) == family if suspect else _links_to_family(url, family, links)
+        chained = _is_chained(url, family, suspect, links)
         comparison = self._compare(content, family, chained=chained) if suspect or chained else _UNCOMPARED
         if comparison is None:
             return None
-        if suspect and self._is_generated(content, family, comparison):
+        if self._is_generated(content, family, comparison, suspect):
             return Verdict(Yield.NOTHING, suspicion(url, Yield.NOTHING, suspect), says_nothing=True)
         if not (chained or repeats_a_parent) and self._is_find(family, comparison.likeness):
             return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
@@ -115,8 +115,8 @@ class Traps:
         says_nothing = self._says_nothing(content, family, comparison, is_old=is_old)
         return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
 
-    def _is_generated(self, content: Content, family: int, comparison: _Comparison) -> bool:
-        is_stated = comparison.likeness is not Likeness.SAME
+    def _is_generated(self, content: Content, family: int, comparison: _Comparison, suspect: int | None) -> bool:
+        is_stated = suspect is not None and comparison.likeness is not Likeness.SAME
         if is_generated := is_stated and self._horizon.is_generated(family, self._horizon.years_away(content)):
             self._tally(family).finds = 0  # its records have earned it no patience
         return is_generated
@@ -227,7 +227,10 @@ def suspicion(url: str, outcome: Yield, suspect: int | None) -> int | None:
     return family_of(url) if suspect is None else -family_of(url)
 
 
-def _links_to_family(url: str, family: int, links: Iterable[str]) -> bool:
+def _is_chained(url: str, family: int, suspect: int | None, links: Iterable[str]) -> bool:
+    """Whether a sibling led to the page, or it leads to one."""
+    if suspect:
+        return abs(suspect) == family
     home, slashes = f"{origin_of(url)}/", url.partition("?")[0].count("/")
     alike = [link for link in links if link.startswith(home) and link.partition("?")[0].count("/") == slashes]
     alike.sort(key=lambda link: abs(len(link) - len(url)))
