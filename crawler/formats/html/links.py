@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from turbohtml import Document, Element
 
@@ -12,8 +11,8 @@ from crawler.core.model import Why
 from crawler.core.urls import MAX_URL_LENGTH, PLAIN_PATH, normalize, origin_of, route_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
-from crawler.formats.html.measures import FILE_EXTENSIONS
 from crawler.formats.html.scripted import forwarding_targets, href_of, scripted_addresses
+from crawler.formats.html.viewers import file_in_fragment, file_in_query
 from crawler.text.characters import one_line
 
 MAX_LINKS = 100_000
@@ -24,11 +23,7 @@ _BLANKS = "".join(map(chr, range(33)))
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
 _LINKING = "a[href], area, frame, iframe, embed, object"
 _CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visitors; no part of the site
-_FILE = rf"([^&=]{{1,2000}}\.(?:{FILE_EXTENSIONS})(?:(?:%3F|\?)[^&]*)?)(?:[&#]|$)"
-_FILE_IN_QUERY = re.compile(rf"[?&]\w+={_FILE}", re.IGNORECASE)
-_FILE_IN_FRAGMENT = re.compile(rf"(?:^|[&=]){_FILE}", re.IGNORECASE)
 _MORE_THAN_AN_ANCHOR = re.compile("[/!%]")
-_VIEWER = re.compile(r"view|pdf\.?js|embed", re.IGNORECASE)
 _WRITTEN_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?]*)/?", re.IGNORECASE)
 
 
@@ -116,7 +111,7 @@ def _follow(links: Links, href: str, element: Element, resolver: LinkResolver) -
     """Whether the URL now has its link text, and its fragment is no route."""
     if not (target := resolver.resolve(href)):
         return False
-    if "#" in href and (file := _file_in_fragment(href, target.url, element.tag)):
+    if "#" in href and (file := file_in_fragment(href, target.url, element.tag)):
         links.followed.setdefault(file, link_text(element))
         target = resolver.resolve(href.partition("#")[0]) or target  # the fragment is no route, then
     url, followed = target.url, links.followed
@@ -135,15 +130,6 @@ def _add(links: Links, target: Target, element: Element) -> None:
         links.followed[target.url] = link_text(element)
     if target.viewed_file and "nofollow" not in relations and not links.followed.get(target.viewed_file):
         links.followed[target.viewed_file] = link_text(element)
-
-
-def _file_in_fragment(href: str, viewer: str, tag: str) -> str | None:
-    """A viewer's script reads it, and so it is relative to the viewer. In a plain link it may be an anchor's name."""
-    fragment = href.partition("#")[2]
-    if tag == "a" and "/" not in unquote(fragment):
-        return None
-    found = _FILE_IN_FRAGMENT.search(fragment)
-    return normalize(unquote(found[1]), viewer) if found else None
 
 
 def link_text(element: Element) -> str:
@@ -166,9 +152,7 @@ def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target |
     if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
         written = "/" + written[origin.end() :]
     wanted = not (on_wordpress and wordpress.is_machinery(url))
-    viewed = _FILE_IN_QUERY.search(url) if "?" in url else None
-    in_viewer = viewed and (_VIEWER.search(url, 0, viewed.start()) or "/" in unquote(viewed[1])[:8])
-    return Target(url, written, wanted, normalize(unquote(viewed[1]), url) if viewed and in_viewer else None)
+    return Target(url, written, wanted, file_in_query(url) if "?" in url else None)
 
 
 _cached_target = lru_cache(maxsize=8192)(_target)
