@@ -5,14 +5,14 @@ from collections import Counter
 
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed
-from crawler.config.strategies import PROBES, hints_at, may_probe
+from crawler.config.strategies import PROBES, may_probe
 from crawler.core.model import Content, Offer, Revisit, Role, State, Task, Vouch, Why, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import normalize, origin_of, path_of, without_stale_pair
 from crawler.frontier.link_kinds import link_kind
 from crawler.frontier.screening import Screening
 from crawler.frontier.skipping import is_share_link, may_be_linked_file, reason_to_skip
-from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below
+from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below, links_to_probe
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, frontier, revisits
@@ -176,10 +176,7 @@ class Admission:
         self._vouch(job, hinted[:PROBES], Vouch.HINTED)
         if is_probe:
             self.count_probe(job)
-            inner = [url for url in links if origin_of(url) == origin.url]
-            self._vouch(
-                job, [url for url in inner if hints_at(wanted, url)][:PROBES] or inner[: PROBES - 1], Vouch.LINKED
-            )
+            self._vouch(job, *links_to_probe(wanted, task.url, links))
         return False
 
     def _note_proof(self, job: Job) -> None:

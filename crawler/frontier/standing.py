@@ -3,8 +3,12 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
+from urllib.parse import unquote
 
-from crawler.core.urls import origin_of
+from crawler.config.strategies import PROBES, hints_at
+from crawler.core.model import Vouch
+from crawler.core.urls import origin_of, path_of
+from crawler.text.language import ISO_639_3, language_of
 from crawler.text.markup import without_links
 
 _FEWEST_WORDS = 25  # outside links; a folder's index has about fifteen
@@ -18,6 +22,8 @@ _OWN_NAMES = {
 }  # fmt: skip
 _ANY_OWN_NAME = tuple(_OWN_NAMES.values())
 _LONGEST_SWITCH = 30  # characters; a longer link text is about the language rather than in it
+_MOST_TEXTS_READ = 200
+_LONGEST_CODE = 3
 
 
 def has_prose(text: str) -> bool:
@@ -45,3 +51,29 @@ def hinted_links(language: str, links: dict[str, str], alternates: dict[str, str
 
     declared = [url for url, code in alternates.items() if code == language and url in links]
     return declared + [url for url, text in links.items() if url not in declared and names_it(text.lower())]
+
+
+def links_to_probe(language: str, url: str, links: dict[str, str]) -> tuple[list[str], Vouch]:
+    """Where the language is likeliest to be on the site of a page that is in another."""
+    home = f"{origin_of(url)}/"
+    inner = [link for link in links if link.startswith(home)]
+    codes, name = (language, ISO_639_3[language]), _OWN_NAMES.get(language)
+    hinted = [link for link in inner if any(hints_at(code, path_of(link)) for code in codes)]
+    hinted = hinted or [link for link in inner[:_MOST_TEXTS_READ] if language_of(links[link]) == language]
+    hinted = hinted or [link for link in inner if name and name in unquote(path_of(link)).lower()]
+    if hinted:
+        return hinted[:PROBES], Vouch.HINTED
+    return _across_sections(url, inner)[: PROBES - 1], Vouch.LINKED
+
+
+def _across_sections(url: str, links: list[str]) -> list[str]:
+    """One link into each other top directory comes first, and above all into those named as briefly as a language."""
+    firsts = {_section_of(link): link for link in reversed(links)}
+    firsts.pop(_section_of(url), None)
+    ranks = {link: not 0 < len(section) <= _LONGEST_CODE for section, link in firsts.items()}
+    return sorted(links, key=lambda link: ranks.get(link, 2))
+
+
+def _section_of(url: str) -> str:
+    section, slash, _ = path_of(url).partition("?")[0][1:].partition("/")
+    return section if slash else ""

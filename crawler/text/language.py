@@ -16,8 +16,8 @@ _PAIRS = """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:c
     pol:pl por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu"""
 _ISO_639_1 = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
-_ISO_639_3 = {short: long for long, short in _ISO_639_1.items()}
-LANGUAGES = frozenset(_ISO_639_3)
+ISO_639_3 = {short: long for long, short in _ISO_639_1.items()}
+LANGUAGES = frozenset(ISO_639_3)
 _DECLARED = re.compile(r"\s*([a-z]{2})(?:[-_,\s]|$)")
 _ADDRESS = re.compile(r"https?://\S*")
 _ENGLISH_WORDS = frozenset(
@@ -77,8 +77,8 @@ def _weigh_claim(sample: str, match: LanguageMatch, claim: str | None) -> str | 
         return claim if claim and _may_be(claim, match.script) else None
     if not claim or claim == detected or not _may_be(claim, match.script):
         return detected
-    if match.language and claim in _ISO_639_3:
-        duel = detect_language(sample, LanguageDetection(allowed=frozenset({match.language, _ISO_639_3[claim]})))
+    if match.language and claim in ISO_639_3:
+        duel = detect_language(sample, LanguageDetection(allowed=frozenset({match.language, ISO_639_3[claim]})))
         return detected if duel.confidence >= _SURE else claim
     return detected if match.confidence == 1 else claim  # the detector does not know the claimed language
 

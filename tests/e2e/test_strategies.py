@@ -131,6 +131,14 @@ def test_a_start_site_with_an_english_home_page_and_no_keyword_is_searched(web, 
     assert {f"Kurso {number}" for number in range(5)} <= set(kept_titles(run(*arguments, url=web.url("lernu.test"))))
 
 
+def test_a_section_under_the_three_letter_code_is_found_without_any_other_hint(web, run):
+    english = section("Museum", "/rooms/", 10, article)
+    routes = web.add_site("museum.test", routes=english | section("Muzeo", "/epo/", 3))
+    routes["/"] = article("Welcome", *english, footer='<a href="/epo/"><img src="/flag.png"></a>')
+    web.add_site(START, routes={"/": eo("Hejmo", web.url("museum.test"))})
+    assert {"Muzeo", "Muzeo 0", "Muzeo 1", "Muzeo 2"} <= set(kept_titles(run("strategy=language")))
+
+
 def test_dead_links_do_not_use_up_the_probes_of_a_living_site(web, run):
     web.add_site("verda.test", routes=section("Verda", "/", 5))
     dead = [web.url("verda.test", f"/malnova-{number}.html") for number in range(8)]

@@ -1,4 +1,6 @@
-from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below
+import pytest
+
+from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below, links_to_probe
 
 SITE = "https://a.test"
 
@@ -17,3 +19,23 @@ def test_a_bare_page_vouches_for_other_sites_and_its_own_folder():
 def test_hreflang_hints_before_a_link_text_and_a_sentence_is_no_switch():
     links = {"/a": "Esperanto", "/b": "", "/c": "Why I never wanted to learn Esperanto at all", "/d": "EO", "/e": ""}
     assert hinted_links("eo", links, {"/b": "eo", "/e": "en"}) == ["/b", "/a", "/d"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/epo/", ""),
+        ("/index.php?lang=epo", ""),
+        ("/about/esperanto.html", ""),
+        ("/about/us.html", "Pri ni kaj niaj kursoj"),
+        ("/ie/", ""),
+    ],
+)
+def test_the_likeliest_link_is_probed_however_many_come_before_it(path, text):
+    others = {f"{SITE}/{folder}/{n}": "Our shop" for folder in ("about", "shop", "news", "legal") for n in range(5)}
+    assert links_to_probe("eo", f"{SITE}/", others | {SITE + path: text})[0][0] == SITE + path
+
+
+def test_probes_go_to_different_parts_of_a_site():
+    links = dict.fromkeys([*(f"{SITE}/shop/{n}" for n in range(9)), f"{SITE}/verda/", "https://b.test/eo/"], "")
+    assert links_to_probe("eo", f"{SITE}/", links)[0] == [f"{SITE}/shop/0", f"{SITE}/verda/", f"{SITE}/shop/1"]
