@@ -29,6 +29,7 @@ from crawler.formats.html.pictures import describe_pictures
 from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.spares import Spares
 from crawler.formats.html.tables import flatten_layout_tables
+from crawler.formats.html.unlikely_lines import second_copies
 from crawler.formats.html.visibility import remove_invisible
 from crawler.formats.html.widgets import build_tables, set_apart
 from crawler.text.characters import one_line
@@ -102,7 +103,7 @@ class BodyReader:
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
             self.role = self._role_by_text(written.text)
-        return written
+        return written._replace(unlikely=second_copies(written.text)) if self._genre.is_forum else written
 
     def _add_asides(self, root: Element, subtitles: list[Element], warnings: list[Element]) -> _Doubts:
         if not (self._marks or self._sidebars or self._dialogs) or not self._is_document(root):

@@ -16,9 +16,9 @@ class Chances:
     """That each block is content."""
 
     def __init__(self, boxes: list[Box], blocks: list[Block], chances: list[float], headline: Element | None) -> None:
-        self.boxes, self.blocks, self._chances = boxes, blocks, chances
-        self._least = _least_chance(blocks, chances)
-        self.likely = [chance >= self._least for chance in chances]
+        self.boxes, self.blocks = boxes, blocks
+        least = _least_chance(blocks, chances)
+        self.likely = [chance >= least for chance in chances]
         self.headline = next((box.first for box in boxes if box.element == headline), len(blocks))
         self._content = [0, *accumulate(chance * len(b.text) for chance, b in zip(chances, blocks, strict=True))]
 
@@ -28,19 +28,9 @@ class Chances:
     def paragraphs(self) -> Iterator[Block]:
         return (block for block, is_likely in zip(self.blocks, self.likely, strict=True) if is_likely and block.prose)
 
-    def whole_text(self) -> range:
+    def text(self) -> range:
         """From the headline to the last likely block."""
         return range(min(self.likely.index(True), self.headline), len(self.likely) - self.likely[::-1].index(True))
-
-    def main_text(self) -> range:
-        """From the headline to the end of the stretch that gains most. A stray likely block does not lengthen it."""
-        best, best_gain, first, gain = range(0), -1.0, 0, 0.0
-        for number, (block, chance) in enumerate(zip(self.blocks, self._chances, strict=True)):
-            if (gain := gain + (chance - self._least) * len(block.text)) < 0:
-                first, gain = number + 1, 0.0
-            elif gain > best_gain:
-                best, best_gain = range(first, number + 1), gain
-        return range(min(best.start, self.headline), best.stop)
 
 
 def _least_chance(blocks: list[Block], chances: list[float]) -> float:

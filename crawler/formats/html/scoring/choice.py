@@ -112,7 +112,7 @@ def _like_posts(chances: Chances) -> list[bool]:
 
 def _leading_away(chances: Chances) -> list[bool]:
     """Links and teasers outside the text."""
-    blocks, text = chances.blocks, chances.whole_text()
+    blocks, text = chances.blocks, chances.text()
     away = [number not in text and is_link(block) for number, block in enumerate(blocks)]
     for box in _outside(chances.boxes[0], text):
         is_linked = sum(block.links for block in blocks[box.first : box.end]) >= _TEASER_LINKS
