@@ -22,6 +22,7 @@ class DocumentItem:
     language: str | None = None
     omission: Omission | None = None  # set if only its links are wanted
     content: Content | None = field(default=None, repr=False)  # set by the pipeline of its kind
+    lacked_a_field: bool = field(default=False, repr=False, kw_only=True)  # that a pipeline asked for
 
 
 @dataclass(slots=True)
@@ -52,6 +53,14 @@ class _DocumentAdapter(DataclassAdapter):
     @classmethod
     def is_item_class(cls, item_class: type) -> bool:
         return issubclass(item_class, DocumentItem)
+
+    def __getitem__(self, name: str) -> Any:
+        self.item.lacked_a_field |= name not in self._fields_dict
+        return super().__getitem__(name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.item.lacked_a_field |= name not in self._fields_dict
+        super().__setitem__(name, value)
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in ("url", "title", "text", "language", "format", "pages") if hasattr(self.item, name))

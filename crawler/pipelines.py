@@ -74,6 +74,9 @@ class FilePipeline(_Pipeline):
         if reading is None:
             self.worker.put_off(visit.job)
             raise DropItem("the crawl was stopped", log_level="DEBUG")
+        if reading.lost_pages:
+            pages = ", ".join(map(str, reading.lost_pages[:10]))
+            self.worker.buffer.counts[f"note: pages that cannot be read are empty in {item.url}: {pages}"] += 1
         file.update(title=reading.title or "", text=reading.text, language=reading.language, pages=reading.pages)
         file.update(format=reading.format, reading=reading)
         item.content = _content_of(item)

@@ -42,6 +42,9 @@ COMPONENTS = {
 
 # Only a spider with code of its own makes requests, and so pays for these. Login forms often demand a Referer.
 FOR_OWN_REQUESTS = {
-    "scrapy.spidermiddlewares.referer.RefererMiddleware": 700,
-    "scrapy.spidermiddlewares.depth.DepthMiddleware": 900,
+    "SPIDER_MIDDLEWARES_BASE": {
+        "scrapy.spidermiddlewares.referer.RefererMiddleware": 700,
+        "scrapy.spidermiddlewares.depth.DepthMiddleware": 900,
+    },
+    "DOWNLOADER_MIDDLEWARES_BASE": {"crawler.engine.shared_downloads.SharedDownloads": 950},
 }

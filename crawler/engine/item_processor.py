@@ -1,16 +1,19 @@
-"""Keeps documents from the pipelines that were written for a spider's own items, which would drop or choke on them."""
+"""Gives every pipeline every item, unless it names its `item_classes`.
 
-import inspect
+One that was written for a spider's own items must not cost the documents, on which it would choke.
+"""
+
 import logging
-import sys
 from collections.abc import Callable
 from typing import Any
 
+from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
+from scrapy.utils.defer import ensure_awaitable
+from scrapy.utils.misc import load_object
 
-from crawler import items
 from crawler.items import DocumentItem
-from crawler.spiders.base import spider_of
+from crawler.spiders.base import TextSpider, spider_of
 
 logger = logging.getLogger(__name__)
 
@@ -19,31 +22,49 @@ class ItemProcessor(ItemPipelineManager):
     def _add_middleware(self, mw: Any) -> None:
         super()._add_middleware(mw)
         assert self.crawler
-        if not hasattr(mw, "process_item") or not spider_of(self.crawler).has_own_items or knows_documents(type(mw)):
+        if not hasattr(mw, "process_item") or type(mw).__module__ == "crawler.pipelines":
             return
-        logger.info("%s gets the spider's own items only, since it imports nothing of crawler.items", type(mw).__name__)
-        self.methods["process_item"][-1] = process = _sparing_documents(mw.process_item)
+        if hasattr(mw, "item_classes"):
+            process = _only_for(tuple(map(load_object, mw.item_classes)), mw.process_item)
+        else:
+            process = _forgiving(mw, spider_of(self.crawler))
+        self.methods["process_item"][-1] = process
         if mw.process_item in self._mw_methods_requiring_spider:
             self._mw_methods_requiring_spider.add(process)
 
 
-def knows_documents(pipeline: type) -> bool:
-    """Whether its module imports their classes, or its methods use `.text` or a class's name."""
-    for each in pipeline.__mro__[:-1]:
-        if each.__module__.startswith("scrapy."):
-            continue
-        imported = vars(sys.modules[each.__module__]).values()
-        if any(value is items or (isinstance(value, type) and issubclass(value, DocumentItem)) for value in imported):
-            return True
-        methods = filter(inspect.isfunction, vars(each).values())
-        used = {name for method in methods for name in method.__code__.co_names}
-        if used & {"text", "DocumentItem", "HtmlItem", "FileItem", "PdfItem"}:
-            return True
-    return False
+def took_for_another_item(document: DocumentItem, error: Exception) -> bool:
+    """Whether a pipeline failed on a document, or dropped it, for want of what only other items have."""
+    if isinstance(error, DropItem | KeyError):
+        return document.lacked_a_field
+    name = type(document).__name__
+    return isinstance(error, TypeError | AttributeError) and name in str(error)
 
 
-def _sparing_documents(process: Callable[..., Any]) -> Callable[..., Any]:
-    def process_item(item: Any, *args: Any, **kwargs: Any) -> Any:
-        return item if isinstance(item, DocumentItem) else process(item, *args, **kwargs)
+def _only_for(classes: tuple[type, ...], process: Callable[..., Any]) -> Callable[..., Any]:
+    def process_item(item: Any, *args: Any) -> Any:
+        return process(item, *args) if isinstance(item, classes) else item
+
+    return process_item
+
+
+def _forgiving(pipeline: Any, spider: TextSpider) -> Callable[..., Any]:
+    has_warned = False
+
+    async def process_item(item: Any, *args: Any) -> Any:
+        nonlocal has_warned
+        if not isinstance(item, DocumentItem) or not spider.has_own_items:
+            return await ensure_awaitable(pipeline.process_item(item, *args))
+        item.lacked_a_field = False
+        try:
+            return await ensure_awaitable(pipeline.process_item(item, *args))
+        except Exception as error:
+            if not took_for_another_item(item, error):
+                raise
+            if not has_warned:
+                has_warned = True
+                advice = "%s takes documents for the spider's own items (%r), and they go on; set its item_classes"
+                logger.warning(advice, type(pipeline).__name__, error)
+            return item
 
     return process_item

@@ -46,6 +46,8 @@ class WarcMiddleware:
                 request.headers.pop(name, None)
 
     def process_response(self, request: Request, response: Response) -> Response:
+        if "shared" in response.flags:  # it was archived when it was downloaded
+            return response
         earlier = self._confirmed_by(request) if response.status == 304 else None
         opening = None if self._archive.exists() else self._archive.name
         records, capture = exchange_records(request, response, earlier, opening)

@@ -16,7 +16,6 @@ from twisted.python.failure import Failure
 from crawler.config.arguments import make_plan, make_resolver
 from crawler.config.plan import Plan
 from crawler.config.rules import RULE_KEYS
-from crawler.core.errors import WrongUsage
 from crawler.core.model import Role
 from crawler.core.scope import Scope, StartSites
 from crawler.core.urls import normalize, origin_of
@@ -28,6 +27,7 @@ from crawler.engine.default_headers import DefaultHeaders
 from crawler.engine.dispatcher import Dispatcher
 from crawler.engine.idle_settings import replaced_settings, warn_of_idle_attributes, warn_of_idle_settings
 from crawler.engine.own_arguments import split_arguments
+from crawler.engine.own_start import urls_of_start
 from crawler.engine.renderer import Renderer
 from crawler.engine.responses import ResponseReader
 from crawler.engine.results import Results
@@ -88,7 +88,8 @@ class TextSpider(SitemapSpider):
         self.domains = AllowedDomains(getattr(self, "allowed_domains", None))
         plan = self._narrow(self._make_plan())
         if rules.have_callbacks or _has_own_methods(type(self)):
-            settings["SPIDER_MIDDLEWARES_BASE"].update(FOR_OWN_REQUESTS)
+            for name, components in FOR_OWN_REQUESTS.items():
+                settings[name].update(components)
         warn_of_idle_settings(settings)
         warn_of_idle_attributes(self)
         # A built-in name on the open web may have lapsed, and point anywhere now.
@@ -160,7 +161,7 @@ class TextSpider(SitemapSpider):
         start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]
         is_given = start_urls or self._arguments.keys() & {"url", "seeds", "sites"}
         if not is_given and type(self).start is not TextSpider.start:
-            raise WrongUsage(f"{self.name} needs start_urls beside its start(): they set the crawl's scope")
+            start_urls = urls_of_start(self, self.takes_as_page)
         scope = self.domains.applied_to(self.scope)
         follows = self._rules.could_follow if self._rules.deny_any else None
         attributes = {key: getattr(self, key) for key in RULE_KEYS if not callable(getattr(self, key, callable))}

@@ -14,10 +14,13 @@ from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, fill
 
 CODE = """
+import asyncio
 import json
 
 import scrapy
+from itemadapter import ItemAdapter
 from scrapy import signals
+from scrapy.exceptions import DropItem
 from scrapy.linkextractors import LinkExtractor
 from scrapy.spiders import Rule
 
@@ -67,7 +70,46 @@ class Rootless(TextSpider):
     name = "rootless"
 
     async def start(self):
+        print("starting")
+        yield scrapy.Request(START + "post-0")
+
+    def parse(self, response):
+        yield from response.follow_all(css="main a", callback=self.linked)
+
+    def linked(self, response):
+        yield {"price": 1, "title": response.css("h1::text").get()}
+
+
+class Waiting(TextSpider):
+    name = "waiting"
+
+    async def start(self):
+        await asyncio.sleep(0)
         yield scrapy.Request(START)
+
+
+class Priced:
+    def process_item(self, item):
+        if not ItemAdapter(item).get("price"):
+            raise DropItem("no price")
+        return item
+
+
+class Redacting:
+    def process_item(self, item, spider):
+        fields = ItemAdapter(item)
+        fields["title"] = fields["title"].replace("Post", "***")
+        if fields["title"] == "*** 2" and not isinstance(item, dict):
+            raise DropItem("not wanted")
+        return item
+
+
+class OwnOnly:
+    item_classes = [dict]
+
+    def process_item(self, item):
+        ItemAdapter(item)["title"] += "!"
+        return item
 
 
 class Checked:
@@ -252,9 +294,23 @@ def test_nothing_is_crawled_after_a_login_that_fails(first, members):
     assert result.urls == first[0].urls
 
 
-def test_a_spider_with_only_a_start_method_is_told_what_it_lacks(crawl, site, tmp_path):
+def test_a_start_method_is_enough_and_callbacks_cost_no_download_and_no_document(crawl, site, tmp_path):
     install(crawl, tmp_path / "own")
-    assert "rootless needs start_urls" in crawl(spider="rootless", url=None, status=2).last_line
+    site["/post-0"], site["/post-1"] = article("Post 0", "/post-1", "/post-2"), article("Post 1", "/post-0")
+    site["/post-2"] = article("Post 2")
+    pipelines = {"my_spiders.Priced": 300, "my_spiders.Redacting": 400, "my_spiders.OwnOnly": 500}
+    result = crawl("-O", tmp_path / "items.json", spider="rootless", url=None, ITEM_PIPELINES=pipelines)
+    assert result.out == "starting\n"
+    assert sorted(path for path in result.asked if "post" in path) == ["/post-0", "/post-1", "/post-2"]
+    assert {path: page["title"] for path, page in result.pages.items()} == {"/post-0": "*** 0", "/post-1": "*** 1"}
+    items = json.loads((tmp_path / "items.json").read_text())
+    assert sorted(item["title"] for item in items) == ["*** 0!", "*** 1!", "*** 2!"]
+    assert result.err.count("set its item_classes") == 1
+
+
+def test_a_start_method_that_awaits_is_told_to_name_start_urls(crawl, site, tmp_path):
+    install(crawl, tmp_path / "own")
+    assert "waiting needs start_urls" in crawl(spider="waiting", url=None, status=2).last_line
 
 
 def test_a_stock_spider_is_polite_and_follows_redirects(crawl, site, web, tmp_path):
