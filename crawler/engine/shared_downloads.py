@@ -22,6 +22,7 @@ from crawler.net.transfer import Limit
 from crawler.spiders.base import spider_of
 
 _MOST_BYTES = 2**29  # then it starts anew, and a page may be downloaded twice
+_LARGEST_BODY = 2**25
 _NO_PART_OF_THE_QUESTION = (b"Referer", b"If-None-Match", b"If-Modified-Since")
 
 _Key = tuple[int, bool]  # what was asked, and whether the frontier asked
@@ -50,6 +51,8 @@ class SharedDownloads:
         is_page = "job" in request.meta
         if is_page or not request.dont_filter:
             if other := self._under_way.get((question, not is_page)):
+                if is_page:  # its turn will have passed, so if nothing is shared it waits for another
+                    self._spider.dispatcher.release(request.meta["job"], sent=False)
                 await other.wait()
             if response := self._take((question, not is_page), request):
                 return response
@@ -83,15 +86,16 @@ class SharedDownloads:
         return digest(repr((url, headers, cookies, meta.get("proxy"))))
 
     def _is_worth_keeping(self, request: Request, response: Response) -> bool:
-        if response.status != 200 or response.flags:
+        if response.status != 200 or response.flags or len(response.body) > _LARGEST_BODY:
             return False
         if "job" in request.meta:
-            return self._spider.has_own_items  # or else no callback will ask for it
+            # Only a callback would ask for it, and must then get its cookies too, as those of a form.
+            return self._spider.has_own_items and b"Set-Cookie" not in response.headers
         # Before the crawl begins, a session may not be logged in yet.
         return bool(self._spider.worker.buffer.counts["pages"] or not request.meta.get("sent_cookies"))
 
     def _keep(self, key: _Key, response: Response, latency: float) -> None:
-        data = pack_source(pickle.dumps((dict(response.headers), response.body, latency)))
+        data = pack_source(pickle.dumps((dict(response.headers.items()), response.body, latency)))
         if self._end + len(data) > _MOST_BYTES:
             self._forget_all()
         try:
