@@ -3,7 +3,9 @@
 import pytest
 
 from crawler.demo.replies import links, page, pdf
+from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, fill
+from tests.pdf_files import lines, make_pdf
 
 FILES = {
     "/titled.pdf": pdf("Page one", "Page two has a hyphen-\nated word", title="Rules of study"),
@@ -56,6 +58,15 @@ def test_found_on_names_the_pages_that_link_to_any_copy(result, shared_crawl):
 def test_scans_are_kept_marked_and_counted(result):
     assert {path for path, record in result.pdfs.items() if not record["text_layer"]} == {"/scan-1.pdf", "/scan-2.pdf"}
     assert "2 without a text layer" in result.err
+
+
+def test_a_page_that_cannot_be_read_is_named(crawl, site):
+    fill(site, 0, "/torn.pdf")
+    torn = make_pdf(lines("Lost"), lines("Kept")).replace(b"/Kids[4 0 R", b"/Kids[99 0 R")
+    site["/torn.pdf"] = Reply(torn, content_type="application/pdf")
+    result = crawl()
+    assert result.pdfs["/torn.pdf"]["text"] == "\fKept"
+    assert "/torn.pdf: 1\n" in result.err
 
 
 def test_saved_files_follow_the_site(crawl, site):

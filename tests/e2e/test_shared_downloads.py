@@ -93,5 +93,5 @@ def test_only_the_same_question_is_asked_once(result):
     assert f"Requests  {times.total()} made" in result[0].err
 
 
-def test_a_page_that_waited_in_vain_keeps_the_crawl_delay(result):
+def test_the_crawl_delay_holds_between_both_sides(result):
     assert min(later.time - first.time for first, later in pairwise(result[0].visits[1:])) > 0.9 * DELAY
