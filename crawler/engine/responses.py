@@ -138,7 +138,6 @@ class ResponseReader:
         text, refresh = html.text, header_of(html, b"Refresh")
         yield
         page = yield from read_page_in_steps(text, url, html.encoding, refresh, selectors, plan.robots_agent)
-        yield
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow
         return page
 

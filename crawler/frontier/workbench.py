@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 
 from crawler.core.model import Origin, Role, Task
 from crawler.core.recent import Recent
-from crawler.core.steps import Steps, T, in_turns
+from crawler.core.steps import Lockstep, Steps, T
 from crawler.frontier.pacing import Pace
 from crawler.frontier.robots import Robots
 
@@ -115,6 +115,7 @@ class Workbench:
         self._concurrency, self._load, self._on_ready = concurrency, load, on_ready
         self._interval = interval
         self._awake: deque[Server] = deque()
+        self._lockstep = Lockstep()
         self._unleased = Recent[str, Server](1000)
 
     @property
@@ -168,7 +169,7 @@ class Workbench:
         server, keeps_place = job.queue.server, bool(job.task.suspect)
         server.being_read += keeps_place
         try:
-            return await in_turns(steps)
+            return await self._lockstep.do(steps)
         finally:
             server.being_read -= keeps_place
             self._wake(server)

@@ -63,6 +63,7 @@ def read_page_in_steps(
     metadata = read_metadata(document, agent)
     metadata.refresh = (parse_refresh(refresh) if refresh else None) or metadata.refresh
     resolver = LinkResolver(url, metadata.base, encoding, metadata.on_wordpress)
+    yield
     links, unfollowed = read_links(document, html, metadata.related, resolver)
     yield
     body = document.find("body") or Element("body")  # a frameset has none
@@ -81,6 +82,7 @@ def read_page_in_steps(
         links.setdefault(forward, "")
         forward = None
     language = language_of(written.prose if text else title, document.root.attr("lang") if document.root else None)
+    yield
     return Page(
         title=title,
         text=text,
