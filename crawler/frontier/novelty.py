@@ -1,7 +1,9 @@
 """Whether a page says or leads to anything that the similar pages before it did not."""
 
+import re
 from collections.abc import Callable
-from itertools import product
+from itertools import chain, product
+from operator import itemgetter
 from urllib.parse import unquote
 
 from crawler.core.model import Content, url_id
@@ -13,6 +15,7 @@ from crawler.text.numbers import plain_words
 
 _FEW_WORDS, _MANY_WORDS = 20, 150  # to learn from a page that may have no siblings, and from others
 _TRUSTED_RUN, _READ_EVERY = 50, 10  # after so many pages with new text in a row, reading them all is a waste
+_LINE = re.compile(r"[^\n\f]+")  # found one by one, since the first few usually settle it
 _LINE_WIDTH = 300
 
 
@@ -72,7 +75,7 @@ class Novelty:
     def _has_new_lines(self, content: Content, memories: tuple[int, ...], enough: int) -> bool:
         """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""
         echo, new_words = _echo(content.url), 0
-        for line in (content.title, *content.text.splitlines()):
+        for line in chain([content.title], map(itemgetter(0), _LINE.finditer(content.text))):
             if "](" in line:
                 line = LINK_TARGET.sub(b"]", line.encode()).decode()
             for start in range(0, len(line), _LINE_WIDTH):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
+from operator import methodcaller
 
 from crawler.core.model import Content, Omission, State, Task, Yield, digest, url_id
 from crawler.core.recent import Recent
@@ -172,7 +173,7 @@ class Screening:
     def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
         """The URL of the listing that it shows in another order."""
         base, _, query = task.url.partition("?")
-        if not any(link.startswith(f"{base}?") for link in links):
+        if not any(map(methodcaller("startswith", f"{base}?"), links)):
             return None
         bag = junk.entry_bag(content.text)
         if not query:
