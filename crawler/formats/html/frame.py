@@ -127,6 +127,17 @@ def without_frame(
     return _without(lines, dropped) or text if dropped else text
 
 
+def has_beside(margins: str) -> bool:
+    return f"\n{Doubt.BESIDE} " in margins
+
+
+def without_beside(text: str, margins: str) -> str:
+    """What tells a page from another: a copy for print, or under another section, has other sidebars."""
+    if not has_beside(margins):
+        return text
+    return without_frame(text, margins, frozenset({TOO_FEW_PAGES}), is_start_page=True, keep_unlikely=True)
+
+
 def _places(lines: list[str]) -> defaultdict[int, list[int]]:
     places = defaultdict(list)
     for number, line in enumerate(lines):
@@ -152,7 +163,7 @@ def _is_repeated(key: int, doubt: str, frame: frozenset[int], rank: int) -> bool
 
 
 def _needs_site(record: str) -> bool:
-    return f"\n{_UNLIKELY} " in record or f"\n{Doubt.BESIDE} " in record
+    return f"\n{_UNLIKELY} " in record or has_beside(record)
 
 
 def _hash(line: str) -> int:
