@@ -25,6 +25,8 @@ _DEEPEST = 8
 def find_dialogs(found: Inventory) -> list[Element]:
     """Before they go as hidden."""
     dialogs = found.body.select(f"{_DIALOG}, div.modal") if "modal" in found.names else found.select(_DIALOG, "dialog")
+    if not dialogs:
+        return []
     outer = (each for each in dialogs if isinstance(each.parent, Element) and not each.parent.closest(_DIALOG))
     return [each for each in affordable(outer) if not _OF_CONSENT.search(each.text)]
 
