@@ -35,7 +35,7 @@ def test_a_spider_that_never_crawled(scrapy, store, tmp_path):
     [
         ("changes site --since yesterday", "takes a crawl number, a date"),
         ("changes site --since 2026", "the latest crawl is number 1"),
-        ("changes site --url ftp://a.test/", "takes an http or https URL"),
+        ("changes site --url ftp://a.test/", "is no http or https URL"),
         ("changes site --volatile 0", "not a whole number"),
         ("search site ?!", "at least one word"),
         ("export site --format xml", "chunks"),
