@@ -57,6 +57,8 @@ def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Compar
         return ""
     if len(text) > _LONGEST_WALL or shares_most_words(old.text, new.text):
         return None
+    if earlier and 2 * len(_new_lines(text, earlier)) < len(earlier):  # a banner has joined what was there
+        return None
     notice = _new_lines(earlier, text)  # a banner may have been there before
     if Trait.SHORT not in seen.traits:
         seen.is_wall = reads_as_wall(notice[:_OPENING] + notice[-_OPENING:]) and not reads_as_wall(earlier)

@@ -107,8 +107,11 @@ def test_a_page_that_breaks_off_is_hollow_or_is_a_long_wall_replaces_nothing(cra
     site["/post-1"], site["/post-2"] = page("Post 1", "", menu=MENU), page("Post 2", "<p>Ladataan…</p>", menu=MENU)
     site["/post-3"] = page("Post 3", f"<p>We use cookies.</p>{prose(1, 20)}<p>Do you agree?</p>", menu=MENU)
     site["/post-4"] = page("Post 4", "<h2>Cancelled</h2>", menu=MENU)
+    site["/post-5"] = article("Post 5", extra=f"<p>Accept our cookies.</p>{prose(2, 6)}", menu=MENU)
     held = crawl()
-    assert held.changes == {"/post-4": "changed"} and held.failed.keys() == {f"/post-{n}" for n in range(4)}
+    assert held.changes == {"/post-4": "changed", "/post-5": "changed"} and held.failed.keys() == {
+        f"/post-{n}" for n in range(4)
+    }
     assert texts(held)["/post-0"] == texts(good)["/post-0"]
 
 
