@@ -90,7 +90,8 @@ def judge(seen: Sighting) -> tuple[Verdict, str]:
         return Verdict.FALSE, evidence
     if seen.displaces is not None:
         return _against_document(seen, lost, seen.displaces), evidence
-    return Verdict.DOUBTFUL if lost and apologizes else Verdict.PAGE, evidence  # as a page written by hand may
+    is_odd = seen.is_wall or (lost and apologizes)  # as a page that was written by hand may be
+    return Verdict.DOUBTFUL if is_odd else Verdict.PAGE, evidence
 
 
 def _against_document(seen: Sighting, lost: Trait, displaced: Trait) -> Verdict:

@@ -13,6 +13,7 @@ from crawler.text.apologies import ends_with_crash, reads_as_wall
 from crawler.text.lines import shares_most_words
 
 _LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
+_LONGEST_NEW_WALL = 200  # where no text was lost, a longer page may only mention the like
 _OPENING = 300
 _WAITING = re.compile(r"(?:\w+ ?){0,3}(?:\.\.\.|…)|")  # "Loading...", or nothing at all
 
@@ -37,7 +38,8 @@ def sightings(
             if row.content and (notice := _compare(seen, document, row, comparison)) is None:
                 continue
         elif row.content and Trait.APOLOGY in seen.traits:
-            seen.is_wall = reads_as_wall(text := below_headings(comparison.bare(row.content, row)))
+            text = below_headings(comparison.bare(row.content, row))
+            seen.is_wall = len(text) <= _LONGEST_NEW_WALL and reads_as_wall(text)
             notice = text if seen.is_wall else None
         found.append((row, seen))
         notices += [(row, notice)] if notice else []

@@ -24,6 +24,7 @@ def bare(text):
         (framed("The lift is closed for maintenance."), {"urls": 2}, Verdict.PAGE),
         (framed("The lift is closed for maintenance."), {"displaces": FRAME, "same_title": True}, Verdict.PAGE),
         (framed("The lift is closed for maintenance."), {"displaces": FRAME}, Verdict.DOUBTFUL),
+        (framed("This page is unavailable."), {"is_wall": True}, Verdict.DOUBTFUL),
         (framed("Down for maintenance."), {"urls": 3}, Verdict.FALSE),
         (framed("Down for maintenance."), {"is_anywhere": True}, Verdict.FALSE),
         (framed("Error establishing a database connection"), {}, Verdict.FALSE),
