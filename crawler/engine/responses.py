@@ -162,7 +162,7 @@ class ResponseReader:
         return None
 
     def _note_page_for_file(self, job: Job, page: Page) -> None:
-        shape = html_content(job.task.url, page.title, page.text, None, page.written_links).shape
+        shape = html_content(job.task.url, page.title, page.text, None, page.written_links, page.margins).shape
         if shape == job.queue.origin.missing_shape and not traits_of(page, job.task.url) & Trait.APOLOGY:
             self._recorder.gone(job, "soft 404")
         else:

@@ -5,6 +5,7 @@ import re
 import string
 
 from crawler.core.model import Content, Kind, digest
+from crawler.formats.html.frame import has_beside, without_beside
 from crawler.formats.reading import Reading
 from crawler.formats.registry import FORMATS
 from crawler.text.markup import LINK_TARGET
@@ -24,6 +25,8 @@ def html_content(
     whole = title.encode() + b"\n" + text.encode()
     words = LINK_TARGET.sub(b"]", whole) if written_links else whole
     fingerprint, shape = digest(words, digest(written_links)), digest(_outline(words))
+    if has_beside(margins):
+        shape = digest(_outline(LINK_TARGET.sub(b"]", f"{title}\n{without_beside(text, margins)}".encode())))
     return Content(digest(whole), fingerprint, shape, Kind.PAGE.value, url, title, text, language, margins=margins)
 
 
