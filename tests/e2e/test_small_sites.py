@@ -1,6 +1,7 @@
 """A site with too few pages to have a frame is read as well as one page can be."""
 
 from crawler.demo.replies import page
+from crawler.demo.server import Reply
 from tests.e2e.harness import HOST, article, prose
 
 CROWD = "".join(f"<div class=grid-{number}></div>" for number in range(40))
@@ -33,3 +34,19 @@ def test_an_unlikely_block_is_watched_and_comes_back_when_the_site_grows(crawl, 
     grown = crawl()
     assert grown.changes == {"/a": "new", "/b": "new"}
     assert "Some rights" in grown.pages["/"]["text"]
+
+
+def test_a_pages_own_sidebar_is_kept_and_watched_but_makes_no_second_document(crawl, site):
+    def course(note):
+        return Reply(f"<title>Optics</title><main><h1>Optics</h1><p>{prose('optics', 9)}</main><aside>{note}</aside>")
+
+    note = "<p>Students must bring their own {} to the first of the exercises in the laboratory."
+    site.update({"/": article("Home", "/a", "/optics", "/plain/optics"), "/a": article("Fees")})
+    site.update({"/optics": course(note.format("lens")), "/plain/optics": course("")})
+    first = crawl()
+    assert set(first.pages) == {"/", "/a", "/optics"} and "own lens" in first.pages["/optics"]["text"]
+    assert crawl().changes == {}
+
+    site["/optics"] = course(note.format("mirror"))
+    edited = crawl()
+    assert edited.changes == {"/optics": "changed"} and "own mirror" in edited.pages["/optics"]["text"]
