@@ -24,9 +24,8 @@ def html_content(
     """Links count as they were written, since the same relative link resolves differently at each URL."""
     whole = title.encode() + b"\n" + text.encode()
     words = LINK_TARGET.sub(b"]", whole) if written_links else whole
-    fingerprint, shape = digest(words, digest(written_links)), digest(_outline(words))
-    if has_beside(margins):
-        shape = digest(_outline(LINK_TARGET.sub(b"]", f"{title}\n{without_beside(text, margins)}".encode())))
+    own = LINK_TARGET.sub(b"]", f"{title}\n{without_beside(text, margins)}".encode()) if has_beside(margins) else words
+    fingerprint, shape = digest(words, digest(written_links)), digest(_outline(own))
     return Content(digest(whole), fingerprint, shape, Kind.PAGE.value, url, title, text, language, margins=margins)
 
 

@@ -65,8 +65,6 @@ class HostQueue:
     sampling: bool = False  # one request at a time, so that no more samples are taken than needed
     probing: bool = False  # the same, while its language is in doubt
     sitemaps_sought: bool = False
-    second_looks: int = 0
-    vain_second_looks: int = 0
 
     @property
     def busy(self) -> bool:
