@@ -17,7 +17,8 @@ _NAVIGATION = re.compile(
 )
 _DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTENSIONS}|html?))["']\s*[,)]""", re.I)
 _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{1,2000}?\.pdf)["']\s*(?!\+)""")
-_CLICKABLE = "[onclick], [data-href], option"
+_EMBEDDING = ("script", "param", "form")
+_SCRIPTED = f"[onclick], [data-href], option, {', '.join(_EMBEDDING)}"
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
 _ATTRIBUTE_WITH_FILE = re.compile(
@@ -40,8 +41,10 @@ def href_of(link: Element) -> str | None:
 
 def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
     """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
-    for element in document.select(_CLICKABLE):
-        if href := _clicked_address(element):
+    for element in document.select(_SCRIPTED):
+        if element.tag in _EMBEDDING:
+            yield from ((Element("a"), href) for href in _embedded_pdfs(element))
+        elif href := _clicked_address(element):
             yield element, href
     # Widgets name the attribute as they like. The source tells which to look for, much sooner than the tree would.
     for name in list(dict.fromkeys(_ATTRIBUTE_WITH_FILE.findall(html)))[:_MOST_ATTRIBUTES]:
@@ -50,19 +53,14 @@ def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element,
             is_whole = _NAMES_A_FILE.fullmatch(name) or (_BARE_FILE.fullmatch(name) and "/" not in value)
             for href in [value] if is_whole and _ADDRESS.fullmatch(value) else _FILE_IN_VALUE.findall(value):
                 yield element, href
-    if ".pdf" in html:
-        yield from _embedded_pdfs(document)
 
 
-def _embedded_pdfs(document: Document) -> Iterator[tuple[Element, str]]:
+def _embedded_pdfs(element: Element) -> list[str]:
     """Those in the settings of a flip book or a viewer, in a plug-in's parameter, or behind a form's button."""
-    for element in document.select("script, param, form[action]"):
-        if element.tag != "script":
-            if (address := element.attr("action") or element.attr("value") or "").endswith(".pdf"):
-                yield Element("a"), address
-        elif ".pdf" in (code := element.text):
-            for href in _PDF_IN_CODE.findall(code.replace("\\/", "/")):
-                yield Element("a"), href
+    if element.tag == "script":
+        return _PDF_IN_CODE.findall(code.replace("\\/", "/")) if ".pdf" in (code := element.text) else []
+    address = element.attr("action") or element.attr("value") or ""
+    return [address] if address.endswith(".pdf") else []
 
 
 def _clicked_address(element: Element) -> str | None:
