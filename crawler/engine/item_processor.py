@@ -19,6 +19,14 @@ logger = logging.getLogger(__name__)
 
 
 class ItemProcessor(ItemPipelineManager):
+    async def process_item_async(self, item: Any) -> Any:
+        """Scrapy's own works out each pipeline's full name for each item, in case it must warn."""
+        for process in self.methods["process_item"]:
+            assert process
+            result = process(item, self._spider) if process in self._mw_methods_requiring_spider else process(item)
+            item = result if result is item else await ensure_awaitable(result)
+        return item
+
     def _add_middleware(self, mw: Any) -> None:
         super()._add_middleware(mw)
         assert self.crawler

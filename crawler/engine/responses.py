@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scrapy.http import Response, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 
 from crawler.changes.false_pages import traits_of
 from crawler.core.model import FALSE_PAGE, Omission, Role, State, Trait, Why
@@ -119,10 +119,11 @@ class ResponseReader:
             item_class = PdfItem if format is PDF else FileItem
             omission, content_type = Omission.NOINDEX if noindex else None, content_type_of(response)
             return item_class(job.task.url, visit, omission=omission, format=format.name, content_type=content_type)
-        html = html_of(response)
-        if likely := likely_encoding(
-            self._worker.plan.language, html.encoding, header_of(response, b"Content-Type"), html.body
-        ):
+        return await self._read_html(job, html_of(response))
+
+    async def _read_html(self, job: Job, html: HtmlResponse) -> HtmlItem | None:
+        language = self._worker.plan.language
+        if language and (likely := likely_encoding(language, html.encoding, header_of(html, b"Content-Type"), html.body)):
             html = html.replace(encoding=likely)
         steps, is_small = self._read_page(job, html), len(html.body) <= _LARGEST_IN_TURNS
         page = await self._worker.workbench.read_in_turns(job, steps) if is_small else at_once(steps)

@@ -35,17 +35,19 @@ _MISHAP = re.compile(
 )
 _WORDS_BESIDE_A_MISHAP = 4  # in its sentence
 _SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|\n")
-# What a real notice may say as well, of a lift or of another service.
+# Those, and what a real notice may say as well, of a lift or of another service. Trying it only where a word begins
+# takes a third of the time.
 _APOLOGY = re.compile(
     fold(
-        r"""(?:under|for|scheduled|undergoing|site)\ maintenance | maintenance\ (?:mode|work|break) | \Amaintenance\b
+        rf"""(?<!\w)(?:{_ERROR.pattern} | {_MISHAP.pattern}
+          | (?:under|for|scheduled|undergoing|site)\ maintenance | maintenance\ (?:mode|work|break) | \Amaintenance\b
           | try\ again | back\ (?:soon|shortly|later|in\ a) | (?:temporarily|currently|service)\ unavailable
           | please\ wait | (?:just\ a|wait\ a|one)\ moment
-          | captcha | access\ (?:is\ )?denied | been\ blocked | security\ check | enable\ (?:javascript|cookies)
+          | (?:re|h)?captcha | access\ (?:is\ )?denied | been\ blocked | security\ check | enable\ (?:javascript|cookies)
           | (?:υπό|σε|λόγω|για|εργασίες|λειτουργία)\ συντήρησ | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά|αργότερα|πάλι)
           | μη\ διαθέσιμ | περιμένετε
           | reprovu | provu\ (?:denove|poste) | prizorgad | bontenad | ne\ disponebl | bonvolu\ atendi
-          | wartung | später\ erneut | réessay | mantenimiento | manutenzione | manutenção | технические\ работы"""
+          | (?:server|system|seiten)?wartung | später\ erneut | réessay | mantenimiento | manutenzione | manutenção | технические\ работы)"""
     ),
     re.VERBOSE,
 )
@@ -96,4 +98,4 @@ def reads_as_error(text: str) -> bool:
 
 def reads_as_apology(text: str) -> bool:
     """An error is one too."""
-    return bool(_APOLOGY.search(text := fold(text)) or _MISHAP.search(text) or _ERROR.search(text))
+    return _APOLOGY.search(fold(text)) is not None

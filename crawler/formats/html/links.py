@@ -144,7 +144,10 @@ def link_text(element: Element) -> str:
 
 def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target | None:
     is_plain = PLAIN_PATH.fullmatch(href) and len(href) + len(base) <= MAX_URL_LENGTH  # and `base` is then a folder
-    url = base + href.removeprefix("/") if is_plain else normalize(href, base, encoding)
+    if is_plain:
+        url: str | None = base + href.removeprefix("/")
+    else:  # what is left of a link to an anchor is empty
+        url = normalize(href, base, encoding) if href else base.partition("#")[0]
     if url is None or _CLOUDFLARE in url:
         return None
     written = href if is_plain else without_visitor_marks(one_line(href, len(href)))
