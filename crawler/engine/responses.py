@@ -123,7 +123,9 @@ class ResponseReader:
 
     async def _read_html(self, job: Job, html: HtmlResponse) -> HtmlItem | None:
         language = self._worker.plan.language
-        if language and (likely := likely_encoding(language, html.encoding, header_of(html, b"Content-Type"), html.body)):
+        if language and (
+            likely := likely_encoding(language, html.encoding, header_of(html, b"Content-Type"), html.body)
+        ):
             html = html.replace(encoding=likely)
         steps, is_small = self._read_page(job, html), len(html.body) <= _LARGEST_IN_TURNS
         page = await self._worker.workbench.read_in_turns(job, steps) if is_small else at_once(steps)

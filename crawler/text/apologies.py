@@ -1,4 +1,7 @@
-"""How servers word an error, a bot check or a pause. Words are weak evidence, and count only in a short page."""
+"""How servers word an error, a bot check or a pause. Words are weak evidence, and count only in a short page.
+
+A pattern that is folded like the text can have no escape with a capital letter.
+"""
 
 import re
 
@@ -11,7 +14,7 @@ _ERROR = re.compile(
               \ (?:the\ |local\ )?(?:mysql|mariadb|postgres|database|db\b)
           | database\ (?:connection\ )?(?:error|fail) | establishing\ a\ database\ connection | too\ many\ connections
           | sqlstate | mysqli?_\w+\(
-          | (?:fatal|parse)\ error\W{0,3}: | traceback\ \(most\ recent | uncaught\ \w*exception
+          | (?:fatal|parse)\ error[^\w]{0,3}: | traceback\ \(most\ recent | uncaught\ \w*exception
           | internal\ server\ error | bad\ gateway | gateway\ time-?out | 503\ service
           | critical\ error\ on | encountered\ an\ unexpected\ error | error\ occurred\ while\ processing
           | checking\ your\ browser | request\ is\ being\ verified
@@ -40,14 +43,16 @@ _SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|\n")
 _APOLOGY = re.compile(
     fold(
         rf"""(?<!\w)(?:{_ERROR.pattern} | {_MISHAP.pattern}
-          | (?:under|for|scheduled|undergoing|site)\ maintenance | maintenance\ (?:mode|work|break) | \Amaintenance\b
+          | (?:under|for|scheduled|undergoing|site)\ maintenance | maintenance\ (?:mode|work|break) | ^maintenance\b
           | try\ again | back\ (?:soon|shortly|later|in\ a) | (?:temporarily|currently|service)\ unavailable
           | please\ wait | (?:just\ a|wait\ a|one)\ moment
-          | (?:re|h)?captcha | access\ (?:is\ )?denied | been\ blocked | security\ check | enable\ (?:javascript|cookies)
+          | (?:re|h)?captcha | access\ (?:is\ )?denied | been\ blocked | security\ check
+          | enable\ (?:javascript|cookies)
           | (?:υπό|σε|λόγω|για|εργασίες|λειτουργία)\ συντήρησ | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά|αργότερα|πάλι)
           | μη\ διαθέσιμ | περιμένετε
           | reprovu | provu\ (?:denove|poste) | prizorgad | bontenad | ne\ disponebl | bonvolu\ atendi
-          | (?:server|system|seiten)?wartung | später\ erneut | réessay | mantenimiento | manutenzione | manutenção | технические\ работы)"""
+          | (?:server|system|seiten)?wartung | später\ erneut | réessay
+          | mantenimiento | manutenzione | manutenção | технические\ работы)"""
     ),
     re.VERBOSE,
 )

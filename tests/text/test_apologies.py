@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.text.apologies import reads_as_wall
+from crawler.text.apologies import reads_as_apology, reads_as_error, reads_as_wall
 
 
 @pytest.mark.parametrize(
@@ -33,3 +33,20 @@ def test_a_wall_speaks_of_the_page_or_the_visit(text):
 )
 def test_a_notice_of_something_else_is_none(text):
     assert not reads_as_wall(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Maintenance\nWe will return.", "Please solve the reCAPTCHA.", "Serverwartung", "Something went wrong."]
+)
+def test_an_apology_is_known_by_its_words(text):
+    assert reads_as_apology(text)
+
+
+def test_the_end_of_a_word_begins_no_apology():
+    assert not reads_as_apology("We read poetry again, with no Erwartung of applause.")
+
+
+@pytest.mark.parametrize("text", ["Fatal error: out of memory", "Fatal error : out of memory"])
+def test_an_error_is_an_apology_too(text):
+    assert reads_as_error(text)
+    assert reads_as_apology(text)
