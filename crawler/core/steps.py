@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 Steps = Generator[None, None, T]  # it yields between steps, and returns the result
 
+_GATHERING_SECONDS = 0.002
 _MOST_TOGETHER = 32  # more gain nothing, and all are in memory at once
 
 
@@ -23,7 +24,7 @@ def at_once(steps: Steps[T]) -> T:
 
 
 class Lockstep:
-    """Does together what it is given in one turn of the event loop."""
+    """Does together what it is given at about the same time."""
 
     def __init__(self) -> None:
         self._waiting: list[tuple[Steps[Any], asyncio.Future[Any]]] = []
@@ -31,7 +32,7 @@ class Lockstep:
     def do(self, steps: Steps[T]) -> asyncio.Future[T]:
         loop = asyncio.get_running_loop()
         if not self._waiting:
-            loop.call_soon(self._run)
+            loop.call_later(_GATHERING_SECONDS, self._run)
         self._waiting.append((steps, result := loop.create_future()))
         return result
 

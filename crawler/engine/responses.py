@@ -30,7 +30,7 @@ from crawler.items import DocumentItem, FileItem, HtmlItem, PdfItem
 from crawler.net.errors import FetchError
 
 _OMITTED_ROLES = {"listing": Omission.LISTING, "archive": Omission.LISTING, "locked": Omission.LOCKED}
-_LARGEST_IN_TURNS = 2**16  # bytes; many trees are in memory at once, and a large one fills the caches by itself
+_LARGEST_IN_TURNS = 2**17  # bytes; many trees are in memory at once, and a large one fills the caches by itself
 
 
 class ResponseReader:
