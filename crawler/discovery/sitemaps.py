@@ -64,12 +64,16 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
         head = re.split(r"<(?:\w+:)?(?:item|entry)[\s>]", markup[root.start() : root.start() + _LONGEST_HEAD])[0]
         base = _based(_attributes(head.partition(">")[0]).get("xml:base"), url)
         sitemap.coverage, sitemap.older = Coverage.RECENT, _older_entries(head, url, base)
+    _add_entries(sitemap, records, base)
+    return sitemap
+
+
+def _add_entries(sitemap: Sitemap, records: Iterator[tuple[str, dict[str, str]]], base: str) -> None:
     for count, (kind, fields) in enumerate(records):
         if count == MAX_ENTRIES:
             raise Unreadable(f"the sitemap has more than {MAX_ENTRIES} entries")
         if entry := _entry(fields, base):
             (sitemap.sitemaps if kind == "sitemap" else sitemap.pages).append(entry)
-    return sitemap
 
 
 def _entry(fields: dict[str, str], base: str) -> Entry | None:

@@ -148,19 +148,19 @@ class ResponseReader:
         visit, url = _visit(job, response, response.encoding), job.task.url
         if self._worker.plan.rules.of(url).selectors:
             self._worker.buffer.counts.update(selector_counts(self._worker.plan, url, page.matched))
-        in_place_of_file = (named := named_file(url)) and not named.may_be_page and len(page.text) < LONGEST_NOTICE
+        in_place_of_file = _stands_in_for_a_file(page, url)
         if page.refresh:
             self._recorder.redirected(job, page.refresh, page.refresh)
         elif page.role == "missing":
             self._recorder.gone(job, "soft 404")
-        elif in_place_of_file and page.role == "document" and (job.task.content or not page.written_links):
+        elif in_place_of_file and (job.task.content or not page.written_links):
             self._note_page_for_file(job, page)
         elif job.task.content and not page.text and page.role == "document" and not page.noindex:
             self._recorder.unreadable(job, "empty page")  # what a crashed script sends
         else:
             self._describe(visit, page, response)
             self._list_reader.note_page(job, response, page)
-            omission = Omission.LISTING if in_place_of_file and page.role == "document" else self._omission(page, url)
+            omission = Omission.LISTING if in_place_of_file else self._omission(page, url)
             return HtmlItem(url, visit, page.title, page.text, page.language, omission, None, page.written_links)
         return None
 
@@ -204,6 +204,11 @@ class ResponseReader:
         if page.noindex:
             return Omission.NOINDEX
         return _OMITTED_ROLES.get(page.role) or (None if page.text else Omission.EMPTY)
+
+
+def _stands_in_for_a_file(page: Page, url: str) -> bool:
+    named = named_file(url)
+    return bool(named and not named.may_be_page and len(page.text) < LONGEST_NOTICE and page.role == "document")
 
 
 def _visit(job: Job, response: Response, encoding: str | None = None) -> Visit:

@@ -61,12 +61,14 @@ def own_title(title: str, headings: Sequence[str], site_name: str = "", ends_in_
     site = gist(site_name)
     if gist(title) in ("", site):  # one title for the whole site
         return next((heading for heading in headings if gist(heading) != site), title)
-    if not cuts:
+    if not cuts or gist(title) in (named := set(map(gist, headings))):
         return title
     splits = [(title[: cut.start()], title[cut.end() :]) for cut in cuts]
-    named = {gist(heading) for heading in headings}
-    if gist(title) in named:
-        return title
+    return _own_part(title, splits, named, site, ends_in_site)
+
+
+def _own_part(title: str, splits: list[tuple[str, str]], named: set[str], site: str, ends_in_site: bool) -> str:
+    """`named` and `site` are the gists of the headings and of the site's name."""
     for front, _ in reversed(splits):
         if gist(front) in named - {site}:
             return front

@@ -12,16 +12,16 @@ from crawler.formats.html import page
 from crawler.formats import version
 
 version.RULES += 1
-read_as_before = page.read_page
+read_as_before = page.read_page_in_steps
 
 
-def read_page(*arguments, **options):
-    result = read_as_before(*arguments, **options)
+def read_page_in_steps(*arguments):
+    result = yield from read_as_before(*arguments)
     result.text = result.text.replace("students", "*students*")
     return result
 
 
-page.read_page = read_page
+page.read_page_in_steps = read_page_in_steps
 
 from crawler.settings import *
 """
