@@ -20,6 +20,8 @@ from crawler.store.database import Database
 if TYPE_CHECKING:
     from crawler.api.corpus import Corpus
 
+LINES_LEFT_OUT = "Note: some lines were left out, as the site's frame or as unlikely; --whole prints them"
+
 
 class PlainCommand(ScrapyCommand):
     """A command that starts no crawler in its own process, and ends with a message rather than a traceback."""

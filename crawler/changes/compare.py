@@ -10,6 +10,7 @@ from crawler.changes.rereading import reread
 from crawler.changes.spots import recall
 from crawler.config.plan import Plan
 from crawler.core.model import Change, Content
+from crawler.formats.html.frame import has_beside, without_beside
 from crawler.store import answers, documents
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -76,16 +77,29 @@ class Comparison:
         return shares_most_words(old.text, new.text), old.title == new.title
 
     def bare(self, content: int, row: UrlRow) -> Content:
-        """Without the frame of the URL's site."""
-        return self._frames.bare(self._content(content), row)
+        """Without the frame of the URL's site, and without the prose beside its content."""
+        page = self._content(content)
+        return self._frames.bare(replace(page, text=without_beside(page.text, page.margins)), row)
 
     def _between_pages(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
         now = row.checked or time.time()
         evidence = Evidence(recall(row.unsteady, now), document.confirmed or row.checked_before or now, now)
 
         def compare(one: Content, other: Content) -> Difference:
-            bare = self._frames.bare
-            return difference_of(sort_differences(bare(one, row), bare(other, row), evidence))
+            def difference(pair: tuple[Content, Content]) -> Difference:
+                before, after = (self._frames.bare(each, row) for each in pair)
+                return difference_of(sort_differences(before, after, evidence))
+
+            whole = difference((one, other))
+            if whole.change != Change.CHANGED or not (has_beside(one.margins) or has_beside(other.margins)):
+                return whole
+            if row.id != document.url_id and self._frames.own_lines_beside(other, row) <= set(one.text.split("\n")):
+                # A copy, as for print, may lack the document's sidebar.
+                old, new = (replace(each, text=without_beside(each.text, each.margins)) for each in (one, other))
+                if (copy := difference((old, new))).change != Change.CHANGED:
+                    return copy
+            rest = difference(self._frames.without_rotation(one, other, row))
+            return rest if rest.change == Change.CHANGED else Difference(Change.MINOR, whole.diff, Noise.SIDEBAR)
 
         stored = compare(old, new)
         if stored.change == Change.REREAD or not (old.is_page and new.is_page):

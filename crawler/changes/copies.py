@@ -1,12 +1,13 @@
 """Which URLs serve one and the same document, and which of them it is listed under."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
+from crawler.changes.frames import Frames
 from crawler.config.plan import Plan
-from crawler.core.model import digest
+from crawler.core.model import Content, digest
 from crawler.core.urls import host_of, origin_of
 from crawler.formats.html.frame import has_beside, without_beside
 from crawler.store import answers, frames, origins
@@ -15,15 +16,17 @@ from crawler.store.database import Database
 from crawler.store.documents import Document
 from crawler.text.lines import steady_lines
 
+_MOST_VARIANTS = 20  # of one text, that a further URL is compared with
+
 
 class Copies:
-    def __init__(self, db: Database, plan: Plan) -> None:
-        self._db = db
+    def __init__(self, db: Database, plan: Plan, frames: Frames) -> None:
+        self._db, self._frames = db, frames
         self._start_origins = {origin_of(seed.url) for seed in plan.seeds}
         self._origin = cache(lambda id: origins.load_origins(db, [id])[0])
 
     def alike(self, rows: Sequence[UrlRow]) -> list[list[UrlRow]]:
-        """Group the URLs that serve the same text, apart from moving numbers, their host names and their sidebars."""
+        """Group the URLs that serve the same text, apart from moving numbers, their host names and the site's boxes."""
         groups: defaultdict[int | None, list[UrlRow]] = defaultdict(list)
         for row in rows:
             groups[row.fingerprint].append(row)
@@ -35,19 +38,31 @@ class Copies:
         if not spots and len(names) == 1 and not any(map(has_beside, frames.margins_of(self._db, contents))):
             return list(groups.values())
         hosts = {host_of(row.url) for row in rows}
-        merged: defaultdict[int | None, list[UrlRow]] = defaultdict(list)
-        for fingerprint, group in groups.items():
+        merged: defaultdict[int | None, list[tuple[set[int], list[UrlRow]]]] = defaultdict(list)
+        for fingerprint, group in sorted(groups.items(), key=lambda each: min(map(self._rank, each[1]))):
             content = answers.load_content(self._db, group[0].content)
-            content = content and replace(content, text=without_beside(content.text, content.margins))
-            steady = content and content.is_page and digest("\n".join(steady_lines(content, hosts, spots)))
-            merged[steady or fingerprint] += group
-        return list(merged.values())
+            if not content or not content.is_page:
+                merged[fingerprint].append((set(), group))
+                continue
+            text = _hashes(content, without_beside(content.text, content.margins), hosts, spots)
+            own = set(_hashes(content, "\n".join(self._frames.own_lines_beside(content, group[0])), hosts, spots))
+            # The best URL gives the document its text, so it must have all that a copy says beside its content.
+            variants = merged[hash(tuple(text))]
+            if original := next((urls for lines, urls in variants[:_MOST_VARIANTS] if own <= lines), None):
+                original.extend(group)
+            else:
+                variants.append((set(_hashes(content, content.text, hosts, spots)), group))
+        return [group for variants in merged.values() for _, group in variants]
 
     def best(self, rows: Sequence[UrlRow], document: Document | None = None) -> UrlRow:
-        def rank(row: UrlRow) -> tuple[object, ...]:
-            current = document is not None and row.id == document.url_id
-            wanted = (row.canonical, current, origin_of(row.url) in self._start_origins)
-            plain = (self._origin(row.origin).site is None, row.url.startswith("https"), "?" not in row.url)
-            return (*(not quality for quality in wanted + plain), len(row.url), row.url)
+        return rows[0] if len(rows) == 1 else min(rows, key=lambda row: self._rank(row, document))
 
-        return rows[0] if len(rows) == 1 else min(rows, key=rank)
+    def _rank(self, row: UrlRow, document: Document | None = None) -> tuple[int | str, ...]:
+        current = document is not None and row.id == document.url_id
+        wanted = (row.canonical, current, origin_of(row.url) in self._start_origins)
+        plain = (self._origin(row.origin).site is None, row.url.startswith("https"), "?" not in row.url)
+        return (*(not quality for quality in wanted + plain), len(row.url), row.url)
+
+
+def _hashes(content: Content, text: str, hosts: Collection[str], spots: Collection[str]) -> list[int]:
+    return list(map(digest, steady_lines(replace(content, text=text), hosts, spots)))

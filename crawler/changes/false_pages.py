@@ -46,8 +46,8 @@ def traits_of(page: Page, url: str) -> int:
     home = f"{origin_of(url)}/"
     traits = Trait.MENU.value * any(link.startswith(home) for link in page.links)
     traits += Trait.DRESSED.value * bool(page.template) + Trait.TITLED.value * bool(page.title)
-    if len(page.text) <= _LONGEST:
-        return traits | traits_of_text(page.text, page.title)
+    if len(text := page.own_text) <= _LONGEST:
+        return traits | traits_of_text(text, page.title)
     # A stack trace or a seller's advertisements make a notice long. Nobody has given such a page a title.
     is_untitled = not page.title or page.title.lower().removeprefix("www.") == host_of(url).removeprefix("www.")
     return traits | _ERROR_PAGE if is_untitled and reads_as_error(page.text[:_OPENING]) else traits

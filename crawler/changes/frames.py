@@ -4,17 +4,18 @@ What was read is stored whole, so the result depends neither on the order of the
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from crawler.changes.sidebars import heading_of, is_rotation_mark, rotating_boxes, rotation_mark, without_rotation
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
-from crawler.formats.html.frame import TOO_FEW_PAGES, learn_frame, without_frame
+from crawler.formats.html.frame import TOO_FEW_PAGES, boxes_beside, learn_frame, without_frame
 from crawler.store import answers, frames
 from crawler.store.answers import UrlRow
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 from crawler.store.frames import Frame
 
 _MANY_NEW_PAGES = 50  # with fewer, a quick crawl does not go through all the site's pages again
@@ -28,6 +29,7 @@ class Frames:
         self._names: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         self._start_of = cache(self._start_page)
         self._blocks = cache(self._blocks_of)
+        self._widgets = cache(self._widgets_of)
 
     def learn(self) -> list[int]:
         """For the sites with new answers. Returns the origins whose frame is now another."""
@@ -49,8 +51,21 @@ class Frames:
         """For comparing: without the earlier frame and without the present one. Unlikely lines count."""
         blocks = self._blocks(site_of(row.url), with_earlier=True)
         is_start = self._is_start(row.url, row.content)
-        text = without_frame(content.text, content.margins, blocks, is_start_page=is_start, keep_unlikely=True)
+        text = without_frame(content.text, content.margins, blocks, is_start_page=is_start, to_compare=True)
         return content if text is content.text else replace(content, text=text)
+
+    def without_rotation(self, old: Content, new: Content, row: UrlRow) -> tuple[Content, Content]:
+        """On a site too small to show which boxes rotate, any may."""
+        blocks = self._blocks(site_of(row.url), with_earlier=True)
+        return without_rotation(old, new, lambda label: TOO_FEW_PAGES in blocks or rotation_mark(label) in blocks)
+
+    def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:
+        """What only its sidebars and dialogs say, without the frame and the site's widgets."""
+        if not (boxes := boxes_beside(content.text, content.margins)):
+            return set()
+        widgets = self._widgets(site_of(row.url))
+        lines = {line for box in boxes if heading_of(box) not in widgets for line in box.lines.values()}
+        return lines.intersection(self.bare(content, row).text.split("\n"))
 
     def shown(self, pages: Sequence[tuple[str, int]]) -> list[int]:
         """For each URL and what was read there, the id of the content that users get. That is stored here."""
@@ -63,6 +78,15 @@ class Frames:
                 texts.append((ids[id], own, id))
         frames.add_texts(self._db, texts)
         return [ids.get(content, content) for _, content in pages]
+
+    def _widgets_of(self, site: str) -> set[str]:
+        """The headings of the boxes that the start page has too, with a filling of its own."""
+        start = self._start_of(site)
+        if not start or not (content := answers.load_content(self._db, start.content)):
+            return set()
+        own = set(self.bare(content, start).text.split("\n"))
+        boxes = boxes_beside(content.text, content.margins)
+        return {heading_of(box) for box in boxes if not own.isdisjoint(box.lines.values())}
 
     def _is_unknown(self, site: str) -> bool:
         return not (frame := self._stored(site)) or TOO_FEW_PAGES in frame.blocks
@@ -91,11 +115,18 @@ class Frames:
             return learn_frame(frames.margins_of(self._db, sorted(contents)), at_start)
 
         blocks = earlier.blocks if pages is None else learn(pages)
+        blocks |= rotating_boxes(self._margins_of_pairs(revisited), at_start)
+        blocks |= set(filter(is_rotation_mark, earlier.blocks))  # a cache may hold such a box still for a long time
         if pages is not None and 2 * len(revisited) > len(pages):
             return Frame(blocks, start=start.id if start else 0)
         # A few pages may show a new frame long before most of the site has been read with it.
         successors = learn(new for _, new in revisited) - learn(old for old, _ in revisited) - {TOO_FEW_PAGES}
         return Frame(blocks, (earlier.successors | successors) - blocks, start.id if start else 0)
+
+    def _margins_of_pairs(self, pairs: list[tuple[int, int]]) -> Iterator[tuple[str, str]]:
+        for some in chunks(pairs) if any(old != new for old, new in pairs) else ():
+            margins = frames.margins_by_id(self._db, {id for pair in some for id in pair})
+            yield from ((margins.get(old, ""), margins.get(new, "")) for old, new in some)
 
     def _blocks_of(self, site: str, *, with_earlier: bool) -> frozenset[int]:
         earlier = self._stored(site) or Frame()

@@ -40,6 +40,7 @@ class Noise(StrEnum):
     AGE = "it is an age"
     VIEWS = "it is a count of views"
     TOKEN = "it is a link's token"
+    SIDEBAR = "a box beside the text was filled anew"
 
 
 @dataclass(frozen=True, slots=True)

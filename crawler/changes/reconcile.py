@@ -30,7 +30,8 @@ class Reconciliation:
 
     def __init__(self, db: Database, crawl: Crawl, plan: Plan) -> None:
         self._db, self._crawl, self._plan = db, crawl, plan
-        self._frames, self._copies = Frames(db, crawl, plan), Copies(db, plan)
+        self._frames = Frames(db, crawl, plan)
+        self._copies = Copies(db, plan, self._frames)
         self._comparison = Comparison(db, plan, self._frames)
         self._lost: dict[int, str] = {}
         # A site of the open web may never be finished.

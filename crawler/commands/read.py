@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 from scrapy.spiderloader import get_spider_loader
 
+from crawler.command_base import LINES_LEFT_OUT
 from crawler.commands import crawl
 from crawler.core.errors import CannotRun
 
@@ -82,7 +83,7 @@ class Command(crawl.Command):
         if opts.whole:
             record["text"] = whole
         elif whole != record["text"]:
-            self._say("Note: some lines were left out, as the site's frame or as unlikely; --whole prints them")
+            self._say(LINES_LEFT_OUT)
         text = orjson.dumps(record).decode() if opts.json else record["text"]
         with suppress(BrokenPipeError):  # as after `| head`
             print("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text, flush=True)

@@ -1,8 +1,9 @@
 """`scrapy show`"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
-from crawler.command_base import SpiderCommand
+from crawler.command_base import LINES_LEFT_OUT, SpiderCommand
 
 
 class Command(SpiderCommand):
@@ -25,5 +26,8 @@ class Command(SpiderCommand):
         from crawler.output.streams import json_lines, text_lines, write
         from crawler.output.terminal_lines import document_lines
 
-        version = self.corpus().version(options.url, options.at, whole=options.whole)
+        corpus = self.corpus()
+        version = corpus.version(options.url, options.at, whole=options.whole)
         write(json_lines([version.as_dict()]) if options.json else text_lines(document_lines(version.text)))
+        if options.at is None and not options.whole and corpus.version(options.url, whole=True).text != version.text:
+            print(LINES_LEFT_OUT, file=sys.stderr)

@@ -41,7 +41,7 @@ class ListReader:
             lists.read(job, sitemap, mark)
         elif lists.formats.of_body(content_type_of(response), response.body[:1024], response.url) is HTML:
             page = read_page(html_of(response).text, job.task.url)
-            lists.absent(job, "not a sitemap", html_content(job.task.url, page.title, page.text, None, ""))
+            lists.absent(job, "not a sitemap", html_content(job.task.url, page.title, page.own_text, None, ""))
         else:
             lists.absent(job, "not a sitemap")
 

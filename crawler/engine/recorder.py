@@ -1,7 +1,7 @@
 """What an answer means for its URL."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crawler.aliases.sampling import AliasSampler
 from crawler.changes.false_pages import traits_of_text
@@ -11,6 +11,7 @@ from crawler.changes.validators import Validators
 from crawler.config.plan import Plan
 from crawler.core.model import FALSE_PAGE, OUTAGE, Content, Offer, Omission, Role, State, Task, Trait, Why, url_id
 from crawler.core.urls import origin_of, route_of
+from crawler.formats.html.frame import has_beside, without_beside
 from crawler.frontier.admission import Admission
 from crawler.frontier.screening import Clues, Finding, Screening
 from crawler.frontier.skipping import is_hosted_file
@@ -21,6 +22,7 @@ from crawler.store import answers, documents
 from crawler.store.batch import Answer
 
 # These can end while the body stays the same; and barren pages show a crawl what their new siblings repeat.
+_LONGEST_STUB = 250  # characters
 _READ_ANEW = (
     Omission.OTHER_LANGUAGE,
     Omission.NOINDEX,
@@ -78,7 +80,7 @@ class Recorder:
             self._validators.distrust(job)
         if not omission and content.language not in (self._plan.language, None) and self._is_left_site(job):
             omission = Omission.OTHER_LANGUAGE
-        if (finding := self._screening.examine(job, content, omission, visit.links, visit.clues)) is None:
+        if (finding := self._screening.examine(job, _undisguised(content), omission, visit.links, visit.clues)) is None:
             self.ask_in_full(job)
             return
         self._record(visit, content, finding)
@@ -235,3 +237,10 @@ class Recorder:
         if answer.target is None:
             self._admission.discover_sitemaps(job)
         self._buffer.done(job)
+
+
+def _undisguised(content: Content) -> Content:
+    """A stub or an empty month has the site's sidebars too, and is no fuller for them."""
+    if has_beside(content.margins) and len(own := without_beside(content.text, content.margins)) <= _LONGEST_STUB:
+        return replace(content, text=own)
+    return content

@@ -71,7 +71,7 @@ class Renderer:
         if (scripts := _scripts_that_matter(served, plain, mode, is_route="#" in task.url)) is None:
             return None
         earlier = rendering.load_rendering(self._worker.db, task.id) if task.crawl or task.content else None
-        shell = plain.role == "document" and is_shell(served.text, plain.text)
+        shell = plain.role == "document" and is_shell(served.text, plain.own_text)
         return self._decide(_Case(job, served, plain, page_of, scripts, earlier, shell, "#" in task.url), mode)
 
     def _decide(self, case: _Case, mode: str) -> Coroutine[None, None, Read | None] | None:
@@ -252,7 +252,7 @@ class Renderer:
 
 
 def _scripts_that_matter(served: TextResponse, plain: Page, mode: str, *, is_route: bool) -> Scripts | None:
-    if plain.refresh or (mode == "never" and len(plain.text) > LONGEST_SHELL and not is_route):
+    if plain.refresh or (mode == "never" and len(plain.own_text) > LONGEST_SHELL and not is_route):
         return None
-    any_at_all = mode == "always" or (not plain.links and may_only_forward(served.text, plain.text))
+    any_at_all = mode == "always" or (not plain.links and may_only_forward(served.text, plain.own_text))
     return scripts_of(served.text, any_at_all=any_at_all)

@@ -208,7 +208,7 @@ class ResponseReader:
 
 def _stands_in_for_a_file(page: Page, url: str) -> bool:
     named = named_file(url)
-    return bool(named and not named.may_be_page and len(page.text) < LONGEST_NOTICE and page.role == "document")
+    return bool(named and not named.may_be_page and len(page.own_text) < LONGEST_NOTICE and page.role == "document")
 
 
 def _visit(job: Job, response: Response, encoding: str | None = None) -> Visit:

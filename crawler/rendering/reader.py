@@ -85,7 +85,9 @@ class BrowserReader:
                 miss = None  # what always fails, such as a counter that robots.txt forbids, is how the page is
             _check(rendered, shown, gain, miss)
         links = plain.links | shown.links
-        page, html = (plain, None) if gain.hides_more and len(plain.text) > LONGEST_SHELL else (shown, rendered.html)
+        page, html = (
+            (plain, None) if gain.hides_more and len(plain.own_text) > LONGEST_SHELL else (shown, rendered.html)
+        )
         return Reading(replace(page, links=links), html, gain, rendering_of(rendered, shown), rendered.cut)
 
     async def close(self) -> None:
@@ -102,7 +104,7 @@ def _note_moves(url: str, rendered: Rendered, shown: Page) -> bool:
     if not forward or forward == url:
         return False
     shown.links.setdefault(forward, "")
-    if shown.text and not is_unwritten(rendered.html, shown.text):
+    if shown.text and not is_unwritten(rendered.html, shown.own_text):
         return False
     shown.refresh = shown.refresh or forward
     return True
@@ -110,7 +112,7 @@ def _note_moves(url: str, rendered: Rendered, shown: Page) -> bool:
 
 def _check(rendered: Rendered, shown: Page, gain: Gain, miss: Miss | None) -> None:
     """Raises FetchError unless what is shown is the page. `miss` is a failed request that is known to matter."""
-    is_blank = is_unwritten(rendered.html, shown.text)
+    is_blank = is_unwritten(rendered.html, shown.own_text)
     if is_blank:
         miss = miss or next(iter(rendered.misses), None)
     if miss:
@@ -123,7 +125,7 @@ def _check(rendered: Rendered, shown: Page, gain: Gain, miss: Miss | None) -> No
 def _retitled(html: str, shell: Page, shown: Page) -> str | None:
     """Many apps leave the shell's title on every page. The headline then says more."""
     headline = _HEADLINE.match(shown.text)
-    if not headline or len(shell.text) > LONGEST_SHELL or shown.title != shell.title or headline[1] in shown.title:
+    if not headline or len(shell.own_text) > LONGEST_SHELL or shown.title != shell.title or headline[1] in shown.title:
         return None
     return _TITLE.sub(lambda _: f"<title>{escape(headline[1])}</title>", html, count=1)
 

@@ -62,6 +62,10 @@ def margins_of(db: Database, contents: Iterable[int]) -> Iterator[str]:
         yield from db.column("SELECT margins FROM contents WHERE id {in}", ids)
 
 
+def margins_by_id(db: Database, contents: Collection[int]) -> dict[int, str]:
+    return dict(db.rows("SELECT id, margins FROM contents WHERE id {in}", list(contents)))
+
+
 def texts_with_margins(db: Database, contents: Collection[int]) -> list[tuple[int, str, str, str]]:
     """Id, title, text and margins of those that have any doubtful block."""
     query = "SELECT id, title, text, margins FROM contents WHERE id {in} AND margins LIKE '%\n%'"

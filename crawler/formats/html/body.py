@@ -39,7 +39,6 @@ PageType = Literal["document", "listing", "archive", "locked", "missing"]
 _Doubts = list[tuple[list[Node], Doubt]]
 
 _DIV_CLASSES = XPath("descendant::div/@class")
-_SHORTEST_WITH_PROSE = 250  # characters; prose beside a shorter text would disguise an error or a placeholder
 _WHOLE_ARTICLE = 2500  # characters; the rules have not missed so long a one, and its chrome needs no second look
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
@@ -102,15 +101,15 @@ class BodyReader:
         yield
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
-            self.role = self._role_by_text(written.text)
+            own = (text for text, doubt in written.blocks if doubt is not Doubt.BESIDE)
+            self.role = self._role_by_text("\n\n".join(own))
         return written._replace(unlikely=second_copies(written.text)) if self._genre.is_forum else written
 
     def _add_asides(self, root: Element, subtitles: list[Element], warnings: list[Element]) -> _Doubts:
         if not (self._marks or self._sidebars or self._dialogs) or not self._is_document(root):
             return []
-        has_text = is_longer(root, _SHORTEST_WITH_PROSE) and not root.closest(NO_SEAMS)
         asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
-        beside = add_prose_beside(root, self._sidebars + self._dialogs, warnings) if has_text else []
+        beside = [] if root.closest(NO_SEAMS) else add_prose_beside(root, self._sidebars + self._dialogs, warnings)
         return _each(asides, Doubt.AROUND) + _each(beside, Doubt.BESIDE)
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:

@@ -23,6 +23,8 @@ _MAIN = "main, [role=main]"
 _BODY_NAME = re.compile(r"(?:article|post|story|entry)[-_]*(?:body|content|text)(?:\s|$)", re.IGNORECASE)
 _NAMED_LEAD = ".lead, [class*=standfirst], [class*=excerpt], [class*=subtitle]"
 _LEAD = f"p, {_NAMED_LEAD}"
+_CONTACT = "[href^='mailto:']:not([href^='mailto:?']), [href^='tel:']"
+_BUTTON = ".btn, .button, .elementor-button, .wp-block-button__link"
 _SHORTEST_LEAD = 30  # characters
 _FARTHEST_LEAD = 200  # nodes after the headline
 _ENOUGH_PROSE = 300  # characters; with less, nothing can be told from where the prose is
@@ -198,8 +200,14 @@ def _remove_teasers(root: Element) -> None:
             box.extract()
 
 
+def _is_for_action(box: Element) -> bool:
+    """Addresses to write to, or the one button by which to enrol or to join a meeting."""
+    links = box.select("a[href]")
+    return all(link.matches(_CONTACT) for link in links) or (len(links) == 1 and links[0].matches(_BUTTON))
+
+
 def _may_be_teaser(box: Element) -> bool:
-    if links_to_files(box) or box.closest("table"):
+    if links_to_files(box) or box.closest("table") or _is_for_action(box):
         return False
     if box.tag != "ul" and [each.tag for each in box if isinstance(each, Element)] not in (["ul"], ["ol"]):
         return True

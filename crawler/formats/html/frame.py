@@ -11,11 +11,12 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
+from typing import NamedTuple
 from zlib import crc32
 
 _MOST_LINES = 400  # in one record
 _LEAST_PAGES = 3  # that have a line, before it can be the frame
-_LEAST_IN_PART = 4  # the same for one language or folder
+_LEAST_IN_PART = 4  # the same for one language or folder, unless they are all the pages of a language
 _ALWAYS_ENOUGH = 5  # pages, for a block that also looks like chrome
 _FRAMED_SHARE = 0.6  # of a block's characters; with less, what repeats are the labels of its own values
 _MOST_UNLIKELY = 2000  # lines
@@ -32,6 +33,13 @@ class Doubt(StrEnum):
     AROUND = "a"  # it stands around the content
     NAMED = "n"  # it stands inside, and is named or built like chrome
     BESIDE = "b"  # it is no part of the content, unless the site shows that it is this page's own
+
+
+class Box(NamedTuple):
+    """A block of prose beside the content."""
+
+    label: int  # the hash of its first line
+    lines: dict[int, str]  # by their numbers in the text
 
 
 def margins_of(
@@ -90,7 +98,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
     for key, found in _repeated(sightings):
         if _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)
-            if key < _NAMED and key not in at_start:
+            if key not in at_start and (key < _NAMED or 2 * len(found) <= pages):
                 frame.add(_kept_by(key, min(ranks[n] for n in found)))
     return frozenset(frame)
 
@@ -105,10 +113,13 @@ def _repeated(sightings: "list[array[int]]") -> Iterator[tuple[int, list[int]]]:
 
 
 def without_frame(
-    text: str, margins: str, frame: frozenset[int], *, is_start_page: bool, keep_unlikely: bool = False
+    text: str, margins: str, frame: frozenset[int], *, is_start_page: bool, to_compare: bool = False
 ) -> str:
-    """`text` may have been edited since `margins` was made. It only ever loses lines, and never all of them."""
-    is_alone = TOO_FEW_PAGES in frame
+    """`text` may have been edited since `margins` was made. It only ever loses lines, and never all of them.
+
+    `to_compare` keeps what only a guess leaves out, and none of a sidebar's repeated headings.
+    """
+    is_alone = TOO_FEW_PAGES in frame and not to_compare
     if not frame or "\n" not in margins or (not is_alone and frame.isdisjoint(_keys(margins))):
         return text
     head, *blocks = margins.split("\n")
@@ -118,13 +129,17 @@ def without_frame(
     dropped: set[int] = set()
     for doubt, *marks in map(str.split, blocks):
         keys = _found(marks, places)
-        if doubt == _UNLIKELY:
-            dropped.update(keys if is_alone and not keep_unlikely else ())
-        elif doubt == Doubt.BESIDE and is_alone:
-            dropped.update(keys)
+        if doubt == _UNLIKELY or (doubt == Doubt.BESIDE and is_alone):
+            dropped.update(keys if is_alone else ())
         elif doubt != Doubt.AROUND or not is_start_page:
-            dropped.update(_framed({n: _is_repeated(key, doubt, frame, rank) for n, key in keys.items()}, lines))
-    return _without(lines, dropped) or text if dropped else text
+            repeated = {n: _is_repeated(key, doubt, frame, rank) for n, key in keys.items()}
+            by_line = to_compare and doubt == Doubt.BESIDE
+            dropped.update(filter(repeated.__getitem__, repeated) if by_line else _framed(repeated, lines))
+    return without_lines(text, dropped)
+
+
+def without_lines(text: str, numbers: set[int]) -> str:
+    return _without(text.split("\n"), numbers) or text if numbers else text
 
 
 def has_beside(margins: str) -> bool:
@@ -132,10 +147,30 @@ def has_beside(margins: str) -> bool:
 
 
 def without_beside(text: str, margins: str) -> str:
-    """What tells a page from another: a copy for print, or under another section, has other sidebars."""
+    """What tells a page from another, and from a notice: those have the site's sidebars too."""
+    return without_lines(text, {number for box in boxes_beside(text, margins) for number in box.lines})
+
+
+def boxes_beside(text: str, margins: str) -> list[Box]:
     if not has_beside(margins):
-        return text
-    return without_frame(text, margins, frozenset({TOO_FEW_PAGES}), is_start_page=True, keep_unlikely=True)
+        return []
+    lines = text.split("\n")
+    places = _places(lines)
+    boxes = [Box(_key(marks[0]), {n: lines[n] for n in _found(marks, places)}) for marks in _marks_beside(margins)]
+    return [box for box in boxes if box.lines]
+
+
+def keys_beside(margins: str) -> list[list[int]]:
+    """The hashes of each box's lines."""
+    return [list(map(_key, marks)) for marks in _marks_beside(margins)]
+
+
+def _marks_beside(margins: str) -> Iterator[list[str]]:
+    return (marks for block in margins.split("\n")[1:] if block[0] == Doubt.BESIDE and (marks := block[2:].split()))
+
+
+def _key(mark: str) -> int:
+    return int(mark.partition(".")[0], 16)
 
 
 def _places(lines: list[str]) -> defaultdict[int, list[int]]:
@@ -159,7 +194,9 @@ def _found(marks: list[str], places: defaultdict[int, list[int]]) -> dict[int, i
 
 def _is_repeated(key: int, doubt: str, frame: frozenset[int], rank: int) -> bool:
     """And not left to the page of this rank."""
-    return (doubt != Doubt.AROUND and key | _NAMED in frame) or (key in frame and _kept_by(key, rank) not in frame)
+    if doubt != Doubt.AROUND and key | _NAMED in frame:
+        return doubt != Doubt.BESIDE or _kept_by(key | _NAMED, rank) not in frame
+    return key in frame and _kept_by(key, rank) not in frame
 
 
 def _needs_site(record: str) -> bool:
@@ -172,7 +209,7 @@ def _hash(line: str) -> int:
 
 def _keys(record: str) -> set[int]:
     return {
-        int(mark.partition(".")[0], 16) | (0 if block[0] == Doubt.AROUND else _NAMED)
+        _key(mark) | (0 if block[0] == Doubt.AROUND else _NAMED)
         for block in record.split("\n")[1:]
         if block[0] != _UNLIKELY
         for mark in block[2:].split()
@@ -197,7 +234,11 @@ def _is_frame(key: int, count: int, pages: int, counts: Counter[str], sizes: Cou
         return True
     if count >= _LEAST_PAGES and count * 2 > pages:
         return True
-    return any(found >= _LEAST_IN_PART and found * 2 > sizes[group] for group, found in counts.items())
+    return any(
+        (found >= _LEAST_IN_PART and found * 2 > sizes[group])
+        or (found == sizes[group] == _LEAST_PAGES and "/" not in group and group != "-")
+        for group, found in counts.items()
+    )
 
 
 def _framed(repeated: dict[int, bool], lines: list[str]) -> list[int]:

@@ -9,7 +9,7 @@ from crawler.core.steps import Steps, at_once
 from crawler.formats.html.assembly import parse_page
 from crawler.formats.html.body import BodyReader, PageType
 from crawler.formats.html.directives import BOT_NAME
-from crawler.formats.html.frame import margins_of
+from crawler.formats.html.frame import margins_of, without_beside
 from crawler.formats.html.links import LinkResolver, read_links
 from crawler.formats.html.metadata import Metadata, parse_refresh, read_metadata
 from crawler.formats.html.notices import LONGEST_NOTICE
@@ -41,6 +41,11 @@ class Page:
     alternates: dict[str, str] = field(default_factory=dict)  # translations: the ISO 639 code of each URL
     template: int = 0  # alike for pages in the same dress, and 0 for a bare page
     unfollowed: dict[str, str] = field(default_factory=dict)  # the other links, each with the reason
+
+    @property
+    def own_text(self) -> str:
+        """Without the prose beside the content, which a notice or a placeholder has too."""
+        return without_beside(self.text, self.margins)
 
 
 def read_page(
@@ -78,10 +83,11 @@ def read_page_in_steps(
     forward = resolver.url_for(metadata.refresh[1]) if metadata.refresh else None
     if forward == url:
         forward = None
-    if forward and not _only_forwards(metadata, text):
+    language = language_of(written.prose if text else title, document.root.attr("lang") if document.root else None)
+    margins = margins_of(written.blocks, url, language, written.unlikely) if text else ""
+    if forward and not _only_forwards(metadata, without_beside(text, margins)):
         links.setdefault(forward, "")
         forward = None
-    language = language_of(written.prose if text else title, document.root.attr("lang") if document.root else None)
     yield
     return Page(
         title=title,
@@ -97,7 +103,7 @@ def read_page_in_steps(
         published=metadata.published,
         modified=metadata.modified,
         wordpress_api=resolver.url_for(metadata.wordpress_api),
-        margins=margins_of(written.blocks, url, language, written.unlikely) if text else "",
+        margins=margins,
         matched=matched,
         feeds=_urls(metadata.feeds, resolver),
         alternates={to: code for href, code in metadata.alternates.items() if (to := resolver.url_for(href))},

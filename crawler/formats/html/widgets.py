@@ -59,6 +59,9 @@ def _as_cell(cell: Element) -> Element:
 
 def set_apart(root: Element, found: Inventory) -> None:
     """As a style sheet does with a price, a count or a name. Otherwise Room 1 with 14 seats is Room 114."""
+    for source in root.select("blockquote cite:first-child") if "cite" in found.tags else ():
+        if source.text.endswith(":"):  # who is quoted, on a forum
+            source.insert_after(Text(" "))
     if not _MAY_SET_APART.search(found.names):  # which spares a manual the search
         return
     for span in [each for each in root.select(_IN_PROSE) if _MAY_STAND_APART.match(each.text)]:

@@ -49,3 +49,16 @@ def test_notices_teasers_and_counters_do_not_count(box):
 def test_it_does_not_decide_the_language():
     greek = "<p>Το μάθημα καλύπτει τις αρχές των κυκλωμάτων, με ασκήσεις κάθε εβδομάδα και γραπτή εξέταση.</p>"
     assert read_page(f"<main>{greek * 4}</main><aside>{TEXT * 9}</aside>", "https://example.org/").language == "el"
+
+
+@pytest.mark.parametrize(
+    ("box", "stays"),
+    [
+        ("<div><a class='btn btn-primary' href=https://meet.example/7>Words of the link</a></div>", True),
+        ("<div><div><a href=mailto:lee@example.org>Words of the link</a></div><div>Host</div></div>", True),
+        ("<div><a href=/another-story>Words of the link</a></div>", False),
+    ],
+)
+def test_an_article_keeps_its_button_and_its_contacts_but_no_teaser(box, stays):
+    html = f"<meta property=og:type content=article><article>{TEXT * 3}{box}</article>"
+    assert ("Words of the link" in read_page(html, "https://example.org/").text) == stays

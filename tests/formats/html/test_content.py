@@ -35,7 +35,7 @@ def text_of(html: str) -> str:
     ],
 )
 def test_a_short_notice_outlives_longer_chrome(chrome: str) -> None:
-    assert text_of(f"{chrome}<div><p>{NOTICE}</p></div>{chrome}") == NOTICE
+    assert read_page(f"{chrome}<div><p>{NOTICE}</p></div>{chrome}", "https://example.org/").own_text == NOTICE
 
 
 @pytest.mark.parametrize(

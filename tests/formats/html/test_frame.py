@@ -122,3 +122,9 @@ def test_named_chrome_goes_from_the_start_page_too_and_sooner() -> None:
 def test_an_edited_text_only_loses_lines_and_never_all(edited: str, left: str) -> None:
     margins = records(Doubt.NAMED, 5)
     assert without_frame(edited, margins[0], learn_frame(margins), is_start_page=False) == left
+
+
+def test_three_pages_are_enough_for_a_language_that_has_no_more() -> None:
+    margins = records(Doubt.AROUND, 40) + records(Doubt.AROUND, 3, "el")
+    frame = learn_frame(margins)
+    assert sum("el" in without_frame("A\n\nel", each, frame, is_start_page=False) for each in margins[40:]) == 1

@@ -47,3 +47,7 @@ STRIKE = "style='text-decoration: line-through'"
 )
 def test_what_styles_and_scripts_show(html, markdown):
     assert text_of(html) == markdown
+
+
+def test_a_quotation_does_not_run_into_the_name_of_who_is_quoted():
+    assert "Ann wrote: It floats." in text_of("<blockquote><div><cite>Ann wrote:</cite>It floats.</div></blockquote>")

@@ -1,0 +1,107 @@
+"""Prose beside the content: a page's own is kept and watched, and a widget's filling is no change."""
+
+import pytest
+
+from crawler.demo.replies import links
+from crawler.demo.server import Reply
+from tests.e2e.harness import prose
+
+PATHS = ["/", "/a", "/b", "/c", "/d", "/e"]
+ABOUT = "<div><h3>About us</h3><p>The school has taught the engineers of the town since {}.</div>"
+KEY = "<div><h3>Note</h3><p>The key of the laboratory is kept at the desk in room {} until noon.</div>"
+
+
+def page(title, sidebar="", text=None, targets=PATHS):
+    main = f"<main><h1>{title}</h1>{text or prose(title, 5)}</main>"
+    return Reply(f"<title>{title}</title><nav>{links(targets)}</nav>{main}<aside>{sidebar}</aside>", etag=False)
+
+
+def quote(topic):
+    return f"<div><h3>Did you know?</h3>{prose(topic, 3)}</div>"
+
+
+def sites(edited):
+    """By name. Each is crawled as it is, and again when it is edited."""
+    plain = {path: page(f"Page {path}") for path in PATHS}
+    room, year = (14, 1975) if edited else (12, 1974)
+    many = [f"/{name}" for name in "fghijklm"]
+    return {
+        "random": {
+            path: page(f"Page {path}", quote((path, edited)) + KEY.format(room) * (path == "/a")) for path in PATHS
+        }
+        | {"/e": page("Page /d", quote(("copy", edited)))},
+        "rewritten": plain | {path: page(f"Page {path}", quote((path, edited))) for path in PATHS[1:]},
+        "offers": plain | {path: page("Offer", KEY.format(path[1].upper())) for path in ("/a", "/b")},
+        "printed": {path: page(f"Page {path}", ABOUT.format(year)) for path in PATHS}
+        | {"/a": page("Optics", ABOUT.format(year) + KEY.format(12)), "/b": page("Optics")},
+        "section": {path: page(f"Page {path}", targets=PATHS + many) for path in ["/", *many]}
+        | {path: page(f"Page {path}", KEY.format(room)) for path in PATHS[1:]},
+        "short": plain | {"/a": page("Dr Lee", KEY.format(room), "<p>Professor of optics.")},
+        "missing": plain
+        | {"/e": (notice := page("Oops", quote("long") * 4, prose("oops", 2))), "*": notice, "/robots.txt": Reply("")},
+        "alone": {"/": page("Club", KEY.format(room), targets=["/"])},
+        "alone-random": {"/": page("Club", quote(edited), targets=["/"])},
+    }
+
+
+@pytest.fixture(scope="module")
+def crawls(shared_crawl):
+    """The first crawl and the second, of each site."""
+    results = []
+    for edited in (False, True):
+        for name, routes in sites(edited).items():
+            shared_crawl.web.add_site(f"{name}.test", routes=routes)
+        results.append(shared_crawl.of_sites([f"{name}.test" for name in sites(edited)]))
+    return {name: [result.on(f"{name}.test") for result in results] for name in sites(False)}
+
+
+def having(result, words):
+    return [path for path, record in result.pages.items() if words in record["text"]]
+
+
+def test_a_random_box_is_no_change_and_hides_no_edit_beside_it(crawls, shared_crawl):
+    second = crawls["random"][1]
+    assert second.changes == {"/a": "changed"} and "room 14" in second.diff("/a")
+    assert "filled anew" in shared_crawl.command("changes", "--minor").out
+
+
+def test_a_random_box_makes_no_second_document(crawls):
+    assert [set(each.pages) for each in crawls["random"]] == [set(PATHS[:-1])] * 2
+
+
+def test_notes_that_were_all_rewritten_are_changes(crawls):
+    assert crawls["rewritten"][1].changes == dict.fromkeys(PATHS[1:], "changed")
+
+
+def test_pages_that_only_their_own_sidebars_tell_apart_are_both_kept(crawls):
+    for result in crawls["offers"]:
+        assert (having(result, "room A"), having(result, "room B")) == (["/a"], ["/b"])
+
+
+def test_a_copy_without_the_sidebar_does_not_replace_the_document(crawls):
+    second = crawls["printed"][1]
+    assert second.changes == {} and "/b" not in second.pages and having(second, "room 12") == ["/a"]
+
+
+def test_a_sections_box_is_kept_and_reported_once(crawls):
+    first, second = crawls["section"]
+    [keeper] = having(first, "room 12")
+    assert second.changes == {keeper: "changed"}
+
+
+@pytest.mark.parametrize(("name", "path"), [("short", "/a"), ("alone", "/")])
+def test_an_edit_is_reported_beside_a_short_text_and_on_a_site_of_one_page(crawls, name, path):
+    assert "room 14" in crawls[name][1].diff(path)
+
+
+def test_a_site_of_one_page_may_have_a_random_box(crawls):
+    assert crawls["alone-random"][1].changes == {}
+
+
+def test_a_sidebar_does_not_disguise_a_missing_page(crawls):
+    assert set(crawls["missing"][0].pages) == set(PATHS[:-1])
+
+
+def test_show_tells_that_lines_were_left_out(crawls, shared_crawl):
+    assert "--whole" in shared_crawl.command("show", shared_crawl.web.url("alone.test")).err
+    assert not shared_crawl.command("show", shared_crawl.web.url("short.test", "/a")).err
