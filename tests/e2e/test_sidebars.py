@@ -1,5 +1,7 @@
 """Prose beside the content: a page's own is kept and watched, and a widget's filling is no change."""
 
+from dataclasses import replace
+
 import pytest
 
 from crawler.demo.replies import links
@@ -50,7 +52,10 @@ def crawls(shared_crawl):
     results = []
     for edited in (False, True):
         for name, routes in sites(edited).items():
-            shared_crawl.web.add_site(f"{name}.test", routes=routes)
+            own = {
+                path: replace(reply, body=reply.body.replace("<h1>", f"<h1>{name} ")) for path, reply in routes.items()
+            }
+            shared_crawl.web.add_site(f"{name}.test", routes=own)
         results.append(shared_crawl.of_sites([f"{name}.test" for name in sites(edited)]))
     return {name: [result.on(f"{name}.test") for result in results] for name in sites(False)}
 

@@ -31,6 +31,7 @@ _NEAR = 12  # siblings, white space among them
 _DEEPEST = 4
 _FEW_LINKS = 0.3  # of the text
 _LONGEST_PAIR = 100  # characters
+_SENTENCE = 40
 _LONGEST_SUBTITLE = 400
 
 
@@ -97,8 +98,13 @@ def _has_particulars(box: Element) -> bool:
     """Short values under labels. A teaser has a heading and a line too, but then a link."""
     pairs = max(len(box.select(_PAIRS)), sum(len(_LABEL.findall(words)) for words in box.stripped_strings))
     if not box.select_one(_TO_A_PAGE):
-        pairs = max(pairs, len(box.select(_HEADED)), 2 * bool(_HOURS.search(box.text)))
+        values = sum(not _is_sentence(value.text.strip()) for value in box.select(_HEADED))
+        pairs = max(pairs, values, 2 * bool(_HOURS.search(box.text)))
     return pairs > 1 and length(box) <= pairs * _LONGEST_PAIR
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text) > _SENTENCE and text[-1] in ".!?"
 
 
 def is_statement(box: Element) -> bool:
