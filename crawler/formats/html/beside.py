@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
+from crawler.core.urls import host_of
 from crawler.formats.html.asides import are_apart, is_statement, is_tally
+from crawler.formats.html.content import is_for_action
 from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.measures import affordable, is_longer
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
 
@@ -44,6 +47,27 @@ def add_prose_beside(root: Element, removed: list[Element], warnings: list[Eleme
             root.extend(parts)
             added += parts
     return added
+
+
+def add_references(root: Element, dropped: list[Node], resolver: LinkResolver) -> list[Element]:
+    """Moves contacts, a lone button and links to other sites to the end of `root`.
+
+    A teaser's words stand on the page that it leads to. Those of these boxes stand nowhere else on the site.
+    """
+    boxes = [
+        box for box in dropped if isinstance(box, Element) and are_apart(root, box) and _is_reference(box, resolver)
+    ]
+    added = [Element("ul" if box.tag == "li" else "div", None, [box.extract()]) for box in boxes]
+    root.extend(added)
+    return added
+
+
+def _is_reference(box: Element, resolver: LinkResolver) -> bool:
+    if not (hrefs := [link.attr("href") or "" for link in box.iter_elements("a", True)]):
+        return False
+    own = host_of(resolver.url).removeprefix("www.")  # a link for sharing has it in its query
+    foreign = sum(own not in target.url for href in hrefs if (target := resolver.resolve(href)))
+    return 2 * foreign > len(hrefs) or is_for_action(box)
 
 
 def _around(root: Element) -> Iterator[Element]:

@@ -10,7 +10,7 @@ from crawler.formats.html import wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
 from crawler.formats.html.archives import own_part
 from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, find_subtitles
-from crawler.formats.html.beside import add_prose_beside, find_dialogs
+from crawler.formats.html.beside import add_prose_beside, add_references, find_dialogs
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_opening
@@ -55,6 +55,7 @@ class BodyReader:
         self._is_post = wordpress.is_post(self._body_classes)
         self._passwords: list[Element] = []
         self._sidebars: list[Element] = []
+        self._trailing: list[Node] = []  # what the model dropped after the text
         self._is_cut = False  # to an archive's description
         self._chosen = _gather(selected, body)
 
@@ -106,10 +107,14 @@ class BodyReader:
         return written._replace(unlikely=second_copies(written.text)) if self._genre.is_forum else written
 
     def _add_asides(self, root: Element, subtitles: list[Element], warnings: list[Element]) -> _Doubts:
-        if not (self._marks or self._sidebars or self._dialogs) or not self._is_document(root):
+        has_surroundings = self._marks or self._sidebars or self._dialogs
+        if not (has_surroundings or self._trailing) or not self._is_document(root):
             return []
         asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
-        beside = [] if root.closest(NO_SEAMS) else add_prose_beside(root, self._sidebars + self._dialogs, warnings)
+        beside = []
+        if not root.closest(NO_SEAMS):
+            beside = add_references(root, self._trailing, self._resolver)
+            beside += add_prose_beside(root, self._sidebars + self._dialogs, warnings) if has_surroundings else []
         return _each(asides, Doubt.AROUND) + _each(beside, Doubt.BESIDE)
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:
@@ -119,7 +124,7 @@ class BodyReader:
         if self._needs_model(root):
             from crawler.formats.html.scoring.choice import revise_content  # a crawl of a manual never needs it
 
-            root, unlikely, recalled = revise_content(evidence)
+            root, unlikely, recalled, self._trailing = revise_content(evidence)
             doubted += recalled
         elif not self._is_cut:
             root = with_opening(root, self._headline)

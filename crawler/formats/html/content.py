@@ -200,14 +200,14 @@ def _remove_teasers(root: Element) -> None:
             box.extract()
 
 
-def _is_for_action(box: Element) -> bool:
+def is_for_action(box: Element) -> bool:
     """Addresses to write to, or the one button by which to enrol or to join a meeting."""
-    links = box.select("a[href]")
+    links = list(box.iter_elements("a", True))
     return all(link.matches(_CONTACT) for link in links) or (len(links) == 1 and links[0].matches(_BUTTON))
 
 
 def _may_be_teaser(box: Element) -> bool:
-    if links_to_files(box) or box.closest("table") or _is_for_action(box):
+    if links_to_files(box) or box.closest("table") or is_for_action(box):
         return False
     if box.tag != "ul" and [each.tag for each in box if isinstance(each, Element)] not in (["ul"], ["ol"]):
         return True

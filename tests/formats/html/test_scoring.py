@@ -115,3 +115,21 @@ def test_a_list_that_calls_itself_an_article_keeps_its_items():
 def test_an_odd_crowded_page_keeps_its_words(body):
     plain = read_page(f"<title>Enrolment</title>{body}", "https://example.org/page").text
     assert text_of(body) == plain
+
+
+@pytest.mark.parametrize(
+    ("box", "stays"),
+    [
+        (
+            "<ul><li><a href=https://ministry.example/>Last words</a><li><a href=https://city.example/>City</a></ul>",
+            True,
+        ),
+        ("<div><a href=mailto:lee@example.org>Last words</a></div>", True),
+        ("<div><a class=btn href=/apply>Last words</a></div>", True),
+        ("<div><a href=https://social.example/share?u=https%3A%2F%2Fexample.org%2Fpage>Last words</a></div>", False),
+        ("<div><a href=/another>Last words</a></div>", False),
+    ],
+)
+def test_links_after_the_text_stay_where_the_site_has_their_words_nowhere_else(long_blocks_only, box, stays):
+    page = read(f"<main><div><h1>Enrolment</h1>{PARAGRAPHS}</div><section>{box}</section></main>")
+    assert ("Last words" in page.text, "Last words" in alone(page)) == (stays, False)

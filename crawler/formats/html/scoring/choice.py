@@ -35,6 +35,7 @@ class Revision(NamedTuple):
     root: Element  # holds the content, and nothing else
     unlikely: list[Node]  # in it
     recalled: list[Element]  # the chrome that was taken back
+    trailing: list[Node]  # what the rules kept after the text, and the model dropped
 
 
 @cache
@@ -56,6 +57,7 @@ def revise_content(evidence: Evidence) -> Revision:
         return _as_the_rules_say(evidence, list(others(root, blocks, shown)))
     root = around(boxes[0], kept)
     unlikely = [] if is_forum else list(others(root, blocks, without_unlikely(chances, kept)))
+    trailing = [] if is_forum else _dropped_after_text(chances, kept)
     for node in list(others(root, blocks, kept)):
         node.extract()
     recalled = []
@@ -64,13 +66,19 @@ def revise_content(evidence: Evidence) -> Revision:
             recalled.append(spare)
         elif spare != root.element and spare not in root.element.ancestors:
             spare.extract()
-    return Revision(root.element, unlikely, recalled)
+    return Revision(root.element, unlikely, recalled, trailing)
 
 
 def _as_the_rules_say(evidence: Evidence, unlikely: list[Node]) -> Revision:
     for spare in evidence.spares:
         spare.extract()
-    return Revision(with_leads(evidence.root, evidence.headline), unlikely, [])
+    return Revision(with_leads(evidence.root, evidence.headline), unlikely, [], [])
+
+
+def _dropped_after_text(chances: Chances, kept: list[bool]) -> list[Node]:
+    blocks, end = chances.blocks, chances.text().stop
+    elsewhere = [stays or number < end or not blocks[number].box.verdict for number, stays in enumerate(kept)]
+    return list(others(chances.boxes[0], blocks, elsewhere))
 
 
 def _rules_missed_most(chances: Chances, kept: list[bool]) -> bool:
