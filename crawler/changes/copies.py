@@ -37,15 +37,18 @@ class Copies:
         contents = [group[0].content or 0 for group in groups.values()]
         if not spots and len(names) == 1 and not any(map(has_beside, frames.margins_of(self._db, contents))):
             return list(groups.values())
-        hosts = {host_of(row.url) for row in rows}
+        return self._merge(list(groups.values()), {host_of(row.url) for row in rows}, spots)
+
+    def _merge(self, groups: list[list[UrlRow]], hosts: set[str], spots: set[str]) -> list[list[UrlRow]]:
         merged: defaultdict[int | None, list[tuple[set[int], list[UrlRow]]]] = defaultdict(list)
-        for fingerprint, group in sorted(groups.items(), key=lambda each: min(map(self._rank, each[1]))):
+        for group in sorted(groups, key=lambda rows: min(map(self._rank, rows))):
             content = answers.load_content(self._db, group[0].content)
             if not content or not content.is_page:
-                merged[fingerprint].append((set(), group))
+                merged[group[0].fingerprint].append((set(), group))
                 continue
             text = _hashes(content, without_beside(content.text, content.margins), hosts, spots)
-            own = set(_hashes(content, "\n".join(self._frames.own_lines_beside(content, group[0])), hosts, spots))
+            beside = "\n".join(sorted(self._frames.own_lines_beside(content, group[0])))
+            own = set(_hashes(content, beside, hosts, spots))
             # The best URL gives the document its text, so it must have all that a copy says beside its content.
             variants = merged[hash(tuple(text))]
             if original := next((urls for lines, urls in variants[:_MOST_VARIANTS] if own <= lines), None):

@@ -44,8 +44,10 @@ def _is_annex(box: Element, headline: Element | None) -> bool:
         return True
     if box.tag == "h1" or link_share(box) > 0.5 or box.select_one("article, form, h1"):
         return False
-    if box.select_one(_FACTS):
-        return True
+    return bool(box.select_one(_FACTS)) or _has_particulars(box, text)
+
+
+def _has_particulars(box: Element, text: str) -> bool:
     is_byline = _BYLINE.search(box.attr("class") or "") or _POSTED.search(text) or box.select_one("time, img")
     return len(text) <= _LONGEST_PARTICULARS and not is_byline and bool(_LABELLED_FIGURE.search(text))
 

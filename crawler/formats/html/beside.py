@@ -84,16 +84,15 @@ def _prose(box: Element, depth: int) -> Iterator[Element]:
     if kind_of_names(names) > Kind.ASIDE or is_tally(box):
         return
     parts = [each for each in islice(box, 2 * _MOST_PARTS) if isinstance(each, Element) and each.tag in _PARTS]
-    if (
-        not (depth and parts and _is_row(box, parts))
-        and _has_sentence(box)
-        and is_statement(box)
-        and not box.select_one(_TEASER)
-    ):
+    if not (depth and parts and _is_row(box, parts)) and _is_prose(box):
         yield box
         return
     for part in parts if depth else ():
         yield from _prose(part, depth - 1)
+
+
+def _is_prose(box: Element) -> bool:
+    return _has_sentence(box) and is_statement(box) and not box.select_one(_TEASER)
 
 
 def _has_sentence(box: Element) -> bool:

@@ -102,9 +102,7 @@ class _Surroundings:
             if kind is Kind.MARGIN and _is_on_a_bill(element, bills):
                 bills.add(element)
                 continue
-            if self._belongs_to_text(element, kind) or self._is_main_part(element, kind):
-                continue
-            if may_be_bare_list and kind is Kind.MARGIN and _is_all_content(element):
+            if self._is_content(element, kind, may_be_bare_list):
                 continue
             if not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
                 spares.remove(element)
@@ -113,6 +111,11 @@ class _Surroundings:
             elif element not in self.headed:
                 doubted.append(element)
         return doubted
+
+    def _is_content(self, element: Element, kind: Kind, may_be_bare_list: bool) -> bool:
+        if self._belongs_to_text(element, kind) or self._is_main_part(element, kind):
+            return True
+        return may_be_bare_list and kind is Kind.MARGIN and _is_all_content(element)
 
     def is_inside(self, element: Element, kind: Kind) -> bool:
         """Whether it is part of the content in spite of its name."""

@@ -148,16 +148,18 @@ def _opens_text(control: Element, panel: Element) -> bool:
     return (any(control.stripped_strings) and link_share(panel) < 0.7) or control.closest("main, article") is not None
 
 
+def _panels_of(tabs: list[Element], row: Element, named: dict[str | None, Element]) -> list[Element]:
+    links = [tab.find("a") or tab for tab in tabs]
+    panels = [panel for link in links if (target := _target(link)) and (panel := named.get(target))]
+    return panels if len(panels) == len(tabs) else _panels_after(row, len(tabs))
+
+
 def _row_of_tabs(row: Element, named: dict[str | None, Element], labelled: set[Element]) -> None:
     """A row of tabs looks like a menu, and says nothing about the panels far below it."""
     tabs = row.select("[role=tab]") or [tab for tab in row if isinstance(tab, Element) and any(tab.stripped_strings)]
     if len(tabs) < 2 or len(row.text) > _LONGEST_LABEL * len(tabs) or row.select_one("a[href]:not([href*='#'])"):
         return
-    links = [tab.find("a") or tab for tab in tabs]
-    panels = [panel for link in links if (target := _target(link)) and (panel := named.get(target))]
-    if len(panels) != len(tabs):
-        panels = _panels_after(row, len(tabs))
-    for tab, panel in zip(tabs, panels, strict=False):
+    for tab, panel in zip(tabs, _panels_of(tabs, row, named), strict=False):
         if row not in panel.ancestors and panel != row and not tab.closest(_HEADING):
             _show(panel)
             _label(panel, tab, labelled)

@@ -60,10 +60,14 @@ def margins_of(
         room -= len(marks)
         record.append(f"{doubt} {' '.join(marks)}")
     if 0 < len(unlikely) <= _MOST_UNLIKELY:
-        earlier.clear()
-        marks = [_mark(line, earlier) for line in "\n\n".join([text for text, _ in blocks]).split("\n")]
-        record.append(" ".join([_UNLIKELY, *(marks[number] for number in sorted(unlikely))]))
+        record.append(_unlikely_block("\n\n".join([text for text, _ in blocks]), unlikely))
     return "\n".join(record)
+
+
+def _unlikely_block(text: str, numbers: Collection[int]) -> str:
+    earlier: Counter[str] = Counter()
+    marks = [_mark(line, earlier) for line in text.split("\n")]
+    return " ".join([_UNLIKELY, *(marks[number] for number in sorted(numbers))])
 
 
 def _mark(line: str, earlier: Counter[str]) -> str:
@@ -93,13 +97,13 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
         ranks.append(int(rank, 16))
     groups = [(language, f"/{folder}", f"{language}/{folder}") for language, folder in parts]
     sizes = _by_group(part_of, groups)
-    at_start = {key for record in of_start_pages for key in _keys(record)}
+    at_start = set[int]().union(*map(_keys, of_start_pages))
     frame = {TOO_FEW_PAGES} if needs_site and pages < _LEAST_PAGES else set()
     for key, found in _repeated(sightings):
         if _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)
-            if key not in at_start and (key < _NAMED or 2 * len(found) <= pages):
-                frame.add(_kept_by(key, min(ranks[n] for n in found)))
+            if key not in at_start and _needs_keeper(key, len(found), pages):
+                frame.add(_kept_by(key, min(map(ranks.__getitem__, found))))
     return frozenset(frame)
 
 
@@ -133,8 +137,7 @@ def without_frame(
             dropped.update(keys if is_alone else ())
         elif doubt != Doubt.AROUND or not is_start_page:
             repeated = {n: _is_repeated(key, doubt, frame, rank) for n, key in keys.items()}
-            by_line = to_compare and doubt == Doubt.BESIDE
-            dropped.update(filter(repeated.__getitem__, repeated) if by_line else _framed(repeated, lines))
+            dropped.update(_framed(repeated, lines, by_line=to_compare and doubt == Doubt.BESIDE))
     return without_lines(text, dropped)
 
 
@@ -216,6 +219,11 @@ def _keys(record: str) -> set[int]:
     }
 
 
+def _needs_keeper(key: int, count: int, pages: int) -> bool:
+    """Of what is named like chrome, only a section's part is worth keeping."""
+    return key < _NAMED or 2 * count <= pages
+
+
 def _kept_by(key: int, rank: int) -> int:
     return (rank + 1) << 33 | key
 
@@ -241,10 +249,10 @@ def _is_frame(key: int, count: int, pages: int, counts: Counter[str], sizes: Cou
     )
 
 
-def _framed(repeated: dict[int, bool], lines: list[str]) -> list[int]:
+def _framed(repeated: dict[int, bool], lines: list[str], *, by_line: bool) -> list[int]:
     """The lines of one block that go. `repeated` tells by a line's number whether the site repeats it."""
     framed = [number for number, is_repeated in repeated.items() if is_repeated]
-    if len(framed) == len(repeated):
+    if by_line or len(framed) == len(repeated):
         return framed
     if sum(len(lines[number]) for number in framed) < _FRAMED_SHARE * sum(len(lines[number]) for number in repeated):
         return []

@@ -27,9 +27,11 @@ def is_part_of_item(element: Element, kind: Kind, headed: set[Element]) -> bool:
         return False
     if not (element.matches(_OF_A_CARD) or item.closest("main, [role=main]") or _is_one_of_several(item)):
         return False
+    return not item.select_one(_TEASER) and _has_particulars(element, item)
+
+
+def _has_particulars(element: Element, item: Element) -> bool:
     text = element.text
-    if item.select_one(_TEASER):
-        return False
     if len(text) > _LONGEST_END or _OF_THE_SITE.search(text) or element.select_one("form, nav"):
         return False
     return link_share(element) < _FEW_LINKS and 0 < length(element) < length(item)

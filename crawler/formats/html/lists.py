@@ -23,17 +23,22 @@ def label_items(ordered: Element) -> None:
     if not system and step == 1 and not ordered.select_one(":scope > li[value]"):
         return
     items = [item for item in ordered if isinstance(item, Element) and item.tag == "li"]
-    number = _integer(ordered.attr("start"), len(items) if step < 0 else 1)
-    labels = []
-    for item in items:
-        number = _integer(item.attr("value"), number)
-        labels.append(_label(number, system))
-        number += step
+    labels = _labels(items, ordered.attr("start"), step, system)
     if labels == [str(place + 1) for place in range(len(items))]:
         return
     ordered.tag = "ul"
     for item, label in zip(items, labels, strict=True):
         _first_line(item).insert(0, Text(f"{label.upper() if case == 'upper' else label}{'.' if system else ':'} "))
+
+
+def _labels(items: list[Element], start: str | None, step: int, system: str) -> list[str]:
+    number = _integer(start, len(items) if step < 0 else 1)
+    labels = []
+    for item in items:
+        number = _integer(item.attr("value"), number)
+        labels.append(_label(number, system))
+        number += step
+    return labels
 
 
 def _integer(value: str | None, default: int) -> int:

@@ -112,11 +112,11 @@ def _closing(content: Element, opening: Element | None) -> list[Run]:
         tag = node.tag if isinstance(node, Element) else None
         if tag == "hr" and content.closest("main, article") is None and _follows_text(node, opening):
             return _runs(passed[::-1])
-        if node == opening or tag in _HEADINGS or len(passed) > 2 * _MOST_CLOSING or _is_part_of(content, node):
+        if node == opening or len(passed) > 2 * _MOST_CLOSING or _is_part_of(content, node):
             break
         passed.append(node)
         if boxes_only and _has_text(node):
-            boxes_only = isinstance(node, Element) and tag in _CLOSING and _follows_text(node, opening)
+            boxes_only = tag in _CLOSING and _follows_text(node, opening)
             if boxes_only:
                 runs.append([node])
     return runs
@@ -127,9 +127,11 @@ def _has_heading(node: Node, tag: str) -> bool:
 
 
 def _is_part_of(content: Element, node: Node) -> bool:
-    """A chapter, which is of the make of what holds it, or a box with code."""
+    """A heading, a chapter, which is of the make of what holds it, or a box with code."""
     if not isinstance(node, Element):
         return False
+    if node.tag in _HEADINGS:
+        return True
     make = (node.attr("class") or "").rstrip("123456")
     return (make != "" and make == (content.attr("class") or "").rstrip("123456")) or node.find("pre") is not None
 

@@ -14,7 +14,7 @@ from crawler.core.urls import route_of
 from crawler.formats.html.fillers import without_fillers
 from crawler.formats.html.formulas import mark_heights, unescape_tex
 from crawler.formats.html.frame import Doubt
-from crawler.formats.html.links import LinkResolver, link_text
+from crawler.formats.html.links import LinkResolver, Target, link_text
 from crawler.formats.html.lists import label_items
 from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.scripted import href_of
@@ -85,10 +85,7 @@ def write_markdown(
     unlikely: Sequence[Node] = (),
 ) -> Written:
     """`doubts` are runs of siblings that are to be parts of their own. The lines of `unlikely` are noted."""
-    for run, doubt in doubts:
-        if isinstance(parent := run[0].parent, Element) and not parent.closest(NO_SEAMS):
-            run[0].insert_before(Element("p", None, [Text(_SEAM + doubt)]))
-            run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
+    _add_seams(doubts)
     special: defaultdict[str, list[Element]] = defaultdict(list)
     for element in list(root.iter_elements(_SPECIAL, include_self=True)):
         if (tag := element.tag) in _RENAMED:
@@ -118,6 +115,13 @@ def write_markdown(
     if _SEAM in prose:
         prose = _SEAMS.sub("", prose.partition(_SEAM + Doubt.BESIDE)[0])
     return Written(text if text.strip("->\n ") else "", prose, "\n".join(written), blocks, missing)
+
+
+def _add_seams(doubts: Iterable[tuple[list[Node], Doubt]]) -> None:
+    for run, doubt in doubts:
+        if isinstance(parent := run[0].parent, Element) and not parent.closest(NO_SEAMS):
+            run[0].insert_before(Element("p", None, [Text(_SEAM + doubt)]))
+            run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
 
 
 def _in_blocks(markdown: str, is_article: bool) -> tuple[str, list[tuple[str, Doubt | None]]]:
@@ -156,31 +160,41 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
     written: list[str] = []
     hrefs: Counter[str | None] | None = None
     for link in root.select("a[href]"):
-        href, url = (href_of(link) or "").strip(), None
+        href = (href_of(link) or "").strip()
         if href[:1] == "#" and not (href[1:2] in "/!" and route_of(href)):
-            if link.text.strip() in _PERMALINK_SIGNS:
-                link.clear()
-            link.tag = "span"
+            _unlink_anchor(link)
             continue
         if not (text := link.text.strip()) and names_a_file(href):
-            hrefs = hrefs or Counter((href_of(each) or "").strip() for each in root.select("[href]"))
+            hrefs = hrefs or _count_hrefs(root)
             if hrefs[href] == 1:  # an icon often stands beside a link in words
                 link.text = text = _icon_label(link, href)
-        if href and text:
-            if target := resolver.resolve(href):
-                url = target.url
-                written.append(target.written)
-            elif href[:7].lower() == "mailto:" and href[7:]:
-                url = "mailto:" + quote(printable(href[7:]), "@?=&%+,;")
-                written.append(url)
-        if url is None:
+        if not (href and text and (target := resolver.resolve(href) or _mail_target(href))):
             link.tag = "span"
             continue
+        url = target.url
+        written.append(target.written)
         attributes = link.attrs
         attributes["href"] = url.replace("(", "%28").replace(")", "%29")  # so that the first ")" ends the target
         if link.attr("title") is not None:
             del attributes["title"]
     return written
+
+
+def _unlink_anchor(link: Element) -> None:
+    if link.text.strip() in _PERMALINK_SIGNS:
+        link.clear()
+    link.tag = "span"
+
+
+def _count_hrefs(root: Element) -> Counter[str | None]:
+    return Counter((href_of(each) or "").strip() for each in root.select("[href]"))
+
+
+def _mail_target(href: str) -> Target | None:
+    if href[:7].lower() != "mailto:" or not href[7:]:
+        return None
+    url = "mailto:" + quote(printable(href[7:]), "@?=&%+,;")
+    return Target(url, url, wanted=False, viewed_file=None)
 
 
 def _icon_label(link: Element, href: str) -> str:

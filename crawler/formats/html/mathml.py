@@ -33,7 +33,11 @@ def _tex(element: Element, depth: int) -> str:
     children = [child for child in element if isinstance(child, Element)]
     if not children or depth > _DEEPEST:
         return _token(tag, element.text)
-    parts = [_tex(child, depth + 1) for child in children]
+    return _laid_out(element, [_tex(child, depth + 1) for child in children])
+
+
+def _laid_out(element: Element, parts: list[str]) -> str:
+    tag = element.tag
     if (layout := _LAYOUTS.get(tag)) and len(parts) == 2 + ("3" in layout):
         if tag == "mfrac" and (element.attr("linethickness") or "").rstrip("ptxem") == "0":
             return rf"{{{parts[0]} \atop {parts[1]}}}"

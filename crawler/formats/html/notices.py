@@ -44,9 +44,11 @@ def says_not_found(headlines: list[str], text: str) -> bool:
         # A bare number beside other words may be a room or a course.
         if parts == ["404"] or any(part != "404" and _NOT_FOUND.fullmatch(part) for part in parts):
             return True
-    if len(text) > _LONGEST_APOLOGY:
-        return False
-    # In the text it must be said of the page, since a notice may well report that something else was not found.
+    return len(text) <= _LONGEST_APOLOGY and _says_it_of_the_page(text)
+
+
+def _says_it_of_the_page(text: str) -> bool:
+    """A notice may well report that something else was not found."""
     clauses = [piece.strip() for line in fold(text).splitlines() for piece in _SEPARATOR.split(line)]
     if any(_PAGE.search(clause) and _NOT_FOUND.fullmatch(clause) for clause in clauses):
         return True

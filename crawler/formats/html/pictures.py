@@ -29,8 +29,12 @@ def name_icons(found: Inventory) -> None:
             icon.clear()
     for box in body.select(":is(li, td) input[type=checkbox i][disabled]") if "input" in found.tags else ():
         (box.closest("label") or box).insert_before(Text("☑ " if "checked" in box.attrs else "☐ "))
-    tables = body.select("table:not(table table)") if "table" in found.tags else ()
-    for icon in (icon for table in tables for icon in table.select(_ICONS)):
+    for table in body.select("table:not(table table)") if "table" in found.tags else ():
+        _name_cells(table)
+
+
+def _name_cells(table: Element) -> None:
+    for icon in table.select(_ICONS):
         cell = icon.closest("td")
         if not cell or any(map(_is_seen, cell.descendants)) or icon.closest("a"):
             continue

@@ -74,12 +74,13 @@ def _is_layout(table: Element) -> bool:
     return length(largest) > 400 and len(largest.select("p, li, br, div")) > 1
 
 
+def _footer(rows: list[list[Element]]) -> list[Element]:
+    return rows[-1] if len(rows) > 1 and _is_small_print(rows[-1]) else []
+
+
 def _drop_margins(rows: list[list[Element]]) -> None:
     cells = [cell for row in rows for cell in row]
-    if not cells:
-        return
-    footer = rows[-1] if len(rows) > 1 and _is_small_print(rows[-1]) else []
-    shares = {cell: link_share(cell) for cell in cells[: len(cells) - len(footer)]}
+    shares = {cell: link_share(cell) for cell in cells[: len(cells) - len(_footer(rows))]} if cells else {}
     if not shares:
         return
     main = max(shares, key=lambda cell: length(cell) * (1 - shares[cell]))
@@ -135,7 +136,11 @@ def _grid(rows: list[list[Element]]) -> list[list[Element]] | None:
             return None
         if cells:
             grid.append(line)
-    widest, columns = max(map(len, grid), default=0), sorted(begun)
+    return _filled(grid, sorted(begun), budget)
+
+
+def _filled(grid: list[list[Element | str]], columns: list[int], budget: int) -> list[list[Element]] | None:
+    widest = max(map(len, grid), default=0)
     if sum(widest - len(line) for line in grid) > budget:
         return None
     return [[_plain_cell(line[n] if n < len(line) else "") for n in columns] for line in grid]

@@ -36,8 +36,8 @@ def second_copies(text: str) -> frozenset[int]:
     for is_quotation, group in groupby(enumerate(text.split("\n")), lambda pair: pair[1].lstrip().startswith(">")):
         lines = [(number, _said(line)) for number, line in group]
         if is_quotation and not in_code:
-            sentences = [each for _, said in lines for each in _SENTENCE_END.split(_TARGET.sub("]", said))]
-            if sum(len(each) for each in sentences if each in seen) > sum(map(len, sentences)) * _QUOTED_SHARE:
+            sentences = [each for _, said in lines for each in _sentences(said)]
+            if _is_quoted(sentences, seen):
                 copies += [number for number, _ in lines]
             seen.update(sentences)
             continue
@@ -45,8 +45,16 @@ def second_copies(text: str) -> frozenset[int]:
             in_code ^= said.startswith("```")
             if len(said) >= _SHORTEST_COPY and said in seen and not in_code and not said.startswith("|"):
                 copies.append(number)
-            seen.update([said, *_SENTENCE_END.split(_TARGET.sub("]", said))])
+            seen.update([said, *_sentences(said)])
     return frozenset(copies)
+
+
+def _sentences(line: str) -> list[str]:
+    return _SENTENCE_END.split(_TARGET.sub("]", line))
+
+
+def _is_quoted(sentences: list[str], seen: set[str]) -> bool:
+    return sum(len(each) for each in sentences if each in seen) > sum(map(len, sentences)) * _QUOTED_SHARE
 
 
 def _said(line: str) -> str:

@@ -59,9 +59,8 @@ def _as_cell(cell: Element) -> Element:
 
 def set_apart(root: Element, found: Inventory) -> None:
     """As a style sheet does with a price, a count or a name. Otherwise Room 1 with 14 seats is Room 114."""
-    for source in root.select("blockquote cite:first-child") if "cite" in found.tags else ():
-        if source.text.endswith(":"):  # who is quoted, on a forum
-            source.insert_after(Text(" "))
+    if "cite" in found.tags:
+        _set_sources_apart(root)
     if not _MAY_SET_APART.search(found.names):  # which spares a manual the search
         return
     for span in [each for each in root.select(_IN_PROSE) if _MAY_STAND_APART.match(each.text)]:
@@ -72,6 +71,13 @@ def set_apart(root: Element, found: Inventory) -> None:
             before = before.previous_sibling
         if isinstance(before, Element | Text) and before.text[-1:].isalnum() and _stands_apart(before, span):
             span.insert_before(Text(" "))
+
+
+def _set_sources_apart(root: Element) -> None:
+    """A forum begins a quotation with who is quoted."""
+    for source in root.select("blockquote cite:first-child"):
+        if source.text.endswith(":"):
+            source.insert_after(Text(" "))
 
 
 def _stands_apart(before: Element | Text, span: Element) -> bool:

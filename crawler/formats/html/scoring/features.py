@@ -87,9 +87,12 @@ class _Page:
         self.densest = max(boxes, key=lambda box: box.own_prose * (4 if box.verdict else 1))
         headlines = [box.first for box in boxes if box.element == evidence.headline]
         self.has_headline = len(headlines)
-        self.headline = (headlines or [box.first for box in boxes if box.tag == "h1"] or [self.densest.first])[0]
+        self.headline = headlines[0] if headlines else self._likely_headline(boxes)
         self.places = self._places(boxes)
         self._rows: dict[Box, Row] = {}
+
+    def _likely_headline(self, boxes: list[Box]) -> int:
+        return next((box.first for box in boxes if box.tag == "h1"), self.densest.first)
 
     def row(self) -> Row:
         metadata, genre = self.evidence.metadata, self.evidence.genre

@@ -70,14 +70,15 @@ def outline(evidence: Evidence) -> tuple[list[Box], list[Block]]:
     holders = _holders(body, root)
     around_root = set(root.ancestors)
     doubted, spares = set(evidence.doubted), set(evidence.spares)
-    boxes = [box := Box(body, None, "body", "", Kind.PLAIN, Verdict.INSIDE if root == body else Verdict.OUTSIDE, 0)]
+    verdict = Verdict.INSIDE if root == body else Verdict.OUTSIDE
+    boxes = [box := Box(body, None, "body", "", Kind.PLAIN, verdict, 0)]
     blocks: list[Block] = []
     stack = [iter(body)]
     loose: list[Node] = []
     while stack:
         for node in stack[-1]:
             if not isinstance(node, Element):
-                if isinstance(node, Text) and (loose or not node.data.isspace()):
+                if _joins(node, loose):
                     loose.append(node)
                 continue
             tag = node.tag
@@ -88,9 +89,7 @@ def outline(evidence: Evidence) -> tuple[list[Box], list[Block]]:
             loose = []
             if not any(node.stripped_strings):
                 continue
-            boxes.append(box := _open(node, box, len(blocks), node == root, node in doubted))
-            if node in spares and not box.removed_as:
-                box.removed_as, box.verdict = box.kind + 1, Verdict.OUTSIDE
+            boxes.append(box := _open(node, box, len(blocks), node == root, node in doubted, node in spares))
             if node in holders and (node in around_root or not _is_one_block(node)):
                 stack.append(iter(node))
                 break
@@ -104,9 +103,15 @@ def outline(evidence: Evidence) -> tuple[list[Box], list[Block]]:
     return boxes, blocks
 
 
-def _open(element: Element, parent: Box, first: int, is_root: bool, is_doubted: bool) -> Box:
+def _joins(node: Node, loose: list[Node]) -> bool:
+    return isinstance(node, Text) and (bool(loose) or not node.data.isspace())
+
+
+def _open(element: Element, parent: Box, first: int, is_root: bool, is_doubted: bool, is_spare: bool) -> Box:
     classes = (element.attr("class") or "")[:MAX_NAMES_LENGTH]
     kind = max(kind_of_names(classes), kind_by_markup(element))
+    if is_spare and not parent.removed_as:
+        return Box(element, parent, element.tag, classes, kind, Verdict.OUTSIDE, first, kind + 1)
     verdict = Verdict.INSIDE if is_root else Verdict.DOUBTED if is_doubted and parent.verdict else parent.verdict
     return Box(element, parent, element.tag, classes, kind, verdict, first, parent.removed_as)
 
