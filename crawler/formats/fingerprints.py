@@ -3,6 +3,7 @@
 import hashlib
 import re
 import string
+from itertools import repeat
 
 from crawler.core.model import Content, Kind, digest
 from crawler.formats.html.frame import has_beside, without_beside
@@ -45,5 +46,5 @@ def _outline(words: bytes) -> bytes:
     if len(words) < _LONGEST_ERROR_PAGE:
         words = _PATH.sub(b"", words)
     # A pattern that starts with a fixed byte is many times faster, so host names are found by their first dot.
-    words = b"".join([part.rstrip(_LABEL) for part in _AFTER_FIRST_LABEL.split(words)])
+    words = b"".join(map(bytes.rstrip, _AFTER_FIRST_LABEL.split(words), repeat(_LABEL)))
     return words.translate(None, _IN_NUMBERS)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 
 PAGE_BREAK = "\f"  # between the pages of a PDF
 _TARGET = r"\]\(([^)\s]*)\)"
@@ -31,7 +32,7 @@ _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 
 def plain_text(markdown: str) -> str:
     """Links become their texts, and escaped signs themselves."""
-    text = _LINK.sub(r"\1", markdown) if "](" in markdown else markdown
+    text = _LINK.sub(itemgetter(1), markdown) if "](" in markdown else markdown
     return _ESCAPE.sub(r"\1", text) if "\\" in text else text
 
 

@@ -1,7 +1,7 @@
 """Numbers in running text: words with a digit, and the names of days and months that make a date of them."""
 
 import re
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from crawler.text.calendar import DATE_NAMES
 
@@ -34,4 +34,4 @@ def wording(line: str) -> str:
 
 def plain_words(text: str) -> list[str]:
     """In lower case, without the numbers."""
-    return [word for word in _WORD.findall(text.lower()) if word.isalpha() and word not in DATE_NAMES]
+    return list(filterfalse(DATE_NAMES.__contains__, filter(str.isalpha, _WORD.findall(text.lower()))))

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -224,7 +225,7 @@ def _tidy(text: str) -> str:
     """Drops what empty elements and spacers leave behind."""
     text = _EMPTY_LINE.sub("", text)
     if "\\" in text:
-        text = _NEEDLESS_ESCAPE.sub(r"\1", text)
+        text = _NEEDLESS_ESCAPE.sub(itemgetter(1), text)
     if "&" in text:
         text = _STRAY_SPACERS.sub(_space_between_words, text)
     if "<" in text and _ANY_INLINE_TAG.search(text):
