@@ -16,6 +16,13 @@ OWN_MIDDLEWARES = {
     "crawler.engine.warc.WarcMiddleware": 900,
 }
 
+OWN_PIPELINES = {
+    "crawler.pipelines.HtmlPipeline": 100,
+    "crawler.pipelines.FilePipeline": 200,
+    "crawler.pipelines.ChangePipeline": 900,
+    "crawler.pipelines.FeedPipeline": 950,
+}
+
 COMPONENTS = {
     "SCHEDULER": "crawler.engine.scheduler.FrontierScheduler",
     "DOWNLOADER": "crawler.engine.downloader.Downloader",
@@ -23,12 +30,7 @@ COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES_BASE": OWN_MIDDLEWARES,
     "SPIDER_MIDDLEWARES_BASE": {},
     "ITEM_PROCESSOR": "crawler.engine.item_processor.ItemProcessor",
-    "ITEM_PIPELINES_BASE": {
-        "crawler.pipelines.HtmlPipeline": 100,
-        "crawler.pipelines.FilePipeline": 200,
-        "crawler.pipelines.ChangePipeline": 900,
-        "crawler.pipelines.FeedPipeline": 950,
-    },
+    "ITEM_PIPELINES_BASE": OWN_PIPELINES,
     "EXTENSIONS_BASE": {
         "crawler.extensions.Stats": 0,
         "scrapy.extensions.logcount.LogCount": 0,

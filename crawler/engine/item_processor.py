@@ -11,7 +11,9 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import load_object
+from scrapy.utils.python import global_object_name
 
+from crawler.engine.components import OWN_PIPELINES
 from crawler.items import DocumentItem
 from crawler.spiders.base import TextSpider, spider_of
 
@@ -30,7 +32,7 @@ class ItemProcessor(ItemPipelineManager):
     def _add_middleware(self, mw: Any) -> None:
         super()._add_middleware(mw)
         assert self.crawler
-        if not hasattr(mw, "process_item") or type(mw).__module__ == "crawler.pipelines":
+        if not hasattr(mw, "process_item") or global_object_name(type(mw)) in OWN_PIPELINES:
             return
         if hasattr(mw, "item_classes"):
             process = _only_for(tuple(map(load_object, mw.item_classes)), mw.process_item)
