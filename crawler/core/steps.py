@@ -11,7 +11,7 @@ T = TypeVar("T")
 Steps = Generator[None, None, T]  # it yields between steps, and returns the result
 
 _GATHERING_SECONDS = 0.002
-_MOST_TOGETHER = 32  # more gain nothing, and all are in memory at once
+_MOST_TOGETHER = 32  # more gain little, and all are in memory at once
 
 
 def at_once(steps: Steps[T]) -> T:

@@ -22,7 +22,6 @@ from crawler.store import answers, documents
 from crawler.store.batch import Answer
 
 # These can end while the body stays the same; and barren pages show a crawl what their new siblings repeat.
-_LONGEST_STUB = 250  # characters
 _READ_ANEW = (
     Omission.OTHER_LANGUAGE,
     Omission.NOINDEX,
@@ -31,6 +30,7 @@ _READ_ANEW = (
     Omission.STUB,
     Omission.BARREN,
 )
+_LONGEST_STUB = 250  # characters
 _SELF_REDIRECTS = 3
 _AWAY_FOR_NOW = "temporarily redirected out of scope"  # as to a status page; believed at the second sight
 

@@ -176,10 +176,8 @@ class ResponseReader:
         visit.traits, visit.margins = traits_of(page, url), page.margins
         if (original := self._original_of(page, url)) and not page.nofollow:
             page.links.setdefault(original, "")
-        visit.links, visit.unfollowed = (
-            {} if page.nofollow else self._apply_rules(response, page.links),
-            page.unfollowed,
-        )
+        visit.links = {} if page.nofollow else self._apply_rules(response, page.links)
+        visit.unfollowed = page.unfollowed
         if visit.links is not page.links:
             why = Why.NOFOLLOW if page.nofollow else Why.SPIDER
             visit.unfollowed |= dict.fromkeys(page.links.keys() - visit.links.keys(), why.value)

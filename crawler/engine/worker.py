@@ -167,11 +167,8 @@ class Worker:
     def _pause(self) -> float:
         (then, before), now, requests = self._last_tick, time.monotonic(), self.buffer.counts["requests"]
         self._last_tick = now, requests
-        return (
-            _BUSY_COMMIT_SECONDS
-            if requests - before > _BUSY_RATE * max(now - then, _COMMIT_SECONDS)
-            else _COMMIT_SECONDS
-        )
+        is_busy = requests - before > _BUSY_RATE * max(now - then, _COMMIT_SECONDS)
+        return _BUSY_COMMIT_SECONDS if is_busy else _COMMIT_SECONDS
 
     def _look_around(self) -> None:
         if self.plan.strategies.upcoming and self.plan.strategies.runs_dry:
