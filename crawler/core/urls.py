@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import reduce
 from urllib.parse import quote
 
 from ada_url import join_url, normalize_url
@@ -24,18 +25,18 @@ _RESPELT = {"%": "%25"} | {f"%{ord(char):X}": char for char in string.ascii_lett
 _APPENDED_NUMBER = re.compile(r"&([\w.-]+)=\d+")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _VISITOR_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\((?:[A-Z]\([\w-]{20,}\))+\)(?=/)", re.IGNORECASE)
-_HEX_ID = r"(?:sid|s|sess|sessid|session|session_?id)=[0-9a-f]{32}"  # a talk's session may have one too
-_HEX_ID_IN_LINK = re.compile(rf"[?&]({_HEX_ID})(?=[&#]|$)", re.IGNORECASE)
+_POSSIBLE_ID = re.compile(  # a talk's session may have one too
+    r"[?&]((?:amp;)?(?:s|\w{0,20}(?:sid|sess\w{0,10}))=(?=[a-z]*\d)[0-9a-z]{20,64})(?=[&#]|$)", re.IGNORECASE
+)
 _NOISE_PARAMETER = re.compile(
-    rf"""(?:amp;)?(?:
+    r"""(?:amp;)?(?:
         (?: utm_\w+ | mtm_\w+ | pk_(?:campaign|kwd|source|medium|content|vid) | hsa_\w+ | __hs(?:tc|sc|fp) | _hsenc
           | _hsmi | fbclid | gclid | gclsrc | gad_source | dclid | [gw]braid | msclkid | yclid | twclid | ttclid
           | igshid | srsltid | mc_[ce]id | mkt_tok | _ga | _gl | fb_action_ids | fb_action_types
           | replytocom | doing_wp_cron
           | phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid | moodlesession
         )(?:=|$)
-      | {_HEX_ID}$
-      | refresh=[0-9a-f]{{13,}}$
+      | refresh=[0-9a-f]{13,}$
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -77,14 +78,17 @@ def without_visitor_marks(href: str) -> str:
     return (f"{path}?{query}" if query else path) + route_of(href)
 
 
-def presumed_visitor_id(href: str) -> str:
-    """The pair of a link's query that `normalize` removes although it might name a document, or nothing."""
-    return found[1] if (found := _HEX_ID_IN_LINK.search(href)) else ""
+def possible_visitor_ids(url: str) -> list[str]:
+    """The pairs of its query that may name either a visitor or a document. Only the site can tell."""
+    return _POSSIBLE_ID.findall(url) if "=" in url else []
 
 
-def with_pair(url: str, pair: str) -> str:
-    address, mark, route = url.partition("#")
-    return f"{address}{'&' if '?' in address else '?'}{pair}{mark}{route}"
+def without_pair(url: str, pair: str) -> str:
+    return normalize(url.replace(pair, "")) or url
+
+
+def without_possible_ids(url: str) -> str:
+    return reduce(without_pair, possible_visitor_ids(url), url)
 
 
 def route_of(href: str) -> str:

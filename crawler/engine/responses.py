@@ -15,6 +15,7 @@ from crawler.engine.recorder import Visit
 from crawler.engine.renderer import Renderer
 from crawler.engine.rule_changes import selector_counts
 from crawler.engine.stored_response import stored_response
+from crawler.engine.visitor_ids import VisitorIds, without_pairs
 from crawler.engine.worker import Worker
 from crawler.formats.errors import Unreadable
 from crawler.formats.fingerprints import html_content
@@ -38,10 +39,12 @@ class ResponseReader:
         self,
         worker: Worker,
         renderer: Renderer,
+        visitor_ids: VisitorIds,
         apply_rules: Callable[[TextResponse, dict[str, str]], dict[str, str]],
         filter_sitemap: Callable[[Sitemap], Sitemap],
     ) -> None:
         self._worker, self._renderer, self._apply_rules = worker, renderer, apply_rules
+        self._visitor_ids = visitor_ids
         self._list_reader = ListReader(worker.lists, filter_sitemap)
         self._recorder, self._backoff = worker.recorder, worker.backoff
 
@@ -81,7 +84,8 @@ class ResponseReader:
         elif status == 304 and (task.etag or task.last_modified):
             return await self._read_unmodified(job, response)
         elif location := location_of(response):
-            self._recorder.redirected(job, *location, temporary=status not in (301, 308))
+            target = await self._visitor_ids.target(location[0], task.url)
+            self._recorder.redirected(job, target, location[1], temporary=status not in (301, 308))
         elif status in GONE:
             self._recorder.gone(job, f"HTTP {status}")
         else:
@@ -130,9 +134,20 @@ class ResponseReader:
         steps, is_small = self._read_page(job, html), len(html.body) <= _LARGEST_IN_TURNS
         page = await self._worker.workbench.read_in_turns(job, steps) if is_small else at_once(steps)
         if rendering := self._renderer.consider(job, html, page, lambda other: at_once(self._read_page(job, other))):
-            read = await rendering
-            return self._page_item(job, *read) if read else None
-        return self._page_item(job, html, page)
+            if not (read := await rendering):
+                return None
+        else:
+            read = html, page
+        if "=" in "".join(read[1].links):
+            read = await self._without_visitor_ids(job, *read)
+        return self._page_item(job, *read)
+
+    async def _without_visitor_ids(self, job: Job, html: TextResponse, page: Page) -> tuple[TextResponse, Page]:
+        if ids := await self._visitor_ids.among(page.links, job.task.url):
+            html, texts = without_pairs(html, ids), page.links
+            page = at_once(self._read_page(job, html))
+            page.links |= {url: texts[url] for exceptions in ids.values() for url in exceptions}
+        return html, page
 
     def _read_page(self, job: Job, html: TextResponse) -> Steps[Page]:
         url, plan = job.task.url, self._worker.plan

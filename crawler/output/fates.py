@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from crawler.core.model import Role, State, public_id
+from crawler.core.urls import without_possible_ids
 from crawler.output.reasons import Wording, wording_of
 from crawler.output.terminal import Style, harmless, readable_url, styled
 from crawler.store import fates
@@ -74,8 +75,8 @@ def _unseen(db: Database, urls: list[str]) -> Record:
 
 
 def _near_misses(url: str) -> Iterator[str]:
-    """With and without HTTPS, `www.` and a last slash."""
-    rest = url.partition("://")[2].removeprefix("www.")
+    """With and without HTTPS, `www.` and a last slash, and without a visitor's id."""
+    rest = without_possible_ids(url).partition("://")[2].removeprefix("www.")
     for ending in (rest, rest[:-1] if rest.endswith("/") else f"{rest}/"):
         yield from (start + ending for start in ("https://", "https://www.", "http://", "http://www."))
 

@@ -33,6 +33,7 @@ from crawler.engine.responses import ResponseReader
 from crawler.engine.results import Results
 from crawler.engine.side_queue import SideQueue
 from crawler.engine.spider_rules import SpiderRules
+from crawler.engine.visitor_ids import VisitorIds
 from crawler.engine.worker import Worker
 from crawler.frontier.workbench import Job
 from crawler.linkextractors import PageLinkExtractor
@@ -105,7 +106,8 @@ class TextSpider(SitemapSpider):
         self.default_headers = DefaultHeaders(settings, plan.seeds)
         self.has_own_items = rules.have_callbacks
         renderer = Renderer(crawler, worker, self.browser)
-        self._reader = ResponseReader(worker, renderer, rules.links_to_follow, self._filter_sitemap)
+        visitor_ids = VisitorIds(plan, lambda request: crawler.engine.download_async(request))
+        self._reader = ResponseReader(worker, renderer, visitor_ids, rules.links_to_follow, self._filter_sitemap)
 
     async def start(self) -> AsyncIterator[Any]:
         """The start URLs are in the frontier already. They wait for what a subclass yields here."""

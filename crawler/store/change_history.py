@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crawler.core.errors import CannotRun, WrongUsage
 from crawler.core.model import DAY, public_id, url_id
-from crawler.core.urls import normalize
+from crawler.core.urls import normalize, without_possible_ids
 from crawler.store.database import Database
 from crawler.store.records import IN_LANGUAGE, LAST_CHECKED, Record, change_records, iso_time
 from crawler.store.since import ALWAYS, NOW, Moment, Since, Until
@@ -73,6 +73,8 @@ def documents_at(db: Database, written: str) -> list[int]:
         list(map(url_id, urls)),
         urls,
     )
+    if not documents and (plain := without_possible_ids(urls[-1])) != urls[-1]:  # as copied from a browser
+        return documents_at(db, plain)
     if not documents:
         raise CannotRun(f"no document was ever stored under {' or '.join(urls)}")
     return documents

@@ -31,7 +31,7 @@ thorough = settings(max_examples=500)
         ("/?b=2&a=1&b=&c", "/?b=2&a=1&b=&c"),
         ("/?utm_source=x&id=7&fbclid=y&UTM_Medium=z", "/?id=7"),
         ("/?replytocom=5#respond", "/"),
-        (f"/?PHPSESSID=x&sid={VISITOR}", "/"),
+        (f"/?PHPSESSID=x&sid={VISITOR}", f"/?sid={VISITOR}"),
         ("/?sid=12&s=exams&gclid_note=1", "/?sid=12&s=exams&gclid_note=1"),
         ("/a.jsp;jsessionid=AB12.node1?id=2", "/a.jsp?id=2"),
         ("/a/..;jsessionid=1", "/"),

@@ -11,7 +11,6 @@ from tests.e2e.harness import HOST, article, path_of, prose
 ARTICLES = [f"/wiki/{first}{second}" for first in "ABCDEF" for second in "aeiou"]
 HIDDEN = '<meta name="robots" content="noindex,nofollow">'
 PAGER_LENGTH = 5
-TALKS = [f"/talk?sid={digit * 32}" for digit in "1ab"]
 
 
 def wiki_article(path):
@@ -46,8 +45,6 @@ def crawls(shared_crawl):
     }
     outside = [web.url("cdn.test", "/form.pdf"), web.url("social.test", f"/share?u={quote(web.url(HOST), '')}")]
     inside = ["/notices?sort=date", "/plan.pdf", "/story", "/old-name", "/private", "/tour.mp4", "/dead", "/course"]
-    site["/talk"] = lambda visit: article(visit.path[-32:])
-    inside += TALKS
     site["/shy"] = article("Shy")
     site["/"] = article("Home", *ARTICLES, *inside, *outside, extra='<a href="/shy" rel="nofollow">Shy</a>')
     return shared_crawl(SERVER_CONCURRENCY=1), shared_crawl(SERVER_CONCURRENCY=1)
@@ -70,10 +67,6 @@ def test_a_pager_that_appends_to_its_query_gives_each_page_once(crawls):
     assert len({path for path in crawls[0].asked if path.startswith("/notices")}) == PAGER_LENGTH + 1
     titles = [record["title"] for path, record in crawls[0].pages.items() if path.startswith("/notices")]
     assert sorted(titles) == [f"Notices {number}" for number in range(1, PAGER_LENGTH + 1)]
-
-
-def test_documents_whose_ids_look_like_a_visitors_are_kept(crawls):
-    assert set(TALKS) <= set(crawls[0].pages)
 
 
 def test_a_file_on_a_storage_host_keeps_the_sites_url(crawls):

@@ -8,16 +8,7 @@ from typing import NamedTuple
 from turbohtml import Document, Element
 
 from crawler.core.model import Why
-from crawler.core.urls import (
-    MAX_URL_LENGTH,
-    PLAIN_PATH,
-    normalize,
-    origin_of,
-    presumed_visitor_id,
-    route_of,
-    with_pair,
-    without_visitor_marks,
-)
+from crawler.core.urls import MAX_URL_LENGTH, PLAIN_PATH, normalize, origin_of, route_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
 from crawler.formats.html.scripted import forwarding_targets, href_of, scripted_addresses
@@ -27,7 +18,6 @@ from crawler.text.characters import one_line
 MAX_LINKS = 100_000
 MAX_LINK_TEXT = 200
 
-_IDS_OF_DOCUMENTS = 3  # a second may be in a link that somebody pasted
 _CACHED_LENGTH = 400  # of a link and its base; with the cache's size, it bounds memory
 _BLANKS = "".join(map(chr, range(33)))
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
@@ -42,7 +32,6 @@ class Target(NamedTuple):
     written: str  # as in the page, less what differs between visits and between names of one site
     wanted: bool
     viewed_file: str | None
-    removed_id: str = ""  # the pair that was taken for a visitor's id
 
 
 class LinkResolver:
@@ -55,7 +44,6 @@ class LinkResolver:
         self._folder = self._base[: self._base.partition("?")[0].rindex("/") + 1]
         self._encoding, self._on_wordpress = encoding, on_wordpress
         self._known: dict[str, Target | None] = {}
-        self._removed_ids: dict[str, set[str]] = {}  # by URL
 
     def url_for(self, href: str | None) -> str | None:
         """For what only this page names, and the cache would hold in vain."""
@@ -75,18 +63,7 @@ class LinkResolver:
             base = self._base if not link or link[0] in "?#" or ":" in link else self._folder
         find = _cached_target if len(link) + len(base) <= _CACHED_LENGTH else _target
         target = self._known[href] = find(link, base, self._encoding, self._on_wordpress)
-        if target and target.removed_id:
-            self._removed_ids.setdefault(target.url, set()).add(target.removed_id)
         return target
-
-    def restore_ids(self) -> bool:
-        """A visitor has one id, so several for one URL name documents. Whether the links so far have any such."""
-        named = {url for url, ids in self._removed_ids.items() if len(ids) >= _IDS_OF_DOCUMENTS}
-        for href, target in self._known.items() if named else ():
-            if target and target.removed_id and target.url in named:
-                url, written = (with_pair(each, target.removed_id) for each in (target.url, target.written))
-                self._known[href] = target._replace(url=url, written=written)
-        return bool(named)
 
 
 class Links(NamedTuple):
@@ -97,8 +74,6 @@ class Links(NamedTuple):
 def read_links(document: Document, html: str, related: list[str], resolver: LinkResolver) -> Links:
     """`related` are the links that <link> tags give."""
     _add_written(links := Links({}, {}), document, resolver)
-    if resolver.restore_ids():
-        _add_written(links := Links({}, {}), document, resolver)
     followed = links.followed
     for element, href in islice(scripted_addresses(document, html), MAX_LINKS):
         if (target := resolver.resolve(href)) and target.url not in followed:
@@ -179,7 +154,7 @@ def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target |
     if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
         written = "/" + written[origin.end() :]
     wanted = not (on_wordpress and wordpress.is_machinery(url))
-    return Target(url, written, wanted, file_in_query(url) if "?" in url else None, presumed_visitor_id(href))
+    return Target(url, written, wanted, file_in_query(url) if "?" in url else None)
 
 
 _cached_target = lru_cache(maxsize=8192)(_target)

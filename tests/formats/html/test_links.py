@@ -143,18 +143,3 @@ def test_links_that_are_not_followed_have_a_reason() -> None:
 def test_a_route_is_a_link_and_an_anchor_is_not() -> None:
     page = read_page("<p><a href=#top>Up</a> <a href=#/guide>Guide</a>", URL)
     assert (list(page.links), page.text) == ([f"{URL}#/guide"], f"Up [Guide]({URL}#/guide)")
-
-
-@pytest.mark.parametrize("query", ["sid=", "year=2026&session="])
-def test_several_ids_for_one_url_name_documents(query: str) -> None:
-    talks = [f"/talk?{query}{digit * 32}" for digit in "1ab"]
-    page = read_page("".join(f'<p><a href="{escape(talk)}#top">Talk</a>' for talk in talks), URL)
-    assert list(page.links) == [SITE + talk for talk in talks]
-    assert page.written_links.split() == talks
-    assert all(f"({SITE}{talk})" in page.text for talk in talks)
-
-
-def test_a_visitors_id_is_removed_beside_one_that_was_pasted() -> None:
-    own, pasted = "1" * 32, "2" * 32
-    hrefs = [*(f"/topic?t={number}&amp;sid={own}" for number in range(3)), f"/topic?t=0&amp;sid={pasted}"]
-    assert paths("".join(f'<a href="{href}">Topic</a>' for href in hrefs)) == [f"/topic?t={n}" for n in range(3)]

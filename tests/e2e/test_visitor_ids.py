@@ -1,0 +1,84 @@
+"""An id in a query names a visitor or a document, and only the site can tell which."""
+
+import itertools
+import json
+from hashlib import md5
+
+import pytest
+
+from crawler.demo.replies import links, page, pdf, plain, redirect, sitemap
+from crawler.demo.server import NOT_FOUND
+from tests.e2e.harness import HOST, article, prose
+
+
+def id_of(name):
+    return md5(str(name).encode()).hexdigest()
+
+
+TALKS = {f"/talk?sid={id_of(name)}": name for name in ("Latest", "Linked", "Mapped", "Redirected")}
+LATEST, LINKED, MAPPED, REDIRECTED = TALKS
+PAPER = f"/get?session={id_of('paper')}"
+TOPICS = [f"/forum/topic.php?t={number}" for number in range(12)]
+THREADS = [f"/board/{name}/" for name in ("alpha", "beta", "gamma", "delta", "omega")]
+
+
+@pytest.fixture(scope="module")
+def crawls(shared_crawl):
+    web, visitors = shared_crawl.web, itertools.count()
+
+    def forum(visit):
+        """Each visitor gets an id, and the page shows a figure that moves."""
+        path, visitor = visit.path.partition("&")[0].partition("?sid")[0], next(visitors)
+        menu = links([f"/forum/{name}.php?sid={id_of(visitor)}" for name in ("index", "login")])
+        topics = links({f"{topic}&sid={id_of(visitor)}": f"Topic {topic[19:]}" for topic in TOPICS})
+        return page(path, prose(path) + (topics if "index" in path else f"<p>{visitor} visits</p>"), menu=menu)
+
+    def board(visit):
+        """It knows a visitor by the address, so the id stays for a while."""
+        threads = {f"{thread}?s={id_of(session)}": thread for thread in THREADS}
+        return page(path := visit.path.partition("?")[0], prose(path) + links(threads))
+
+    site = web.add_site(HOST, routes={path: article(name) for path, name in TALKS.items()})
+    site |= dict.fromkeys(["/forum/index.php", "/forum/topic.php"], forum) | dict.fromkeys(THREADS, board)
+    site |= {
+        "/": article("Home", LATEST, "/old", "/enter", "/archive", THREADS[0]),
+        "/robots.txt": plain("User-agent: *\nDisallow: /forum/login"),
+        "/sitemap.xml": sitemap([web.url(HOST, MAPPED)]),
+        "/talk": site[LATEST],
+        "/archive": article("Archive", LINKED, PAPER),
+        "/old": redirect(REDIRECTED),
+        "/enter": lambda visit: redirect(f"/forum/index.php?sid={id_of(next(visitors))}", 302),
+        "/get": NOT_FOUND,
+        PAPER: pdf("A paper"),
+    }
+    results = []
+    for session in ("first", "second"):  # noqa: B007
+        results.append(shared_crawl(SERVER_CONCURRENCY=1))
+    return results
+
+
+def test_a_documents_id_stays_wherever_it_is_found(crawls):
+    assert {LINKED, MAPPED, REDIRECTED} <= crawls[0].pages.keys() and PAPER in crawls[0].pdfs
+    assert "Latest" in [record["title"] for record in crawls[0].pages.values()]
+    assert f"{LINKED})" in crawls[0].pages["/archive"]["text"]
+
+
+def test_a_visitors_id_is_in_no_record(crawls):
+    records = {path: each for path, each in crawls[1].pages.items() if path.startswith(("/forum", "/board"))}
+    assert records.keys() == {"/forum/index.php", *TOPICS, *THREADS}
+    assert not any(mark in json.dumps(records) for mark in ("sid=", "?s="))
+
+
+def test_only_a_few_links_are_tried(crawls):
+    assert (
+        sum(path.startswith(("/forum", "/board")) and ("sid=" in path or "?s=" in path) for path in crawls[0].asked) < 9
+    )
+
+
+def test_new_visitors_ids_are_no_change(crawls):
+    assert crawls[1].changes == {}
+
+
+@pytest.mark.parametrize(("path", "title"), [(MAPPED, "Mapped"), (f"{THREADS[1]}?s={id_of(0)}", THREADS[1])])
+def test_commands_find_a_document_by_its_url(crawls, shared_crawl, path, title):
+    assert title in shared_crawl.command("show", shared_crawl.web.url(HOST, path)).out
