@@ -42,6 +42,13 @@ class Asking(TextSpider):
 
     def lost(self, failure):
         yield {"lost": failure.value.response.status}
+
+
+class Early(Asking):
+    name = "early"
+
+    def parse(self, response):
+        yield response.follow("lost", self.note, errback=self.lost)
 """
 DELAY = 0.1
 
@@ -95,3 +102,14 @@ def test_only_the_same_question_is_asked_once(result):
 
 def test_the_crawl_delay_holds_between_both_sides(result):
     assert min(later.time - first.time for first, later in pairwise(result[0].visits[1:])) > 0.9 * DELAY
+
+
+def test_a_page_that_waited_in_vain_for_the_spiders_download_keeps_the_crawl_delay(crawl, site, tmp_path):
+    """The page's turn comes and passes while the spider's request is on the wire, and a 404 is not shared."""
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "asking.py").write_text(CODE)
+    site["/robots.txt"], site["/"] = plain(f"User-agent: *\nCrawl-delay: {DELAY}"), article("Home", "/lost")
+    site["/lost"] = Reply(status=404, delay=5 * DELAY)
+    result = crawl(spider="early", SPIDER_DIR=tmp_path / "own")
+    first, second = (visit.time for visit in result.visits if visit.path == "/lost")
+    assert second - first > 5.9 * DELAY
