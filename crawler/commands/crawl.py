@@ -54,6 +54,7 @@ class Command(crawl.Command):
         self._run_crawler(loader.load(args[0]), opts)
 
     def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
+        from crawler.engine.own_start import let_start_await
         from crawler.spiders.base import TextSpider
 
         settings = self.settings
@@ -64,6 +65,8 @@ class Command(crawl.Command):
             settings.set("TWISTED_REACTOR_ENABLED", False, priority="command")
         self.crawler_process = AsyncCrawlerProcess(settings)
         crawler = self._create_crawler(spidercls)
+        if issubclass(spidercls, TextSpider):
+            let_start_await(crawler, lambda spider: spider.is_scoped_by_start)
         run = self.crawler_process.crawl(crawler, **opts.spargs)
         assert isinstance(run, asyncio.Task)
         gc.freeze()  # collections would otherwise walk all that was imported, again and again

@@ -122,6 +122,12 @@ class TextSpider(SitemapSpider):
     def tells_pages_apart(self) -> bool:
         return self._rules.tell_pages_apart
 
+    @property
+    def is_scoped_by_start(self) -> bool:
+        """Whether nothing but its own `start` names the sites."""
+        is_given = self.start_urls or self.sitemap_urls or self._arguments.keys() & {"url", "seeds", "sites"}
+        return not is_given and type(self).start is not TextSpider.start
+
     def request_for(self, job: Job) -> Request:
         meta: dict[str, Any] = {"job": job, "verbatim_url": True, "depth": job.task.depth}
         callback: Any = self._read
@@ -161,8 +167,7 @@ class TextSpider(SitemapSpider):
 
     def _make_plan(self) -> Plan:
         start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]
-        is_given = start_urls or self._arguments.keys() & {"url", "seeds", "sites"}
-        if not is_given and type(self).start is not TextSpider.start:
+        if self.is_scoped_by_start:
             start_urls = urls_of_start(self, self.takes_as_page)
         scope = self.domains.applied_to(self.scope)
         follows = self._rules.could_follow if self._rules.deny_any else None

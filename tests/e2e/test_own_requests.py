@@ -71,6 +71,7 @@ class Rootless(TextSpider):
 
     async def start(self):
         print("starting")
+        self.crawler.stats.inc_value("starts")
         yield scrapy.Request(START + "post-0")
 
     def parse(self, response):
@@ -84,7 +85,21 @@ class Waiting(TextSpider):
     name = "waiting"
 
     async def start(self):
-        await asyncio.sleep(0)
+        self.loop = asyncio.get_running_loop()
+        for path in ("post-0", "post-1"):
+            await asyncio.sleep(0.01)
+            print("yielding", path)
+            yield scrapy.Request(START + path)
+
+    def closed(self, reason):
+        print("same loop" if self.loop is asyncio.get_running_loop() else "another loop")
+
+
+class Stuck(TextSpider):
+    name = "stuck"
+
+    async def start(self):
+        await self.crawler.signals.wait_for(signals.scheduler_empty)
         yield scrapy.Request(START)
 
 
@@ -308,9 +323,19 @@ def test_a_start_method_is_enough_and_callbacks_cost_no_download_and_no_document
     assert result.err.count("set its item_classes") == 1
 
 
-def test_a_start_method_that_awaits_is_told_to_name_start_urls(crawl, site, tmp_path):
+def test_a_start_method_may_await_before_it_yields(crawl, site, tmp_path):
     install(crawl, tmp_path / "own")
-    assert "waiting needs start_urls" in crawl(spider="waiting", url=None, status=2).last_line
+    site["/post-0"], site["/post-1"] = article("Post 0"), article("Post 1")
+    result = crawl(spider="waiting", url=None)
+    assert set(result.pages) == {"/post-0", "/post-1"}
+    assert result.out == "yielding post-0\nyielding post-1\nsame loop\n"
+
+
+def test_a_start_method_that_awaits_the_engine_is_told_to_name_start_urls(crawl, site, tmp_path):
+    install(crawl, tmp_path / "own")
+    result = crawl(spider="stuck", url=None, status=2, DOWNLOAD_TIMEOUT=0.1)
+    assert "stuck needs start_urls" in result.last_line
+    assert "Traceback" not in result.err
 
 
 def test_a_stock_spider_is_polite_and_follows_redirects(crawl, site, web, tmp_path):
