@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, pairwise
 from operator import itemgetter
 
 from crawler.search.catalogue import NUMBER_MASK, SHIFT, Catalogue
@@ -18,7 +18,7 @@ from crawler.search.scoring import rarity
 from crawler.search.terms import stem, term
 from crawler.store import search_index as index
 from crawler.store.database import Database, chunks
-from crawler.store.search_index import TermRow
+from crawler.store.search_index import POSITIONS, Occurrences, TermRow
 
 _NAMING_BUDGET = 40_000  # occurrences
 _ADDING_BUDGET = 1_500_000
@@ -53,7 +53,7 @@ class Candidates:
         self._words.sort(key=lambda word: (-word.weight, word.size))
 
     def best(self, limit: int) -> Iterator[list[tuple[int, float]]]:
-        """Candidates with rough scores, the best first. For phrases, more lists follow: all with their words."""
+        """Candidates with rough scores, the best first. For phrases, more lists follow: all that may have them."""
         scores: dict[int, float] = {}
         rest, spent, most = self._words, 0, max(limit, _MOST_ADDED_TO)
         while rest and (len(scores) < limit or spent + rest[0].size <= _NAMING_BUDGET):
@@ -63,8 +63,8 @@ class Candidates:
         if not self._query.phrases:
             yield self._ranked(scores, rest)
             return
-        yield self._ranked({each: scores[each] for each in self._with_phrase_words(among=scores)}, rest)
-        for some in chunks((each for each in self._with_phrase_words() if each not in scores), 10 * most):
+        yield self._ranked({each: scores[each] for each in self._with_phrases(among=scores)}, rest)
+        for some in chunks((each for each in self._with_phrases() if each not in scores), most):
             yield self._ranked(dict.fromkeys(some, 0.0), self._words)
 
     def _ranked(self, scores: dict[int, float], words: list[_Word]) -> list[tuple[int, float]]:
@@ -103,7 +103,7 @@ class Candidates:
         lists = defaultdict(list)
         found = self._catalogue.occurrences(self._db, rows)
         for row in dict.fromkeys(rows):
-            lists[row.segment].append(found[row])
+            lists[row.segment].append(found[row].numbers)
         return lists
 
     def _name(self, word: _Word, scores: dict[int, float], limit: int) -> None:
@@ -123,19 +123,46 @@ class Candidates:
             for number, count in _counts(lists, numbers_in[id]).items():
                 scores[base + number] += weight * count / (count + damping[lengths[number]])
 
-    def _with_phrase_words(self, among: Collection[int] | None = None) -> Iterator[int]:
-        """The latest segment first."""
-        words, numbers_in = set(chain.from_iterable(self._query.phrases)), _numbers_by_segment(among or ())
+    def _with_phrases(self, among: Collection[int] | None = None) -> Iterator[int]:
+        """Those in which the stems of each phrase follow each other. The latest segment first."""
+        numbers_in = _numbers_by_segment(among or ())
         for id, segment in reversed(self._catalogue.segments.items()):
             for language in segment.languages:
-                terms = {term(stem(word, language), language) for word in words}
+                phrases = [[term(stem(word, language), language) for word in words] for words in self._query.phrases]
+                terms = set(chain.from_iterable(phrases))
                 rows = [row for each in terms for row in self._rows[each] if row.segment == id]
                 if len(rows) == len(terms):
-                    lists = sorted(self._by_segment(rows)[id], key=len)
-                    numbers = numbers_in.get(id, []) if among is not None else list(dict.fromkeys(lists.pop(0)))
-                    for found in lists:
-                        numbers = _among(found, numbers)
+                    found = {row.term: each for row, each in self._catalogue.occurrences(self._db, rows).items()}
+                    numbers = _in_sequence(phrases, found, None if among is None else numbers_in.get(id, []))
                     yield from ((id << SHIFT) + number for number in numbers if segment.lengths[number])
+
+
+def _in_sequence(phrases: list[list[str]], found: dict[str, Occurrences], numbers: list[int] | None) -> Iterator[int]:
+    """Of these passages, or of all."""
+    lists = sorted((each.numbers for each in found.values()), key=len)
+    if numbers is None:
+        numbers = list(dict.fromkeys(lists.pop(0)))
+    for each in lists:
+        numbers = _among(each, numbers)
+    passing = iter(numbers)
+    for one, other in chain.from_iterable(map(pairwise, phrases)):
+        passing = _where_follows(found[one], found[other], passing)
+    return passing
+
+
+def _where_follows(one: Occurrences, other: Occurrences, numbers: Iterator[int]) -> Iterator[int]:
+    """In the next token of the passage, or in the same, as in "e-mail"."""
+    for number in numbers:
+        after = _positions(other, number)
+        for position in _positions(one, number):
+            if (position + 1) % POSITIONS in after or position in after:
+                yield number
+                break
+
+
+def _positions(found: Occurrences, number: int) -> bytearray:
+    numbers, positions = found
+    return positions[bisect_left(numbers, number) : bisect_right(numbers, number)]
 
 
 def _numbers_by_segment(candidates: Collection[int]) -> dict[int, list[int]]:

@@ -1,6 +1,5 @@
 """What of the index stays in memory from one question to the next."""
 
-from array import array
 from collections import Counter, OrderedDict
 from collections.abc import Collection
 from itertools import chain
@@ -9,11 +8,11 @@ from threading import Lock
 from crawler.search.scoring import damping
 from crawler.store import search_index as index
 from crawler.store.database import Database
-from crawler.store.search_index import Segment, TermRow
+from crawler.store.search_index import Occurrences, Segment, TermRow
 
 SHIFT = 32  # a candidate is its segment and its number there, in one integer
 NUMBER_MASK = 2**SHIFT - 1
-_MOST_KEPT = 12_000_000  # occurrences, of four bytes each
+_MOST_KEPT = 10_000_000  # occurrences, of five bytes each
 _WORTH_KEEPING = 200
 
 
@@ -28,7 +27,7 @@ class Catalogue:
         # A passage that is struck out has the length 0, and scores nothing.
         lengths = set(chain.from_iterable(segment.lengths for segment in segments))
         self.damping = {length: damping(length, self.mean_length) for length in lengths if length}
-        self._kept: OrderedDict[TermRow, array[int]] = OrderedDict()
+        self._kept: OrderedDict[TermRow, Occurrences] = OrderedDict()
         self._size, self._lock = 0, Lock()
 
     def locate(self, candidate: int) -> tuple[int, int, int]:
@@ -36,7 +35,7 @@ class Catalogue:
         segment, number = candidate >> SHIFT, candidate & NUMBER_MASK
         return self.segments[segment].documents[number], segment, number
 
-    def occurrences(self, db: Database, rows: Collection[TermRow]) -> "dict[TermRow, array[int]]":
+    def occurrences(self, db: Database, rows: Collection[TermRow]) -> dict[TermRow, Occurrences]:
         with self._lock:
             found = {row: self._kept[row] for row in rows if row in self._kept}
         if missing := [row for row in rows if row not in found]:

@@ -7,13 +7,12 @@ from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
-from itertools import repeat
 from operator import call
 
 from crawler.search.terms import spellings_in, stem, stem_language, term
 from crawler.store import search_index as index
 from crawler.store.database import Database, chunks
-from crawler.store.search_index import NUMBER, Entry, Passage, Segment
+from crawler.store.search_index import NUMBER, Entry, Occurrences, Passage, Segment, packed_occurrences
 from crawler.store.search_sources import Source, load_sources, revised_documents, store_stamp
 from crawler.text.chunks import DEFAULT_SIZE, split_document
 from crawler.text.markup import plain_text
@@ -81,17 +80,20 @@ def _make_room(db: Database, stale: list[int], arriving: int) -> list[int]:
     return freed
 
 
-class _Notes(dict[str, Callable[[int], None]]):
-    """Maps a token to the call that notes a passage's number under its terms, so that the loop over tokens is in C."""
+class _Notes(dict[str, Callable[[int], None] | None]):
+    """Maps a token to the call that notes an occurrence under its terms, so that the loop over tokens is in C.
+
+    A token without a word has none, and takes no position.
+    """
 
     def __init__(self, language: str, occurrences: "defaultdict[str, array[int]]") -> None:
         self._language, self._occurrences = language, occurrences
 
-    def __missing__(self, token: str) -> Callable[[int], None]:
+    def __missing__(self, token: str) -> Callable[[int], None] | None:
         language = self._language
         lists = [self._occurrences[term(stem(word, language), language)] for word in spellings_in(token)]
-        note = self[token] = lists[0].append if len(lists) == 1 else partial(_append_to_all, lists)
-        return note
+        self[token] = lists[0].append if len(lists) == 1 else partial(_append_to_all, lists) if lists else None
+        return self[token]
 
 
 def _append_to_all(lists: "list[array[int]]", number: int) -> None:
@@ -125,7 +127,7 @@ class _SegmentBuilder:
         # A scan has no text, and is found by its title.
         for number, (key, headings, page, text) in enumerate(chunks or [("", (), None, "")], first):
             tokens = " ".join((source.title, *headings, plain_text(text))).split()
-            deque(map(call, map(note, tokens), repeat(number)), maxlen=0)
+            deque(map(call, filter(None, map(note, tokens)), packed_occurrences(number)), maxlen=0)
             segment.documents.append(source.id)
             segment.lengths.append(len(tokens) or 1)
             self.words += len(tokens)
@@ -138,9 +140,9 @@ class _SegmentBuilder:
     def write(self, db: Database) -> bool:
         """False if another search has meanwhile indexed some of the documents, which are then left to it."""
         terms = [
-            (term, len(set(numbers)), len(numbers), numbers.tobytes())
-            for term, numbers in sorted(self._occurrences.items())
-            if numbers
+            (term, len(set(Occurrences.unpack(packed).numbers)), len(packed), packed.tobytes())
+            for term, packed in sorted(self._occurrences.items())
+            if packed
         ]
 
         def add() -> bool:

@@ -1,12 +1,14 @@
 """The tables of the search index. They are derived, and no part of the store's format.
 
-The index is a few segments, each written once and whole. A segment numbers its passages, and lists for each term the
-numbers of its occurrences. When a document is revised, its passages are struck out, and it enters a new segment.
+The index is a few segments, each written once and whole. A segment numbers its passages, and lists for each term its
+occurrences. When a document is revised, its passages are struck out, and it enters a new segment.
 """
 
+import sys
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import NamedTuple
 
 import orjson
@@ -21,8 +23,10 @@ _TABLES = {
     "search_entries": """document BIGINT PRIMARY KEY, content BIGINT NOT NULL, title TEXT NOT NULL,
         segment INTEGER NOT NULL, first INTEGER NOT NULL, passages TEXT NOT NULL""",
 }
-_VERSION = 3  # raise it when terms or passages are made differently, and every index is built again
+_VERSION = 4  # raise it when terms or passages are made differently, and every index is built again
 NUMBER = "I"  # the type code of a passage's number
+POSITIONS = 256  # a stored occurrence has its position in the highest byte of that number, so positions wrap around
+_POSITION_BYTES = slice(3 if sys.byteorder == "little" else 0, None, 4)
 
 
 @dataclass(slots=True)
@@ -58,6 +62,23 @@ class TermRow(NamedTuple):
     term: str
     passages: int
     size: int  # occurrences
+
+
+class Occurrences(NamedTuple):
+    numbers: "array[int]"  # of passages in rising order, each as often as the term stands there
+    positions: bytearray  # for each of them, which token of the passage it is
+
+    @classmethod
+    def unpack(cls, stored: "bytes | array[int]") -> "Occurrences":
+        numbers = bytearray(stored)
+        positions = numbers[_POSITION_BYTES]
+        numbers[_POSITION_BYTES] = bytes(len(positions))
+        return cls(array(NUMBER, numbers), positions)
+
+
+def packed_occurrences(passage: int) -> Iterator[int]:
+    """As they are stored, for one token of the passage after the other."""
+    return cycle(range(passage, 2**32, 2**32 // POSITIONS))
 
 
 def is_begun(db: Database) -> bool:
@@ -163,7 +184,7 @@ def terms_beginning(db: Database, segments: list[int], beginning: str) -> list[T
     return list(map(TermRow._make, db.rows(query, segments, beginning, beginning + "\U0010ffff")))
 
 
-def occurrences(db: Database, segments: list[int], terms: list[str]) -> dict[tuple[int, str], "array[int]"]:
-    """By segment and term: passage numbers in rising order, each as often as the term stands there."""
+def occurrences(db: Database, segments: list[int], terms: list[str]) -> dict[tuple[int, str], Occurrences]:
+    """By segment and term."""
     query = "SELECT segment, term, occurrences FROM search_words WHERE segment {in} AND term {in}"
-    return {(segment, term): array(NUMBER, blob) for segment, term, blob in db.blob_rows(query, segments, terms)}
+    return {(segment, term): Occurrences.unpack(blob) for segment, term, blob in db.blob_rows(query, segments, terms)}

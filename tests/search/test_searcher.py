@@ -4,6 +4,7 @@ import pytest
 
 from crawler import WrongUsage
 from crawler.search import candidates, catalogue, indexing
+from crawler.search.query import Query
 from crawler.store import search_index
 
 SITE = "https://a.test/"
@@ -79,6 +80,24 @@ def test_a_phrase_is_found_among_many_passages_with_its_words(corpus, store, mon
         assert found(corpus, f'"study guide" n{number}', limit=1) == [str(number)]
     assert found(corpus, '"study to guide"') == ["rare"]
     assert len(set(found(corpus, '"study guide"', limit=500))) == 400
+
+
+def test_only_passages_whose_words_follow_each_other_are_read_for_a_phrase(corpus, store, monkeypatch):
+    written = {
+        "sign": "the study — guide",
+        "hyphen": "a study-guide",
+        "cell": "| study | guide |",
+        "wrapped": "a " * 255 + "study guide",
+        "stems": "studies guides",
+        "apart": "study the guide",
+        "reversed": "guide study",
+    }
+    for name, text in written.items():
+        store.add(SITE + name, "", text, language="en")
+    read, has_phrases = [], Query.has_phrases
+    monkeypatch.setattr(Query, "has_phrases", lambda query, text: read.append(text) or has_phrases(query, text))
+    assert set(found(corpus, '"study guide"')) == {"sign", "hyphen", "cell", "wrapped"}
+    assert len(read) == 5
 
 
 def test_a_hit_is_a_chunk_with_its_heading_or_page(corpus, store):
