@@ -1,5 +1,6 @@
 """Crawls, their counters and their strategy switches."""
 
+from collections import Counter
 from dataclasses import astuple
 
 from crawler.core.model import Crawl, Outcome, Revisit, Role, State
@@ -49,6 +50,14 @@ def add_counts(db: Database, crawl: int, counts: dict[str, int]) -> None:
     )
 
 
+def counters(db: Database, crawl: int) -> Counter[str]:
+    return Counter(dict(db.rows("SELECT name, value FROM counters WHERE crawl = ?", crawl)))
+
+
+def change_counts(db: Database, crawl: int) -> Counter[str]:
+    return Counter(dict(db.rows("SELECT change, count(*) FROM changes WHERE crawl = ? GROUP BY change", crawl)))
+
+
 def counter_names(db: Database, crawl: int | None = None) -> set[str]:
     """Of one crawl, or of all."""
     return set(db.column("SELECT DISTINCT name FROM counters WHERE crawl = coalesce(?, crawl)", crawl))
@@ -62,7 +71,7 @@ def switch_strategy(db: Database, crawl: int, old: str, new: str, recent_yield: 
     """False if another worker was first."""
     if not db.execute("UPDATE crawls SET strategy = ? WHERE id = ? AND strategy = ?", new, crawl, old):
         return False
-    requests = db.value("SELECT value FROM counters WHERE crawl = ? AND name = 'requests'", crawl) or 0
+    requests = counters(db, crawl)["requests"]
     db.execute("INSERT INTO switches VALUES (?, {now}, ?, ?, ?, ?, ?)", crawl, requests, old, new, recent_yield, reason)
     return True
 

@@ -2,9 +2,11 @@
 
 Queries are written once, with `?` for parameters and these words where dialects differ:
 `{in}` tests against a list parameter, `{triples}` is a table (a, b, c) made of a list of three ids each,
-`{now}` is the database's clock, `{skip_locked}` ends a
-SELECT that claims rows, `{join}` is the aggregate that joins text, `{differs}` is `<>` for values that
-may be NULL, and `{blob}` and `{bytewise}` are a column type and a collation.
+`{now}` is the database's clock, `{skip_locked}` ends a SELECT that claims rows, `{join}` is the aggregate that joins
+text, `{differs}` is `<>` for values that may be NULL, and `{blob}` and `{bytewise}` are a column type and a collation.
+
+Two idioms steer the planners: `column + 0` keeps an index from being used, and a redundant `state > 1` lets SQLite use
+the partial index `urls_set_aside`.
 """
 
 from abc import ABC, abstractmethod

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crawler.core.errors import CannotRun
 from crawler.core.model import Change, Kind, Role, State
 from crawler.formats.titles import file_title
-from crawler.store import leases, referrers, search_index
+from crawler.store import crawls, leases, referrers, search_index
 from crawler.store.change_history import last_ended_crawl
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import unpack_targets
@@ -17,6 +17,11 @@ from crawler.store.versions import erase_texts
 
 # The tables that have rows for a URL, each with the column of its id.
 URL_TABLES = {"urls": "id", "links": "source", "referrers": "target", "renderings": "url", "rule_links": "url"}
+_ONLY_A_LINK = f"""role = {Role.PAGE} AND state <> {State.DONE} AND depth > 0 AND document IS NULL AND content IS NULL
+    AND listed IS NULL AND in_library IS NULL"""
+_TEXTS = """SELECT id AS document, content FROM documents UNION ALL SELECT id, reading FROM documents
+    UNION ALL SELECT document, old_content FROM changes UNION ALL SELECT document, new_content FROM changes"""
+_IS_REPLACED = "EXISTS (SELECT 1 FROM changes n WHERE n.document = ch.document AND n.crawl > ch.crawl AND n.crawl <= ?)"
 
 
 @dataclass(slots=True)
@@ -116,13 +121,6 @@ def _links_around(db: Database, urls: set[int]) -> tuple[list[int], set[int], se
     return linking, named_here, named_elsewhere
 
 
-_ONLY_A_LINK = f"""role = {Role.PAGE} AND state <> {State.DONE} AND depth > 0 AND document IS NULL AND content IS NULL
-    AND listed IS NULL AND in_library IS NULL"""
-
-_TEXTS = """SELECT id AS document, content FROM documents UNION ALL SELECT id, reading FROM documents
-    UNION ALL SELECT document, old_content FROM changes UNION ALL SELECT document, new_content FROM changes"""
-
-
 def erase(db: Database, erasure: Erasure) -> None:
     """Only each document's id stays, so that `--since` can tell others to erase it too."""
     ids, urls, crawl = list(erasure.documents), list(erasure.urls.values()), last_ended_crawl(db) + 1
@@ -147,8 +145,7 @@ def erase(db: Database, erasure: Erasure) -> None:
 
 def _erase_notes(db: Database, urls: Collection[str]) -> None:
     """The summary's notes may name a URL."""
-    names = db.column("SELECT DISTINCT name FROM counters")
-    naming = [name for name in names if any(word.strip("():;,") in urls for word in name.split())]
+    naming = [name for name in crawls.counter_names(db) if any(word.strip("():;,") in urls for word in name.split())]
     db.execute("DELETE FROM counters WHERE name {in}", naming)
 
 
@@ -172,9 +169,6 @@ def plan_pruning(db: Database, before: Since) -> Pruning:
     )
     diffs = db.value("SELECT count(diff) FROM changes WHERE crawl <= ?", horizon)
     return Pruning(horizon, set(needless), diffs)
-
-
-_IS_REPLACED = "EXISTS (SELECT 1 FROM changes n WHERE n.document = ch.document AND n.crawl > ch.crawl AND n.crawl <= ?)"
 
 
 def prune(db: Database, pruning: Pruning) -> None:

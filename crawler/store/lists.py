@@ -7,12 +7,12 @@ from typing import NamedTuple
 from crawler.core.model import DAY, Crawl, Omission, Role, State
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import link_targets, queue, queue_ids
+from crawler.store.revisits import ANSWERED
 
 HOLD_SECONDS = 30 * DAY  # for so long, a list that fails still lists what it did
 REDIRECT = "redirect"  # the reason of a list whose one link is where it leads
 _NOT_THERE = ("HTTP 401", "HTTP 404", "HTTP 410")
 _NO_LIST = ("HTTP 404", "HTTP 410", "not a sitemap", REDIRECT)  # what a wrong guess gets
-_ANSWERED = f"state IN ({State.DONE}, {State.MIRRORED}, {State.PARKED})"
 _MOST_REDIRECTS = 10
 
 
@@ -76,7 +76,7 @@ def _queue_unlisted(db: Database, crawl: Crawl, column: str, held: set[int], wai
     )
     number = 0
     for ids in chunks(id for id, is_news in missed if id not in held or (is_news and id not in waiting)):
-        number += queue(db, crawl.id, f"id {{in}} AND crawl < ? AND {_ANSWERED}", ids, crawl.id)
+        number += queue(db, crawl.id, f"id {{in}} AND crawl < ? AND {ANSWERED}", ids, crawl.id)
         db.execute("UPDATE urls SET announced = ? WHERE id {in}", crawl.id, ids)
     for ids in chunks(id for id, _ in missed if id not in held):
         db.execute(f"UPDATE urls SET {column} = NULL WHERE id {{in}}", ids)

@@ -2,7 +2,7 @@
 
 from crawler.core.errors import CannotRun
 from crawler.core.model import Crawl, Kind
-from crawler.store.crawls import latest_crawls
+from crawler.store.crawls import change_counts, counters, latest_crawls
 from crawler.store.database import Database
 from crawler.store.leases import LIVE
 from crawler.store.records import Record, iso_time
@@ -37,10 +37,7 @@ def status_record(db: Database, crawl_limit: int = 5) -> Record:
 
 
 def _crawl_record(db: Database, crawl: Crawl, *, running: bool) -> Record:
-    counters: dict[str, int] = dict(db.rows("SELECT name, value FROM counters WHERE crawl = ?", crawl.id))
-    changes: dict[str, int] = dict(
-        db.rows("SELECT change, count(*) FROM changes WHERE crawl = ? GROUP BY change", crawl.id)
-    )
+    counts, changes = counters(db, crawl.id), change_counts(db, crawl.id)
     return {
         "crawl": crawl.id,
         "state": crawl.outcome or ("running" if running else "interrupted"),
@@ -49,9 +46,9 @@ def _crawl_record(db: Database, crawl: Crawl, *, running: bool) -> Record:
         "strategy": crawl.strategy,
         "started": iso_time(crawl.started),
         "ended": iso_time(crawl.ended),
-        "requests": counters.get("requests", 0),
-        "requests_saved": counters.get("saved", 0),
-        **{change: changes.get(change, 0) for change in ("new", "changed", "gone")},
+        "requests": counts["requests"],
+        "requests_saved": counts["saved"],
+        **{change: changes[change] for change in ("new", "changed", "gone")},
     }
 
 

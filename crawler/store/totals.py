@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from crawler.core.model import Crawl, State
+from crawler.store.crawls import change_counts, counters
 from crawler.store.database import Database
 from crawler.store.fates import files_out_of_scope, skipped_by_cause
+from crawler.store.frontier import count_queued
 from crawler.store.mirrors import PRESUMED
 from crawler.store.records import FAILING
 
@@ -28,22 +30,19 @@ class Totals:
 
 
 def read_totals(db: Database, crawl: Crawl) -> Totals:
-    def counted(sql: str, *parameters: object) -> Counter[str]:
-        return Counter(dict(db.rows(sql, *parameters)))
-
     failures = Counter[str]()
     parked = db.value(f"SELECT count(*) FROM urls WHERE state > 1 AND state = {State.PARKED}")
     for reason, number in db.rows(f"SELECT reason, count(*) FROM urls WHERE {FAILING} GROUP BY reason"):
         failures[reason.partition(": ")[0]] += number
     return Totals(
-        documents=counted("SELECT kind, count(*) FROM documents WHERE live = 1 GROUP BY kind"),
+        documents=Counter(dict(db.rows("SELECT kind, count(*) FROM documents WHERE live = 1 GROUP BY kind"))),
         scans=db.value(
             """SELECT count(*) FROM documents d JOIN contents c ON c.id = d.content
                WHERE d.live = 1 AND d.kind = 'pdf' AND c.text_layer = 0"""
         ),
-        changes=counted("SELECT change, count(*) FROM changes WHERE crawl = ? GROUP BY change", crawl.id),
-        counters=counted("SELECT name, value FROM counters WHERE crawl = ?", crawl.id),
-        queued=parked + db.value("SELECT count(*) FROM urls WHERE state = 0"),
+        changes=change_counts(db, crawl.id),
+        counters=counters(db, crawl.id),
+        queued=parked + count_queued(db),
         skipped=Counter({cause: skipped.count for cause, skipped in skipped_by_cause(db).items()}),
         files_elsewhere=files_out_of_scope(db),
         presumed=db.value(f"SELECT count(*) FROM urls WHERE state > 1 AND state = {State.MIRRORED} AND {PRESUMED}"),

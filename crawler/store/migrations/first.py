@@ -62,14 +62,14 @@ CREATE TABLE sections (
 CREATE TABLE urls (
     id BIGINT PRIMARY KEY, origin BIGINT NOT NULL, role INTEGER NOT NULL, state INTEGER NOT NULL,
     rank BIGINT NOT NULL, depth INTEGER NOT NULL, hops INTEGER NOT NULL,
-    suspect BIGINT,                       -- set if only pages with nothing new lead here, see core/traps.py
+    suspect BIGINT,                       -- set if only pages with nothing new lead here, see frontier/traps.py
     vouched INTEGER NOT NULL,             -- linked from a page in the wanted language
     crawl INTEGER NOT NULL DEFAULT 0,     -- the last one that dealt with it
     dirty INTEGER NOT NULL DEFAULT 0,     -- its answer has not been applied to the documents yet
     document BIGINT, content BIGINT, fingerprint BIGINT, shape BIGINT,
     target BIGINT,                        -- the URL that it redirects to or mirrors
     canonical INTEGER NOT NULL DEFAULT 0, -- it names itself as canonical
-    barren INTEGER NOT NULL DEFAULT 0,    -- see Yield in core/traps.py
+    barren INTEGER NOT NULL DEFAULT 0,    -- see Yield in core/model.py
     attempts INTEGER NOT NULL DEFAULT 0,
     checked DOUBLE PRECISION,             -- when it last gave a clear answer
     published DOUBLE PRECISION, modified DOUBLE PRECISION,
