@@ -11,7 +11,7 @@ from crawler.formats.reading import Options, Reading
 _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 SHEET = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
-_ODF_SPACES = {"office": "office", "table": "table", "text": "text", "draw": "drawing"}
+_ODF_SPACES = {"office": "office", "table": "table", "text": "text", "draw": "drawing", "style": "style"}
 ODF = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in _ODF_SPACES.items())
 
 
@@ -60,10 +60,11 @@ def make_xlsx(sheet: str, options: str = "", parts: dict[str, str] | None = None
     )
 
 
-def make_ods(rows: str) -> bytes:
+def make_ods(rows: str, styles: str = "") -> bytes:
     table = f'<table:table table:name="One">{rows}</table:table>'
     sheet = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
-    content = f"<office:document-content {ODF}>{sheet}</office:document-content>"
+    styles = f"<office:automatic-styles>{styles}</office:automatic-styles>"
+    content = f"<office:document-content {ODF}>{styles}{sheet}</office:document-content>"
     return archive({"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content})
 
 

@@ -79,6 +79,11 @@ def markdown_heading(level: int, text: str) -> str:
     return f"{'#' * min(max(level, 1), 6)} {line}"
 
 
+def markdown_code(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{code}\n{fence}"
+
+
 def markdown_table(rows: Iterable[Sequence[str]], escape: Callable[[str], str] = escape_inline) -> str:
     """The first row is the header. Each row is one line, and short rows are filled. No cells give no text.
 

@@ -1,12 +1,12 @@
 """Writes anydoc's model of a document as Markdown. Its own writer leaves merged cells empty."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
 
 import anydoc
 
 from crawler.formats.office.grid import Cell, table_blocks
-from crawler.formats.office.inlines import Markup, clean, joined, linked, paragraph, struck
+from crawler.formats.office.inlines import Markup, Piece, clean, joined, link_pieces, marked, paragraph
+from crawler.text.markup import markdown_code
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -48,7 +48,8 @@ class Writer:
                 if text := "\n\n".join(self._blocks(block.blocks)):
                     yield "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
             case "code_block":
-                yield _fenced(clean(block.text or "").strip("\n"))
+                if (code := clean(block.text or "").strip("\n")).strip():
+                    yield markdown_code(code)
             case "math":
                 yield paragraph(joined([f"${block.text}$"]))
 
@@ -96,38 +97,28 @@ class Writer:
                 yield from self._flat(block.blocks)
 
     def _line(self, inlines: list[anydoc.Inline] | None) -> str:
-        pieces: list[str] = []
-        for through, run in groupby(inlines or (), lambda inline: bool((style := inline.style) and style.strike)):
-            inner = [piece for inline in run for piece in self._inline(inline)]
-            pieces += struck(inner) if through else inner
-        return joined(pieces)
+        return marked(self._pieces(inlines))
 
-    def _inline(self, inline: anydoc.Inline) -> list[str]:
+    def _pieces(self, inlines: list[anydoc.Inline] | None) -> Iterator[Piece]:
+        for inline in inlines or ():
+            if inline.kind == "link":
+                yield from link_pieces(self._pieces(inline.content), inline.target.value if inline.target else "")
+            else:
+                yield self._inline(inline), bool((style := inline.style) and style.strike)
+
+    def _inline(self, inline: anydoc.Inline) -> str:
         match inline.kind:
             case "text":
-                return [inline.text or ""]
-            case "link":
-                return self._link(inline)
+                return inline.text or ""
             case "note_ref":
-                return [Markup(f"[^{self._numbers.setdefault(inline.note_id or '', len(self._numbers) + 1)}]")]
+                return Markup(f"[^{self._numbers.setdefault(inline.note_id or '', len(self._numbers) + 1)}]")
             case "line_break":
-                return ["\n"]
+                return "\n"
             case "math":
-                return [f"${inline.text}$"]
+                return f"${inline.text}$"
             case "checkbox":
-                return ["☒" if inline.checked else "☐"]
-        return []
-
-    def _link(self, link: anydoc.Inline) -> list[str]:
-        pieces = [piece for each in link.content or () for piece in self._inline(each)]
-        text = "".join(piece for piece in pieces if not isinstance(piece, Markup))
-        marks = [piece for piece in pieces if isinstance(piece, Markup)]
-        return [*linked(text, link.target.value if link.target else ""), *marks]
-
-
-def _fenced(code: str) -> str:
-    fence = "`" * max([3, *(len(list(run)) + 1 for sign, run in groupby(code) if sign == "`")])
-    return f"{fence}\n{code}\n{fence}" if code.strip() else ""
+                return "☒" if inline.checked else "☐"
+        return ""
 
 
 def _cells(table: anydoc.Table) -> Iterator[tuple[int, int, anydoc.Cell]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 
-from crawler.formats.office.inlines import cell_text, joined, linked
+from crawler.formats.office.inlines import cell_of, cell_text, link_pieces
 from crawler.formats.office.numbers import BUILT_IN, CellFormats
 from crawler.formats.office.package import Element, local_name, stream
 from crawler.formats.office.sheets import Budget, Sheet
@@ -25,7 +25,7 @@ def is_excel_xml(head: bytes) -> bool:
 
 def read_excel_xml(body: bytes) -> Iterator[Sheet]:
     formats, budget, codes = CellFormats(False, []), Budget(), {}
-    sheet, row, column = Sheet(""), 0, 0
+    sheet, row, column, striking = Sheet(""), 0, 0, set()
     for element in stream(BytesIO(body), *(_SS + name for name in ("Style", "Column", "Row", "Worksheet"))):
         match local_name(element):
             case "Style":
@@ -33,6 +33,8 @@ def read_excel_xml(body: bytes) -> Iterator[Sheet]:
                 codes[element.get(f"{_SS}ID")] = (
                     BUILT_IN.get(_NAMED_FORMATS[code], "") if code in _NAMED_FORMATS else code
                 )
+                if element.find(f"{_SS}Font[@{_SS}StrikeThrough='1']") is not None:
+                    striking.add(element.get(f"{_SS}ID"))
             case "Column":
                 start, column = _place(element, column, "Span")
                 if element.get(f"{_SS}Hidden") == "1":
@@ -44,7 +46,8 @@ def read_excel_xml(body: bytes) -> Iterator[Sheet]:
                 right = 0
                 for cell in element.iterfind(f"{_SS}Cell"):
                     left, right = _place(cell, right, "MergeAcross")
-                    if text := _text(cell, codes.get(cell.get(f"{_SS}StyleID"), ""), formats):
+                    style = cell.get(f"{_SS}StyleID")
+                    if text := _text(cell, codes.get(style, ""), formats, style in striking):
                         budget.spend(1, len(text))
                         sheet.texts[start, left] = text
                         if (down := int(cell.get(f"{_SS}MergeDown", "0"))) or right > left + 1:
@@ -61,7 +64,7 @@ def _place(element: Element, next_free: int, span: str) -> tuple[int, int]:
     return start, start + 1 + int(element.get(_SS + span, "0"))
 
 
-def _text(cell: Element, code: str, formats: CellFormats) -> str:
+def _text(cell: Element, code: str, formats: CellFormats, is_struck: bool) -> str:
     if (data := cell.find(f"{_SS}Data")) is None:
         return ""
     value = "".join(map(str, data.itertext()))
@@ -73,4 +76,5 @@ def _text(cell: Element, code: str, formats: CellFormats) -> str:
             value = formats.iso_date(value.replace("1899-12-31", "1899-12-30"), code)  # how it stores a time alone
         case "Boolean":
             value = "TRUE" if value == "1" else "FALSE"
-    return joined(linked(value, url)).strip() if (url := cell.get(f"{_SS}HRef")) else cell_text(value)
+    url = cell.get(f"{_SS}HRef", "")
+    return cell_of(link_pieces([(value, is_struck)], url)) if url or is_struck else cell_text(value)

@@ -1,8 +1,9 @@
 """Writes a line of text with its links and marks as Markdown."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote
@@ -23,6 +24,9 @@ class Markup(str):
     """Markdown among pieces of plain text."""
 
 
+Piece = tuple[str, bool]  # plain text or Markup, and whether it is struck
+
+
 class Run(NamedTuple):
     """A part of a cell's text that has a font of its own."""
 
@@ -41,11 +45,23 @@ def cell_text(text: str) -> str:
 
 
 def styled_cell(runs: Iterable[Run], is_struck: bool) -> str:
-    pieces: list[str] = []
-    for through, group in groupby(runs, lambda run: is_struck if run.is_struck is None else run.is_struck):
-        texts = [raised(run.text) if run.is_raised else run.text for run in group]
-        pieces += struck(texts) if through else texts
-    return " ".join(joined(pieces).split())
+    return cell_of(
+        (raised(run.text) if run.is_raised else run.text, is_struck if run.is_struck is None else run.is_struck)
+        for run in runs
+    )
+
+
+def cell_of(pieces: Iterable[Piece]) -> str:
+    return " ".join(marked(pieces).split())
+
+
+def marked(pieces: Iterable[Piece]) -> str:
+    """A cancelled date must read as cancelled."""
+    parts: list[str] = []
+    for is_struck, group in groupby(pieces, itemgetter(1)):
+        texts = [text for text, _ in group]
+        parts += _struck(texts) if is_struck else texts
+    return joined(parts)
 
 
 def raised(text: str) -> str:
@@ -53,8 +69,7 @@ def raised(text: str) -> str:
     return text if _WORDED.search(text) else text.translate(_RAISED)
 
 
-def struck(pieces: list[str]) -> list[str]:
-    """A cancelled date must read as cancelled."""
+def _struck(pieces: list[str]) -> list[str]:
     if not (text := "".join(pieces)).strip():
         return pieces
     inner = Markup(f"~~{joined(pieces).strip()}~~")
@@ -79,6 +94,15 @@ def linked(text: str, url: str) -> list[str]:
     label = re.sub(r"[\\\[\]`<]|&(?=#?\w+;)", r"\\\g<0>", label)
     target = quote(printable(url.strip()), "%/:?#@!$&'*+,;=~")
     return [" " * text[0].isspace(), Markup(f"[{label}]({target})"), " " * text[-1].isspace()]
+
+
+def link_pieces(pieces: Iterable[Piece], url: str) -> Iterator[Piece]:
+    """A label that is partly struck gives a link for each part. The marks of notes follow it."""
+    for is_struck, group in groupby(pieces, itemgetter(1)):
+        texts = [text for text, _ in group]
+        label = "".join(text for text in texts if not isinstance(text, Markup))
+        marks = [text for text in texts if isinstance(text, Markup)]
+        yield from ((text, is_struck) for text in (*linked(label, url), *marks))
 
 
 def paragraph(markdown: str) -> str:

@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 from crawler.formats.office.grid import Cell, table_blocks
+from crawler.formats.office.inlines import WEB_LINK, joined, linked
 from crawler.formats.office.limits import check_cells, check_characters
-from crawler.text.markup import markdown_heading
+from crawler.text.markup import markdown_heading, plain_text
 
 Place = tuple[int, int]  # a row and a column
 
@@ -22,6 +23,9 @@ class Ranges:
         elif start < end:
             self._edges += start, end
 
+    def __contains__(self, number: int) -> bool:
+        return self.first_outside(number) != number
+
     def first_outside(self, start: int) -> int:
         at = bisect_right(self._edges, start)
         return self._edges[at] if at % 2 else start
@@ -35,6 +39,10 @@ class Sheet:
     hidden_rows: Ranges = field(default_factory=Ranges)
     hidden_columns: Ranges = field(default_factory=Ranges)
     boxes: list[str] = field(default_factory=list)  # the paragraphs of its text boxes, as Markdown
+
+    def link(self, place: Place, url: str) -> None:
+        if place in self.texts and WEB_LINK.match(url):
+            self.texts[place] = joined(linked(plain_text(self.texts[place]), url))
 
     def blocks(self) -> list[str]:
         """It empties the sheet, since a large one and its table would not fit in memory together."""

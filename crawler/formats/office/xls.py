@@ -7,10 +7,9 @@ from typing import Any
 
 import xlrd
 
-from crawler.formats.office.inlines import Run, cell_text, joined, linked, styled_cell
+from crawler.formats.office.inlines import Run, cell_text, styled_cell
 from crawler.formats.office.numbers import BUILT_IN, CellFormats
 from crawler.formats.office.sheets import Budget, Sheet
-from crawler.text.markup import plain_text
 
 
 def read_xls(body: bytes) -> Iterator[Sheet]:
@@ -41,15 +40,11 @@ def _sheet(source: Any, codes: list[str], formats: CellFormats, budget: Budget) 
             if text := styled_cell(_runs(shown, changes, fonts), style in striking) if is_styled else cell_text(shown):
                 budget.spend(1, len(text))
                 sheet.texts[row, column] = text
-    _add_links(sheet, source)
+    for link in source.hyperlink_list:
+        if link.type == "url":
+            sheet.link((link.frowx, link.fcolx), link.url_or_path)
     _add_shape(sheet, source)
     return sheet
-
-
-def _add_links(sheet: Sheet, source: Any) -> None:
-    for link in source.hyperlink_list:
-        if text := sheet.texts.get(place := (link.frowx, link.fcolx), ""):
-            sheet.texts[place] = joined(linked(plain_text(text), link.url_or_path if link.type == "url" else ""))
 
 
 def _add_shape(sheet: Sheet, source: Any) -> None:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from crawler.formats.office.inlines import Run, cell_text, joined, linked, paragraph, styled_cell
+from crawler.formats.office.inlines import Run, cell_of, cell_text, link_pieces, paragraph, styled_cell
 from crawler.formats.office.numbers import BUILT_IN, CellFormats
 from crawler.formats.office.ooxml import drop_hidden_shapes, is_on, main_part, part_link
 from crawler.formats.office.package import Element, Package, attribute, drop, local_name
 from crawler.formats.office.sheets import Budget, Place, Sheet
-from crawler.text.markup import plain_text
 
 _ON = ("1", "true")
 _DIGITS = "0123456789"
@@ -61,8 +60,8 @@ class _Reader:
                 case "mergeCell":
                     first, (bottom, right) = _corners(element)
                     sheet.merges[first] = bottom + 1, right + 1
-                case "hyperlink" if (place := _corners(element)[0]) in sheet.texts and part_link(element) in links:
-                    sheet.texts[place] = joined(linked(plain_text(sheet.texts[place]), links[part_link(element)][1]))
+                case "hyperlink" if part_link(element) in links:
+                    sheet.link(_corners(element)[0], links[part_link(element)][1])
         sheet.boxes += self._boxes(self._package.related(part, "drawing"))
         return sheet
 
@@ -90,7 +89,7 @@ class _Reader:
             return styled_cell(value, style in self._striking) if self._formats.text(" ", code) else ""
         text = self._shown(value, kind, code) if value else ""
         if formula and (link := _LINK_FORMULA.match(formula)):
-            return joined(linked(text or link[2] or link[1], link[1])).strip()
+            return cell_of(link_pieces([(text or link[2] or link[1], style in self._striking)], link[1]))
         return styled_cell([Run(text)], True) if style in self._striking else cell_text(text)
 
     def _stored(self, cell: Element, kind: str) -> tuple[_String, str | None]:

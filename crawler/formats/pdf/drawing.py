@@ -104,7 +104,7 @@ class _Pen:
         if 2 < width < _LARGEST_DOT and abs(width - height) < 0.5:
             self.drawing.dots.append(bounds)
             return
-        if self._is_rule(bounds):
+        if self._take_rule(bounds):
             return
         calls.path_mode(path, *self._slots[:2])
         stroked = _INTEGERS(self._buffer)[1]
@@ -113,18 +113,18 @@ class _Pen:
         for points, curved in self._figures(path, self._matrix(path, matrix)):
             box = _box(points)
             sides = list(pairwise(points))
-            if not stroked and self._is_rule(box):
+            if not stroked and self._take_rule(box):
                 continue
             if curved or any(abs(p[0] - q[0]) > 1.5 and abs(p[1] - q[1]) > 1.5 for p, q in sides):
                 self.drawing.curves.append(box)
             elif stroked:
                 for side in sides:
-                    self._is_rule(_box(list(side)))
+                    self._take_rule(_box(list(side)))
             elif colour[:3] != _WHITE and colour[3]:
                 self.shades[colour].append(box)
 
-    def _is_rule(self, box: Box) -> bool:
-        """Notes it, if so."""
+    def _take_rule(self, box: Box) -> bool:
+        """False if the box is too thick for one."""
         left, top, right, bottom = box
         if min(right - left, bottom - top) > _THICKEST_RULE:
             return False

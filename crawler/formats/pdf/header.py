@@ -118,4 +118,4 @@ def _centred_over(span: Span, own: range, taken: set[int], extents: _Extents) ->
             off_centre = abs((extents[first][0] + extents[end - 1][1]) / 2 - centre)
             if off_centre < span.size and end - first > len(best) and not taken.intersection(range(first, end)):
                 best = range(first, end)
-    return best if len(best) != 1 + 2 * (len(own) == 1) or len(best) == 1 else own
+    return own if (len(own), len(best)) == (1, 3) else best  # any column is the middle of three

@@ -1,7 +1,5 @@
 """From the laid-out pages of a file to its Markdown."""
 
-import re
-
 from crawler.formats.pdf.continuation import continue_tables, drop_doubts
 from crawler.formats.pdf.headings import mark_headings
 from crawler.formats.pdf.margins import drop_running_lines
@@ -9,7 +7,7 @@ from crawler.formats.pdf.model import Page, Paragraph, Table
 from crawler.formats.pdf.paragraphs import body_of, finish_items, paragraphs_of
 from crawler.formats.pdf.struck import with_strikes
 from crawler.formats.pdf.structure import Bookmarks
-from crawler.text.markup import PAGE_BREAK, escape_markdown, markdown_heading, markdown_table
+from crawler.text.markup import PAGE_BREAK, escape_markdown, markdown_code, markdown_heading, markdown_table
 
 _DEEPEST_LIST = 6
 
@@ -38,8 +36,7 @@ def _page(blocks: list[Paragraph | Table]) -> str:
         elif block.level:
             text = markdown_heading(block.level, block.text)
         elif block.code:
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
-            text = f"{fence}\n{block.text}\n{fence}"
+            text = markdown_code(block.text)
         elif block.marker:
             kind, text = "item", _item(block, open_items)
         else:
