@@ -1,10 +1,10 @@
-"""Finds out whether a site's 304 can be believed, by asking for a few such pages again in full."""
+"""Finds out whether a site's 304 can be believed, by asking for a few such documents again in full."""
 
 import logging
 import time
 from collections import Counter
 
-from crawler.core.model import DAY, Revisit
+from crawler.core.model import DAY, Revisit, Task
 from crawler.frontier.workbench import Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import crawls, validators
@@ -13,13 +13,25 @@ logger = logging.getLogger(__name__)
 
 _SAMPLED = (1, 4, 16, 64)  # which of a name's 304s; each crawl takes its pages in another order
 _DISTRUST_DAYS = 90
+_PERIOD = int(30 * DAY)
+
+
+def is_outworn(task: Task) -> bool:
+    """Samples may never meet the one URL whose 304 is false, so each is asked without validators once a period.
+
+    Its id says where its periods begin, which spreads the downloads over the crawls.
+    """
+    if task.checked is None:
+        return False
+    start = task.id % _PERIOD
+    return (task.checked - start) // _PERIOD != (time.time() - start) // _PERIOD
 
 
 class Validators:
     def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
         self._buffer, self._workbench = buffer, workbench
         self._distrusted = validators.distrusted_origins(buffer.db, time.time())
-        self._unmodified = Counter[int]()  # by origin
+        self._unmodified = Counter[tuple[int, bool]]()  # by origin, for pages and for files
         # Every other full crawl takes the next ones, or a name with one page would never gain by its 304.
         self._shift = 1 - crawls.count_full(buffer.db) % 2
         self._samples: set[int] = set()
@@ -32,11 +44,11 @@ class Validators:
         task, crawl = job.task, self._buffer.crawl
         if not self.trusts(job):
             return True
-        is_page = task.content is not None and task.shape != task.fingerprint
-        if not is_page or (crawl.mode != Revisit.ALL and (task.announced or 0) < crawl.sweep):
+        is_page, is_full = task.shape != task.fingerprint, crawl.mode == Revisit.ALL
+        if task.content is None or not (is_full or (is_page and (task.announced or 0) >= crawl.sweep)):
             return False
-        self._unmodified[job.queue.origin.id] += 1
-        if self._unmodified[job.queue.origin.id] - self._shift * (crawl.mode == Revisit.ALL) in _SAMPLED:
+        self._unmodified[kind := (job.queue.origin.id, is_page)] += 1
+        if self._unmodified[kind] - self._shift * is_full in _SAMPLED:
             self._samples.add(task.id)
         return task.id in self._samples
 

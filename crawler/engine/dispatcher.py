@@ -6,6 +6,7 @@ from typing import NoReturn
 from scrapy.exceptions import IgnoreRequest
 from scrapy.settings import BaseSettings
 
+from crawler.changes.validators import is_outworn
 from crawler.core.model import Role, State
 from crawler.engine.worker import Worker
 from crawler.formats.registry import named_file
@@ -57,6 +58,8 @@ class Dispatcher:
 
     def validators(self, job: Job) -> tuple[str | None, str | None]:
         """The ETag and the date to ask with."""
+        if is_outworn(job.task):
+            return None, None
         return job.task.etag or self._worker.mirrors.twin_etag(job), job.task.last_modified
 
     def answered(self, job: Job, status: int, latency: float, wait: float | None) -> None:
