@@ -90,8 +90,10 @@ class Doubts:
         for row, seen in sightings(rows, displaced, usual, self._comparison):
             seen.is_anywhere = self._missing_shapes.get(row.origin, ("", None))[1] == row.shape
             seen.urls = 1 if row.shape in self._start_shapes else seen.urls
+            if (document := displaced.get(row.id)) and document.doubted_shape not in (None, row.shape):
+                seen.is_unexplained &= is_same_sight(document, self._now)  # a notice board says something new each time
             verdict, evidence = judge(seen)
-            if not self._believes(verdict, document := displaced.get(row.id), row):
+            if not self._believes(verdict, document, row):
                 held[f"{FALSE_PAGE}: {evidence}"].append(row.id)
                 if document:
                     doubts.doubt(self._db, {document.id: row.shape or 0})

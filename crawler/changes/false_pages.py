@@ -38,6 +38,7 @@ class Sighting:
     same_title: bool = False  # as that document
     is_wall: bool = False  # below its headings, it says only that the page is not shown
     is_hollow: bool = False  # nothing is left below them
+    is_unexplained: bool = False  # it took the place of more, and no words tell a wall from news
     echoes: int = 1  # unrelated URLs that have come to show the same below their own headings
 
 
@@ -84,6 +85,7 @@ def judge(seen: Sighting) -> tuple[Verdict, str]:
         "unrelated URLs show the same": repeated or is_echoed,
         "it is worded as one": apologizes,
         "only its headings are left": seen.is_hollow,
+        "a short notice has replaced its text": seen.is_unexplained,
     }
     evidence = "; ".join(sign for sign, holds in signs.items() if holds)
     if Trait.ERROR in seen.traits or (repeated and (lost or apologizes)):
@@ -99,8 +101,8 @@ def _against_document(seen: Sighting, lost: Trait, displaced: Trait) -> Verdict:
     if seen.is_wall or (own_loss and apologizes):
         return Verdict.DISPLACING
     if seen.same_title:
-        is_odd = seen.is_hollow or seen.echoes >= _FEWEST_URLS or (lost and apologizes)
+        is_odd = seen.is_hollow or seen.is_unexplained or seen.echoes >= _FEWEST_URLS or (lost and apologizes)
         return Verdict.DOUBTFUL if is_odd else Verdict.PAGE
     if Trait.TITLED in own_loss or Trait.MENU | Trait.DRESSED in own_loss:
         return Verdict.DISPLACING
-    return Verdict.DOUBTFUL if own_loss or apologizes else Verdict.PAGE
+    return Verdict.DOUBTFUL if own_loss or apologizes or seen.is_unexplained else Verdict.PAGE

@@ -9,7 +9,8 @@ from crawler.changes.false_pages import Sighting, below_headings, count_unrelate
 from crawler.core.model import Trait
 from crawler.store.answers import UrlRow
 from crawler.store.documents import Document
-from crawler.text.apologies import ends_with_crash, reads_as_wall
+from crawler.text.apologies import WORDED_LANGUAGES, ends_with_crash, reads_as_wall
+from crawler.text.language import language_of
 from crawler.text.lines import shares_most_words
 
 _LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
@@ -67,7 +68,12 @@ def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Compar
         return notice if seen.is_wall else None
     seen.is_wall = reads_as_wall(notice)
     seen.is_hollow = all(map(_WAITING.fullmatch, (text, _new_lines(old.text, new.text))))
-    return notice if seen.is_wall or 2 * len(text) < len(earlier) else ""
+    has_shrunk = 2 * len(text) < len(earlier)
+    if seen.same_title:
+        seen.is_unexplained = has_shrunk and language_of(notice, new.language) not in WORDED_LANGUAGES
+    else:
+        seen.is_unexplained = has_shrunk or len(text) < min(len(earlier), _OPENING)
+    return notice if seen.is_wall or has_shrunk else ""
 
 
 def _new_lines(earlier: str, text: str) -> str:

@@ -7,6 +7,8 @@ import re
 
 from crawler.text.folding import fold
 
+WORDED_LANGUAGES = ("el", "en", "eo")  # in others, the patterns know a phrase or two at most
+
 # What only a program says. People write this only when they explain it, which takes more room.
 _ERROR = re.compile(
     fold(
@@ -51,11 +53,13 @@ _APOLOGY = re.compile(
           | (?:υπό|σε|λόγω|για|εργασίες|λειτουργία)\ συντήρησ | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά|αργότερα|πάλι)
           | μη\ διαθέσιμ | περιμένετε
           | reprovu | provu\ (?:denove|poste) | prizorgad | bontenad | ne\ disponebl | bonvolu\ atendi
-          | (?:server|system|seiten)?wartung | später\ erneut | réessay
+          | später\ erneut | réessay
           | mantenimiento | manutenzione | manutenção | технические\ работы)"""
     ),
     re.VERBOSE,
 )
+# German joins it to what is serviced. But "Erwartung" is an expectation.
+_COMPOUND = re.compile(r"wartung(?:(?<!erwartung)|(?<=serverwartung)|(?<=clusterwartung)|(?<=rechnerwartung))")
 # What is said of the visit or of the page itself, and so is no news of the page's subject.
 _THE_PAGE = r"""(?:\b(?:page|content|(?:web)?site|article) | σελίδα | περιεχόμεν | ιστότοπο | \b(?:paĝo|enhavo|retejo)
     | \b(?:seite|inhalt|contenu|página|contenido))"""
@@ -103,4 +107,4 @@ def reads_as_error(text: str) -> bool:
 
 def reads_as_apology(text: str) -> bool:
     """An error is one too."""
-    return _APOLOGY.search(fold(text)) is not None
+    return bool(_APOLOGY.search(text := fold(text)) or _COMPOUND.search(text))

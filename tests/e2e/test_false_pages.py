@@ -99,6 +99,20 @@ def test_a_wall_under_the_pages_own_title_replaces_nothing(crawl, site, posts):
     assert crawl().changes == {f"/post-{n}": "changed" for n in (2, 3, 4)}  # repetition alone is a weaker sign
 
 
+def test_a_single_wall_in_any_language_replaces_nothing_at_first_sight(crawl, site, posts):
+    good = crawl()
+    site["/post-0"] = page("Hetkinen", "<p>Tarkistamme selaintasi ennen kuin jatkat.</p>", menu=MENU)
+    site["/post-1"] = page("Post 1", "<p>Strona jest chwilowo niedostępna, przepraszamy za utrudnienia.</p>", menu=MENU)
+    site["/post-2"] = page("Hold tight", "<p>We are making sure that you are legit.</p>", menu=MENU)
+    site["/post-3"] = page("Viikon uutinen", "<p>Kirjasto on auki.</p>", menu=MENU)
+    held = crawl()
+    assert (texts(held), held.failed.keys()) == (texts(good), {f"/post-{n}" for n in range(4)})
+    site.update({path: posts[path] for path in ("/post-0", "/post-1")})
+    site["/post-3"] = page("Uusi viikko", "<p>Ruokala on suljettu.</p>", menu=MENU)
+    crawl.let_days_pass(1)
+    assert crawl().changes == {"/post-2": "changed", "/post-3": "changed"}
+
+
 def test_a_page_that_breaks_off_is_hollow_or_is_a_long_wall_replaces_nothing(crawl, site, posts):
     site["/post-0"] = article("Post 0", extra=prose("more", 20) + prose("the end"), menu=MENU)
     good = crawl()
@@ -125,6 +139,16 @@ def test_a_site_whose_304_lies_is_asked_in_full(crawl, site, web, posts):
     )
     web.gate = lambda visit: Reply(status=304) if "If-None-Match" in visit.headers else None
     assert crawl().changes == dict.fromkeys(posts, "changed")
+
+
+def test_a_false_304_of_one_page_or_file_lasts_a_month_at_most(crawl, site, web, posts):
+    site["/post-0"], site["/a.pdf"] = article("Post 0", "/a.pdf", menu=MENU), pdf("Room 4")
+    crawl()
+    site["/post-1"], site["/a.pdf"] = article("Post 1", extra="<p>New.</p>", menu=MENU), pdf("Room 9")
+    stale = ("/post-1", "/a.pdf")
+    web.gate = lambda visit: Reply(status=304) if "If-None-Match" in visit.headers and visit.path in stale else None
+    crawl.let_days_pass(30)
+    assert crawl("-a", "revisit=due").changes == dict.fromkeys(stale, "changed")
 
 
 def test_a_file_is_gone_once_nothing_leads_to_it(crawl, site, web):

@@ -50,3 +50,11 @@ def test_the_end_of_a_word_begins_no_apology():
 def test_an_error_is_an_apology_too(text):
     assert reads_as_error(text)
     assert reads_as_apology(text)
+
+
+@pytest.mark.parametrize(
+    ("word", "apologizes"),
+    [("Datenbankwartung", True), ("Serverwartung", True), ("Wartungsarbeiten", True), ("Lebenserwartung", False)],
+)
+def test_a_german_compound_may_name_maintenance(word, apologizes):
+    assert reads_as_apology(f"Heute: {word}") is apologizes
