@@ -22,6 +22,7 @@ _YEARS = range(1000, 3001)
 _DAYS = set(range(1, 29))
 _MOST_DAYS_MISSING = 4  # which are links, or were taken for the end of a range
 _WEEKS = 53
+_WORDS_OF_AN_EMPTY_DAY = 15  # at most, to say that nothing is on
 _TOP = 2000  # characters
 
 
@@ -110,6 +111,17 @@ def year_of(title: str, text: str, path: str) -> int | None:
     return None
 
 
+def is_dated_entry(title: str, text: str, path: str) -> bool:
+    """Whether a heading has a date, and the page is more than an empty day: it has prose, or its URL lacks the date."""
+    lines = without_links(text[:_TOP]).splitlines()
+    headings = [title, *(line for line in lines if line.startswith("#"))]
+    dates = [phrase for line in headings for phrase in split_numbers(line)[1::2] if _is_date(phrase)]
+    if not (numbers := {int(digits) for date in dates for digits in _NUMBER.findall(date)}):
+        return False
+    prose = plain_words(" ".join(line for line in lines if not line.startswith(("#", "|"))))
+    return len(prose) > _WORDS_OF_AN_EMPTY_DAY or not numbers <= _numbers_of(unquote(path))
+
+
 def _figures_in(line: str, own: set[int], *, is_heading: bool, dated: bool, chained: bool) -> list[str]:
     phrases = split_numbers(line)[1::2]
     if is_heading and dated and any(map(_is_date, phrases)):
@@ -119,23 +131,30 @@ def _figures_in(line: str, own: set[int], *, is_heading: bool, dated: bool, chai
         numbers = [int(digits) for digits in _NUMBER.findall(phrase)]
         if _is_date(phrase):
             is_echo = dated and _tell_the_date(numbers, own)
-        elif is_heading or chained or max(numbers, default=0) > _WEEKS:  # a small one may equal the URL's by chance
-            is_echo = ends_range or _tell_the_place(numbers, own, chained=chained)
-            ends_range = chained and not ends_range and is_echo and numbers[0] not in own  # "21 to 40" at ?start=20
+        elif not chained:
+            is_echo = _repeat_the_url(numbers, own, is_heading=is_heading)
+        elif ends_range:
+            is_echo, ends_range = True, False
         else:
-            is_echo = False
+            is_echo = _tell_the_place(numbers, own)
+            ends_range = is_echo and numbers[0] not in own  # "21 to 40" at ?start=20
         if not is_echo:
             figures.append(phrase)
     return figures
+
+
+def _repeat_the_url(numbers: list[int], own: set[int], *, is_heading: bool) -> bool:
+    """A small number in the text may equal the URL's by chance."""
+    return (is_heading or max(numbers, default=0) > _WEEKS) and own.issuperset(numbers)
 
 
 def _tell_the_date(numbers: list[int], own: set[int]) -> bool:
     return all(number in own or number in _YEARS for number in numbers)
 
 
-def _tell_the_place(numbers: list[int], own: set[int], *, chained: bool) -> bool:
+def _tell_the_place(numbers: list[int], own: set[int]) -> bool:
     """A pager's URL may count from zero."""
-    return all(number in own or (chained and number - 1 in own) for number in numbers)
+    return all(number in own or number - 1 in own for number in numbers)
 
 
 def _is_date(phrase: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from crawler.config.plan import Plan
 from crawler.core.model import FEWEST_IN_OUTAGE, Crawl, Revisit
 from crawler.frontier import requeuing
+from crawler.frontier.screening import queue_ended_rows
 from crawler.store import frontier, hubs, lists, revisits
 from crawler.store.database import Database
 
@@ -36,7 +37,14 @@ class FollowUps:
 
     def queue(self) -> bool:
         """False if nothing is left."""
-        for step in (self._latecomers, self._further_news, self._vanished, self._siblings, self._controls):
+        for step in (
+            self._latecomers,
+            self._further_news,
+            self._vanished,
+            self._siblings,
+            self._controls,
+            self._ended_rows,
+        ):
             if step():
                 park_unwanted(self._db, self._plan)
                 if frontier.waiting_origins(self._db):
@@ -45,7 +53,7 @@ class FollowUps:
 
     def queue_all(self) -> None:
         """Between two rounds of a budgeted crawl, whose queue may never run empty."""
-        if sum(step() for step in (self._vanished, self._siblings, self._controls)):
+        if sum(step() for step in (self._vanished, self._siblings, self._controls, self._ended_rows)):
             park_unwanted(self._db, self._plan)
 
     def _latecomers(self) -> int:
@@ -59,6 +67,9 @@ class FollowUps:
         if self._crawl.mode != Revisit.DUE:
             return 0
         return hubs.queue_hubs(self._db, self._crawl, hubs.pages_with_news(self._db, self._crawl))
+
+    def _ended_rows(self) -> int:
+        return queue_ended_rows(self._db, self._crawl.id)
 
     def _vanished(self) -> int:
         has_read_lists = self._crawl.id > 1 and self._crawl.mode != Revisit.FAILED

@@ -7,9 +7,10 @@ from operator import methodcaller
 
 from crawler.core.model import Content, Omission, State, Task, Yield, digest, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import origin_of
+from crawler.core.urls import origin_of, path_of
 from crawler.frontier import junk
-from crawler.frontier.families import groups_of
+from crawler.frontier.families import family_of, groups_of
+from crawler.frontier.figures import is_dated_entry
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.workbench import HostQueue, Job, Workbench
@@ -18,6 +19,8 @@ from crawler.store import answers, waiting
 from crawler.store.database import Database
 
 _REVISITED = 10  # barren pages of a waiting group, in each full crawl
+_DATED = f"{Omission.BARREN}: but for the date in its heading; it is kept once its row of pages has shown an end"
+_ROW_HAS_ENDED = "its row of pages has an end"
 
 
 @dataclass(slots=True)
@@ -46,6 +49,15 @@ def resume_waiting(db: Database, crawl: int) -> None:
     waiting.rest_barren_pages(db, groups_of, groups_of_kind)
     waiting.resume(db, crawl, State.CUT, FURTHER, _REVISITED)
     waiting.resume(db, crawl, State.POSTPONED, FURTHER_SAMPLES, 1)
+
+
+def queue_ended_rows(db: Database, crawl: int) -> int:
+    """Only its end tells a row of meetings from a calendar. The pages of such a row are read again, and kept."""
+    if not (dated := waiting.answered_with(db, _DATED)):
+        return 0
+    endless = set(map(family_of, waiting.unreached(db, {origin for *_, origin in dated})))
+    ended = [id for id, url, _ in dated if family_of(url) not in endless]
+    return waiting.queue_with(db, crawl, _ROW_HAS_ENDED, ended)
 
 
 class Screening:
@@ -84,6 +96,12 @@ class Screening:
             reason = self._junk(task, content, verdict, links, clues)
         if reason in (None, Omission.BARREN):
             self._kept.put(content.fingerprint, reason is None)
+        if (
+            reason == Omission.BARREN
+            and content.is_page
+            and is_dated_entry(content.title, content.text, path_of(task.url))
+        ):
+            reason = _DATED
         self._learn_link_kind(job, content, reason, clues)
         # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
         if task.shape == content.shape:
@@ -118,7 +136,7 @@ class Screening:
     def _junk(self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues) -> str | None:
         if not content.is_page:
             is_barren = verdict.says_nothing or self._was_barren(task, content)
-            return Omission.BARREN.value if is_barren and not task.is_listed else None
+            return Omission.BARREN.value if is_barren and not _is_named(task) else None
         if junk.is_parked(task.url, content.title, content.text) and not self._is_on_living_site(task):
             return Omission.PARKED.value
         if junk.is_share_dialogue(task.url, content.text):
@@ -133,7 +151,7 @@ class Screening:
         self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
     ) -> str | None:
         """Why the page adds nothing to those that are kept."""
-        if not (verdict.is_record or task.is_listed) and self._was_barren(task, content) and not self._is_entry(task):
+        if not (verdict.is_record or _is_named(task)) and self._was_barren(task, content) and not self._is_entry(task):
             return Omission.BARREN.value  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
             return None
@@ -142,7 +160,7 @@ class Screening:
         if target := self._forwarded(task, content):
             return f"{Omission.STUB}: {target[:300]}"
         is_barren = verdict.says_nothing or self._has_barren_twin(task, content)
-        return Omission.BARREN.value if is_barren and not (task.is_listed or self._is_entry(task)) else None
+        return Omission.BARREN.value if is_barren and not (_is_named(task) or self._is_entry(task)) else None
 
     def _is_entry(self, task: Task) -> bool:
         """Whether the text of a document of another kind names it. Such a list has an end, and someone made it."""
@@ -151,13 +169,13 @@ class Screening:
 
     def _was_barren(self, task: Task, content: Content) -> bool:
         """In an earlier crawl: the page itself, or for the next of a waiting group, one with its wording."""
-        if task.reason == Omission.BARREN and task.shape == content.shape:
+        if _is_barren(task.reason) and task.shape == content.shape:
             return True
         return self._goes_on(task) and waiting.has_barren_shape(self._db, digest(origin_of(task.url)), content.shape)
 
     def _past(self, job: Job, content: Content) -> Past:
         if not self._goes_on(job.task):
-            return Past.BARREN if job.task.reason == Omission.BARREN else Past.NONE
+            return Past.BARREN if _is_barren(job.task.reason) else Past.NONE
         return Past.SAME_WORDING if waiting.has_shape(self._db, job.queue.origin.id, content.shape) else Past.BARREN
 
     def _goes_on(self, task: Task) -> bool:
@@ -168,7 +186,7 @@ class Screening:
         if self._kept.get(content.fingerprint) is False:
             return True
         twin = answers.url_row(self._db, task.target) if task.target else None
-        return twin is not None and (twin.reason, twin.fingerprint) == (Omission.BARREN, content.fingerprint)
+        return twin is not None and _is_barren(twin.reason) and twin.fingerprint == content.fingerprint
 
     def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
         """The URL of the listing that it shows in another order."""
@@ -251,3 +269,12 @@ class Screening:
         for group in groups:
             waiting.release(self._db, self._buffer.crawl.id, group)
             self._workbench.refill(queue.origin.id)
+
+
+def _is_barren(reason: str | None) -> bool:
+    return reason in (Omission.BARREN, _DATED)
+
+
+def _is_named(task: Task) -> bool:
+    """By a list or by the user, or it is one of so many."""
+    return task.is_listed or task.depth == 0 or task.reason == _ROW_HAS_ENDED

@@ -52,7 +52,7 @@ WORDINGS: dict[str, Wording] = {
     Omission.ELSEWHERE: Wording("it redirects out of scope, to {}", "-a seeds=FILE, with that site added"),
     Omission.DROPPED: Wording("a pipeline dropped it"),
     Omission.DEAD_END: Wording("it redirects to {}, which is left out"),
-    Omission.BARREN: Wording("it says only what its URL and similar pages say"),
+    Omission.BARREN: Wording("it says only what its URL and similar pages say", _AS_START),
     Omission.COPY: Wording("it is a copy of {}, for print, for AMP or in another order"),
     Omission.STUB: Wording("it only points to {}"),
     Omission.SHARE: Wording("it is a share dialogue"),

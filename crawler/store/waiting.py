@@ -30,8 +30,26 @@ def has_shape(db: Database, origin: int, shape: int) -> bool:
 
 
 def has_barren_shape(db: Database, origin: int, shape: int) -> bool:
-    query = f"SELECT 1 FROM urls WHERE shape = ? AND origin = ? AND reason = '{Omission.BARREN}' LIMIT 1"
-    return bool(db.rows(query, shape, origin))
+    query = "SELECT 1 FROM urls WHERE shape = ? AND origin = ? AND reason LIKE ? LIMIT 1"
+    return bool(db.rows(query, shape, origin, f"{Omission.BARREN}%"))
+
+
+def answered_with(db: Database, reason: str) -> list[tuple[int, str, int]]:
+    """Id, URL and origin of those that are no document for this reason."""
+    return db.rows(f"SELECT id, url, origin FROM urls WHERE reason = ? AND state = {State.DONE}", reason)
+
+
+def unreached(db: Database, origins: Iterable[int]) -> list[str]:
+    """Their URLs that are queued, or that a guess or a limit has kept from a first request."""
+    states = f"0, {State.CUT}, {State.PARKED}, {State.LIMITED}, {State.POSTPONED}"
+    query = f"SELECT url FROM urls WHERE state IN ({states}) AND checked IS NULL AND origin {{in}}"
+    return [url for ids in chunks(origins) for url in db.column(query, ids)]
+
+
+def queue_with(db: Database, crawl: int, reason: str, ids: list[int]) -> int:
+    for chunk in chunks(ids):
+        db.execute("UPDATE urls SET reason = ? WHERE id {in}", reason, chunk)
+    return queue_ids(db, crawl, ids)
 
 
 def release(db: Database, crawl: int, group: int) -> None:

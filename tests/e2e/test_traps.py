@@ -1,6 +1,7 @@
 """Endless URL spaces wait by what they yield, and long real ones do not."""
 
 import calendar
+import datetime
 import itertools
 import re
 import secrets
@@ -277,6 +278,25 @@ def test_a_random_quotation_makes_no_documents_of_empty_months(crawl, site):
     site.update({"/": article("Home", "/events?m=24320"), "/events": month})
     result = crawl()
     assert "/events?m=24330" in result.pages and len(result.pages) < 12 and len(result.asked) < FEW
+
+
+def test_dated_pages_are_kept_if_their_row_has_an_end_and_else_say_why_not(crawl, site):
+    def dated(name, last, text):
+        def answer(visit):
+            number = int(query_of(visit)["n"])
+            day = datetime.date(2020, 1, 1) + datetime.timedelta(7 * number)
+            return page(f"{name} on {day:%d %B %Y}", text + links({f"?n={min(number + 1, last)}": "Next"}))
+
+        return answer
+
+    site["/board"], site["/choir"] = dated("Meeting", 120, "<p>In room B.</p>"), dated("Choir", 10**5, prose("choir"))
+    site["/"] = article("Home", "/board?n=100", "/choir?n=100")
+    first = crawl()
+    assert {f"/board?n={n}" for n in range(100, 121)} <= first.pages.keys() and len(first.pages) < 28
+    url = crawl.web.url(HOST, "/choir?n=110")
+    assert "has shown an end" in crawl.command("why", url).out
+    second = crawl(url=url)
+    assert second.changes == {"/choir?n=110": "new"}
 
 
 def test_what_a_document_lists_is_kept_and_so_is_a_page_that_stands_in_for_missing_ones(crawl, site):
