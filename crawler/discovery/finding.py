@@ -1,4 +1,4 @@
-"""Finds a site's API and feeds from its pages, and asks for a feed only where the API leaves a gap."""
+"""Finds a site's API, sitemap and feeds from its pages, and asks for a feed only where the API leaves a gap."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -49,12 +49,14 @@ class ListFinder:
         self._leads = Recent[int, Leads](5000)
         self._added = Recent[str, bool](10_000)
 
-    def read_page(self, job: Job, api_root: str | None, feeds: Sequence[str]) -> None:
+    def read_page(self, job: Job, api_root: str | None, feeds: Sequence[str], sitemap: str | None) -> None:
         queue, scope = job.queue, self._plan.scope
         on_home = job.task.depth == 0 or path_of(job.task.url) == "/"
-        if not (api_root or feeds or on_home) or not self._admission.wants_all_of(queue):
+        if not (api_root or feeds or sitemap or on_home) or not self._admission.wants_all_of(queue):
             return
         leads = self._of(queue)
+        if sitemap and scope.follows(sitemap):
+            self._add(queue, sitemap, Role.GUESS)
         if api_root:
             self._add_api(queue, leads, api_root)
         if on_home and not leads.api_roots:

@@ -65,6 +65,8 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
         base = _based(_attributes(head.partition(">")[0]).get("xml:base"), url)
         sitemap.coverage, sitemap.older = Coverage.RECENT, _older_entries(head, url, base)
     _add_entries(sitemap, records, base)
+    if root and root[2] == "urlset" and "hreflang" in markup:
+        _add_translations(sitemap, markup, base)
     return sitemap
 
 
@@ -74,6 +76,15 @@ def _add_entries(sitemap: Sitemap, records: Iterator[tuple[str, dict[str, str]]]
             raise Unreadable(f"the sitemap has more than {MAX_ENTRIES} entries")
         if entry := _entry(fields, base):
             (sitemap.sitemaps if kind == "sitemap" else sitemap.pages).append(entry)
+
+
+def _add_translations(sitemap: Sitemap, markup: str, base: str) -> None:
+    """They need no entry of their own. That of another language does not tell their date."""
+    links = (_attributes(found[1]) for found in _LINK.finditer(markup) if "hreflang" in found[1])
+    hrefs = dict.fromkeys(link["href"] for link in links if link.get("href"))
+    listed = {entry.url for entry in sitemap.pages}
+    urls = dict.fromkeys(normalize(href, base) for href in hrefs)
+    sitemap.pages += [Entry(url) for url in urls if url and url not in listed]
 
 
 def _entry(fields: dict[str, str], base: str) -> Entry | None:

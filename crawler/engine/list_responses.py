@@ -24,7 +24,7 @@ class ListReader:
         api_root = page.wordpress_api
         if api_root is None and (links := response.headers.getlist(b"Link")):
             api_root = wordpress.api_in_header(b",".join(links).decode("latin-1"), job.url)
-        self._lists.finder.read_page(job, api_root, page.feeds)
+        self._lists.finder.read_page(job, api_root, page.feeds, page.sitemap)
 
     def read(self, job: Job, response: Response) -> None:
         lists = self._lists

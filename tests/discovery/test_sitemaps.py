@@ -27,6 +27,11 @@ def paths(body: str | bytes) -> list[str]:
     return [entry.url.removeprefix(SITE) for entry in sitemap.pages]
 
 
+def test_translations_need_no_entry_of_their_own() -> None:
+    others = "".join(f'<xhtml:link rel="alternate" hreflang="{code}" href="{SITE}/{code}"/>' for code in ("de", "en"))
+    assert paths(f"<urlset><url>{others}<loc>{SITE}/en</loc></url></urlset>") == ["/en", "/de"]
+
+
 def test_dates_belong_to_their_entry_and_images_are_no_pages() -> None:
     body = f"""<urlset><url><lastmod>2024-05</lastmod><image:image><image:loc>{SITE}/i</image:loc></image:image>
         <loc>{SITE}/a</loc></url><url><loc>{SITE}/b</loc><lastmod>0000-00-00</lastmod></url></urlset>"""

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, quote
 
 import pytest
 
-from crawler.demo.replies import links, page, pdf, plain, redirect
+from crawler.demo.replies import links, page, pdf, plain, redirect, sitemap
 from tests.e2e.harness import HOST, article, path_of, prose
 
 ARTICLES = [f"/wiki/{first}{second}" for first in "ABCDEF" for second in "aeiou"]
@@ -45,6 +45,11 @@ def crawls(shared_crawl):
     }
     outside = [web.url("cdn.test", "/form.pdf"), web.url("social.test", f"/share?u={quote(web.url(HOST), '')}")]
     inside = ["/notices?sort=date", "/plan.pdf", "/story", "/old-name", "/private", "/tour.mp4", "/dead", "/course"]
+    choice = "<form action=/get><select name=id><option value=1>Fees<option value=2>Rooms</select></form>"
+    site["/forms"] = article("Forms", extra=choice, head='<link rel="sitemap" href="/map-0.xml">')
+    site |= {"/get?id=1": pdf("The fees"), "/get?id=2": pdf("The rooms"), "/unlinked": article("Unlinked")}
+    site["/map-0.xml"] = sitemap([web.url(HOST, "/unlinked")])
+    inside.append("/forms")
     site["/shy"] = article("Shy")
     site["/"] = article("Home", *ARTICLES, *inside, *outside, extra='<a href="/shy" rel="nofollow">Shy</a>')
     return shared_crawl(SERVER_CONCURRENCY=1), shared_crawl(SERVER_CONCURRENCY=1)
@@ -67,6 +72,10 @@ def test_a_pager_that_appends_to_its_query_gives_each_page_once(crawls):
     assert len({path for path in crawls[0].asked if path.startswith("/notices")}) == PAGER_LENGTH + 1
     titles = [record["title"] for path, record in crawls[0].pages.items() if path.startswith("/notices")]
     assert sorted(titles) == [f"Notices {number}" for number in range(1, PAGER_LENGTH + 1)]
+
+
+def test_a_form_and_the_sitemap_that_a_page_names_lead_to_documents(crawls):
+    assert {"/get?id=1", "/get?id=2"} <= crawls[0].pdfs.keys() and "/unlinked" in crawls[0].pages
 
 
 def test_a_file_on_a_storage_host_keeps_the_sites_url(crawls):

@@ -17,7 +17,7 @@ _JSON_LD_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,64})"
 _JSON_LD_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w+)"')
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
-_RELATIONS = frozenset({"canonical", "stylesheet", "next", "alternate", wordpress.API_RELATION})
+_RELATIONS = frozenset({"canonical", "stylesheet", "next", "alternate", "sitemap", wordpress.API_RELATION})
 _OTHER_POSTS = "aside, nav, .widget, .wp-block-query, .wp-block-latest-posts, #comments, .comment"
 
 
@@ -41,6 +41,7 @@ class Metadata:
     related: list[str] = field(default_factory=list)  # the next page, and translations
     alternates: dict[str, str] = field(default_factory=dict)  # translations, with their languages
     feeds: list[str] = field(default_factory=list)
+    sitemap: str | None = None
     style_sheet: str | None = None  # the first
     refresh: tuple[int, str] | None = None  # the delay and the target
     noindex: bool = False
@@ -109,6 +110,8 @@ def _read_link(element: Element, found: Metadata) -> None:
         found.related.append(href)
     elif "alternate" in relations:
         _read_alternate(element, href, found)
+    elif "sitemap" in relations:
+        found.sitemap = href
     elif wordpress.API_RELATION in relations:
         found.wordpress_api, found.on_wordpress = href, True
 

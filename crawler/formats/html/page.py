@@ -38,6 +38,7 @@ class Page:
     margins: str = ""  # the blocks of `text` that go if the site repeats them; see frame.py
     matched: frozenset[str] = frozenset()  # those of the user's selectors that found something
     feeds: tuple[str, ...] = ()  # RSS and Atom
+    sitemap: str | None = None
     alternates: dict[str, str] = field(default_factory=dict)  # translations: the ISO 639 code of each URL
     template: int = 0  # alike for pages in the same dress, and 0 for a bare page
     unfollowed: dict[str, str] = field(default_factory=dict)  # the other links, each with the reason
@@ -106,6 +107,7 @@ def read_page_in_steps(
         margins=margins,
         matched=matched,
         feeds=_urls(metadata.feeds, resolver),
+        sitemap=resolver.url_for(metadata.sitemap),
         alternates={to: code for href, code in metadata.alternates.items() if (to := resolver.url_for(href))},
         template=template,
         unfollowed=unfollowed,

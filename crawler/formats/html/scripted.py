@@ -7,6 +7,12 @@ from turbohtml import Document, Element
 
 from crawler.formats.html.measures import FILE_EXTENSIONS
 
+# Names a parameter that only says how the same things are shown, or how many are bought.
+SETTING = re.compile(
+    r"(?<![a-z])(?:sort\w*|order(?:_?by)?|dir|limit|per_?page|page_?size|currency|theme|skin|style|qty|quantity)\W*$",
+    re.IGNORECASE,
+)
+
 _MOST_FORWARDS = 10
 _MOST_ATTRIBUTES = 10  # different names of those that hold files
 _LONGEST_SCRIPT = 5000  # characters; one that only forwards is short
@@ -18,6 +24,11 @@ _NAVIGATION = re.compile(
 _DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTENSIONS}|html?))["']\s*[,)]""", re.I)
 _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{1,2000}?\.pdf)["']\s*(?!\+)""")
 _EMBEDDING = ("script", "param", "form")
+_CHOICES = "select, input[type=hidden i], input[type=radio i], button[name], [formaction]"
+_APPENDED_VALUE = re.compile(
+    r"""(?:\blocation(?:\.href)?\s*=|\b(?:open|assign)\s*\()\s*["']([^"'\\]{1,2000})["']\s*\+\s*"""
+    r"""(?:encodeURIComponent\()?this\.[\w.\[\]]{0,60}value\)?\s*(?:\+\s*["']([^"'\\]{0,200})["']\s*)?(?:[,;)}]|$)"""
+)
 _SCRIPTED = f"[onclick], [data-href], option, {', '.join(_EMBEDDING)}"
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
@@ -42,6 +53,10 @@ def href_of(link: Element) -> str | None:
 def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
     """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
     for element in document.select(_SCRIPTED):
+        if element.tag == "form" and element.select_one(_CHOICES):
+            from crawler.formats.html.submissions import submissions  # few pages have such a form
+
+            yield from submissions(element)
         if element.tag in _EMBEDDING:
             yield from ((Element("a"), href) for href in _embedded_pdfs(element))
         elif href := _clicked_address(element):
@@ -65,11 +80,23 @@ def _embedded_pdfs(element: Element) -> list[str]:
 
 def _clicked_address(element: Element) -> str | None:
     if element.tag == "option":
-        return value if _ADDRESS.fullmatch(value := (element.attr("value") or "").strip()) else None
+        return _chosen_address(element)
     if element.tag == "a" and not (element.attr("href") or "#").startswith(("#", "javascript:")):
         return None
     href = _destination(element.attr("onclick") or "") or element.attr("data-href")
     return href if href and "{" not in href and not _is_action(element) else None
+
+
+def _chosen_address(option: Element) -> str | None:
+    if not (value := (option.attr("value") or "").strip()):
+        return None
+    box = option.closest("select")
+    if appended := _APPENDED_VALUE.search(((box and box.attr("onchange")) or "")[:_LONGEST_SCRIPT]):
+        return None if SETTING.search(appended[1][-30:]) else appended[1] + value + (appended[2] or "")
+    if not _ADDRESS.fullmatch(value):
+        return None
+    is_submitted = "/" not in value and box and box.matches("form[action] [name]:not([onchange])")
+    return None if is_submitted else value
 
 
 def forwarding_targets(document: Document) -> list[str]:
