@@ -1,5 +1,6 @@
 """The words that the frontier and the store share. Their values are part of the store's format."""
 
+from codecs import readbuffer_encode
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag, StrEnum
 from typing import NamedTuple
@@ -164,9 +165,14 @@ class Outcome(StrEnum):
     SUPERSEDED = "superseded"  # interrupted, and followed by a different command
 
 
+def utf8(text: str) -> bytes:
+    """Unlike `encode`, it leaves the bytes with the string, where sqlite3 and orjson then find them."""
+    return readbuffer_encode(text)[0]
+
+
 def digest(data: str | bytes, seed: int = 0) -> int:
     """A hash that fits a signed 64-bit column."""
-    return xxh3_64_intdigest(data.encode() if isinstance(data, str) else data, seed) >> 1
+    return xxh3_64_intdigest(utf8(data) if isinstance(data, str) else data, seed) >> 1
 
 
 def url_id(url: str, role: Role = Role.PAGE) -> int:

@@ -5,7 +5,7 @@ import re
 import string
 from itertools import repeat
 
-from crawler.core.model import Content, Kind, digest
+from crawler.core.model import Content, Kind, digest, utf8
 from crawler.formats.html.frame import has_beside, without_beside
 from crawler.formats.reading import Reading
 from crawler.formats.registry import FORMATS
@@ -23,7 +23,7 @@ def html_content(
     url: str, title: str, text: str, language: str | None, written_links: str, margins: str = ""
 ) -> Content:
     """Links count as they were written, since the same relative link resolves differently at each URL."""
-    whole = title.encode() + b"\n" + text.encode()
+    whole = title.encode() + b"\n" + utf8(text)
     words = LINK_TARGET.sub(b"]", whole) if written_links else whole
     own = LINK_TARGET.sub(b"]", f"{title}\n{without_beside(text, margins)}".encode()) if has_beside(margins) else words
     fingerprint, shape = digest(words, digest(written_links)), digest(_outline(own))
