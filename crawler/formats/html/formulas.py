@@ -63,10 +63,14 @@ def mark_heights(elements: list[Element]) -> None:
 
 def unescape_tex(markdown: str) -> str:
     """Escapes would change what a formula says. It still cannot hold a tag or a link."""
-    if "\\" not in markdown or ("$" not in markdown and not _OPENS_TEX.search(markdown)):
+    if not _may_have_escaped_tex(markdown):
         return markdown
     paragraphs = markdown.split("\n\n")
-    return "\n\n".join([_TEX.sub(_unescaped, each) if "\\" in each else each for each in paragraphs])
+    return "\n\n".join([_TEX.sub(_unescaped, each) if _may_have_escaped_tex(each) else each for each in paragraphs])
+
+
+def _may_have_escaped_tex(markdown: str) -> bool:
+    return "\\" in markdown and ("$" in markdown or _OPENS_TEX.search(markdown) is not None)
 
 
 def _unescaped(found: re.Match[str]) -> str:

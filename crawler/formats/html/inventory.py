@@ -23,12 +23,20 @@ class Inventory:
         self.body = body
         self.classes = set(cast("list[str]", _CLASSES(body)))  # the values of the attribute
         self.names = " ".join(self.classes)
-        self.tags = {element.tag for element in body.iter_elements(_TAGS)}
+        self._tagged = list(body.iter_elements(_TAGS))
+        self.tags = {element.tag for element in self._tagged}
         self._marked = body.select(_ATTRIBUTES)
+
+    def elements(self, *tags: str) -> list[Element]:
+        """Those with one of these tags that were found, and are still in the body."""
+        return [] if self.tags.isdisjoint(tags) else _in_body([each for each in self._tagged if each.tag in tags])
 
     def select(self, selector: str, *tags: str) -> list[Element]:
         """As the body's own, for a selector that needs one of the attributes above, or one of `tags`."""
-        if not self.tags.isdisjoint(tags):
-            return self.body.select(selector)
-        found = _matcher(selector).filter(self._marked) if self._marked else None
-        return [element for element in found if element.closest("body")] if found else []
+        by_attribute = _in_body(_matcher(selector).filter(self._marked)) if self._marked else []
+        by_tag = [] if self.tags.isdisjoint(tags) else _matcher(selector).filter(self.elements(*tags))
+        return self.body.select(selector) if by_attribute and by_tag else by_attribute or by_tag  # for their order
+
+
+def _in_body(elements: list[Element]) -> list[Element]:
+    return [element for element in elements if element.closest("body")]

@@ -176,7 +176,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
         written.append(target.written)
         attributes = link.attrs
         attributes["href"] = url.replace("(", "%28").replace(")", "%29")  # so that the first ")" ends the target
-        if link.attr("title") is not None:
+        if "title" in attributes:
             del attributes["title"]
     return written
 

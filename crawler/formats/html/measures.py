@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import islice
 
 from turbohtml import Element
 
 FILE_EXTENSIONS = "pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|epub"
 
 _DOCUMENT = re.compile(rf"\.(?:{FILE_EXTENSIONS}|zip)(?:$|[?#])", re.IGNORECASE)
-_OPENING = 4  # paragraphs
+_OPENING = 12  # paragraphs
+_STRINGS_AT_ONCE = 16
 _ALWAYS_AFFORDABLE = 20  # elements
 _MEASURING_BUDGET = 5_000_000  # characters
 
@@ -21,7 +22,10 @@ def length(element: Element) -> int:
 
 def is_longer(element: Element, size: int) -> bool:
     """Reads no further than it must."""
-    return any(total > size for total in accumulate(map(_visible, element.strings)))
+    strings = element.strings
+    while size >= 0 and (some := list(islice(strings, _STRINGS_AT_ONCE))):
+        size -= _visible("".join(some))
+    return size < 0
 
 
 def linked_length(element: Element) -> int:

@@ -27,7 +27,7 @@ def name_icons(found: Inventory) -> None:
         if len(word := icon.text.strip()) <= _LONGEST_WORD and " " not in word:
             icon.attrs["class"] = word
             icon.clear()
-    for box in body.select(":is(li, td) input[type=checkbox i][disabled]") if "input" in found.tags else ():
+    for box in found.select(":is(li, td) input[type=checkbox i][disabled]", "input"):
         (box.closest("label") or box).insert_before(Text("☑ " if "checked" in box.attrs else "☐ "))
     for table in body.select("table:not(table table)") if "table" in found.tags else ():
         _name_cells(table)

@@ -28,7 +28,7 @@ _MOST_COPIES = 200  # each is looked for in the whole text
 def remove_invisible(found: Inventory) -> None:
     """Tabs and accordions stay, with their labels."""
     body = found.body
-    unseen = [] if found.tags.isdisjoint(UNSEEN_TAGS) else list(body.iter_elements(UNSEEN_TAGS))
+    unseen = found.elements(*UNSEEN_TAGS)
     write_formulas(unseen)
     name_icons(found)
     fallbacks = []
