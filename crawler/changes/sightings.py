@@ -12,6 +12,7 @@ from crawler.store.documents import Document
 from crawler.text.apologies import WORDED_LANGUAGES, ends_with_crash, reads_as_wall
 from crawler.text.language import language_of
 from crawler.text.lines import shares_most_words
+from crawler.text.markup import without_links
 
 _LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
 _LONGEST_NEW_WALL = 200  # where no text was lost, a longer page may only mention the like
@@ -67,7 +68,8 @@ def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Compar
         seen.is_wall = reads_as_wall(notice[:_OPENING] + notice[-_OPENING:]) and not reads_as_wall(earlier)
         return notice if seen.is_wall else None
     seen.is_wall = reads_as_wall(notice)
-    seen.is_hollow = all(map(_WAITING.fullmatch, (text, _new_lines(old.text, new.text))))
+    words = without_links(text).strip() if without_links(earlier).strip() else text  # a picture may be left too
+    seen.is_hollow = all(map(_WAITING.fullmatch, (words, _new_lines(old.text, new.text))))
     has_shrunk = 2 * len(text) < len(earlier)
     if seen.same_title:
         seen.is_unexplained = has_shrunk and language_of(notice, new.language) not in WORDED_LANGUAGES

@@ -14,6 +14,7 @@ from crawler.formats.html.beside import add_prose_beside, add_references, find_d
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_opening
+from crawler.formats.html.embeds import link_embedded, mark_frames
 from crawler.formats.html.forms import remove_forms
 from crawler.formats.html.formulas import write_drawn_formulas
 from crawler.formats.html.frame import Doubt
@@ -64,6 +65,8 @@ class BodyReader:
         self._genre = genre_of(found, metadata, self._is_post, resolver.url)
         self._dialogs = [] if self._genre.is_article else find_dialogs(found)
         build_tables(found)
+        if "iframe" in found.tags:
+            mark_frames(body)
         remove_invisible(found)
         if not self._is_post and is_discussion(found, is_authored=self._is_post is False or self._genre.is_article):
             self._genre = Genre(is_article=False, is_post=False, is_forum=True)
@@ -87,6 +90,7 @@ class BodyReader:
         if self._chosen:
             self.role = "missing" if self.role == "missing" else "document"
             describe_pictures(self._chosen, all_of_them=True)
+            link_embedded(self._chosen, self._tags)
             return write_markdown(self._chosen, self._resolver)
         warnings = find_warnings(self._found)
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
@@ -133,6 +137,7 @@ class BodyReader:
             add_bills_of_fare(root, self._found)
         if "img" in self._tags:
             describe_pictures(root, all_of_them=not self.is_crowded)
+        link_embedded(root, self._tags)
         return root, doubted, unlikely
 
     def _needs_model(self, root: Element) -> bool:

@@ -169,7 +169,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
             hrefs = hrefs or _count_hrefs(root)
             if hrefs[href] == 1:  # an icon often stands beside a link in words
                 link.text = text = _icon_label(link, href)
-        if not (href and text and (target := resolver.resolve(href) or _mail_target(href))):
+        if not (href and text and (target := resolver.resolve(href) or _contact_target(href))):
             link.tag = "span"
             continue
         url = target.url
@@ -191,10 +191,11 @@ def _count_hrefs(root: Element) -> Counter[str | None]:
     return Counter((href_of(each) or "").strip() for each in root.select("[href]"))
 
 
-def _mail_target(href: str) -> Target | None:
-    if href[:7].lower() != "mailto:" or not href[7:]:
+def _contact_target(href: str) -> Target | None:
+    scheme, _, address = href.partition(":")
+    if not address or (scheme := scheme.lower()) not in ("mailto", "tel"):
         return None
-    url = "mailto:" + quote(printable(href[7:]), "@?=&%+,;")
+    url = f"{scheme}:" + quote(printable(address.replace(" ", "") if scheme == "tel" else address), "@?=&%+,;")
     return Target(url, url, wanted=False, viewed_file=None)
 
 

@@ -1,0 +1,42 @@
+import pytest
+
+from crawler.formats.html.page import read_page
+
+SITE = "https://example.org"
+PROSE = f"<p>{'The lectures begin in the first week of October. ' * 6}</p>"
+
+
+def last_line(html, around=""):
+    return read_page(f"<main><h1>Exams</h1>{html}</main>{around}", f"{SITE}/").text.rpartition("\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("html", "line"),
+    [
+        (f"{PROSE}<p><iframe src=/form/7 title='Enrolment form'></iframe></p>", f"[Enrolment form]({SITE}/form/7)"),
+        (f"{PROSE}<div><iframe src=about:blank data-src=/map height=400></iframe></div>", f"[↗]({SITE}/map)"),
+        ("<figure><img src=/uploads/june.jpg width=800></figure>", f"[↗]({SITE}/uploads/june.jpg)"),
+        ("<img src=/june.png alt='June timetable'>", f"[June timetable]({SITE}/june.png)"),
+        ("<p><a href='TEL:+30 24610 (56500)'>Call us</a></p>", "[Call us](tel:+3024610%2856500%29)"),
+    ],
+)
+def test_what_stands_for_words_is_a_link(html, line):
+    assert last_line(html) == line
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<iframe src=/count width=1 height=1></iframe>",
+        "<iframe src=/sync style='display: none'></iframe>",
+        "<iframe src=about:blank></iframe>",
+        "<img src=/logo.png><img src=/wait.gif><img src=/note.png width=32>",
+        f"{PROSE}<img src=/campus.jpg>",
+    ],
+)
+def test_trackers_and_decoration_are_not(html):
+    assert "](" not in last_line(html, "<footer><iframe src=/map></iframe><img src=/seal.jpg></footer>")
+
+
+def test_a_page_without_words_stays_empty():
+    assert read_page("<iframe src=/a></iframe><img src=/b.jpg>", f"{SITE}/").text == ""
