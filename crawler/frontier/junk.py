@@ -86,6 +86,12 @@ def added_sentences(copy: Content, original: Content) -> list[str]:
     return [" ".join(words) for words in lines if len(words) > _MOST_WORDS_IN_A_LABEL]
 
 
+def entries_of(listing: Content) -> frozenset[bytes]:
+    """Where its headings lead. Below them, one archive may show whole posts and another excerpts."""
+    headings = (line for line in listing.text.encode().splitlines() if line.startswith(b"#"))
+    return frozenset(LINK_TARGET.findall(b"\n".join(headings)))
+
+
 def entry_bag(text: str) -> int:
     """The same for a listing in each of its sort orders. Rows move whole, while a timetable pairs its words anew."""
     entries = list[str]()

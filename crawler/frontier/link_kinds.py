@@ -6,6 +6,7 @@ query keys each time, while the links to documents differ in their text. No name
 A kind is one number. Its upper bits are the URL's form, so that the store finds all kinds of a form as a range.
 """
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
@@ -20,6 +21,9 @@ _BROKEN_SAMPLE = 1 / 4  # the files of old posts go missing, while those of othe
 _SPOT_CHECKS = (128, 1024, 8192)  # the waiting URLs that are requested all the same
 _FIRST_DOUBTFUL_CHECK = 4  # and each double of it, where the samples were only missing or locked
 _LISTING = 4  # waiting links of one group, which make their page a listing
+_UNDER_WAY = 4  # samples of a form, after which its other links give the first answer some time
+_MOST_DELAYS = 200  # for one form
+_PAGER = re.compile(r"(?:/page/|[?&]paged=)(\d{1,6})/?$")
 _FORM = 2**31
 _HAS_KEYS, _IS_SOLE = _FORM, 1
 
@@ -28,6 +32,8 @@ def link_kind(url: str, origin: str, text: str, *, is_sole: bool) -> int | None:
     """`is_sole`: no other link of its page has this text. "Edit" stands once, and "Read more" many times."""
     if is_language_switch(text):  # a page without a translation says nothing of the next
         return None
+    if "page" in url and (place := pager_place(url)):  # each listing is judged by itself
+        return digest(place[0]) & ~_HAS_KEYS | _IS_SOLE
     path, _, query = url.partition("?")
     if query:
         keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
@@ -42,6 +48,11 @@ def link_kind(url: str, origin: str, text: str, *, is_sole: bool) -> int | None:
     else:
         return None
     return form_of(form) | digest(text) % _FORM & ~_IS_SOLE | is_sole
+
+
+def pager_place(url: str) -> tuple[str, int] | None:
+    """For a later page of a listing: the listing's URL, and the page's number."""
+    return (url[: found.start()], int(found[1])) if (found := _PAGER.search(url)) else None
 
 
 def form_of(kind: int) -> int:
@@ -63,6 +74,7 @@ class _Samples:
     asked: int = 0
     waiting: int = 0
     listings: int = 0
+    delays: int = 0
     is_clear: bool = False
     is_fruitful: bool | None = None  # None until a sample or the store has told
 
@@ -114,6 +126,14 @@ class LinkKinds:
         released = [group for group in groups if group in self._waiting]
         self._waiting.difference_update(released)
         return released
+
+    def awaits_samples(self, kind: int) -> bool:
+        """Whether enough of its form are being read, as by the browser, and the link can do with a short delay."""
+        samples = self._groups.get(form_of(kind)) if kind & _HAS_KEYS else None
+        if samples is None or samples.asked < _UNDER_WAY or samples.answered or samples.is_fruitful:
+            return False
+        samples.delays += 1
+        return samples.delays <= _MOST_DELAYS
 
     def group_to_wait_with(self, kind: int, finder: int | None = None) -> int | None:
         """None if a link of the kind, on the page `finder`, is worth a request."""

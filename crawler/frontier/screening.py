@@ -11,7 +11,7 @@ from crawler.core.urls import origin_of, path_of
 from crawler.frontier import junk
 from crawler.frontier.families import family_of, groups_of
 from crawler.frontier.figures import is_dated_entry
-from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
+from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind, pager_place
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -19,6 +19,7 @@ from crawler.store import answers, waiting
 from crawler.store.database import Database
 
 _REVISITED = 10  # barren pages of a waiting group, in each full crawl
+_DELAY = 0.2  # seconds
 _DATED = f"{Omission.BARREN}: but for the date in its heading; it is kept once its row of pages has shown an end"
 _ROW_HAS_ENDED = "its row of pages has an end"
 
@@ -68,16 +69,22 @@ class Screening:
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._added = Recent[int, bool](2000)  # the sentences that copies add
         self._listings = Recent[str, int](500)  # their entries, by URL without a query
+        self._archives = Recent[int, str](2000)  # the first to show each page of entries
         self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
-        """If so, the URL waits in the store, and the job has been dealt with."""
+        """If so, the URL waits in the store, and the job has been dealt with, or is put off for a moment."""
         task = job.task
         if task.checked is not None or task.target is not None:
             return False
         if task.suspect and (group := self._traps.group_to_wait_with(task.url, task.suspect)):
             self._buffer.batch(job.queue).waits(task, State.CUT, group)
-        elif group := self._fruitless_group(task):
+        elif not (kind := _kind_to_judge(task)):
+            return False
+        elif self._kinds.awaits_samples(kind):
+            self._workbench.retry(job, _DELAY)
+            return True
+        elif group := self._kinds.group_to_wait_with(kind, task.finder):
             self._buffer.batch(job.queue).waits(task, State.POSTPONED, group)
         else:
             return False
@@ -102,7 +109,8 @@ class Screening:
             and is_dated_entry(content.title, content.text, path_of(task.url))
         ):
             reason = _DATED
-        self._learn_link_kind(job, content, reason, clues)
+        if reason != Omission.LISTING or not self._note_listing(task, content, links):
+            self._learn_link_kind(job, content, reason, clues)
         # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
         if task.shape == content.shape:
             return Finding(Yield(task.barren), suspicion(task.url, Yield(task.barren), task.suspect), reason)
@@ -126,12 +134,6 @@ class Screening:
             self._clear(job)
         elif job.task.checked is None:
             self._traps.count_barren(job.task.url, outcome, content)
-
-    def _fruitless_group(self, task: Task) -> int | None:
-        """A URL that has waited is queued as a sample, and the target of a redirect is half requested already."""
-        if not task.link_kind or task.hops or task.waits_with or task.comes_first:
-            return None
-        return self._kinds.group_to_wait_with(task.link_kind, task.finder)
 
     def _junk(self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues) -> str | None:
         if not content.is_page:
@@ -238,6 +240,22 @@ class Screening:
         row = answers.url_row(self._db, id)
         return answers.load_content(self._db, row.content) if row and row.content else None
 
+    def _note_listing(self, task: Task, content: Content, links: Collection[str]) -> bool:
+        """For a later page of an archive: whether it fails to show that the archive is worth paging.
+
+        One that has the entries and the length of another, as a sole author's has the blog's, is a copy.
+        """
+        if not (task.link_kind and (place := pager_place(task.url)) and (entries := junk.entries_of(content))):
+            return False
+        archive, number = place
+        last = max((other[1] for other in map(pager_place, links) if other and other[0] == archive), default=0)
+        if last <= number + 1:  # a bare "Next" tells no length
+            return True
+        self._archives.put(mark := hash((number, last, entries)), first := self._archives.get(mark) or archive)
+        if first != archive and task.checked is None:
+            self._kinds.note_nothing(task.link_kind, clearly=True)
+        return first != archive
+
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
         if reason is None and job.task.finder and (finders_kind := self._hidden_samples.get(job.task.finder)):
             self._note_fruitful(job, finders_kind)
@@ -269,6 +287,11 @@ class Screening:
         for group in groups:
             waiting.release(self._db, self._buffer.crawl.id, group)
             self._workbench.refill(queue.origin.id)
+
+
+def _kind_to_judge(task: Task) -> int | None:
+    """A URL that has waited is queued as a sample, and the target of a redirect is half requested already."""
+    return None if task.hops or task.waits_with or task.comes_first else task.link_kind
 
 
 def _is_barren(reason: str | None) -> bool:

@@ -134,3 +134,20 @@ def test_the_feed_stands_in_as_soon_as_the_api_gives_no_posts(crawl, web, answer
     site["/wp-json/wp/v2/posts"], site["/new"] = answer, article("New")
     site["/rss"] = Reply("<rss><item><link>/new</link></item></rss>", content_type="text/xml")
     assert crawl("-a", "revisit=due").changes == {"/new": "new"}
+
+
+def test_an_archive_that_repeats_another_waits_and_one_that_is_longer_does_not(crawl, site):
+    def add_archive(root, last):
+        for number in range(1, last + 1):
+            pager = "".join(f'<a href="{root}page/{each}/">{each}</a>' for each in (min(number + 1, last), last))
+            head = '<meta name="generator" content="WordPress 6"><title>Posts</title>'
+            body = f'<main><h2><a href="/post-{number}">Post {number}</a></h2></main><nav>{pager}</nav>'
+            site[f"{root}page/{number}/"] = Reply(f'{head}<body class="archive category">{body}')
+            site[f"/post-{number}"] = article(f"Post {number}")
+
+    for root, last in (("/", 10), ("/author/", 10), ("/longer/", 12)):
+        add_archive(root, last)
+    site["/"], site["/post-1"] = article("Home", "/page/1/"), article("Post 1", "/author/page/1/", "/longer/page/1/")
+    result = crawl(SERVER_CONCURRENCY=1)
+    assert result.pages.keys() == {"/", *(f"/post-{number}" for number in range(1, 13))}
+    assert sum(path.startswith("/author/") for path in result.asked) <= 4

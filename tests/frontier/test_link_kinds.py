@@ -50,6 +50,14 @@ def test_samples_under_way_count_and_a_document_among_them_ends_the_wait():
     assert requests_until_it_waits(kinds, [kind] * 20) is None
 
 
+def test_a_form_whose_first_samples_are_still_being_read_is_delayed_but_not_for_ever():
+    kinds, links = new_kinds(), [kind_of(f"Name {n}") for n in range(5)]
+    for kind in links[:4]:
+        assert not kinds.awaits_samples(kind) and not kinds.group_to_wait_with(kind)
+    assert kinds.awaits_samples(links[4])
+    assert not all(kinds.awaits_samples(links[4]) for _ in range(1000))
+
+
 def test_new_links_of_a_kind_that_waited_before_are_sampled_and_may_end_its_wait():
     kinds = new_kinds(waiting=[kind := kind_of("Details")])
     assert kinds.group_to_wait_with(kind) is None
