@@ -91,14 +91,16 @@ class Comparison:
                 return difference_of(sort_differences(before, after, evidence))
 
             whole = difference((one, other))
-            if whole.change != Change.CHANGED or not (has_beside(one.margins) or has_beside(other.margins)):
+            if whole.change != Change.CHANGED:
                 return whole
-            if row.id != document.url_id and self._frames.own_lines_beside(other, row) <= set(one.text.split("\n")):
+            may_be_copy = row.id != document.url_id and (has_beside(one.margins) or has_beside(other.margins))
+            if may_be_copy and self._frames.own_lines_beside(other, row) <= set(one.text.split("\n")):
                 # A copy, as for print, may lack the document's sidebar.
                 old, new = (replace(each, text=without_beside(each.text, each.margins)) for each in (one, other))
                 if (copy := difference((old, new))).change != Change.CHANGED:
                     return copy
-            rest = difference(self._frames.without_rotation(one, other, row))
+            steady = self._frames.without_rotation(one, other, row)
+            rest = whole if steady == (one, other) else difference(steady)
             return rest if rest.change == Change.CHANGED else Difference(Change.MINOR, whole.diff, Noise.SIDEBAR)
 
         stored = compare(old, new)

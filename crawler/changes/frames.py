@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from crawler.changes.sidebars import heading_of, is_rotation_mark, rotating_boxes, rotation_mark, without_rotation
+from crawler.changes.sidebars import heading_of, is_rotation_mark, rotating_boxes, without_rotation
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
@@ -55,9 +55,7 @@ class Frames:
         return content if text is content.text else replace(content, text=text)
 
     def without_rotation(self, old: Content, new: Content, row: UrlRow) -> tuple[Content, Content]:
-        """On a site too small to show which boxes rotate, any may."""
-        blocks = self._blocks(site_of(row.url), with_earlier=True)
-        return without_rotation(old, new, lambda label: TOO_FEW_PAGES in blocks or rotation_mark(label) in blocks)
+        return without_rotation(old, new, self._blocks(site_of(row.url), with_earlier=True))
 
     def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:
         """What only its sidebars and dialogs say, without the frame and the site's widgets."""

@@ -1,83 +1,96 @@
-"""Tells a page's own prose beside its content from a box that the site fills at random."""
+"""Tells a page's own words beside or around its content from a box that the site fills at random."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 
 from crawler.core.model import Content
-from crawler.formats.html.frame import Box, boxes_beside, keys_beside, without_lines
-from crawler.text.lines import shares_most_words
+from crawler.formats.html.frame import TOO_FEW_PAGES, Box, boxes_of, without_lines
 
 _UNHEADED = 0
 _FEWEST_PAGES = 2
 _SENTENCE = 40  # characters
 _MOST_LINES = 50  # of a box that can rotate
+_MOST_WORDS = 200  # of a line, that are compared
+_WORD = re.compile(r"\]\([^)\s]*|\w+")  # a link's target is one
 
 
-def rotation_mark(label: int) -> int:
-    """How a frame names a rotating box. Its other entries are -1 or more."""
-    return -2 - label
+def rotation_mark(label: int, size: int) -> int:
+    """How a frame names a rotating box. Its other entries are -1 or more.
+
+    Boxes without a heading are told apart by nothing but the number of lines that they are filled with.
+    """
+    return -2 - (size if label == _UNHEADED else label)
 
 
 def is_rotation_mark(entry: int) -> bool:
-    return entry <= rotation_mark(_UNHEADED)
+    return entry < TOO_FEW_PAGES
 
 
 @dataclass(slots=True)
 class _Turnover:
-    """What became of the boxes with one heading."""
+    """What became of the boxes with one mark."""
 
-    pages: int = 0
+    label: int
     refilled: int = 0
     at_start: bool = False
+    fillings: set[int] = field(default_factory=set)
     went: set[int] = field(default_factory=set)
     came: set[int] = field(default_factory=set)
 
-    @property
-    def rotates(self) -> bool:
-        """Staff may rewrite the note on each of their pages, but not by dealing out the old notes anew."""
-        is_common = self.refilled >= _FEWEST_PAGES and 2 * self.refilled > self.pages
-        return is_common and (self.at_start or not self.went.isdisjoint(self.came))
+    def rotates(self, pages: int) -> bool:
+        """Staff may rewrite the note on each page, or one for all pages, but not by dealing out the old notes anew."""
+        is_common = self.refilled >= _FEWEST_PAGES and 2 * self.refilled > pages
+        is_everywhere = self.at_start and 2 * len(self.fillings) > self.refilled
+        return is_common and (is_everywhere or not self.went.isdisjoint(self.came))
 
 
 def rotating_boxes(revisits: Iterable[tuple[str, str]], of_start_pages: Collection[str]) -> frozenset[int]:
     """Their marks, from the earlier and the new margins of each page that was read again."""
-    found: defaultdict[int, _Turnover] = defaultdict(_Turnover)
+    found: dict[int, _Turnover] = {}
+    pages: defaultdict[int, int] = defaultdict(int)
     for old, new in revisits:
-        for label, went, came in _differences(keys_beside(old), keys_beside(new)):
-            box = found[label]
-            box.pages += 1
-            if went and came:
+        for label, before, after in _by_label(boxes_of(None, old), boxes_of(None, new)):
+            pages[label] += 1
+            earlier, later = ({key for box in side for key in box.keys} for side in (before, after))
+            if (went := earlier - later) and (came := later - earlier):
+                box = found.setdefault(rotation_mark(label, len(came)), _Turnover(label))
                 box.refilled += 1
                 box.at_start |= new in of_start_pages
+                box.fillings.add(hash(frozenset(came)))
                 box.went |= went
                 box.came |= came
-    return frozenset(rotation_mark(label) for label, box in found.items() if box.rotates)
+    return frozenset(mark for mark, box in found.items() if box.rotates(pages[box.label]))
 
 
-def _differences(old: list[list[int]], new: list[list[int]]) -> Iterator[tuple[int, set[int], set[int]]]:
-    """By the first line that a box has kept, the lines that went and came. Other boxes count as one."""
-    labels = {keys[0] for keys in old} & {keys[0] for keys in new}
-    before, after = defaultdict[int, set[int]](set), defaultdict[int, set[int]](set)
-    for boxes, lines in ((old, before), (new, after)):
-        for keys in boxes:
-            lines[keys[0] if keys[0] in labels else _UNHEADED].update(keys)
-    return ((label, before[label] - after[label], after[label] - before[label]) for label in {*before, *after})
-
-
-def without_rotation(old: Content, new: Content, rotates: Callable[[int], bool]) -> tuple[Content, Content]:
-    """Without the lines that such boxes were filled with anew. A line that was only edited stays."""
-    sides = boxes_beside(old.text, old.margins), boxes_beside(new.text, new.margins)
-    labels = {box.label for box in sides[0]} & {box.label for box in sides[1]}
-    lines = [defaultdict[int, dict[int, str]](dict) for _ in sides]
-    for boxes, by_label in zip(sides, lines, strict=True):
+def _by_label(old: list[Box], new: list[Box]) -> Iterator[tuple[int, list[Box], list[Box]]]:
+    """By the first line that a box has kept. Other boxes count as one."""
+    labels = {box.keys[0] for box in old} & {box.keys[0] for box in new}
+    sides = defaultdict[int, tuple[list[Box], list[Box]]](lambda: ([], []))
+    for side, boxes in enumerate((old, new)):
         for box in boxes:
-            by_label[box.label if box.label in labels else _UNHEADED].update(box.lines)
+            sides[box.keys[0] if box.keys[0] in labels else _UNHEADED][side].append(box)
+    return ((label, *pair) for label, pair in sides.items())
+
+
+def without_rotation(old: Content, new: Content, frame: Collection[int]) -> tuple[Content, Content]:
+    """Without the lines that rotating boxes were filled with anew. A line that was only edited stays.
+
+    On a site too small to show which boxes rotate, any beside the content may.
+    """
     went, came = set[int](), set[int]()
-    for label in filter(rotates, {*lines[0], *lines[1]}):
-        before, after = lines[0][label], lines[1][label]
+    for label, *sides in _by_label(boxes_of(old.text, old.margins), boxes_of(new.text, new.margins)):
+        if TOO_FEW_PAGES in frame:
+            sides = [[box for box in side if box.is_beside] for side in sides]
+        before, after = ({n: line for box in side for n, line in box.lines.items()} for side in sides)
         unlike = _unlike(before, after), _unlike(after, before)
-        if any(len(line) >= _SENTENCE for side in unlike for line in side.values()):
+        # Where it is not plain how far the box reaches, a further line may be the page's own.
+        is_bounded = label != _UNHEADED and all(box.is_beside for side in sides for box in side)
+        is_refilled = rotation_mark(label, len(unlike[1])) in frame and (is_bounded or len(unlike[0]) == len(unlike[1]))
+        has_sentence = any(len(line) >= _SENTENCE for side in unlike for line in side.values())
+        if (is_refilled and label != _UNHEADED) or (has_sentence and (is_refilled or TOO_FEW_PAGES in frame)):
             went.update(unlike[0])
             came.update(unlike[1])
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
@@ -88,7 +101,15 @@ def _unlike(lines: dict[int, str], others: dict[int, str]) -> dict[int, str]:
     own, rivals = set(lines.values()) - set(others.values()), set(others.values()) - set(lines.values())
     if max(len(own), len(rivals)) > _MOST_LINES:
         return {}
-    return {n: line for n, line in lines.items() if line in own and not any(shares_most_words(line, r) for r in rivals)}
+    edits = {line for line in own for rival in rivals if _is_edit(line, rival)}
+    return {number: line for number, line in lines.items() if line in own - edits}
+
+
+def _is_edit(line: str, other: str) -> bool:
+    """Half of the words have stayed, in their order."""
+    words, others = (_WORD.findall(each)[:_MOST_WORDS] for each in (line, other))
+    matcher = SequenceMatcher(None, words, others, autojunk=False)
+    return matcher.quick_ratio() >= 0.5 and matcher.ratio() >= 0.5
 
 
 def heading_of(box: Box) -> str:

@@ -18,6 +18,11 @@ def page(title, sidebar="", text=None, targets=PATHS):
     return Reply(f"<title>{title}</title><nav>{links(targets)}</nav>{main}<aside>{sidebar}</aside>", etag=False)
 
 
+def unnamed(path, *boxes):
+    main = f"<div><h1>Page {path}</h1>{prose(path, 9)}</div>"
+    return Reply(f"<title>Page {path}</title><nav>{links(PATHS)}</nav>{main}<div>{''.join(boxes)}</div>", etag=False)
+
+
 def quote(topic):
     return f"<div><h3>Did you know?</h3>{prose(topic, 3)}</div>"
 
@@ -32,6 +37,9 @@ def sites(edited):
             path: page(f"Page {path}", quote((path, edited)) + KEY.format(room) * (path == "/a")) for path in PATHS
         }
         | {"/e": page("Page /d", quote(("copy", edited)))},
+        "unnamed": {path: unnamed(path, quote((path, edited)), KEY.format(room) * (path == "/a")) for path in PATHS}
+        | {"/b": unnamed("/b", quote(("/b", edited)), "<p>The lecture of this week is cancelled." * edited)},
+        "notice": {path: unnamed(path, quote(edited), "") for path in PATHS},
         "rewritten": plain | {path: page(f"Page {path}", quote((path, edited))) for path in PATHS[1:]},
         "offers": plain | {path: page("Offer", KEY.format(path[1].upper())) for path in ("/a", "/b")},
         "printed": {path: page(f"Page {path}", ABOUT.format(year)) for path in PATHS}
@@ -68,6 +76,14 @@ def test_a_random_box_is_no_change_and_hides_no_edit_beside_it(crawls, shared_cr
     second = crawls["random"][1]
     assert second.changes == {"/a": "changed"} and "room 14" in second.diff("/a")
     assert "filled anew" in shared_crawl.command("changes", "--minor").out
+
+
+def test_a_random_box_needs_no_name_and_hides_no_edit_or_new_line(crawls):
+    assert crawls["unnamed"][1].changes == {"/a": "changed", "/b": "changed"}
+
+
+def test_a_new_notice_on_all_pages_is_a_change_of_the_start_page(crawls):
+    assert crawls["notice"][1].changes == {"/": "changed"}
 
 
 def test_a_random_box_makes_no_second_document(crawls):

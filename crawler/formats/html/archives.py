@@ -1,14 +1,26 @@
-"""WordPress's lists of posts only repeat other pages. Some say something of their own too."""
+"""WordPress's lists of posts and a wiki's picture pages only repeat others. Some say something of their own too."""
+
+from collections.abc import Iterable
+from urllib.parse import unquote
 
 from turbohtml import Element
 
-from crawler.formats.html.measures import affordable, unlinked_length
+from crawler.formats.html.measures import affordable, is_longer, unlinked_length
 
 _POST_LOOP = ".hentry, article, .wp-block-query, .type-post, .post, .type-product"
 _DESCRIPTION = ", ".join(f"[class*={name}-description i]" for name in ("term", "archive", "taxonomy", "category"))
 _TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'], [href^='#'])"
+_LONGEST_VALUE = 40  # characters, of a camera or a file's name
 _OWN_TEXT = 200  # characters outside links
 _LONG_TEXT = 1000  # more than the boxes have that a template puts after the posts
+
+
+def describes_picture(url: str, headings: Iterable[str], body: Element) -> bool:
+    """DokuWiki has a page of sizes and dates for each picture, headed by the file's name unless it has a title."""
+    if "detail" not in url or not ("/lib/exe/detail.php?" in url or "/_detail/" in url):
+        return False
+    captions = (each for each in body.select("dd:not(:has(a))") if each.text.strip() not in unquote(url))
+    return any(each in unquote(url) for each in headings) and not any(is_longer(c, _LONGEST_VALUE) for c in captions)
 
 
 def own_part(scope: Element, body_classes: list[str]) -> Element | None:

@@ -22,8 +22,9 @@ _TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 _HOURS = re.compile(r"\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d")
 _LABEL = re.compile(r"[^\W\d]\.?:(?:\s|$)")
 _TALLY = re.compile(
-    r"count(?!r)|stat(?:s|istic)|visit(?:or|s)|online|weather|calendar|cart|author|byline", re.IGNORECASE
+    r"(?<!ac)(?<!dis)count(?!r)|stat(?:s|istic)|visit(?:or|s)|online|weather|calendar|cart|\bhits", re.IGNORECASE
 )
+_BYLINE = re.compile(r"author(?!i)|byline", re.IGNORECASE)
 _PARTS = ("div", "section", "aside", "dl", "table", "ul")
 _NO_COLUMN = ("header", "footer", "h2", "h3", "h4")
 _MOST_PARTS = 30
@@ -120,7 +121,8 @@ def is_statement(box: Element) -> bool:
 
 def is_tally(box: Element) -> bool:
     """Its values differ from visit to visit, or it is about who wrote the page."""
-    return _TALLY.search(_names(box)) is not None
+    names = _names(box)
+    return bool(_BYLINE.search(names) or (_TALLY.search(names) and any(map(str.isdigit, box.text))))
 
 
 def _kind(box: Element) -> Kind:

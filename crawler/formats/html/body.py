@@ -1,6 +1,6 @@
 """From a page's body to its title, role and text."""
 
-from itertools import islice
+from itertools import islice, starmap
 from typing import Literal, cast
 
 from turbohtml import Element, Node, XPath
@@ -8,9 +8,8 @@ from turbohtml import Element, Node, XPath
 from crawler.core.steps import Steps
 from crawler.formats.html import wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
-from crawler.formats.html.archives import own_part
-from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, find_subtitles
-from crawler.formats.html.beside import add_prose_beside, add_references, find_dialogs
+from crawler.formats.html.archives import describes_picture, own_part
+from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, are_apart, find_subtitles
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_opening
@@ -20,8 +19,9 @@ from crawler.formats.html.formulas import write_drawn_formulas
 from crawler.formats.html.frame import Doubt
 from crawler.formats.html.genres import genre_of, is_discussion
 from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.leftovers import Leftover, Wanted, around, find_dialogs, gathered
 from crawler.formats.html.links import LinkResolver
-from crawler.formats.html.margins import find_margins
+from crawler.formats.html.margins import find_margins, repeats_title
 from crawler.formats.html.markdown import NO_SEAMS, Written, write_markdown
 from crawler.formats.html.measures import is_longer
 from crawler.formats.html.metadata import Genre, Metadata
@@ -57,13 +57,15 @@ class BodyReader:
         self._passwords: list[Element] = []
         self._sidebars: list[Element] = []
         self._trailing: list[Node] = []  # what the model dropped after the text
+        self._dropped: list[Node] = []  # and elsewhere
         self._is_cut = False  # to an archive's description
         self._chosen = _gather(selected, body)
 
         found = self._found = Inventory(body)
         self._tags = found.tags
+        self._is_app = bool(metadata.linked_data) and _is_app(body)
         self._genre = genre_of(found, metadata, self._is_post, resolver.url)
-        self._dialogs = [] if self._genre.is_article else find_dialogs(found)
+        self._dialogs = find_dialogs(found)
         build_tables(found)
         if "iframe" in found.tags:
             mark_frames(body)
@@ -77,6 +79,8 @@ class BodyReader:
         self.title = own_title(
             one_line(metadata.title, MAX_TITLE), list(self._headings), site_name, metadata.on_wordpress
         )
+        if describes_picture(resolver.url, self._headings, body):
+            self.role = "listing"
         self._headline = _headline(self._headings, self.title) if metadata.title else None
         self._marks = content_marks(found)
         if "table" in found.tags:
@@ -84,6 +88,7 @@ class BodyReader:
         if not self._chosen:
             remove_inline_chrome(body, found.names, self._genre.is_article)
         self.is_crowded = len(found.classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
+        self._spares = Spares(are_wanted=self.is_crowded)
 
     def read(self) -> Steps[Written]:
         """Also settles `role`."""
@@ -96,13 +101,22 @@ class BodyReader:
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
         subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
         root, doubted, unlikely = self._content()
+        if self._metadata.linked_data and self.role == "document" and not is_longer(root, LONGEST_NOTICE):
+            self._add_declared_text(root)
         yield
-        doubts: _Doubts = [(run, Doubt.AROUND) for run in find_margins(root, self._headline)]
-        if has_asides:
-            doubts += self._add_asides(root, subtitles, warnings)
-        set_apart(root, self._found)
+        margins = find_margins(root, self._headline)
+        if margins and repeats_title(margins[0], self._metadata.title, root):
+            for node in margins.pop(0):
+                node.extract()
+        doubts: _Doubts = [(run, Doubt.AROUND) for run in margins]
+        if has_asides and (self._marks or self._sidebars) and self._is_document(root):
+            asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
+            doubts += _each(asides, Doubt.AROUND)
         doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
-        doubts += _each(doubted, Doubt.NAMED)
+        doubts += _each([each for each in doubted if root in each.ancestors], Doubt.NAMED)
+        if self.role == "document" and (leftovers := self._leftovers(root)):
+            doubts += self._add_beside(root, leftovers)
+        set_apart(root, self._found)
         yield
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
@@ -110,16 +124,35 @@ class BodyReader:
             self.role = self._role_by_text("\n\n".join(own))
         return written._replace(unlikely=second_copies(written.text)) if self._genre.is_forum else written
 
-    def _add_asides(self, root: Element, subtitles: list[Element], warnings: list[Element]) -> _Doubts:
-        has_surroundings = self._marks or self._sidebars or self._dialogs
-        if not (has_surroundings or self._trailing) or not self._is_document(root):
+    def _add_declared_text(self, root: Element) -> None:
+        from crawler.formats.html.declared import add_declared_text  # few pages need it
+
+        if self._role_by_text(" ".join(root.text.split())) == "document":
+            add_declared_text(root, self._metadata.linked_data, self._is_app)
+
+    def _leftovers(self, root: Element) -> list[Leftover]:
+        found = []
+        if self._trailing or self._dropped:
+            trailing = set(self._trailing)
+            others = [node for node in self._dropped if node not in trailing]
+            wanted = Wanted.SENTENCES if self._genre.is_forum else Wanted.FIGURES  # around posts stand their buttons
+            found = [gathered(self._trailing, root, Wanted.TEASERS), gathered(others, root, wanted)]
+        found += () if self._is_cut else around(root)
+        found += starmap(Leftover, self._spares.removed.items())
+        return found + [gathered(list(each), root, Wanted.FIGURES) for each in self._dialogs if are_apart(root, each)]
+
+    def _add_beside(self, root: Element, leftovers: list[Leftover]) -> _Doubts:
+        from crawler.formats.html.beside import add_boxes  # a crawl of a manual never needs it
+
+        if root.closest(NO_SEAMS) or not self._is_document(root):
             return []
-        asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
-        beside = []
-        if not root.closest(NO_SEAMS):
-            beside = add_references(root, self._trailing, self._resolver)
-            beside += add_prose_beside(root, self._sidebars + self._dialogs, warnings) if has_surroundings else []
-        return _each(asides, Doubt.AROUND) + _each(beside, Doubt.BESIDE)
+        if self._genre.is_forum:  # it counts its members, replies and views everywhere
+            leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
+        is_plain = not (self.is_crowded or self._genre.is_forum)
+        return [
+            ([box], Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE)
+            for box, is_inside in add_boxes(root, leftovers, self._metadata, self._resolver)
+        ]
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:
         """Also the blocks in it that are named like chrome, and those that the model doubts."""
@@ -128,7 +161,7 @@ class BodyReader:
         if self._needs_model(root):
             from crawler.formats.html.scoring.choice import revise_content  # a crawl of a manual never needs it
 
-            root, unlikely, recalled, self._trailing = revise_content(evidence)
+            root, unlikely, recalled, self._trailing, self._dropped = revise_content(evidence)
             doubted += recalled
         elif not self._is_cut:
             root = with_opening(root, self._headline)
@@ -152,10 +185,9 @@ class BodyReader:
 
     def evidence(self) -> Evidence:
         """Removes the chrome, and tells what the rules make of the rest."""
-        spares = Spares(are_wanted=self.is_crowded)
-        root, doubted = self._by_rules(spares)
+        root, doubted = self._by_rules(self._spares)
         is_found = self._genre.is_article and not self._genre.is_forum and is_longer(root, _WHOLE_ARTICLE)
-        again = spares.restore() if self._needs_model(root) and not is_found else []
+        again = self._spares.restore() if self._needs_model(root) and not is_found else []
         return Evidence(self._body, self._metadata, self._genre, self.title, self._headline, root, doubted, again)
 
     def _by_rules(self, spares: Spares) -> tuple[Element, list[Element]]:
@@ -170,7 +202,7 @@ class BodyReader:
             self._passwords = scope.select("input[type=password i]")
         if "form" in self._tags:
             remove_forms(scope, self._headline, spares)
-        return main_content(scope, self._marks, self._headline, self._genre), doubted
+        return main_content(scope, self._marks, self._headline, self._genre, spares), doubted
 
     def _role_by_text(self, text: str) -> PageType:
         protected = self._is_post is not None and any(each.closest(wordpress.PASSWORD_FORM) for each in self._passwords)
@@ -179,6 +211,11 @@ class BodyReader:
         if not self._is_post and says_not_found([self.title, *list(self._headings)[:2]], text):
             return "missing"
         return "document"
+
+
+def _is_app(body: Element) -> bool:
+    """Scripts write even its links."""
+    return not body.find("a") and (body.closest("html") or body).select_one("script[src]") is not None
 
 
 def _each(elements: list[Element], doubt: Doubt) -> _Doubts:

@@ -76,7 +76,7 @@ def remove_chrome(
         if kind is Kind.REMARKS and genre.is_forum:
             del suspects[element]
         elif not (element in page.headed or element.closest("pre") or page.is_inside(element, kind)):
-            spares.remove(element)
+            spares.remove(element, kind)
     return page.settle(suspects, may_be_bare_list, spares), page.sidebars
 
 
@@ -105,7 +105,7 @@ class _Surroundings:
             if self._is_content(element, kind, may_be_bare_list):
                 continue
             if not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
-                spares.remove(element)
+                spares.remove(element, kind)
                 if kind is Kind.ASIDE:
                     self.sidebars.append(element)
             elif element not in self.headed:

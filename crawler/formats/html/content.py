@@ -12,6 +12,7 @@ from turbohtml import Element, Text, XPath
 from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.measures import affordable, is_longer, length, link_share, linked_length, links_to_files
 from crawler.formats.html.metadata import Genre
+from crawler.formats.html.spares import Spares
 
 _WITH_PROSE = XPath("descendant-or-self::*[text()[string-length(normalize-space()) > 25]]")
 _WITHIN_TEXT = frozenset(
@@ -42,7 +43,9 @@ def content_scope(body: Element, marks: list[Element]) -> Element:
     return body
 
 
-def main_content(scope: Element, marks: list[Element], headline: Element | None, genre: Genre) -> Element:
+def main_content(
+    scope: Element, marks: list[Element], headline: Element | None, genre: Genre, spares: Spares
+) -> Element:
     is_article = genre.is_article and not genre.is_forum
     if not genre.is_forum and (body := _post_body(scope, marks, genre)):
         return body
@@ -57,7 +60,8 @@ def main_content(scope: Element, marks: list[Element], headline: Element | None,
     if not is_article:
         return _widen(path, prose, _PAGE_GAIN)
     root = _article_body(path) or _widen(_within_article(path), prose, _ARTICLE_GAIN)
-    _remove_teasers(root)
+    for box in _teasers(root):
+        spares.set_aside(box)
     return root
 
 
@@ -188,26 +192,25 @@ def _widen(path: list[Element], prose: Counter[Element], least_gain: float) -> E
     return path[best]
 
 
-def _remove_teasers(root: Element) -> None:
+def _teasers(root: Element) -> list[Element]:
     """Boxes of links to other articles. The author's own lists and paragraphs of links stay."""
     whole = length(root)
     teasers: dict[Element, int] = {}
     for box in affordable(list(root.iter_elements(("div", "section", "figure", "aside", "ul")))):
         if link_share(box) > 0.6 and (size := length(box)) < whole / 3 and _may_be_teaser(box):
             teasers[box] = 0 if any(each in teasers for each in box.ancestors) else size
-    if sum(teasers.values()) * 2 < whole:  # or else the page is a list
-        for box in teasers:
-            box.extract()
+    is_list = sum(teasers.values()) * 2 >= whole
+    return [] if is_list else [box for box, size in teasers.items() if size]
 
 
-def is_for_action(box: Element) -> bool:
+def _is_for_action(box: Element) -> bool:
     """Addresses to write to, or the one button by which to enrol or to join a meeting."""
     links = list(box.iter_elements("a", True))
     return all(link.matches(_CONTACT) for link in links) or (len(links) == 1 and links[0].matches(_BUTTON))
 
 
 def _may_be_teaser(box: Element) -> bool:
-    if links_to_files(box) or box.closest("table") or is_for_action(box):
+    if links_to_files(box) or box.closest("table") or _is_for_action(box):
         return False
     if box.tag != "ul" and [each.tag for each in box if isinstance(each, Element)] not in (["ul"], ["ol"]):
         return True

@@ -2,8 +2,10 @@
 
 Each page has a record of its margins, the doubtful blocks of its text. The first line of the record names the page's
 language, first folder and rank. Each further line is a block: a letter for its kind, and the hash of each line of it.
-Where the text has the same line earlier, a dot and the number of those follow the hash.
+Where the text has the same line earlier, a dot and the number of those follow the hash. A plus sign
+before it marks a heading.
 A last line of the same form may name the unlikely lines, which go only if the site is too small to have a frame.
+A crowded page names its first and last links in that form too: they tell whether the site's pages have one template.
 """
 
 import re
@@ -21,7 +23,10 @@ _ALWAYS_ENOUGH = 5  # pages, for a block that also looks like chrome
 _FRAMED_SHARE = 0.6  # of a block's characters; with less, what repeats are the labels of its own values
 _MOST_UNLIKELY = 2000  # lines
 _BUCKETS = 64
-_UNLIKELY = "u"
+_MENU_LINKS = 10  # at each end of a page
+_MENU_SHARE = 0.15  # of those links; where fewer are repeated, the pages have no template in common
+_MOST_MENUS = 5000  # pages; they are sample enough
+_UNLIKELY, _MENU = "u", "m"
 TOO_FEW_PAGES = -1  # in a frame: the site cannot tell what is a page's own, and a page has something to leave out
 _NAMED = 1 << 32
 _FOLDER = re.compile(r"[^/]*//[^/]*/([^/?]*/)?")
@@ -36,14 +41,19 @@ class Doubt(StrEnum):
 
 
 class Box(NamedTuple):
-    """A block of prose beside the content."""
+    """A block beside or around the content, or its part from one heading to the next."""
 
-    label: int  # the hash of its first line
-    lines: dict[int, str]  # by their numbers in the text
+    keys: list[int]  # the hashes of its lines
+    lines: dict[int, str]  # by their numbers in the text, where that is at hand
+    is_beside: bool
 
 
 def margins_of(
-    blocks: list[tuple[str, Doubt | None]], url: str, language: str | None, unlikely: Collection[int] = ()
+    blocks: list[tuple[str, Doubt | None]],
+    url: str,
+    language: str | None,
+    unlikely: Collection[int] = (),
+    links: Collection[str] = (),
 ) -> str:
     """The record of a page whose text is these blocks. `unlikely` are numbers of its lines."""
     folder = found[1] or "" if (found := _FOLDER.match(url)) else ""
@@ -56,12 +66,20 @@ def margins_of(
         if not doubt or (len(lines) > 2 * room and doubt is not Doubt.BESIDE):
             earlier.update(lines)
             continue
-        marks = [_mark(line, earlier) for line in lines if line]
+        marks = ["+" * _is_heading(line) + _mark(line, earlier) for line in lines if line]
         room -= len(marks)
         record.append(f"{doubt} {' '.join(marks)}")
+    if len(links) >= 2 * _MENU_LINKS:
+        ends = (order := list(links))[:_MENU_LINKS] + order[-_MENU_LINKS:]
+        record.append(" ".join([_MENU, *(f"{_hash(link):x}" for link in ends)]))
     if 0 < len(unlikely) <= _MOST_UNLIKELY:
         record.append(_unlikely_block("\n\n".join([text for text, _ in blocks]), unlikely))
     return "\n".join(record)
+
+
+def _is_heading(line: str) -> bool:
+    """A linked one is a teaser's."""
+    return line[0] == "#" and "](" not in line
 
 
 def _unlikely_block(text: str, numbers: Collection[int]) -> str:
@@ -84,12 +102,14 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
     parts: dict[tuple[str, str], int] = {}
     part_of, ranks, pages = array("L"), array("L"), 0
     sightings = [array("Q") for _ in range(_BUCKETS)]  # so that only a few are objects at any time
-    needs_site = False
+    needs_site, menus = False, list[str]()
     for record in margins:
         pages += 1
         needs_site |= pages < _LEAST_PAGES and _needs_site(record)
         if not record:
             continue
+        if pages <= _MOST_MENUS and (menu := record.partition(f"\n{_MENU} ")[2]):
+            menus.append(menu.partition("\n")[0])
         language, folder, rank = record.partition("\n")[0].split()
         for key in _keys(record):
             sightings[key % _BUCKETS].append(key << 31 | len(ranks))
@@ -98,13 +118,21 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
     groups = [(language, f"/{folder}", f"{language}/{folder}") for language, folder in parts]
     sizes = _by_group(part_of, groups)
     at_start = set[int]().union(*map(_keys, of_start_pages))
-    frame = {TOO_FEW_PAGES} if needs_site and pages < _LEAST_PAGES else set()
+    is_small = needs_site if pages < _LEAST_PAGES else _is_patchwork(menus, min(pages, _MOST_MENUS))
+    frame = {TOO_FEW_PAGES} if is_small else set()
     for key, found in _repeated(sightings):
         if _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)
-            if key not in at_start and _needs_keeper(key, len(found), pages):
+            if (key not in at_start or key & _NAMED) and _needs_keeper(key, len(found), pages):
                 frame.add(_kept_by(key, min(map(ranks.__getitem__, found))))
     return frozenset(frame)
+
+
+def _is_patchwork(menus: list[str], pages: int) -> bool:
+    """Most of its pages are crowded, each with menus of its own, as where a host keeps copies from other sites."""
+    counts = Counter(mark for menu in menus for mark in menu.split())
+    repeated = sum(count for count in counts.values() if count >= _ALWAYS_ENOUGH or 2 * count > len(menus))
+    return 2 * len(menus) > pages and repeated < _MENU_SHARE * counts.total()
 
 
 def _repeated(sightings: "list[array[int]]") -> Iterator[tuple[int, list[int]]]:
@@ -133,7 +161,7 @@ def without_frame(
     dropped: set[int] = set()
     for doubt, *marks in map(str.split, blocks):
         keys = _found(marks, places)
-        if doubt == _UNLIKELY or (doubt == Doubt.BESIDE and is_alone):
+        if doubt in (_UNLIKELY, _MENU) or (doubt == Doubt.BESIDE and is_alone):
             dropped.update(keys if is_alone else ())
         elif doubt != Doubt.AROUND or not is_start_page:
             repeated = {n: _is_repeated(key, doubt, frame, rank) for n, key in keys.items()}
@@ -155,21 +183,18 @@ def without_beside(text: str, margins: str) -> str:
 
 
 def boxes_beside(text: str, margins: str) -> list[Box]:
-    if not has_beside(margins):
-        return []
-    lines = text.split("\n")
-    places = _places(lines)
-    boxes = [Box(_key(marks[0]), {n: lines[n] for n in _found(marks, places)}) for marks in _marks_beside(margins)]
-    return [box for box in boxes if box.lines]
+    return boxes_of(text, margins, (Doubt.BESIDE,)) if has_beside(margins) else []
 
 
-def keys_beside(margins: str) -> list[list[int]]:
-    """The hashes of each box's lines."""
-    return [list(map(_key, marks)) for marks in _marks_beside(margins)]
-
-
-def _marks_beside(margins: str) -> Iterator[list[str]]:
-    return (marks for block in margins.split("\n")[1:] if block[0] == Doubt.BESIDE and (marks := block[2:].split()))
+def boxes_of(text: str | None, margins: str, kinds: Collection[str] = (Doubt.BESIDE, Doubt.AROUND)) -> list[Box]:
+    lines = (text or "").split("\n")
+    places, boxes = _places(lines), []
+    for block in (block for block in margins.split("\n")[1:] if block[0] in kinds):
+        for marks in filter(None, map(str.split, block[1:].split(" +"))):
+            own = {number: lines[number] for number in _found(marks, places)}
+            if own or text is None:
+                boxes.append(Box(list(map(_key, marks)), own, block[0] == Doubt.BESIDE))
+    return boxes
 
 
 def _key(mark: str) -> int:
@@ -214,7 +239,7 @@ def _keys(record: str) -> set[int]:
     return {
         _key(mark) | (0 if block[0] == Doubt.AROUND else _NAMED)
         for block in record.split("\n")[1:]
-        if block[0] != _UNLIKELY
+        if block[0] not in (_UNLIKELY, _MENU)
         for mark in block[2:].split()
     }
 

@@ -42,6 +42,16 @@ def find_margins(root: Element, headline: Element | None) -> list[Run]:
     return runs
 
 
+def repeats_title(run: Run, title: str, root: Element) -> bool:
+    """As the bar does that a theme shows on small screens, above the text's own heading."""
+    words = " ".join("".join([node.text for node in run]).split())
+    rest = title.strip().removeprefix(words).lstrip()
+    if not words or not title.strip().startswith(words) or rest[:1].isalnum():
+        return False
+    heading = next(root.iter_elements(tuple(_HEADINGS)), None)
+    return heading is not None and {heading, *heading.ancestors}.isdisjoint(run)
+
+
 def _is_particular(content: Element | None, run: Run) -> bool:
     """A price, a date or a chapter in the marked content is this page's, however many others have the same."""
     if content is None or content not in run[0].ancestors:

@@ -50,6 +50,7 @@ class Metadata:
     on_wordpress: bool = False
     is_article: bool = False
     types: set[str] = field(default_factory=set)  # of schema.org
+    linked_data: list[str] = field(default_factory=list)  # JSON-LD
     published: float | None = None
     modified: float | None = None
 
@@ -138,6 +139,7 @@ def _read_base(element: Element, found: Metadata) -> None:
 def _read_script(element: Element, found: Metadata) -> None:
     if element.attr("type") == "application/ld+json":
         data = element.text
+        found.linked_data.append(data)
         found.types.update(_JSON_LD_TYPE.findall(data))
         for name, value in _JSON_LD_DATE.findall(data):
             found.values.setdefault(name.lower(), value)

@@ -85,7 +85,9 @@ def read_page_in_steps(
     if forward == url:
         forward = None
     language = language_of(written.prose if text else title, document.root.attr("lang") if document.root else None)
-    margins = margins_of(written.blocks, url, language, written.unlikely) if text else ""
+    margins = (
+        margins_of(written.blocks, url, language, written.unlikely, links if reader.is_crowded else ()) if text else ""
+    )
     if forward and not _only_forwards(metadata, without_beside(text, margins)):
         links.setdefault(forward, "")
         forward = None

@@ -1,12 +1,15 @@
-"""Chrome that the rules removed, and that the model may look at again."""
+"""What the rules removed. The model may look at it again, and the site may show that it is a page's own."""
 
 from turbohtml import Comment, Element, Node
 
 from crawler.formats.html.measures import affordable, is_longer, unlinked_length
+from crawler.formats.html.names import Kind
 
 DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 
 _SITES_OWN = "footer, [role=contentinfo], [role=banner], [id*=cookie i], [class*=cookie i], [id*=onetrust]"
+_OF_A_TEXT = ("p", "h2", "h3", "h4", "h5", "h6")
+_SENTENCE = 40  # characters
 _SHORTEST = 30  # characters
 _LEAST_TEXT = 200  # outside links
 
@@ -15,8 +18,16 @@ class Spares:
     def __init__(self, are_wanted: bool) -> None:
         self._are_wanted = are_wanted
         self._places: dict[Element, Comment] = {}
+        self.removed: dict[Element, Element] = {}  # those that may say something, each with its former parent
 
-    def remove(self, element: Element) -> None:
+    def set_aside(self, element: Element) -> None:
+        """Out of the model's sight."""
+        self._note(element)
+        element.extract()
+
+    def remove(self, element: Element, kind: Kind = Kind.PLAIN) -> None:
+        if kind < Kind.MARGIN or (kind is Kind.MARGIN and not has_only_links(element)):
+            self._note(element)
         if (
             self._are_wanted
             and not element.matches(f"{DECLARED_CHROME}, {_SITES_OWN}")
@@ -40,3 +51,16 @@ class Spares:
                 restored.append(element)
                 inner.update(node for node in element.descendants if isinstance(node, Comment))
         return restored
+
+    def _note(self, element: Element) -> None:
+        if isinstance(parent := element.parent, Element):
+            self.removed[element] = parent
+
+
+def has_only_links(box: Element) -> bool:
+    """And perhaps their labels. A column that is named as a menu may hold a note too."""
+    if box.tag == "ul" or box.matches(DECLARED_CHROME):
+        return True
+    if (first := next(box.iter_elements(_OF_A_TEXT), None)) and not first.closest(DECLARED_CHROME):
+        return False
+    return not any(words[-1] in ".!;" for words in box.stripped_strings if len(words) > _SENTENCE)

@@ -29,7 +29,7 @@ def site(page):
         ("<dl><dt>Venue<dd>The pier</dl>", ["Venue", "The pier"]),
         ("<div class=fields>Deadline: 4/5</div>", ["Deadline: 4/5"]),
         ("<footer class=footnotes><p>By vote.</footer>", ["By vote."]),
-        ("<div>Published at 10:02</div><div><a href=/b>Next race, 10:00</a></div>", []),
+        ("<div>Published at 10:02</div><div><a href=/b rel=next>Next race, 10:00</a></div>", []),
     ],
 )
 def test_what_a_template_puts_beside_a_post(after, lines):

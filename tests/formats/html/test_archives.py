@@ -55,3 +55,17 @@ def test_a_shops_category_keeps_its_products():
     products = "<li class=type-product><a href=/oar>Oar</a> 40 €</li>" * 2
     page = read("archive tax-product_cat", f"<main><h1>Boats</h1><ul>{products}</ul></main>")
     assert (page.role, "40 €" in page.text) == ("document", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "caption", "role"),
+    [
+        ("lib/exe/detail.php?id=start&media=wiki%3Apier.png", "pier.png", "PNG", "listing"),
+        ("_detail/wiki/pier.png?id=start", "pier.png", "PNG", "listing"),
+        ("_detail/wiki/pier.png?id=start", "The pier", "PNG", "document"),
+        ("_detail/wiki/pier.png", "pier.png", "The old pier on the morning after the storm of that winter", "document"),
+    ],
+)
+def test_a_wikis_page_for_a_picture_is_no_document_unless_it_describes_it(path, heading, caption, role):
+    html = f"<main><h1>{heading}</h1><img src=pier.png><dl><dt>Width:<dd>128<dt>About:<dd>{caption}</dl></main>"
+    assert read_page(html, f"https://example.org/{path}").role == role

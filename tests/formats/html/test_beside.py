@@ -1,10 +1,16 @@
-"""Prose outside the content, which counts where the site shows that only one page has it."""
+"""What stands outside the content, which counts where the site shows that only one page has it."""
+
+from itertools import product
 
 import pytest
 
+from crawler.formats.html.frame import learn_frame, without_frame
 from crawler.formats.html.page import read_page
 from tests.formats.html.test_asides import LINKS, TEXT, site
 from tests.formats.html.test_frame import alone
+from tests.formats.html.themes import CROWD, THEMES, themed
+from tests.formats.html.themes import PLACES as THEME_PLACES
+from tests.formats.html.themes import SHARED as SHARED_WORDS
 
 SHARED = f"<div><h3>About us</h3><p>{'The school has taught the engineers of the town since 1974. ' * 3}</p></div>"
 OWN = "<div><h3>Note</h3><p>Students of course {} must bring their own meter to the first of the exercises.</p></div>"
@@ -37,7 +43,7 @@ def test_a_page_alone_is_read_without_it(place):
     "box",
     [
         "<div role=dialog><p>We use cookies on page {}, and hope that you will agree to every one of them.</div>",
-        "<aside><h3><a href=/a>News</a></h3><p>A teaser, the {}th, which the site draws anew for each visit.</aside>",
+        "<aside><h3><a href=/a>News</a></h3><p>A teaser, the {}th, which the site draws anew for each visit…</aside>",
         "<aside class=stats><p>This page has been read by {} of our many visitors since the last week.</aside>",
     ],
 )
@@ -51,14 +57,91 @@ def test_it_does_not_decide_the_language():
     assert read_page(f"<main>{greek * 4}</main><aside>{TEXT * 9}</aside>", "https://example.org/").language == "el"
 
 
+NOTE = "Bring a zebra to the first of the exercises in the laboratory."
+BOXES = [
+    f"<aside class=note><p>{NOTE}</p></aside>",
+    f"<div class=promo><h3>Open day</h3>{NOTE}<form><input name=mail></form></div>",
+    f"<div class=card><h3><a href=/lee>Dr Lee</a></h3><p>{NOTE}</p></div>",
+    "<div class=related><h3>Related forms</h3><ul><li><a href=/f/1>A zebra</a><li><a href=/f/2>Fees</a></div>",
+    "<div><h4>Mascot</h4>A zebra</div>",
+]
+
+
+def shown(pages):
+    frame = learn_frame([each.margins for each in pages], [pages[0].margins])
+    return [without_frame(each.text, each.margins, frame, is_start_page=each is pages[0]) for each in pages]
+
+
+@pytest.mark.parametrize("crowded", [False, True])
+@pytest.mark.parametrize("theme", THEMES)
+def test_what_one_page_says_is_in_its_text_wherever_the_theme_puts_it(theme, crowded):
+    others = [read_page(themed(theme, n, crowded), f"https://example.org/p{n}") for n in range(4)]
+    assert not any(SHARED_WORDS in text or "Campus map" in text for text in shown(others)[1:])
+    for place, box in product(THEME_PLACES, BOXES):
+        own = read_page(themed(theme, 4, crowded, **{place: box}), "https://example.org/p4")
+        assert "zebra" in shown([*others, own])[-1], (place, box)
+
+
+def beside_an_article(box, head="<meta property=og:type content=article>"):
+    html = f"<title>Optics</title>{head}<article><h1>Optics</h1><div class=entry-content>{TEXT}</div></article>"
+    return read_page(f"{html}<aside>{box}</aside>", "https://example.org/optics").text.rpartition("at its end.")[2]
+
+
 @pytest.mark.parametrize(
-    ("box", "stays"),
+    "box",
     [
-        ("<div><a class='btn btn-primary' href=https://meet.example/7>Words of the link</a></div>", True),
-        ("<div><div><a href=mailto:lee@example.org>Words of the link</a></div><div>Host</div></div>", True),
-        ("<div><a href=/another-story>Words of the link</a></div>", False),
+        "<div><a href=/>Home</a> / <a href=/physics>Physics</a></div>",
+        "<h3>Physics</h3><ul><li><a href=/optics>Optics</a><li><a href=/heat>Heat</a></ul>",
+        "<h3>Physics</h3><ul><li>Light<li><a href=/heat>Heat and cold</a><li><a href=/sound>Sound</a></ul>",
+        "<h3>Contents</h3><ul><li><a href=#lenses>Lenses</a></ul>",
+        "<div><a href=/heat>« Heat</a></div>",
+        "<div>Filed under <a href=/physics rel=tag>Physics</a></div>",
+        "<h3>Pass it on</h3><a href='https://social.example/?u=https%3A%2F%2Fexample.org%2Foptics'>Social</a>",
+        "<h3>News</h3><ul><li><a href=/heat>Heat</a> <time>3 May</time></ul>",
+        "<h3>All</h3>" + "".join(f"<a href=/{n}>Course {n}</a>" for n in range(30)),
+        "".join(f"<div><h3><a href=/{n}>Course {n}</a></h3><div>{NOTE}</div></div>" for n in range(2)),
+        f"<div class=author-box><p>{NOTE}</div>",
+        TEXT,
     ],
 )
-def test_an_article_keeps_its_button_and_its_contacts_but_no_teaser(box, stays):
-    html = f"<meta property=og:type content=article><article>{TEXT * 3}{box}</article>"
-    assert ("Words of the link" in read_page(html, "https://example.org/").text) == stays
+def test_what_only_leads_elsewhere_or_repeats_the_text_is_not_kept(box):
+    assert beside_an_article(box) == ""
+
+
+def test_a_menu_is_known_under_any_name_of_the_site():
+    assert not beside_an_article("<h3>Physics</h3><a href=https://www.example.net/optics/>Optics</a>")
+    canonical = "<link rel=canonical href=https://example.net/optics>"
+    assert not beside_an_article("<a href=https://example.net/>Home</a> <a href=/heat>Heat</a>", canonical)
+
+
+def test_a_forum_keeps_no_figures_beside_its_posts():
+    box = "<h3>Similar</h3><table><tr><td><a href=/t/2>Heat</a><td>12</table>"
+    assert "Heat" in beside_an_article(box) and not beside_an_article(box, "<body class=viewtopic>")
+
+
+@pytest.mark.parametrize("box", [*BOXES, f"<footer>{NOTE}</footer>"])
+def test_a_plain_article_keeps_the_boxes_in_it_even_alone(box):
+    html = f"<meta property=og:type content=article><article><div class=entry-content>{TEXT}</div>{box}</article>"
+    assert "zebra" in alone(read_page(html, "https://example.org/"))
+
+
+def test_a_headline_stays_if_the_title_does_not_have_it():
+    html = themed("wordpress post", 1)
+    texts = [read_page(each, "https://example.org/p").text for each in (html, html.replace("Subject 1", "News", 1))]
+    assert ["Subject 1" in text for text in texts] == [False, True]
+
+
+def test_a_box_of_the_start_page_and_a_few_others_is_kept_once():
+    pages = [themed("drupal", n, side=BOXES[0] * (n < 5)) for n in range(12)]
+    texts = shown([read_page(html, "https://example.org/" + "p" * n) for n, html in enumerate(pages)])
+    assert ["zebra" in text for text in texts] == [True] + [False] * 11
+
+
+@pytest.mark.parametrize("have_one_menu", [True, False])
+def test_pages_without_a_menu_in_common_are_each_read_alone(have_one_menu):
+    def read(n):
+        menu = "".join(f"<a href=/{0 if have_one_menu else n}/{item}>More</a>" for item in range(20))
+        html = f"{CROWD}<nav>{menu}</nav><main><h1>Course {n}</h1>{TEXT}</main><aside>{OWN.format(n)}</aside>"
+        return read_page(html, f"https://example.org/{n}")
+
+    assert ["own meter" in text for text in shown(list(map(read, range(6))))] == [have_one_menu] * 6

@@ -3,6 +3,7 @@
 import pytest
 
 from crawler.formats.html.page import read_page
+from tests.formats.html.test_frame import alone
 
 NOTICE = "The office is closed tomorrow."
 PROSE = "Students of the first year may enrol in the winter courses at the office until the end of next week."
@@ -14,7 +15,7 @@ WORDPRESS = "<link rel=https://api.w.org/ href=/wp-json/>"
 
 
 def text_of(html: str) -> str:
-    return read_page(html, "https://example.org/page").text
+    return alone(read_page(html, "https://example.org/page"))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,8 @@ def test_a_table_of_data_keeps_its_link_cells_and_last_row() -> None:
 def test_an_article_is_cut_from_what_is_around_and_within_it() -> None:
     html = f"""{ARTICLE}<div><div><p>Another story that is only teased here, in a sentence.</p></div><div>{PARAGRAPHS}
         <figure><img><figcaption>Photo: agency</figcaption></figure><div class=newsletter>Sign up</div>
-        <div><h3>More</h3>{MENU}</div><div><a href=/form.pdf>Form</a></div></div></div>"""
+        <div><h3><a href=/a>More</a></h3><h3><a href=/b>Yet more</a></h3></div>
+        <div><a href=/form.pdf>Form</a></div></div></div>"""
     assert text_of(html) == f"{STORY}\n\n[Form](https://example.org/form.pdf)"
 
 

@@ -128,3 +128,9 @@ def test_three_pages_are_enough_for_a_language_that_has_no_more() -> None:
     margins = records(Doubt.AROUND, 40) + records(Doubt.AROUND, 3, "el")
     frame = learn_frame(margins)
     assert sum("el" in without_frame("A\n\nel", each, frame, is_start_page=False) for each in margins[40:]) == 1
+
+
+@pytest.mark.parametrize(("bar", "stays"), [("Meeting 1", False), ("Meet", True), ("Cancelled", True)])
+def test_a_bar_above_the_text_does_not_repeat_the_title(bar: str, stays: bool) -> None:
+    html = f"<title>Meeting 1 | Union</title><main><header><b>{bar}</b></header><article>{content(1)}</article></main>"
+    assert read_page(html, SITE + "/").text == f"{bar}\n\n" * stays + own_text(1)

@@ -52,9 +52,10 @@ def long_blocks_only(monkeypatch):
     monkeypatch.setattr(choice, "shipped_forest", lambda: Forest([[0, 200, -9, 9]], 1))
 
 
-def test_teasers_after_the_text_go(long_blocks_only):
-    text = text_of(f"<main><div><h1>Enrolment</h1>{PARAGRAPHS}</div><section>{TEASERS}</section></main>")
-    assert text.startswith("# Enrolment") and text.count("Students of") == 18 and "Another story" not in text
+def test_teasers_after_the_text_are_left_to_the_site(long_blocks_only):
+    page = read(f"<main><div><h1>Enrolment</h1>{PARAGRAPHS}</div><section>{TEASERS}</section></main>")
+    assert page.text.startswith("# Enrolment") and page.text.count("Another story") == 6
+    assert alone(page).count("Students of") == 18 and "Another story" not in alone(page)
 
 
 @pytest.mark.parametrize(
@@ -85,8 +86,8 @@ def test_a_page_alone_loses_unlikely_blocks_only_outside_its_text(head, long_blo
 
 def test_the_model_takes_back_content_that_is_named_like_chrome(long_blocks_only):
     boxes = f"<div class=filter-menu><p>Own. {SENTENCE * 3}</div><div class=share>{'Pass it on. ' * 9}</div>"
-    text = text_of(f"<div><h1>Enrolment</h1><div>{PARAGRAPHS}</div></div>{boxes}<nav><p>Menu. {SENTENCE * 3}</nav>")
-    assert "Own." in text and "Pass it on" not in text and "Menu." not in text
+    page = read(f"<div><h1>Enrolment</h1><div>{PARAGRAPHS}</div></div>{boxes}<nav><p>Menu. {SENTENCE * 3}</nav>")
+    assert "Own." in page.own_text and "Pass it on" not in page.own_text and "Menu." not in page.text
 
 
 def test_a_forum_keeps_each_answer_without_its_buttons():
@@ -127,9 +128,10 @@ def test_an_odd_crowded_page_keeps_its_words(body):
         ("<div><a href=mailto:lee@example.org>Last words</a></div>", True),
         ("<div><a class=btn href=/apply>Last words</a></div>", True),
         ("<div><a href=https://social.example/share?u=https%3A%2F%2Fexample.org%2Fpage>Last words</a></div>", False),
-        ("<div><a href=/another>Last words</a></div>", False),
+        ("<div><a href=/another>Last words</a></div>", True),
+        ("<div><a href=/>Home</a> <a href=/another>Last words</a></div>", False),
     ],
 )
-def test_links_after_the_text_stay_where_the_site_has_their_words_nowhere_else(long_blocks_only, box, stays):
+def test_links_after_the_text_are_left_to_the_site(long_blocks_only, box, stays):
     page = read(f"<main><div><h1>Enrolment</h1>{PARAGRAPHS}</div><section>{box}</section></main>")
     assert ("Last words" in page.text, "Last words" in alone(page)) == (stays, False)

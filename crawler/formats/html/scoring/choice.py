@@ -36,6 +36,7 @@ class Revision(NamedTuple):
     unlikely: list[Node]  # in it
     recalled: list[Element]  # the chrome that was taken back
     trailing: list[Node]  # what the rules kept after the text, and the model dropped
+    dropped: list[Node]  # all else that it took out of `root`
 
 
 @cache
@@ -57,22 +58,21 @@ def revise_content(evidence: Evidence) -> Revision:
         return _as_the_rules_say(evidence, list(others(root, blocks, shown)))
     root = around(boxes[0], kept)
     unlikely = [] if is_forum else list(others(root, blocks, without_unlikely(chances, kept)))
-    trailing = [] if is_forum else _dropped_after_text(chances, kept)
-    for node in list(others(root, blocks, kept)):
-        node.extract()
+    trailing = _dropped_after_text(chances, kept)
+    dropped = [node.extract() for node in list(others(root, blocks, kept))]
     recalled = []
     for spare in evidence.spares:
         if root.element in spare.ancestors:
             recalled.append(spare)
         elif spare != root.element and spare not in root.element.ancestors:
             spare.extract()
-    return Revision(root.element, unlikely, recalled, trailing)
+    return Revision(root.element, unlikely, recalled, trailing, dropped)
 
 
 def _as_the_rules_say(evidence: Evidence, unlikely: list[Node]) -> Revision:
     for spare in evidence.spares:
         spare.extract()
-    return Revision(with_leads(evidence.root, evidence.headline), unlikely, [], [])
+    return Revision(with_leads(evidence.root, evidence.headline), unlikely, [], [], [])
 
 
 def _dropped_after_text(chances: Chances, kept: list[bool]) -> list[Node]:

@@ -1,0 +1,139 @@
+"""Cuts what stands outside the content into boxes, and tells which say something and which only lead elsewhere."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Element, Node, Text
+
+from crawler.formats.html.asides import is_tally
+from crawler.formats.html.leftovers import Wanted
+from crawler.formats.html.measures import is_longer, length, link_share, links_to_files, unlinked_length
+from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
+from crawler.formats.html.spares import DECLARED_CHROME, has_only_links
+from crawler.formats.html.suspects import kind_by_markup
+from crawler.formats.html.wayfinding import Wayfinding
+
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_CONTAINERS = frozenset({"div", "section", "aside", "article", "dialog", "details", "figure"})
+_BLOCKS = _CONTAINERS | {"p", "ul", "ol", "dl", "table", "blockquote"}
+_SPEECHLESS = f"""{DECLARED_CHROME}, label, button, script, style, template, svg, [role=alert], div.alert,
+    [hidden], [style*='display:none'], [style*='display: none']"""
+_NO_SENTENCE = "a, h2, h3, h4, h5, h6"
+_PUNCTUATED = re.compile(r"[^\W\d]{2}[^\n]{0,40}[.!?;:。](?:\s|$)")
+_CUT_SHORT = re.compile(r"…|\.\.\.")
+_OF_THE_TEMPLATE = re.compile(r"recommend|recirc|trending|popular|ticker|tags|social|sponsor|credit\b", re.IGNORECASE)
+_SENTENCE = 40  # characters
+_LONGEST_BUTTON = 10
+_MOST_LINKS = 20  # a box with more is a menu
+_FEW_LINKS = 0.1  # of the text
+_DEEPEST = 12
+
+
+def boxes_in(part: Element, ways: Wayfinding, wanted: Wanted) -> list[Element]:
+    """Takes `part` apart, since the site may repeat one of its boxes and not the next."""
+    for end in list(part.iter_elements(("header", "footer"), True)):  # the site's own footer has gone
+        end.tag = "div"
+    if part.matches(_SPEECHLESS) or _is_chrome(part):
+        return []
+    part.remove(_SPEECHLESS)
+    return list(_boxes(part, ways, wanted, _DEEPEST))
+
+
+def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int) -> Iterator[Element]:
+    if box.tag in ("form", "figcaption") or _OF_THE_TEMPLATE.search(box.attr("class") or ""):
+        wanted = Wanted.SENTENCES
+    elif wanted is Wanted.TEASERS and _kind(box) is not Kind.PLAIN:
+        wanted = Wanted.FIGURES
+    for chrome in [each for each in box if isinstance(each, Element) and _is_chrome(each)]:
+        chrome.extract()
+    runs = _runs(box) if depth and box.tag in _CONTAINERS else []
+    if len(runs) > 1 or (runs and len(runs[0]) == 1 and _is_container(runs[0][0])):
+        parts = [run[0] if len(run) == 1 and isinstance(run[0], Element) else Element("div", None, run) for run in runs]
+        teasers = [part for part in parts if wanted < Wanted.TEASERS and len(ways.teased(part)) == 1]
+        if len(teasers) > 1:  # their dates and subjects stand between them
+            parts, wanted = [part for part in parts if part not in teasers], Wanted.SENTENCES
+        for part in parts:
+            yield from _boxes(part, ways, wanted, depth - 1)
+        return
+    for chrome in list(filter(_is_chrome, box.iter_elements(tuple(_BLOCKS)))):
+        chrome.extract()
+    if _says_something(box, ways, wanted):
+        yield box
+
+
+def _runs(box: Element) -> list[list[Node]]:
+    """A heading goes with what follows it, up to the next. Without one, each container and each list stands alone."""
+    runs: list[list[Node]] = []
+    is_open = is_headed = False
+    for node in box:
+        if not isinstance(node, Element | Text) or not (runs or node.text.strip()):
+            continue
+        if not node.text.strip():
+            runs[-1] += [node] if is_open else []
+            continue
+        has_heading = isinstance(node, Element) and next(node.iter_elements(_HEADINGS, True), None) is not None
+        is_alone = _is_container(node) or (isinstance(node, Element) and node.tag == "ul")
+        if has_heading or not is_open or (is_alone and not is_headed):
+            is_headed = _is_label(node)
+            is_open = is_headed or not is_alone
+            runs.append([])
+        runs[-1].append(node)
+    return runs
+
+
+def _is_container(node: Node) -> bool:
+    return isinstance(node, Element) and node.tag in _CONTAINERS
+
+
+def _is_label(node: Node) -> bool:
+    """A heading, or a few words in a block of their own."""
+    if not isinstance(node, Element) or node.tag not in (*_HEADINGS, "div", "p", "b", "strong", "summary"):
+        return False
+    if heading := next(node.iter_elements(_HEADINGS, True), None):
+        return length(heading) == length(node)
+    return not is_longer(node, _SENTENCE) and not node.find("a") and not node.text.rstrip().endswith(".")
+
+
+def _kind(box: Element) -> Kind:
+    return max(kind_of_names((box.attr("class") or "")[:MAX_NAMES_LENGTH]), kind_by_markup(box))
+
+
+def _is_chrome(box: Element) -> bool:
+    """Whatever the rest of the site has. A column that is named as a menu may hold a note too."""
+    if box.tag not in _BLOCKS:
+        return False
+    kind = _kind(box)
+    return kind > Kind.MARGIN or (kind is Kind.MARGIN and has_only_links(box)) or is_tally(box)
+
+
+def _says_something(box: Element, ways: Wayfinding, wanted: Wanted) -> bool:
+    if links_to_files(box):
+        return True
+    links = [link for link in box.iter_elements("a", True) if link.attr("href")]
+    if len(links) > _MOST_LINKS and wanted < Wanted.TEASERS and link_share(box) > _FEW_LINKS:
+        return False
+    has_sentence = _has_sentence(box)
+    if links and wanted < Wanted.TEASERS and (teased := ways.teased(box)):
+        return len(teased) == 1 and has_sentence and not _CUT_SHORT.search(box.text)
+    if has_sentence or wanted is Wanted.SENTENCES or box.find("time"):
+        return has_sentence
+    if wanted is Wanted.WORDS and _figures(box) > sum(map(_figures, links)):
+        return False
+    headings = sum(map(length, box.iter_elements(_HEADINGS, True)))
+    if any(link.text.strip() for link in links):
+        is_button = wanted is Wanted.WORDS and not headings and max(map(length, links)) < _LONGEST_BUTTON
+        return not is_button and not ways.is_navigation(box, links)
+    return length(box) > headings and bool(
+        headings or box.tag == "h1" or box.select_one("h1, li, dd, td") or _PUNCTUATED.search(box.text)
+    )
+
+
+def _figures(box: Element) -> int:
+    return sum(map(str.isdigit, box.text))
+
+
+def _has_sentence(box: Element) -> bool:
+    loose = (each.parent for each in box.descendants if isinstance(each, Text) and len(each.data.strip()) > _SENTENCE)
+    if any(isinstance(holder, Element) and not holder.closest(_NO_SENTENCE) for holder in loose):
+        return True
+    return any(unlinked_length(each) > _SENTENCE for each in box.iter_elements(("p", "blockquote", "dd"), True))
