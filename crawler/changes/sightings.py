@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from crawler.changes.compare import Comparison
 from crawler.changes.false_pages import Sighting, below_headings, count_unrelated
-from crawler.core.model import Trait
+from crawler.core.model import Content, Trait
 from crawler.store.answers import UrlRow
 from crawler.store.documents import Document
 from crawler.text.apologies import WORDED_LANGUAGES, ends_with_crash, reads_as_wall
@@ -37,7 +37,9 @@ def sightings(
             seen.displaces = Trait(document.traits or seen.usual)
             if row.shape == document.shape:
                 continue
-            if row.content and (notice := _compare(seen, document, row, comparison)) is None:
+            if not row.content:  # it has other words and is noindex, as walls often are
+                seen.is_unexplained = True
+            elif (notice := _compare(seen, document, row, comparison)) is None:
                 continue
         elif row.content and Trait.APOLOGY in seen.traits:
             text = below_headings(comparison.bare(row.content, row))
@@ -66,16 +68,23 @@ def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Compar
     notice = _new_lines(earlier, text)  # a banner may have been there before
     if Trait.SHORT not in seen.traits:
         seen.is_wall = reads_as_wall(notice[:_OPENING] + notice[-_OPENING:]) and not reads_as_wall(earlier)
-        return notice if seen.is_wall else None
+        has_lost_menu = Trait.MENU in seen.usual & (seen.displaces or Trait(0)) & ~seen.traits
+        return notice if seen.is_wall or (has_lost_menu and not seen.same_title) else None
+    return notice if _weigh_notice(seen, notice, old, new) else ""
+
+
+def _weigh_notice(seen: Sighting, notice: str, old: Content, new: Content) -> bool:
+    """For a short page that is unlike the document. Returns whether it may stand in for it."""
+    earlier, text = below_headings(old), below_headings(new)
     seen.is_wall = reads_as_wall(notice)
     words = without_links(text).strip() if without_links(earlier).strip() else text  # a picture may be left too
     seen.is_hollow = all(map(_WAITING.fullmatch, (words, _new_lines(old.text, new.text))))
     has_shrunk = 2 * len(text) < len(earlier)
     if seen.same_title:
-        seen.is_unexplained = has_shrunk and language_of(notice, new.language) not in WORDED_LANGUAGES
+        seen.is_unexplained = has_shrunk and not {old.language, language_of(notice, new.language)} <= WORDED_LANGUAGES
     else:
         seen.is_unexplained = has_shrunk or len(text) < min(len(earlier), _OPENING)
-    return notice if seen.is_wall or has_shrunk else ""
+    return seen.is_wall or has_shrunk
 
 
 def _new_lines(earlier: str, text: str) -> str:

@@ -22,7 +22,7 @@ _YEARS = range(1000, 3001)
 _DAYS = set(range(1, 29))
 _MOST_DAYS_MISSING = 4  # which are links, or were taken for the end of a range
 _WEEKS = 53
-_WORDS_OF_AN_EMPTY_DAY = 15  # at most, to say that nothing is on
+_WORDS_OF_AN_EMPTY_MONTH = 15  # at most, to say that nothing is on
 _TOP = 2000  # characters
 
 
@@ -112,14 +112,17 @@ def year_of(title: str, text: str, path: str) -> int | None:
 
 
 def is_dated_entry(title: str, text: str, path: str) -> bool:
-    """Whether a heading has a date, and the page is more than an empty day: it has prose, or its URL lacks the date."""
+    """Whether a heading has a date or a year, and the page is more than an empty month or a folder of an archive."""
     lines = without_links(text[:_TOP]).splitlines()
     headings = [title, *(line for line in lines if line.startswith("#"))]
-    dates = [phrase for line in headings for phrase in split_numbers(line)[1::2] if _is_date(phrase)]
+    dates = [
+        phrase for line in headings for phrase in split_numbers(line)[1::2] if _is_date(phrase) or _has_year(phrase)
+    ]
     if not (numbers := {int(digits) for date in dates for digits in _NUMBER.findall(date)}):
         return False
     prose = plain_words(" ".join(line for line in lines if not line.startswith(("#", "|"))))
-    return len(prose) > _WORDS_OF_AN_EMPTY_DAY or not numbers <= _numbers_of(unquote(path))
+    is_of_a_day = any(number not in _YEARS for number in numbers)
+    return len(prose) > (0 if is_of_a_day else _WORDS_OF_AN_EMPTY_MONTH) or not numbers <= _numbers_of(unquote(path))
 
 
 def _figures_in(line: str, own: set[int], *, is_heading: bool, dated: bool, chained: bool) -> list[str]:

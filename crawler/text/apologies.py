@@ -7,7 +7,7 @@ import re
 
 from crawler.text.folding import fold
 
-WORDED_LANGUAGES = ("el", "en", "eo")  # in others, the patterns know a phrase or two at most
+WORDED_LANGUAGES = frozenset({"el", "en", "eo"})  # in others, the patterns know a phrase or two at most
 
 # What only a program says. People write this only when they explain it, which takes more room.
 _ERROR = re.compile(

@@ -105,9 +105,11 @@ def test_a_single_wall_in_any_language_replaces_nothing_at_first_sight(crawl, si
     site["/post-1"] = page("Post 1", "<p>Strona jest chwilowo niedostępna, przepraszamy za utrudnienia.</p>", menu=MENU)
     site["/post-2"] = page("Hold tight", "<p>We are making sure that you are legit.</p>", menu=MENU)
     site["/post-3"] = page("Viikon uutinen", "<p>Kirjasto on auki.</p>", menu=MENU)
+    site["/post-4"] = page("Odota", "<p>Oletko ihminen?</p>", menu=MENU, head='<meta name="robots" content="noindex">')
+    site["/post-5"] = Reply(f"<title>Estetty</title>{'<p>Pyyntösi estettiin turvallisuussyistä.</p>' * 40}")
     held = crawl()
-    assert (texts(held), held.failed.keys()) == (texts(good), {f"/post-{n}" for n in range(4)})
-    site.update({path: posts[path] for path in ("/post-0", "/post-1")})
+    assert (texts(held), held.failed.keys()) == (texts(good), {f"/post-{n}" for n in range(6)})
+    site.update({f"/post-{n}": posts[f"/post-{n}"] for n in (0, 1, 4, 5)})
     site["/post-3"] = page("Uusi viikko", "<p>Ruokala on suljettu.</p>", menu=MENU)
     crawl.let_days_pass(1)
     assert crawl().changes == {"/post-2": "changed", "/post-3": "changed"}

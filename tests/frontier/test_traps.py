@@ -8,6 +8,7 @@ import pytest
 from crawler.core.model import Kind, Yield
 from crawler.formats.fingerprints import html_content
 from crawler.frontier.families import family_of
+from crawler.frontier.figures import is_dated_entry
 from crawler.frontier.traps import FURTHER, LISTED_PATIENCE, PATIENCE, Traps
 
 SITE = "https://a.test"
@@ -248,3 +249,18 @@ def test_a_count_of_what_a_page_lists_makes_no_record_of_it_but_other_figures_do
 def test_records_may_differ_in_little(text):
     pages = [(f"/group/{n}", f"Group {n}", text(n)) for n in range(100, 120)]
     assert kept_of(pages)[-15:] == [path for path, _, _ in pages[-15:]]
+
+
+@pytest.mark.parametrize(
+    ("path", "title", "text", "is_entry"),
+    [
+        ("/open/2024-01-03", "Open day, 3 January 2024", "Doors open at nine.", True),
+        ("/exam/7", "Exam", "## 12.05.2026", True),
+        ("/report/2019", "Report 2019", "The accounts were approved. " * 5, True),
+        ("/events/2024/01", "January 2024", "There are no events in this month.", False),
+        ("/issues/2019", "Issues of 2019", f"[First]({SITE}/1.pdf)", False),
+        ("/part/7", "Part 7", "The accounts were approved. " * 5, False),
+    ],
+)
+def test_a_dated_page_may_be_an_entry_unless_it_is_an_empty_month_or_a_folder(path, title, text, is_entry):
+    assert is_dated_entry(title, text, path) is is_entry

@@ -165,7 +165,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
         if href[:1] == "#" and not (href[1:2] in "/!" and route_of(href)):
             _unlink_anchor(link)
             continue
-        if not (text := link.text.strip()) and names_a_file(href):
+        if not (text := link.text.strip()) and (names_a_file(href) or href.startswith("tel:")):
             hrefs = hrefs or _count_hrefs(root)
             if hrefs[href] == 1:  # an icon often stands beside a link in words
                 link.text = text = _icon_label(link, href)

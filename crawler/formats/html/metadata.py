@@ -38,7 +38,7 @@ class Metadata:
     values: dict[str, str] = field(default_factory=dict)  # the first of each name, in lower case
     base: str | None = None
     canonical: str | None = None
-    related: list[str] = field(default_factory=list)  # the next page, and translations
+    related: list[str] = field(default_factory=list)  # the next page, translations, and its PDF
     alternates: dict[str, str] = field(default_factory=dict)  # translations, with their languages
     feeds: list[str] = field(default_factory=list)
     sitemap: str | None = None
@@ -94,6 +94,8 @@ def _read_meta(element: Element, found: Metadata) -> None:
     elif name == "refresh":
         if not found.refresh and not element.closest("noscript"):
             found.refresh = parse_refresh(content)
+    elif name == "citation_pdf_url":
+        found.related.append(content)
     else:
         found.values.setdefault(name, content)
 
@@ -118,8 +120,10 @@ def _read_link(element: Element, found: Metadata) -> None:
 
 
 def _read_alternate(element: Element, href: str, found: Metadata) -> None:
-    if (element.attr("type") or "").strip().lower().startswith(_FEED_TYPES):
+    if (media_type := (element.attr("type") or "").strip().lower()).startswith(_FEED_TYPES):
         found.feeds.append(href)
+    elif media_type == "application/pdf":
+        found.related.append(href)
     elif language := (element.attr("hreflang") or "").strip().lower():
         found.related.append(href)
         if language != "x-default":

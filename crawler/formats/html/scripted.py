@@ -24,7 +24,7 @@ _NAVIGATION = re.compile(
 _DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTENSIONS}|html?))["']\s*[,)]""", re.I)
 _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{1,2000}?\.pdf)["']\s*(?!\+)""")
 _EMBEDDING = ("script", "param", "form")
-_CHOICES = "select, input[type=hidden i], input[type=radio i], button[name], [formaction]"
+_TYPED = "textarea, input:is(:not([type]), [type=text i], [type=search i], [type=password i], [type=email i])"
 _APPENDED_VALUE = re.compile(
     r"""(?:\blocation(?:\.href)?\s*=|\b(?:open|assign)\s*\()\s*["']([^"'\\]{1,2000})["']\s*\+\s*"""
     r"""(?:encodeURIComponent\()?this\.[\w.\[\]]{0,60}value\)?\s*(?:\+\s*["']([^"'\\]{0,200})["']\s*)?(?:[,;)}]|$)"""
@@ -53,7 +53,7 @@ def href_of(link: Element) -> str | None:
 def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
     """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
     for element in document.select(_SCRIPTED):
-        if element.tag == "form" and element.select_one(_CHOICES):
+        if element.tag == "form" and not element.select_one(_TYPED):
             from crawler.formats.html.submissions import submissions  # few pages have such a form
 
             yield from submissions(element)
@@ -71,7 +71,7 @@ def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element,
 
 
 def _embedded_pdfs(element: Element) -> list[str]:
-    """Those in the settings of a flip book or a viewer, in a plug-in's parameter, or behind a form's button."""
+    """Those in the settings of a flip book or a viewer, in a plug-in's parameter, or a form's action."""
     if element.tag == "script":
         return _PDF_IN_CODE.findall(code.replace("\\/", "/")) if ".pdf" in (code := element.text) else []
     address = element.attr("action") or element.attr("value") or ""

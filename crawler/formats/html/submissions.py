@@ -18,8 +18,7 @@ _MOST_BOXES = 2  # with more, a form that offers no file filters a list
 _MOST_FIELDS = 30
 _LONGEST_WORDING = 5000  # characters
 _PRESSED = "button:not([type=button i], [type=reset i]), input[type=submit i]"
-_NOT_TYPED = ("hidden", "radio", "checkbox", "submit", "reset", "button", "image")
-_TYPED = f"textarea, input:not({', '.join(f'[type={name} i]' for name in _NOT_TYPED)})"
+_TYPED = "input:is([type=number i], [type=date i], [type=tel i], [type=url i], [type=file i])"
 _ASKS = "[onsubmit*='confirm('], [onclick*='confirm('], [data-confirm], [data-method], [formmethod=post i]"
 _AROUND = "nav, aside, footer, [role=navigation], [role=search], .widget"
 _OFFERS_A_FILE = re.compile(
@@ -39,12 +38,12 @@ class _Choice(NamedTuple):
 
 
 def submissions(form: Element) -> Iterator[tuple[Element, str]]:
-    """Each address, with an element that holds its label."""
+    """For a form without a text field: each address, with an element that holds its label."""
     if (form.attr("method") or "get").strip().lower() != "get" or form.select_one(_TYPED):
         return
     controls = form.select(f"select[name], input[name], {_PRESSED}")
     action, buttons = form.attr("action") or "", [each for each in controls if each.matches(_PRESSED)]
-    names = (f"{each.attr('name') or ''} {each.attr('value') or ''}" for each in controls)
+    names = (each.attr(name) or "" for each in controls for name in ("name", "value", "formaction"))
     wording = fold(" ".join([action, *(button.text for button in buttons), *names])[:_LONGEST_WORDING])
     if _ACTS.search(wording) or form.matches(_ASKS) or form.select_one(_ASKS):
         return
@@ -99,7 +98,7 @@ def _pressed(button: Element, action: str, choices: tuple[_Choice, ...]) -> tupl
         pairs.append(_pair(name, button.attr("value") or ""))
     label = " ".join(choice.label for choice in choices).strip() or button.attr("value") or button.text
     address = (button.attr("formaction") or action).partition("#")[0].partition("?")[0]
-    return Element("a", None, [Text(label)]), f"{address}?{'&'.join(pairs)}"
+    return Element("a", None, [Text(label)]), f"{address}?{'&'.join(pairs)}" if pairs else address
 
 
 def _pair(name: str, value: str) -> str:

@@ -17,6 +17,7 @@ def last_line(html, around=""):
         (f"{PROSE}<div><iframe src=about:blank data-src=/map height=400></iframe></div>", f"[↗]({SITE}/map)"),
         ("<figure><img src=/uploads/june.jpg width=800></figure>", f"[↗]({SITE}/uploads/june.jpg)"),
         ("<img src=/june.png alt='June timetable'>", f"[June timetable]({SITE}/june.png)"),
+        ("<p>Office <a href=tel:56500 title=Secretariat><i></i></a></p>", "Office [Secretariat](tel:56500)"),
         ("<p><a href='TEL:+30 24610 (56500)'>Call us</a></p>", "[Call us](tel:+3024610%2856500%29)"),
     ],
 )

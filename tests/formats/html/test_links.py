@@ -25,6 +25,11 @@ def test_links_come_from_the_whole_page() -> None:
     assert paths(html) == ["/dir/a", "/b", "/c", "/d.pdf", "/e.pdf", "/f", "/2", "/en"]
 
 
+def test_the_head_may_name_the_pages_pdf() -> None:
+    html = "<link rel=alternate type=application/pdf href=/a><meta name=citation_pdf_url content=/b>"
+    assert paths(html) == ["/a", "/b"]
+
+
 def test_a_frameset_has_links_and_no_text() -> None:
     page = read_page("<frameset><frame src=menu.htm><frame src=main.htm></frameset>", URL)
     assert (list(page.links), page.text) == ([f"{SITE}/dir/menu.htm", f"{SITE}/dir/main.htm"], "")

@@ -29,6 +29,8 @@ def paths(html, encoding="utf-8"):
             ["/file?n=1", "/file?n=2"],
         ),
         ("<form action=/get><select name=f><option value=a.pdf>A</select></form>", ["/get?f=a.pdf"]),
+        ("<form action=/papers/7><input type=submit value=Download></form>", ["/papers/7"]),
+        ("<form><button formaction=/a.docx>Open</button></form>", ["/a.docx"]),
         ("<form action=/go><select name=to><option value=/a.pdf>A<option value=/b>B</select></form>", ["/a.pdf", "/b"]),
         (
             "<select onchange=\"location.href='/files/'+this.value+'.pdf'\"><option value=''><option value=7></select>",
