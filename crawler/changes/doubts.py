@@ -23,7 +23,7 @@ from crawler.changes.outages import (
 from crawler.changes.sightings import is_long_and_reworded, sightings
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
-from crawler.core.model import FALSE_PAGE, NEEDS_BROWSER, OUTAGE, Crawl, Revisit, State, Trait, url_id
+from crawler.core.model import FALSE_PAGE, FEWEST_IN_OUTAGE, NEEDS_BROWSER, OUTAGE, Crawl, Revisit, State, Trait, url_id
 from crawler.store import answers, documents, doubts
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -90,8 +90,8 @@ class Doubts:
         for row, seen in sightings(rows, displaced, usual, self._comparison):
             seen.is_anywhere = self._missing_shapes.get(row.origin, ("", None))[1] == row.shape
             seen.urls = 1 if row.shape in self._start_shapes else seen.urls
-            if (document := displaced.get(row.id)) and document.doubted_shape not in (None, row.shape):
-                seen.is_unexplained &= is_same_sight(document, self._now)  # a notice board says something new each time
+            document = displaced.get(row.id)
+            seen.is_unexplained = seen.is_unexplained and not self._is_explained(row, document, seen.urls)
             verdict, evidence = judge(seen)
             if not self._believes(verdict, document, row):
                 held[f"{FALSE_PAGE}: {evidence}"].append(row.id)
@@ -100,6 +100,12 @@ class Doubts:
         for reason, ids in held.items():
             doubts.hold_urls(self._db, reason, ids)
         return {id for ids in held.values() for id in ids}
+
+    def _is_explained(self, row: UrlRow, document: Document | None, urls: int) -> bool:
+        """Outages rule on a page that many show. A known text has moved, and a notice board has news each time."""
+        if urls >= FEWEST_IN_OUTAGE or self._is_known(row.shape or 0) or document is None:
+            return True
+        return document.doubted_shape not in (None, row.shape) and not is_same_sight(document, self._now)
 
     def _believes(self, verdict: Verdict, document: Document | None, row: UrlRow) -> bool:
         if verdict in (Verdict.PAGE, Verdict.FALSE):

@@ -17,6 +17,7 @@ from crawler.text.markup import without_links
 _LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
 _LONGEST_NEW_WALL = 200  # where no text was lost, a longer page may only mention the like
 _OPENING = 300
+_SHRUNK_UNDER_ANOTHER_TITLE = 3 / 4
 _WAITING = re.compile(r"(?:\w+ ?){0,3}(?:\.\.\.|…)|")  # "Loading...", or nothing at all
 
 
@@ -83,7 +84,7 @@ def _weigh_notice(seen: Sighting, notice: str, old: Content, new: Content) -> bo
     if seen.same_title:
         seen.is_unexplained = has_shrunk and not {old.language, language_of(notice, new.language)} <= WORDED_LANGUAGES
     else:
-        seen.is_unexplained = has_shrunk or len(text) < min(len(earlier), _OPENING)
+        seen.is_unexplained = len(text) < len(earlier) * _SHRUNK_UNDER_ANOTHER_TITLE
     return seen.is_wall or has_shrunk
 
 

@@ -52,7 +52,7 @@ class ListFinder:
     def read_page(self, job: Job, api_root: str | None, feeds: Sequence[str], sitemap: str | None) -> None:
         queue, scope = job.queue, self._plan.scope
         on_home = job.task.depth == 0 or path_of(job.task.url) == "/"
-        if not (api_root or feeds or sitemap or on_home) or not self._admission.wants_all_of(queue):
+        if not any((api_root, feeds, sitemap, on_home)) or not self._admission.wants_all_of(queue):
             return
         leads = self._of(queue)
         if sitemap and scope.follows(sitemap):

@@ -65,7 +65,7 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
         base = _based(_attributes(head.partition(">")[0]).get("xml:base"), url)
         sitemap.coverage, sitemap.older = Coverage.RECENT, _older_entries(head, url, base)
     _add_entries(sitemap, records, base)
-    if root and root[2] == "urlset" and "hreflang" in markup:
+    if sitemap.coverage is Coverage.PUBLISHED and "hreflang" in markup:
         _add_translations(sitemap, markup, base)
     return sitemap
 

@@ -1,13 +1,17 @@
 """Reads each response according to why it was requested."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from scrapy import Request
 from scrapy.http import HtmlResponse, Response, TextResponse
 
 from crawler.changes.false_pages import traits_of
 from crawler.core.model import FALSE_PAGE, Omission, Role, State, Trait, Why
 from crawler.core.scope import site_of
 from crawler.core.steps import Steps, at_once
+from crawler.core.urls import possible_visitor_ids
 from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
@@ -15,7 +19,6 @@ from crawler.engine.recorder import Visit
 from crawler.engine.renderer import Renderer
 from crawler.engine.rule_changes import selector_counts
 from crawler.engine.stored_response import stored_response
-from crawler.engine.visitor_ids import VisitorIds, without_pairs
 from crawler.engine.worker import Worker
 from crawler.formats.errors import Unreadable
 from crawler.formats.fingerprints import html_content
@@ -30,6 +33,9 @@ from crawler.frontier.workbench import Job
 from crawler.items import DocumentItem, FileItem, HtmlItem, PdfItem
 from crawler.net.errors import FetchError
 
+if TYPE_CHECKING:
+    from crawler.engine.visitor_ids import VisitorIds
+
 _OMITTED_ROLES = {"listing": Omission.LISTING, "archive": Omission.LISTING, "locked": Omission.LOCKED}
 _LARGEST_IN_TURNS = 2**17  # bytes; many trees are in memory at once, and a large one fills the caches by itself
 
@@ -39,14 +45,20 @@ class ResponseReader:
         self,
         worker: Worker,
         renderer: Renderer,
-        visitor_ids: VisitorIds,
+        download: Callable[[Request], Awaitable[Response]],
         apply_rules: Callable[[TextResponse, dict[str, str]], dict[str, str]],
         filter_sitemap: Callable[[Sitemap], Sitemap],
     ) -> None:
         self._worker, self._renderer, self._apply_rules = worker, renderer, apply_rules
-        self._visitor_ids = visitor_ids
+        self._download = download
         self._list_reader = ListReader(worker.lists, filter_sitemap)
         self._recorder, self._backoff = worker.recorder, worker.backoff
+
+    @cached_property
+    def _visitor_ids(self) -> "VisitorIds":
+        from crawler.engine.visitor_ids import VisitorIds  # few sites have any
+
+        return VisitorIds(self._worker.plan, self._download)
 
     async def read(self, response: Response) -> DocumentItem | None:
         job: Job = response.meta["job"]
@@ -84,8 +96,10 @@ class ResponseReader:
         elif status == 304 and (task.etag or task.last_modified):
             return await self._read_unmodified(job, response)
         elif location := location_of(response):
-            target = await self._visitor_ids.target(location[0], task.url)
-            self._recorder.redirected(job, target, location[1], temporary=status not in (301, 308))
+            target, as_written = location
+            if possible_visitor_ids(target):
+                target = await self._visitor_ids.target(target, task.url)
+            self._recorder.redirected(job, target, as_written, temporary=status not in (301, 308))
         elif status in GONE:
             self._recorder.gone(job, f"HTTP {status}")
         else:
@@ -138,13 +152,16 @@ class ResponseReader:
                 return None
         else:
             read = html, page
-        if "=" in "".join(read[1].links):
+        if possible_visitor_ids("#".join(read[1].links)):
             read = await self._without_visitor_ids(job, *read)
         return self._page_item(job, *read)
 
     async def _without_visitor_ids(self, job: Job, html: TextResponse, page: Page) -> tuple[TextResponse, Page]:
         if ids := await self._visitor_ids.among(page.links, job.task.url):
-            html, texts = without_pairs(html, ids), page.links
+            body, texts = html.body, page.links
+            for pair in ids:  # in the source, so that the text, the links and any later reading agree
+                body = body.replace(pair.encode(), b"")
+            html = html.replace(body=body)
             page = at_once(self._read_page(job, html))
             page.links |= {url: texts[url] for exceptions in ids.values() for url in exceptions}
         return html, page

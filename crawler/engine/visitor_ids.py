@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 
 from crawler.config.plan import Plan
 from crawler.core.model import digest
@@ -127,11 +127,3 @@ class VisitorIds:
         page = read_page(html_of(response).text, url)
         may_be_shell = len(page.text) < _LONGEST_SHELL and not any(map(possible_visitor_ids, page.links))
         return [] if may_be_shell or page.role == "missing" else [page.title, *plain_text(page.text).splitlines()]
-
-
-def without_pairs(html: TextResponse, pairs: Iterable[str]) -> TextResponse:
-    """In the source, so that the text, the links and any later reading agree. An empty pair is no part of a URL."""
-    body = html.body
-    for pair in pairs:
-        body = body.replace(pair.encode(), b"")
-    return html.replace(body=body)

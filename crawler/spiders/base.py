@@ -33,7 +33,6 @@ from crawler.engine.responses import ResponseReader
 from crawler.engine.results import Results
 from crawler.engine.side_queue import SideQueue
 from crawler.engine.spider_rules import SpiderRules
-from crawler.engine.visitor_ids import VisitorIds
 from crawler.engine.worker import Worker
 from crawler.frontier.workbench import Job
 from crawler.linkextractors import PageLinkExtractor
@@ -102,12 +101,13 @@ class TextSpider(SitemapSpider):
         rules.remember_in(worker.buffer)
         self.dispatcher = Dispatcher(worker, settings, lambda name: crawler.stats.inc_value(name))
         self.results = Results(worker)
-        self.side_queue = SideQueue(worker, lambda request: crawler.engine.download_async(request))
+        self.side_queue = SideQueue(worker, self._download_aside)
         self.default_headers = DefaultHeaders(settings, plan.seeds)
         self.has_own_items = rules.have_callbacks
         renderer = Renderer(crawler, worker, self.browser)
-        visitor_ids = VisitorIds(plan, lambda request: crawler.engine.download_async(request))
-        self._reader = ResponseReader(worker, renderer, visitor_ids, rules.links_to_follow, self._filter_sitemap)
+        self._reader = ResponseReader(
+            worker, renderer, self._download_aside, rules.links_to_follow, self._filter_sitemap
+        )
 
     async def start(self) -> AsyncIterator[Any]:
         """The start URLs are in the frontier already. They wait for what a subclass yields here."""
@@ -146,6 +146,9 @@ class TextSpider(SitemapSpider):
         sends_more = request.method != "GET" or request.body or request.cookies or request.headers.keys() - {b"Referer"}
         passes_on = request.cb_kwargs or (self._rules.has_own_parse and request.meta.keys() - _SET_BY_SCRAPY)
         return request.callback in (None, self.parse) and not (sends_more or passes_on or request.errback)
+
+    async def _download_aside(self, request: Request) -> Response:
+        return await self.crawler.engine.download_async(request)
 
     async def _read(self, response: Response) -> Any:
         item = await self._reader.read(response)

@@ -14,16 +14,17 @@ _LONGEST_LABEL = 200
 _LONGEST_BESIDE_A_POSTER = 200  # characters, with the headings
 _MOST_POSTERS = 5  # more are a gallery
 _SMALLEST = 100  # pixels; counters, buttons and icons are narrower or lower
-_PHOTO = re.compile(r"\.(?:jpe?g|png|webp|avif)(?:$|[?&])", re.IGNORECASE)
-_DECORATION = re.compile(r"logo|icon|avatar|banner|spinner|load|captcha|placeholder|spacer|emoji", re.IGNORECASE)
-_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# Not compiled here, since most crawls never need them.
+_PHOTO = r"(?i)\.(?:jpe?g|png|webp|avif)(?:$|[?&])"
+_DECORATION = r"(?i)logo|icon|avatar|banner|spinner|load|captcha|placeholder|spacer|emoji"
+_HIDING_STYLE = r"(?i)display\s*:\s*none"
 
 
 def mark_frames(body: Element) -> None:
     """Before they go. The marks have no text, so that they do not bear on the choice of the content."""
     for frame in body.select("iframe:not([hidden], noscript *, ins *)"):
         source = frame.attr("data-src") or frame.attr("src")
-        if source and not _is_small(frame) and not _HIDING_STYLE.search(frame.attr("style") or ""):
+        if source and not _is_small(frame) and not re.search(_HIDING_STYLE, frame.attr("style") or ""):
             frame.insert_before(Element("span", {_MARK: source, "title": frame.attr("title") or ""}))
 
 
@@ -48,7 +49,7 @@ def _link(element: Element, source: str, label: str | None) -> None:
 
 def _is_poster(picture: Element) -> bool:
     names = f"{_source(picture).rpartition('/')[2]} {picture.attr('class')}".replace("lazyload", "")
-    return bool(_PHOTO.search(_source(picture))) and not _is_small(picture) and not _DECORATION.search(names)
+    return bool(re.search(_PHOTO, _source(picture))) and not _is_small(picture) and not re.search(_DECORATION, names)
 
 
 def _source(picture: Element) -> str:

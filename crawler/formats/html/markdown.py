@@ -165,7 +165,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
         if href[:1] == "#" and not (href[1:2] in "/!" and route_of(href)):
             _unlink_anchor(link)
             continue
-        if not (text := link.text.strip()) and (names_a_file(href) or href.startswith("tel:")):
+        if not (text := link.text.strip()) and _needs_label(href):
             hrefs = hrefs or _count_hrefs(root)
             if hrefs[href] == 1:  # an icon often stands beside a link in words
                 link.text = text = _icon_label(link, href)
@@ -197,6 +197,10 @@ def _contact_target(href: str) -> Target | None:
         return None
     url = f"{scheme}:" + quote(printable(address.replace(" ", "") if scheme == "tel" else address), "@?=&%+,;")
     return Target(url, url, wanted=False, viewed_file=None)
+
+
+def _needs_label(href: str) -> bool:
+    return names_a_file(href) or href.startswith("tel:")
 
 
 def _icon_label(link: Element, href: str) -> str:

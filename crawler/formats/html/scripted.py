@@ -7,12 +7,6 @@ from turbohtml import Document, Element
 
 from crawler.formats.html.measures import FILE_EXTENSIONS
 
-# Names a parameter that only says how the same things are shown, or how many are bought.
-SETTING = re.compile(
-    r"(?<![a-z])(?:sort\w*|order(?:_?by)?|dir|limit|per_?page|page_?size|currency|theme|skin|style|qty|quantity)\W*$",
-    re.IGNORECASE,
-)
-
 _MOST_FORWARDS = 10
 _MOST_ATTRIBUTES = 10  # different names of those that hold files
 _LONGEST_SCRIPT = 5000  # characters; one that only forwards is short
@@ -25,10 +19,6 @@ _DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTEN
 _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{1,2000}?\.pdf)["']\s*(?!\+)""")
 _EMBEDDING = ("script", "param", "form")
 _TYPED = "textarea, input:is(:not([type]), [type=text i], [type=search i], [type=password i], [type=email i])"
-_APPENDED_VALUE = re.compile(
-    r"""(?:\blocation(?:\.href)?\s*=|\b(?:open|assign)\s*\()\s*["']([^"'\\]{1,2000})["']\s*\+\s*"""
-    r"""(?:encodeURIComponent\()?this\.[\w.\[\]]{0,60}value\)?\s*(?:\+\s*["']([^"'\\]{0,200})["']\s*)?(?:[,;)}]|$)"""
-)
 _SCRIPTED = f"[onclick], [data-href], option, {', '.join(_EMBEDDING)}"
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
@@ -91,8 +81,11 @@ def _chosen_address(option: Element) -> str | None:
     if not (value := (option.attr("value") or "").strip()):
         return None
     box = option.closest("select")
-    if appended := _APPENDED_VALUE.search(((box and box.attr("onchange")) or "")[:_LONGEST_SCRIPT]):
-        return None if SETTING.search(appended[1][-30:]) else appended[1] + value + (appended[2] or "")
+    if box and "+" in (code := (box.attr("onchange") or "")[:_LONGEST_SCRIPT]):
+        from crawler.formats.html.submissions import appended_address
+
+        if address := appended_address(code, value):
+            return address
     if not _ADDRESS.fullmatch(value):
         return None
     is_submitted = "/" not in value and box and box.matches("form[action] [name]:not([onchange])")

@@ -10,8 +10,17 @@ from urllib.parse import quote_plus
 from turbohtml import Element, Text
 
 from crawler.formats.html.measures import FILE_EXTENSIONS
-from crawler.formats.html.scripted import SETTING
 from crawler.text.folding import fold
+
+# Names a parameter that only says how the same things are shown, or how many are bought.
+_SETTING = re.compile(
+    r"(?<![a-z])(?:sort\w*|order(?:_?by)?|dir|limit|per_?page|page_?size|currency|theme|skin|style|qty|quantity)\W*$",
+    re.IGNORECASE,
+)
+_APPENDED_VALUE = re.compile(
+    r"""(?:\blocation(?:\.href)?\s*=|\b(?:open|assign)\s*\()\s*["']([^"'\\]{1,2000})["']\s*\+\s*"""
+    r"""(?:encodeURIComponent\()?this\.[\w.\[\]]{0,60}value\)?\s*(?:\+\s*["']([^"'\\]{0,200})["']\s*)?(?:[,;)}]|$)"""
+)
 
 _MOST_ADDRESSES = 500  # of one form
 _MOST_BOXES = 2  # with more, a form that offers no file filters a list
@@ -39,22 +48,33 @@ class _Choice(NamedTuple):
 
 def submissions(form: Element) -> Iterator[tuple[Element, str]]:
     """For a form without a text field: each address, with an element that holds its label."""
-    if (form.attr("method") or "get").strip().lower() != "get" or form.select_one(_TYPED):
+    if (form.attr("method") or "get").strip().lower() != "get" or form.select_one(f"{_TYPED}, {_ASKS}"):
         return
     controls = form.select(f"select[name], input[name], {_PRESSED}")
-    action, buttons = form.attr("action") or "", [each for each in controls if each.matches(_PRESSED)]
+    action, buttons = form.attr("action") or "", form.select(_PRESSED)
+    wording, fields = _wording(action, controls), _fields(controls)
+    if _ACTS.search(wording) or form.matches(_ASKS) or len(fields) > _MOST_FIELDS:
+        return
+    if _offers_a_file(wording, fields) or _chooses_a_page(form, fields):
+        found = (_pressed(each, action, choices) for choices in _combinations(fields) for each in buttons or [form])
+        yield from islice(found, _MOST_ADDRESSES)
+
+
+def appended_address(code: str, value: str) -> str | None:
+    """Where a select box's script leads that puts the chosen value into an address."""
+    found = _APPENDED_VALUE.search(code)
+    return found[1] + value + (found[2] or "") if found and not _SETTING.search(found[1][-30:]) else None
+
+
+def _wording(action: str, controls: list[Element]) -> str:
+    labels = (each.text for each in controls if each.tag == "button")
     names = (each.attr(name) or "" for each in controls for name in ("name", "value", "formaction"))
-    wording = fold(" ".join([action, *(button.text for button in buttons), *names])[:_LONGEST_WORDING])
-    if _ACTS.search(wording) or form.matches(_ASKS) or form.select_one(_ASKS):
-        return
-    fields = _fields(controls)
-    offers_a_file = _OFFERS_A_FILE.search(
-        wording + fold(" ".join(each.label + each.pair for field in fields for each in field[:3]))
-    )
-    if len(fields) > _MOST_FIELDS or not (offers_a_file or _chooses_a_page(form, fields)):
-        return
-    choices = (_pressed(each, action, choices) for choices in _combinations(fields) for each in buttons or [form])
-    yield from islice(choices, _MOST_ADDRESSES)
+    return fold(" ".join([action, *labels, *names])[:_LONGEST_WORDING])
+
+
+def _offers_a_file(wording: str, fields: list[list[_Choice]]) -> bool:
+    some = (f"{each.label} {each.pair}" for field in fields for each in field[:3])
+    return bool(_OFFERS_A_FILE.search(wording) or _OFFERS_A_FILE.search(fold(" ".join(some))))
 
 
 def _chooses_a_page(form: Element, fields: list[list[_Choice]]) -> bool:
@@ -68,7 +88,7 @@ def _fields(controls: list[Element]) -> list[list[_Choice]]:
     for control in controls:
         if (name := control.attr("name")) and not control.matches(f"[disabled], {_PRESSED}"):
             fields.setdefault(name, []).extend(_choices(control, name))
-    return [choices[:1] if SETTING.search(name) else choices for name, choices in fields.items() if choices]
+    return [choices[:1] if _SETTING.search(name) else choices for name, choices in fields.items() if choices]
 
 
 def _choices(control: Element, name: str) -> list[_Choice]:
