@@ -48,7 +48,8 @@ def ruled(shared_crawl, tmp_path_factory):
     )
     sites = tmp_path_factory.mktemp("rules") / "sites.toml"
     sites.write_text(SITES.format(**{key: web.url(name) for key, name in names.items()}))
-    crawl = partial(shared_crawl, "-a", f"sites={sites}", url=None)
+    # An idle tab that is taken for busy then hangs the crawl. With three tabs, Chromium often begins no idle period.
+    crawl = partial(shared_crawl, "-a", f"sites={sites}", url=None, RENDER_TIMEOUT=1000)
     first, second = crawl(), crawl()
     fee[0] = 30
     return first, second, crawl()

@@ -44,7 +44,7 @@ Object.defineProperty(Document.prototype, "cookie", {...cookie, set: setCookie})
 
 # Knows what the page still waits for, and when its text last changed.
 _SETTLING = r"""
-const later = setTimeout.bind(window), whenIdle = requestIdleCallback.bind(window);
+const later = setTimeout.bind(window), cancel = clearTimeout.bind(window), whenIdle = requestIdleCallback.bind(window);
 const nextFrame = requestAnimationFrame.bind(window), now = performance.now.bind(performance);
 const SLICE = 1000, QUIET = 40, QUIET_OFF_THREAD = 400, LONGEST_CHAIN = 3, BARE = 40;
 const timers = new Set(), shadows = new Map();
@@ -125,7 +125,9 @@ function phrases() {
 async function settle() {
   for (const began = now(); ;) {
     await new Promise(done => later(done, QUIET));
+    const nudge = later(() => nextFrame(() => {}), QUIET);  // Chromium may begin no idle period until its next frame
     const {didTimeout: busy} = await new Promise(done => whenIdle(done, {timeout: SLICE / 2}));
+    cancel(nudge);
     if (dirty) {
       const fresh = phrases().join("\n");
       if (fresh !== text) [text, changed] = [fresh, now()];

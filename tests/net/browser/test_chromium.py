@@ -69,6 +69,11 @@ def stage():
             "/q?7",
         ),
         ("setTimeout(() => setTimeout(() => add('la' + 'te'), 300), 300)", "late"),
+        (
+            "const {port1, port2} = new MessageChannel(), end = Date.now() + 700; port2.postMessage(0);"
+            "port1.onmessage = () => Date.now() < end ? port2.postMessage(0) : add('work' + 'ed')",
+            "worked",
+        ),
         ("import('/slow-part.js').then(part => add(part.default))", "from a module"),
         ("const w = new Worker('/worker.js'); w.onmessage = event => add(event.data); w.postMessage(1)", "to /sum"),
         ("alert('!'); setInterval(() => fetch('/poll'), 200); add('poll' + 'ing')", "polling"),
