@@ -14,6 +14,11 @@ settings.register_profile("steady", derandomize=True, deadline=None, suppress_he
 settings.load_profile("steady")
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that the workers of `./run test` end together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("e2e", "commands"))
+
+
 @pytest.fixture(scope="session")
 def postgresql_server():
     """Has `stop()`, `start()` and `restart()`; a test must leave it running."""

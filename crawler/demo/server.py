@@ -143,9 +143,11 @@ class _Listener(socketserver.ThreadingTCPServer):
         super().__init__((address, port), _Handler)
         if web.tls:
             self.socket = web.tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def close(self) -> None:
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)  # on Linux this wakes the thread at once
         self.shutdown()
         self.server_close()
 

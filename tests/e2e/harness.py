@@ -154,6 +154,7 @@ class Crawl:
     """`crawl("-a", "revisit=due", RETRY_TIMES=1)`: capitals are settings, and None leaves a setting at its default.
 
     It starts at HOST, unless `url` is another one or None, and asserts exit 0, unless `status` is another or None.
+    Before a page is read again, it waits only `clock_tick` seconds. Set that to None if a page shows a real clock.
     """
 
     def __init__(self, web, tmp_path, name_server):
@@ -161,7 +162,7 @@ class Crawl:
         self.settings = {"DATA_DIR": self.data_dir, "SERVER_RATE": 0, "RETRY_TIMES": 0, "DNS_SERVERS": name_server}
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         self.environment = inherited | {"PYTHONPATH": os.pathsep.join(map(str, (CHECKOUT, tmp_path)))}
-        self._usual_environment, self._processes = dict(self.environment), []
+        self.clock_tick, self._processes = 0.1, []
 
     def __call__(self, *arguments, status=0, **options):
         return self.start(*arguments, **options).finish(status)
@@ -198,12 +199,12 @@ class Crawl:
         streams = [self._tmp_path / f"{stream}-{len(self._processes)}.txt" for stream in ("stdout", "stderr")]
         running = Running(None, streams, Path(settings["DATA_DIR"] or self.data_dir) / spider, self.web)
         with streams[0].open("wb") as out, streams[1].open("wb") as err:
-            if prefix or stderr or self.environment != self._usual_environment:  # these bear on its start
+            if prefix or stderr:
                 streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": stderr or err}
                 line = [*prefix, sys.executable, "-m", "scrapy", *line]
                 running.process = subprocess.Popen(line, cwd=CHECKOUT, env=self.environment, **streams)
             else:
-                running.process = Forked(line, CHECKOUT, self.environment, *streams)
+                running.process = Forked(line, CHECKOUT, self.environment, *streams, self.clock_tick)
         self._processes.append(running.process)
         return running
 

@@ -91,7 +91,7 @@ def host_of(case):
 @pytest.fixture(scope="module")
 def weeks(shared_crawl):
     """Three crawls of a site for each case. One line of each site is edited before the last."""
-    sites, results = [], []
+    sites, results, shared_crawl.clock_tick = [], [], None
     for number, (name, pages) in enumerate(CASES, 2):
         routes = shared_crawl.web.add_site(host_of((name, pages)), address=f"127.0.0.{number}")
         sites.append(NoisySite(routes, f"{name} {'all' if pages > 2 else 'few'}", NOISES[name], pages))

@@ -132,20 +132,6 @@ def test_each_spider_runs_from_the_egg_with_its_arguments_and_reads_pdfs(site, s
     assert "4 pages and 1 PDF" in result.err
 
 
-@pytest.mark.parametrize("scrapyd", [True], ids=["beside an installed Rampilo"], indirect=True)
-def test_the_state_survives_a_new_deploy_whose_code_then_runs(scrapyd, site, schedule):
-    fill(site, 3)
-    first = schedule()[1]()
-    with (scrapyd.copy / "crawler" / "settings.py").open("a") as settings:
-        settings.write('USER_AGENT = "Second egg"\n')
-    scrapyd.deploy()
-    site["/post-1"] = article("Post 1", extra="<p>The exam is on Friday.</p>")
-    second = schedule()[1]()
-    assert {visit.user_agent for visit in second.visits} == {"Second egg"}
-    assert second.changes == {"/post-1": "changed"}
-    assert second.pages["/post-1"]["id"] == first.pages["/post-1"]["id"]
-
-
 def test_cancel_stops_cleanly_and_the_next_job_resumes(scrapyd, web, schedule, held):
     id, finish = schedule("site", "SERVER_CONCURRENCY=1")
     wait_until(lambda: any(visit.path.startswith("/post") for visit in web.log))
@@ -180,3 +166,18 @@ def test_a_job_can_work_on_postgresql(site, schedule, postgresql_url):
     result = schedule("site", f"STORE_URL={postgresql_url}")[1]()
     assert len(result.pages) == 4
     assert not (result.folder / "store.sqlite").exists()
+
+
+# Last, or the other Scrapyd would have to start and get its egg again.
+@pytest.mark.parametrize("scrapyd", [True], ids=["beside an installed Rampilo"], indirect=True)
+def test_the_state_survives_a_new_deploy_whose_code_then_runs(scrapyd, site, schedule):
+    fill(site, 3)
+    first = schedule()[1]()
+    with (scrapyd.copy / "crawler" / "settings.py").open("a") as settings:
+        settings.write('USER_AGENT = "Second egg"\n')
+    scrapyd.deploy()
+    site["/post-1"] = article("Post 1", extra="<p>The exam is on Friday.</p>")
+    second = schedule()[1]()
+    assert {visit.user_agent for visit in second.visits} == {"Second egg"}
+    assert second.changes == {"/post-1": "changed"}
+    assert second.pages["/post-1"]["id"] == first.pages["/post-1"]["id"]

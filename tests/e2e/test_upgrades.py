@@ -32,9 +32,9 @@ def test_a_better_extractor_renews_the_text_and_reports_only_real_edits(crawl, s
     fill(site, 8)
     first = crawl()
     (tmp_path / "newer.py").write_text(NEWER_EXTRACTOR)
-    crawl.environment["SCRAPY_SETTINGS_MODULE"] = "newer"
+    newer = ["env", "SCRAPY_SETTINGS_MODULE=newer"]  # it must come before the imports of a forked process
     site["/post-3"] = article("Post 3", extra="<p>Postponed.</p>")
-    second = crawl("-a", f"revisit={revisit}", REVISIT_MAX_DAYS=0)
+    second = crawl("-a", f"revisit={revisit}", prefix=newer, REVISIT_MAX_DAYS=0)
     assert second.changes == {"/post-3": "changed"}
     assert [line for line in second.diff("/post-3").splitlines() if line[0] in "+-"] == ["+ Postponed."]
     for path in first.pages.keys() - {"/post-3"}:
