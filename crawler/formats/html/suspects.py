@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from string import digits
 
 from turbohtml import Axis, Element
 from turbohtml.query import Matcher
 
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
+from crawler.text.titles import MAX_TITLE, gist
 
 _PLAIN = Kind.PLAIN
 _BY_TAG = dict.fromkeys(("footer", "nav", "search"), Kind.MARGIN) | {"aside": Kind.ASIDE, "figcaption": Kind.TRIMMING}
@@ -16,6 +18,9 @@ _BY_ROLE = dict.fromkeys(("navigation", "banner", "search", "menu", "menubar", "
 _BY_ROLE |= dict.fromkeys(("contentinfo", "dialog", "alertdialog"), Kind.FOREIGN) | {"complementary": Kind.ASIDE}
 _TELLING_TAGS = frozenset({*_BY_TAG, "header"})
 _BLOCKS = (*_TELLING_TAGS, "div", "section", "article", "ul", "ol", "dl", "p", "table", "figure")
+_DIVISION = re.compile("sect|chapter|appendix|unnumbered")
+_TEXT_OF_A_CHAPTER = ":scope > :is(p, pre, dl, div.section)"
+_OF_VISITORS = "form, article, [class*=comment]:not(pre *, pre)"
 _FEW_NAMES = 20
 _MOST_PLAIN = 4096
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
@@ -74,4 +79,9 @@ def kind_by_markup(element: Element) -> Kind:
 def _is_chapter(element: Element, id_: str) -> bool:
     """In a manual, ids are made from headings, and "Comments" or "Menus" are subjects like any other."""
     heading = element.find(["h1", "h2", "h3", "h4", "h5", "h6"], axis=Axis.CHILDREN)
-    return heading is not None and heading.find("a", href=f"#{id_}") is not None
+    if heading is None or heading.find("a", href=f"#{id_}"):
+        return heading is not None
+    subject, words = (gist(each.replace("_", "")) for each in (id_.rstrip(digits), heading.text[:MAX_TITLE]))
+    if subject not in words or not _DIVISION.search(element.attr("class") or element.tag):
+        return False
+    return element.select_one(_TEXT_OF_A_CHAPTER) is not None and not element.select_one(_OF_VISITORS)

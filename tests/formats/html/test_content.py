@@ -127,6 +127,31 @@ def test_a_manual_keeps_notes_code_and_chapters_with_unlucky_names() -> None:
     assert text_of(html) == f"# Syntax\n\n{STORY}\n\nA note.\n\n## Comments\n\nOpen File.\n\n```\n# why\n```"
 
 
+@pytest.mark.parametrize(
+    "chapter",
+    [
+        "<div class=subsection id=Block-Comments><h4>2.7.2 Block Comments</h4><p>{}</p></div>",
+        "<div class=section id=strip-comments-1><h3>strip_comments</h3><p>{}</p></div>",
+        "<div class=section id=menu><h2>The menu</h2><div class=section><p>{}</p></div></div>",
+        "<section id=advertising><h2>Advertising</h2><p>{}</p></section>",
+    ],
+)
+def test_a_chapter_whose_id_repeats_its_heading_is_text(chapter):
+    assert NOTICE in text_of(f"<title>Syntax</title><h1>Syntax</h1><div>{PARAGRAPHS}</div>{chapter.format(NOTICE)}")
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        "<section id=comments><h2>Comments</h2><p>{}</p><form><textarea></textarea></form></section>",
+        "<div class=section id=comments><h2>2 comments</h2><p>{}</p><div class=comment>Yes.</div></div>",
+        "<div id=comments><h2>Comments</h2><p>{}</p></div>",
+    ],
+)
+def test_readers_comments_are_no_chapter(thread):
+    assert NOTICE not in text_of(f"<title>Syntax</title><h1>Syntax</h1><div>{PARAGRAPHS}</div>{thread.format(NOTICE)}")
+
+
 def test_text_after_the_end_of_the_document_is_kept() -> None:
     assert text_of(f"<html><body><h1>News</h1></body></html><div>{PARAGRAPHS}</div>").endswith(STORY)
 
