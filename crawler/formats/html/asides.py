@@ -121,8 +121,11 @@ def is_statement(box: Element) -> bool:
 
 def is_tally(box: Element) -> bool:
     """Its values differ from visit to visit, or it is about who wrote the page."""
-    names = _names(box)
-    return bool(_BYLINE.search(names) or (_TALLY.search(names) and any(map(str.isdigit, box.text))))
+    return _BYLINE.search(_names(box)) is not None or is_counter(box)
+
+
+def is_counter(box: Element) -> bool:
+    return _TALLY.search(_names(box)) is not None and any(map(str.isdigit, box.text))
 
 
 def _kind(box: Element) -> Kind:

@@ -5,28 +5,30 @@ from collections.abc import Iterator
 
 from turbohtml import Element, Node, Text
 
-from crawler.formats.html.asides import is_tally
+from crawler.formats.html.asides import is_counter
 from crawler.formats.html.leftovers import Wanted
-from crawler.formats.html.measures import is_longer, length, link_share, links_to_files, unlinked_length
+from crawler.formats.html.measures import is_longer, length, link_share, links_to_files, names_a_file, unlinked_length
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
 from crawler.formats.html.spares import DECLARED_CHROME, has_only_links
 from crawler.formats.html.suspects import kind_by_markup
 from crawler.formats.html.wayfinding import Wayfinding
 
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
-_CONTAINERS = frozenset({"div", "section", "aside", "article", "dialog", "details", "figure"})
+_CONTAINERS = frozenset({"div", "section", "aside", "article", "dialog", "center", "details", "figure"})
 _BLOCKS = _CONTAINERS | {"p", "ul", "ol", "dl", "table", "blockquote"}
 _SPEECHLESS = f"""{DECLARED_CHROME}, label, button, script, style, template, svg, [role=alert], div.alert,
     [hidden], [style*='display:none'], [style*='display: none']"""
 _NO_SENTENCE = "a, h2, h3, h4, h5, h6"
 _PUNCTUATED = re.compile(r"[^\W\d]{2}[^\n]{0,40}[.!?;:。](?:\s|$)")
 _CUT_SHORT = re.compile(r"…|\.\.\.")
-_OF_THE_TEMPLATE = re.compile(r"recommend|recirc|trending|popular|ticker|tags|social|sponsor|credit\b", re.IGNORECASE)
+_OF_THE_TEMPLATE = re.compile(
+    r"recommend|recirc|trending|popular|ticker|tags|social|sponsor|credit\b|author|byline", re.IGNORECASE
+)
 _SENTENCE = 40  # characters
 _LONGEST_BUTTON = 10
 _MOST_LINKS = 20  # a box with more is a menu
 _FEW_LINKS = 0.1  # of the text
-_DEEPEST = 12
+_DEEPEST = 20
 
 
 def boxes_in(part: Element, ways: Wayfinding, wanted: Wanted) -> list[Element]:
@@ -46,43 +48,56 @@ def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int) -> Iterat
         wanted = Wanted.FIGURES
     for chrome in [each for each in box if isinstance(each, Element) and _is_chrome(each)]:
         chrome.extract()
-    runs = _runs(box) if depth and box.tag in _CONTAINERS else []
-    if len(runs) > 1 or (runs and len(runs[0]) == 1 and _is_container(runs[0][0])):
+    runs = _runs(box) if depth and _is_container(box) else []
+    if len(runs) > 1 or (runs and len(runs[0]) == 1 and isinstance(runs[0][0], Element)):
         parts = [run[0] if len(run) == 1 and isinstance(run[0], Element) else Element("div", None, run) for run in runs]
-        teasers = [part for part in parts if wanted < Wanted.TEASERS and len(ways.teased(part)) == 1]
-        if len(teasers) > 1:  # their dates and subjects stand between them
-            parts, wanted = [part for part in parts if part not in teasers], Wanted.SENTENCES
-        for part in parts:
-            yield from _boxes(part, ways, wanted, depth - 1)
+        places = [n for n, part in enumerate(parts) if wanted < Wanted.TEASERS and len(ways.teased(part)) == 1]
+        teasers = set(places) if len(places) > 1 else set()
+        for number, part in enumerate(parts):
+            if number not in teasers:
+                is_between = teasers and places[0] < number < places[-1]  # as their dates and subjects are
+                yield from _boxes(part, ways, Wanted.SENTENCES if is_between else wanted, depth - 1)
         return
     for chrome in list(filter(_is_chrome, box.iter_elements(tuple(_BLOCKS)))):
         chrome.extract()
     if _says_something(box, ways, wanted):
+        box.tag = "div" if box.tag == "li" else box.tag
         yield box
 
 
 def _runs(box: Element) -> list[list[Node]]:
-    """A heading goes with what follows it, up to the next. Without one, each container and each list stands alone."""
+    """A heading goes with what follows it, up to the next or to the end of a menu. Other blocks stand alone."""
     runs: list[list[Node]] = []
-    is_open = is_headed = False
+    is_open = is_headed = follows_list = False
     for node in box:
-        if not isinstance(node, Element | Text) or not (runs or node.text.strip()):
-            continue
-        if not node.text.strip():
-            runs[-1] += [node] if is_open else []
+        if _is_blank(node):
+            if is_open:
+                runs[-1].append(node)
             continue
         has_heading = isinstance(node, Element) and next(node.iter_elements(_HEADINGS, True), None) is not None
-        is_alone = _is_container(node) or (isinstance(node, Element) and node.tag == "ul")
-        if has_heading or not is_open or (is_alone and not is_headed):
+        is_alone = _is_container(node) or (isinstance(node, Element) and node.tag in ("p", "ul"))
+        if has_heading or not is_open or (is_alone and (not is_headed or follows_list)):
             is_headed = _is_label(node)
             is_open = is_headed or not is_alone
             runs.append([])
         runs[-1].append(node)
+        follows_list = isinstance(node, Element) and node.tag == "ul" and node.find("a") is not None
     return runs
 
 
+def _is_blank(node: Node) -> bool:
+    if isinstance(node, Element):
+        return not (any(node.stripped_strings) or links_to_files(node) or names_a_file(node.attr("href") or ""))
+    return not (isinstance(node, Text) and node.data.strip())
+
+
 def _is_container(node: Node) -> bool:
-    return isinstance(node, Element) and node.tag in _CONTAINERS
+    """Older themes make a list of their widgets."""
+    if not isinstance(node, Element):
+        return False
+    if node.tag in ("ul", "li"):
+        return node.select_one(":is(h2, h3, h4):not(:has(a))") is not None
+    return node.tag in _CONTAINERS or "-" in node.tag
 
 
 def _is_label(node: Node) -> bool:
@@ -90,7 +105,7 @@ def _is_label(node: Node) -> bool:
     if not isinstance(node, Element) or node.tag not in (*_HEADINGS, "div", "p", "b", "strong", "summary"):
         return False
     if heading := next(node.iter_elements(_HEADINGS, True), None):
-        return length(heading) == length(node)
+        return heading == node or (length(heading) == length(node) and not node.find("a"))
     return not is_longer(node, _SENTENCE) and not node.find("a") and not node.text.rstrip().endswith(".")
 
 
@@ -103,7 +118,7 @@ def _is_chrome(box: Element) -> bool:
     if box.tag not in _BLOCKS:
         return False
     kind = _kind(box)
-    return kind > Kind.MARGIN or (kind is Kind.MARGIN and has_only_links(box)) or is_tally(box)
+    return kind > Kind.MARGIN or (kind is Kind.MARGIN and has_only_links(box)) or is_counter(box)
 
 
 def _says_something(box: Element, ways: Wayfinding, wanted: Wanted) -> bool:
@@ -115,7 +130,7 @@ def _says_something(box: Element, ways: Wayfinding, wanted: Wanted) -> bool:
     has_sentence = _has_sentence(box)
     if links and wanted < Wanted.TEASERS and (teased := ways.teased(box)):
         return len(teased) == 1 and has_sentence and not _CUT_SHORT.search(box.text)
-    if has_sentence or wanted is Wanted.SENTENCES or box.find("time"):
+    if has_sentence or wanted is Wanted.SENTENCES or (box.find("time") and not _is_note(box, links)):
         return has_sentence
     if wanted is Wanted.WORDS and _figures(box) > sum(map(_figures, links)):
         return False
@@ -126,6 +141,11 @@ def _says_something(box: Element, ways: Wayfinding, wanted: Wanted) -> bool:
     return length(box) > headings and bool(
         headings or box.tag == "h1" or box.select_one("h1, li, dd, td") or _PUNCTUATED.search(box.text)
     )
+
+
+def _is_note(box: Element, links: list[Element]) -> bool:
+    """And no dateline, or list of news."""
+    return not links and box.find(list(_HEADINGS)) is not None
 
 
 def _figures(box: Element) -> int:

@@ -1,5 +1,7 @@
 """What the rules removed. The model may look at it again, and the site may show that it is a page's own."""
 
+import re
+
 from turbohtml import Comment, Element, Node
 
 from crawler.formats.html.measures import affordable, is_longer, unlinked_length
@@ -8,6 +10,8 @@ from crawler.formats.html.names import Kind
 DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 
 _SITES_OWN = "footer, [role=contentinfo], [role=banner], [id*=cookie i], [class*=cookie i], [id*=onetrust]"
+_FOOTER = "footer, [role=contentinfo], [class*=footer], [id*=footer]"
+_STAMP = re.compile(r"\d{4}|\d[:.,]\d\d")
 _OF_A_TEXT = ("p", "h2", "h3", "h4", "h5", "h6")
 _SENTENCE = 40  # characters
 _SHORTEST = 30  # characters
@@ -28,6 +32,9 @@ class Spares:
     def remove(self, element: Element, kind: Kind = Kind.PLAIN) -> None:
         if kind < Kind.MARGIN or (kind is Kind.MARGIN and not has_only_links(element)):
             self._note(element)
+        elif (kind is Kind.MARGIN or element.matches(_FOOTER)) and element.find("p") and element.closest("body"):
+            for paragraph in filter(_is_remark, element.select("p:not(a p, li p)")):
+                self._note(paragraph)
         if (
             self._are_wanted
             and not element.matches(f"{DECLARED_CHROME}, {_SITES_OWN}")
@@ -55,6 +62,11 @@ class Spares:
     def _note(self, element: Element) -> None:
         if isinstance(parent := element.parent, Element):
             self.removed[element] = parent
+
+
+def _is_remark(paragraph: Element) -> bool:
+    """In a menu or a footer. One with a year or a time says when the page was saved or served."""
+    return unlinked_length(paragraph) > _SENTENCE and not _STAMP.search(paragraph.text)
 
 
 def has_only_links(box: Element) -> bool:

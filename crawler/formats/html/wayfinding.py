@@ -11,7 +11,7 @@ from crawler.formats.html.measures import link_share, links_to_files
 from crawler.formats.html.metadata import Metadata
 
 _TEASER = ":is(h2, h3, h4, h5, h6) a[href], a[href]:has(h2, h3, h4, h5, h6, img)"
-_THROUGH_THE_SITE = """[rel~=prev], [rel~=next], [rel~=tag], [rel~=bookmark], [rel~=author], li li a,
+_THROUGH_THE_SITE = """[rel~=prev], [rel~=next], [rel~=tag], [rel~=bookmark], [rel~=author], [hreflang], li li a,
     [href^='#'], [href^='javascript:'], [href^='mailto:?']"""
 _BACK = re.compile(r"\s*[«←\u2039<]")
 _INDEX = re.compile(r"/?(?:index\.\w{3,4})?$")
@@ -27,6 +27,7 @@ class Wayfinding:
         own = [url for url in (resolver.url, resolver.url_for(metadata.canonical)) if url]
         self._hosts = {_host(url) for url in (*own, resolver.url_for(metadata.style_sheet)) if url}
         self._paths = set(map(_path, own)) - {""}
+        self._ends = [f"={unquote(path_of(url))}" for url in own]
 
     def teased(self, box: Element) -> set[str]:
         """The other pages of the site that it has teasers for. Where there are several, their words stand on those."""
@@ -36,15 +37,20 @@ class Wayfinding:
 
     def is_navigation(self, box: Element, links: list[Element]) -> bool:
         """A menu or a trail leads home or names this page, which may be its one item without a link."""
-        if any(link.matches(_THROUGH_THE_SITE) or _BACK.match(link.text) or self._is_home(link) for link in links):
+        if any(link.matches(_THROUGH_THE_SITE) or _BACK.match(link.text) or self._leads_back(link) for link in links):
             return True
         items = box.select("li")
         return len(items) > 2 and sum(not item.find("a") for item in items) == 1 and link_share(box) > _MOSTLY_LINKS
 
-    def _is_home(self, link: Element) -> bool:
-        """Or this page, which a link for sharing has in its query."""
+    def _leads_back(self, link: Element) -> bool:
+        """Or this page, or a tool for it: a link for sharing it or for signing in has the page in its query."""
         if not (url := self._url(link)):
             return False
+        is_tool = "nofollow" in (link.attr("rel") or "") or any(
+            map(unquote(url).partition("?")[2].endswith, self._ends)
+        )
+        if is_tool and _host(url) in self._hosts:
+            return True
         shared = map(self._resolver.url_for, _ADDRESS.findall(unquote(url.partition("?")[2])))
         return any(
             _path(each) in self._paths or (not _path(each) and _host(each) in self._hosts)

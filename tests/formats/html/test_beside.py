@@ -100,12 +100,37 @@ def beside_an_article(box, head="<meta property=og:type content=article>"):
         "<h3>News</h3><ul><li><a href=/heat>Heat</a> <time>3 May</time></ul>",
         "<h3>All</h3>" + "".join(f"<a href=/{n}>Course {n}</a>" for n in range(30)),
         "".join(f"<div><h3><a href=/{n}>Course {n}</a></h3><div>{NOTE}</div></div>" for n in range(2)),
-        f"<div class=author-box><p>{NOTE}</div>",
+        "<div class=author-box>Written by <a href=/lee>Dr Lee</a></div>",
+        "<h3>Tools</h3><a href=/wiki?do=index rel=nofollow>Sitemap</a>",
+        "<h3>Members</h3><a href=/login?next=%2Foptics>Sign in</a>",
         TEXT,
     ],
 )
 def test_what_only_leads_elsewhere_or_repeats_the_text_is_not_kept(box):
     assert beside_an_article(box) == ""
+
+
+@pytest.mark.parametrize(
+    "sidebar",
+    [
+        "<ul><li><h2>Pages</h2><ul><li><a href=/>Home</a></ul><li><h2>Note</h2>{}</ul>",
+        "<x-side><div><h3>Pages</h3><a href=/>Home</a></div>{}</x-side>",
+        "<h3>Pages</h3><ul><li><a href=/>Home</a></ul>{}",
+        "<a href=/>Home</a>{}",
+        "{}<a href=/a><img></a><a href=/b><img></a>",
+        "<div><h3><a href=/a>Home</a></h3></div><div><h3><a href=/b>Home</a></h3></div>{}",
+    ],
+)
+def test_a_menu_or_teasers_do_not_take_the_note_beside_them(sidebar):
+    text = beside_an_article(sidebar.format("<p>Bring a zebra.</p>"))
+    assert ("zebra" in text, "Home" in text) == (True, False)
+
+
+@pytest.mark.parametrize("tag", ["footer", "nav"])
+def test_a_footer_or_a_menu_may_hold_a_note_but_a_time_stamp_is_none(tag):
+    stamp = "<p>This page was last edited by one of our staff on 3 May, at 12:0{}."
+    texts = site(lambda n: f"<main>{TEXT}</main><{tag}>{SHARED}{stamp.format(n)}{f'<p>{NOTE}' * (n == 2)}</{tag}>")
+    assert [text.rpartition("at its end.")[2].strip() for text in texts] == ["", "", NOTE, "", "", ""]
 
 
 def test_a_menu_is_known_under_any_name_of_the_site():

@@ -87,7 +87,7 @@ def test_a_page_alone_loses_unlikely_blocks_only_outside_its_text(head, long_blo
 def test_the_model_takes_back_content_that_is_named_like_chrome(long_blocks_only):
     boxes = f"<div class=filter-menu><p>Own. {SENTENCE * 3}</div><div class=share>{'Pass it on. ' * 9}</div>"
     page = read(f"<div><h1>Enrolment</h1><div>{PARAGRAPHS}</div></div>{boxes}<nav><p>Menu. {SENTENCE * 3}</nav>")
-    assert "Own." in page.own_text and "Pass it on" not in page.own_text and "Menu." not in page.text
+    assert "Own." in page.own_text and "Pass it on" not in page.own_text and "Menu." not in page.own_text
 
 
 def test_a_forum_keeps_each_answer_without_its_buttons():
