@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from itertools import product
 
 from crawler.core.model import Content
 from crawler.formats.html.frame import TOO_FEW_PAGES, Box, boxes_of, without_lines
@@ -14,6 +15,7 @@ _FEWEST_PAGES = 2
 _SENTENCE = 40  # characters
 _MOST_LINES = 50  # of a box that can rotate
 _MOST_WORDS = 200  # of a line, that are compared
+_ONE_LINK = re.compile(r"[^\[]{0,10}\[([^\]]*)\]\(([^)]*)\).{0,30}")  # perhaps with a date
 _WORD = re.compile(r"\]\([^)\s]*|\w+")  # a link's target is one
 
 
@@ -80,29 +82,36 @@ def without_rotation(old: Content, new: Content, frame: Collection[int]) -> tupl
 
     On a site too small to show which boxes rotate, any beside the content may.
     """
-    went, came = set[int](), set[int]()
+    went, came, is_small = set[int](), set[int](), TOO_FEW_PAGES in frame
     for label, *sides in _by_label(boxes_of(old.text, old.margins), boxes_of(new.text, new.margins)):
-        if TOO_FEW_PAGES in frame:
+        if is_small:
             sides = [[box for box in side if box.is_beside] for side in sides]
         before, after = ({n: line for box in side for n, line in box.lines.items()} for side in sides)
-        unlike = _unlike(before, after), _unlike(after, before)
+        unlike = _unlike(before, after, is_small), _unlike(after, before, is_small)
         # Where it is not plain how far the box reaches, a further line may be the page's own.
         is_bounded = label != _UNHEADED and all(box.is_beside for side in sides for box in side)
         is_refilled = rotation_mark(label, len(unlike[1])) in frame and (is_bounded or len(unlike[0]) == len(unlike[1]))
         has_sentence = any(len(line) >= _SENTENCE for side in unlike for line in side.values())
-        if (is_refilled and label != _UNHEADED) or (has_sentence and (is_refilled or TOO_FEW_PAGES in frame)):
+        if (is_refilled and label != _UNHEADED) or (has_sentence and (is_refilled or is_small)):
             went.update(unlike[0])
             came.update(unlike[1])
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
 
 
-def _unlike(lines: dict[int, str], others: dict[int, str]) -> dict[int, str]:
+def _unlike(lines: dict[int, str], others: dict[int, str], is_small: bool) -> dict[int, str]:
     """Those that are neither among the others nor an edit of one."""
     own, rivals = set(lines.values()) - set(others.values()), set(others.values()) - set(lines.values())
     if max(len(own), len(rivals)) > _MOST_LINES:
         return {}
-    edits = {line for line in own for rival in rivals if _is_edit(line, rival)}
+    pairs = (pair for pair in product(own, rivals) if is_small or not _are_other_links(*pair))
+    edits = {line for line, rival in pairs if _is_edit(line, rival)}
     return {number: line for number, line in lines.items() if line in own - edits}
+
+
+def _are_other_links(line: str, other: str) -> bool:
+    """The titles of a site's posts may well share most words."""
+    one, two = _ONE_LINK.fullmatch(line), _ONE_LINK.fullmatch(other)
+    return bool(one and two and one[1] != two[1] and one[2] != two[2])
 
 
 def _is_edit(line: str, other: str) -> bool:

@@ -11,7 +11,7 @@ from crawler.formats.html.metadata import Metadata
 from crawler.formats.html.wayfinding import Wayfinding
 from crawler.text.titles import gist
 
-_MOST_BOXES = 200
+_MOST_COMPARED = 200  # boxes; each is looked for in the whole text
 
 
 def add_boxes(
@@ -23,15 +23,15 @@ def add_boxes(
     found: list[tuple[Element, bool]] = []
     for part in affordable(each for each in places if are_apart(root, each)):
         _, parent, wanted = places[part]
-        for headline in part.find_all("h1", limit=_MOST_BOXES):
+        for headline in affordable(part.find_all("h1")):
             if gist(headline.text) in title:
                 headline.extract()
         if boxes := boxes_in(part, ways, wanted):
             is_inside = parent is not None and _is_in_article(parent, root)
             found += [(box.extract(), is_inside) for box in boxes]
     said = "".join(root.text.split()) if found else ""
-    new = [pair for pair in found[:_MOST_BOXES] if "".join(pair[0].text.split()) not in said]
-    added = [(Element("div", None, [box]), is_inside) for box, is_inside in new]
+    new = [pair for pair in found[:_MOST_COMPARED] if "".join(pair[0].text.split()) not in said]
+    added = [(Element("div", None, [box]), is_inside) for box, is_inside in new + found[_MOST_COMPARED:]]
     root.extend([box for box, _ in sorted(added, key=lambda pair: not pair[1])])
     return added
 

@@ -22,7 +22,7 @@ _NO_SENTENCE = "a, h2, h3, h4, h5, h6"
 _PUNCTUATED = re.compile(r"[^\W\d]{2}[^\n]{0,40}[.!?;:。](?:\s|$)")
 _CUT_SHORT = re.compile(r"…|\.\.\.")
 _OF_THE_TEMPLATE = re.compile(
-    r"recommend|recirc|trending|popular|ticker|tags|social|sponsor|credit\b|author|byline", re.IGNORECASE
+    r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author|byline", re.IGNORECASE
 )
 _SENTENCE = 40  # characters
 _LONGEST_BUTTON = 10

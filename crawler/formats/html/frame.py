@@ -94,7 +94,7 @@ def _mark(line: str, earlier: Counter[str]) -> str:
     return f"{_hash(line):x}.{count}" if count else f"{_hash(line):x}"
 
 
-def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> frozenset[int]:
+def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) -> frozenset[int]:
     """From the records of all pages of one site, in any order.
 
     What the start pages lack, such as the frame of one section, is left to the page with the shortest URL that has it.
@@ -118,10 +118,13 @@ def learn_frame(margins: Iterable[str], of_start_pages: Iterable[str] = ()) -> f
     groups = [(language, f"/{folder}", f"{language}/{folder}") for language, folder in parts]
     sizes = _by_group(part_of, groups)
     at_start = set[int]().union(*map(_keys, of_start_pages))
+    widgets = {
+        key | _NAMED for each in of_start_pages for box in boxes_of(None, each, Doubt.BESIDE) for key in box.keys
+    }
     is_small = needs_site if pages < _LEAST_PAGES else _is_patchwork(menus, min(pages, _MOST_MENUS))
     frame = {TOO_FEW_PAGES} if is_small else set()
     for key, found in _repeated(sightings):
-        if _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
+        if key in widgets or _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)
             if (key not in at_start or key & _NAMED) and _needs_keeper(key, len(found), pages):
                 frame.add(_kept_by(key, min(map(ranks.__getitem__, found))))
@@ -183,7 +186,7 @@ def without_beside(text: str, margins: str) -> str:
 
 
 def boxes_beside(text: str, margins: str) -> list[Box]:
-    return boxes_of(text, margins, (Doubt.BESIDE,)) if has_beside(margins) else []
+    return boxes_of(text, margins, Doubt.BESIDE) if has_beside(margins) else []
 
 
 def boxes_of(text: str | None, margins: str, kinds: Collection[str] = (Doubt.BESIDE, Doubt.AROUND)) -> list[Box]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
@@ -13,7 +13,6 @@ from crawler.formats.html.measures import affordable
 
 _DIALOG = "dialog, [role=dialog]"
 _OF_CONSENT = re.compile(r"cookie|consent|gdpr", re.IGNORECASE)
-_MOST_PARTS = 200  # on one side of an element
 
 
 class Wanted(IntEnum):
@@ -56,9 +55,9 @@ def around(root: Element) -> Iterator[Leftover]:
     inner = root
     while inner.tag != "body" and isinstance(parent := inner.parent, Element):
         if any(map(_has_words, inner.previous_siblings)):
-            yield Leftover(Element("div", None, list(islice(inner.previous_siblings, _MOST_PARTS))[::-1]), parent)
+            yield Leftover(Element("div", None, list(inner.previous_siblings)[::-1]), parent)
         if any(map(_has_words, inner.next_siblings)):
-            yield Leftover(Element("div", None, list(islice(inner.next_siblings, _MOST_PARTS))), parent)
+            yield Leftover(Element("div", None, list(inner.next_siblings)), parent)
         inner = parent
 
 

@@ -156,8 +156,9 @@ def test_a_headline_stays_if_the_title_does_not_have_it():
     assert ["Subject 1" in text for text in texts] == [False, True]
 
 
-def test_a_box_of_the_start_page_and_a_few_others_is_kept_once():
-    pages = [themed("drupal", n, side=BOXES[0] * (n < 5)) for n in range(12)]
+@pytest.mark.parametrize("count", [2, 5])
+def test_a_box_of_the_start_page_and_a_few_others_is_kept_once(count):
+    pages = [themed("drupal", n, side=BOXES[0] * (n < count)) for n in range(12)]
     texts = shown([read_page(html, "https://example.org/" + "p" * n) for n, html in enumerate(pages)])
     assert ["zebra" in text for text in texts] == [True] + [False] * 11
 
