@@ -98,7 +98,7 @@ class HttpClient:
             if not transfer.is_whole_despite(str(error)):
                 transfer.reply.cut = True
                 if not transfer.is_enough_despite(int(error.args[0])):
-                    transfer.error = self._explain(curl, *error.args)
+                    transfer.error = _explain(curl, message.timeout or self._timeout, *error.args)
         reply = transfer.finish(curl)
         if not unusual:
             curl.setopt(pycurl.COOKIELIST, "ALL")
@@ -136,18 +136,19 @@ class HttpClient:
             curl.setopt(option, value)
         return curl
 
-    def _explain(self, curl: pycurl.Curl, code: int, message: str) -> FetchError:
-        if code == pycurl.E_PEER_FAILED_VERIFICATION:
-            return BadCertificate(f"bad TLS certificate: {message}")
-        timed_out = code == pycurl.E_OPERATION_TIMEDOUT
-        if code == pycurl.E_COULDNT_CONNECT or (timed_out and not curl.getinfo(pycurl.PRETRANSFER_TIME)):
-            return FetchError(
-                f"cannot connect: {os.strerror(curl.getinfo(pycurl.OS_ERRNO) or errno.ETIMEDOUT)}", unreachable=True
-            )
-        if timed_out and curl.getinfo(pycurl.SIZE_DOWNLOAD_T) and curl.getinfo(pycurl.TOTAL_TIME) > self._timeout * 0.9:
-            return too_slow(self._timeout)
-        cause, transient = _CAUSES.get(code, ("timeout" if timed_out else "connection failed", True))
-        return FetchError(f"{cause}: {message}", transient=transient)
+
+def _explain(curl: pycurl.Curl, timeout: float, code: int, message: str) -> FetchError:
+    if code == pycurl.E_PEER_FAILED_VERIFICATION:
+        return BadCertificate(f"bad TLS certificate: {message}")
+    timed_out = code == pycurl.E_OPERATION_TIMEDOUT
+    if code == pycurl.E_COULDNT_CONNECT or (timed_out and not curl.getinfo(pycurl.PRETRANSFER_TIME)):
+        return FetchError(
+            f"cannot connect: {os.strerror(curl.getinfo(pycurl.OS_ERRNO) or errno.ETIMEDOUT)}", unreachable=True
+        )
+    if timed_out and curl.getinfo(pycurl.SIZE_DOWNLOAD_T) and curl.getinfo(pycurl.TOTAL_TIME) > timeout * 0.9:
+        return too_slow(timeout)
+    cause, transient = _CAUSES.get(code, ("timeout" if timed_out else "connection failed", True))
+    return FetchError(f"{cause}: {message}", transient=transient)
 
 
 def _aim(curl: pycurl.Curl, message: Message) -> None:

@@ -67,7 +67,7 @@ class Transfer:
         self.chunks.append(chunk)
         self._size += len(chunk)
         if not self.screened:
-            if self.lines and self.lines[0].startswith(b"30", 9):
+            if self.lines and self.lines[0].startswith(b"30", 9):  # as in "HTTP/1.1 301"
                 self.screen()
                 if self._size < self.reply.announced_size:  # the rest of a redirect's body is not worth a wait
                     return 0

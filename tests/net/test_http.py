@@ -76,6 +76,25 @@ def test_a_body_that_was_promised_to_be_longer_fails(tls, answer):
         fetch(answer, tls)
 
 
+def test_a_request_that_is_too_slow_names_its_own_time_limit():
+    async def stall(reader, writer):
+        writer.write(WHOLE[:-1])
+        await reader.read()
+        writer.close()
+
+    async def send():
+        client = HttpClient(timeout=30, verify=True, ciphers="")
+        async with await asyncio.start_server(stall, "127.0.0.1") as server:
+            message = Message(f"http://a.test:{server.sockets[0].getsockname()[1]}/", "127.0.0.1", timeout=0.3)
+            try:
+                await client.send(message, lambda reply, head: Limit(0, 30))
+            finally:
+                await client.close()
+
+    with pytest.raises(FetchError, match=r"too slow: not complete after 0\.3 seconds"):
+        asyncio.run(send())
+
+
 def test_a_status_line_may_be_in_lower_case(tls):
     assert fetch(WHOLE.replace(b"HTTP/1.1 200 OK", b"http/1.1 200 ok"), tls) == (200, BODY)
 
