@@ -23,7 +23,18 @@ from crawler.changes.outages import (
 from crawler.changes.sightings import is_long_and_reworded, sightings
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
-from crawler.core.model import FALSE_PAGE, FEWEST_IN_OUTAGE, NEEDS_BROWSER, OUTAGE, Crawl, Revisit, State, Trait, url_id
+from crawler.core.model import (
+    FALSE_PAGE,
+    FEWEST_IN_OUTAGE,
+    NEEDS_BROWSER,
+    OUTAGE,
+    Change,
+    Crawl,
+    Revisit,
+    State,
+    Trait,
+    url_id,
+)
 from crawler.store import answers, documents, doubts
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
@@ -104,6 +115,8 @@ class Doubts:
     def _is_explained(self, row: UrlRow, document: Document | None, urls: int) -> bool:
         """Outages rule on a page that many show. A known text has moved, and a notice board has news each time."""
         if urls >= FEWEST_IN_OUTAGE or self._is_known(row.shape or 0) or document is None:
+            return True
+        if row.content and self._comparison.between(document, row).change != Change.CHANGED:  # new selectors cut it
             return True
         return document.doubted_shape not in (None, row.shape) and not is_same_sight(document, self._now)
 

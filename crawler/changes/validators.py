@@ -1,4 +1,4 @@
-"""Finds out whether a site's 304 can be believed, by asking for a few such documents again in full."""
+"""Finds out whether a site's 304 can be believed, by asking for a few such pages again in full."""
 
 import logging
 import time
@@ -17,7 +17,7 @@ _PERIOD = int(30 * DAY)
 
 
 def is_outworn(task: Task) -> bool:
-    """Samples may never meet the one URL whose 304 is false, so each is asked without validators once a period.
+    """Samples may never meet a page or file whose 304 is false, so each is asked without validators once a period.
 
     Its id says where its periods begin, which spreads the downloads over the crawls.
     """
@@ -31,7 +31,7 @@ class Validators:
     def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
         self._buffer, self._workbench = buffer, workbench
         self._distrusted = validators.distrusted_origins(buffer.db, time.time())
-        self._unmodified = Counter[tuple[int, bool]]()  # by origin, for pages and for files
+        self._unmodified = Counter[int]()  # by origin
         # Every other full crawl takes the next ones, or a name with one page would never gain by its 304.
         self._shift = 1 - crawls.count_full(buffer.db) % 2
         self._samples: set[int] = set()
@@ -44,11 +44,11 @@ class Validators:
         task, crawl = job.task, self._buffer.crawl
         if not self.trusts(job):
             return True
-        is_page, is_full = task.shape != task.fingerprint, crawl.mode == Revisit.ALL
-        if task.content is None or not (is_full or (is_page and (task.announced or 0) >= crawl.sweep)):
+        is_page = task.content is not None and task.shape != task.fingerprint
+        if not is_page or (crawl.mode != Revisit.ALL and (task.announced or 0) < crawl.sweep):
             return False
-        self._unmodified[kind := (job.queue.origin.id, is_page)] += 1
-        if self._unmodified[kind] - self._shift * is_full in _SAMPLED:
+        self._unmodified[job.queue.origin.id] += 1
+        if self._unmodified[job.queue.origin.id] - self._shift * (crawl.mode == Revisit.ALL) in _SAMPLED:
             self._samples.add(task.id)
         return task.id in self._samples
 

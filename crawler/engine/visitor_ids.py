@@ -125,5 +125,5 @@ class VisitorIds:
         if self._plan.formats.of_body(content_type_of(response), response.body[:1024], response.url) is not HTML:
             return [str(digest(response.body))]
         page = read_page(html_of(response).text, url)
-        may_be_shell = len(page.text) < _LONGEST_SHELL and not any(map(possible_visitor_ids, page.links))
-        return [] if may_be_shell or page.role == "missing" else [page.title, *plain_text(page.text).splitlines()]
+        may_be_shell = len(text := page.own_text) < _LONGEST_SHELL and not any(map(possible_visitor_ids, page.links))
+        return [] if may_be_shell or page.role == "missing" else [page.title, *plain_text(text).splitlines()]
