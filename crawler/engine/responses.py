@@ -161,6 +161,7 @@ class ResponseReader:
             body, texts = html.body, page.links
             for pair in ids:  # in the source, so that the text, the links and any later reading agree
                 body = body.replace(pair.encode(), b"")
+            html.meta["visitor_ids"] = list(ids)  # a spider's callback gets the page as it came
             html = html.replace(body=body)
             page = at_once(self._read_page(job, html))
             page.links |= {url: texts[url] for exceptions in ids.values() for url in exceptions}

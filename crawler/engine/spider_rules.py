@@ -19,7 +19,7 @@ from twisted.python.failure import Failure
 
 from crawler.core.errors import WrongUsage
 from crawler.core.model import Task, digest, url_id
-from crawler.core.urls import normalize
+from crawler.core.urls import normalize, without_possible_ids
 from crawler.engine.curl_fetcher import typed
 from crawler.engine.headers import SUCCESS, html_of, location_of
 from crawler.formats.registry import named_file
@@ -110,7 +110,8 @@ class SpiderRules:
     def pass_on_by_redirect(self, response: Response) -> None:
         meta = response.meta
         if "rule" in meta and (target := location_of(response)):
-            self._remember(meta["job"], [(url_id(target[0]), meta["rule"], meta["link_text"])])
+            spellings = {target[0], without_possible_ids(target[0])}
+            self._remember(meta["job"], [(url_id(url), meta["rule"], meta["link_text"]) for url in spellings])
 
     async def call_back(self, response: Response) -> AsyncIterator[Any]:
         """Once for each page, even if it is read again to check a change."""

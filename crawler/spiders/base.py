@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import AsyncIterator, Sequence
+from functools import reduce
 from typing import Any, Self, cast
 
 from scrapy import Request
@@ -18,7 +19,7 @@ from crawler.config.plan import Plan
 from crawler.config.rules import RULE_KEYS
 from crawler.core.model import Role
 from crawler.core.scope import Scope, StartSites
-from crawler.core.urls import normalize, origin_of
+from crawler.core.urls import normalize, origin_of, without_pair
 from crawler.discovery.entries import Entry, Sitemap
 from crawler.engine.allowed_domains import AllowedDomains
 from crawler.engine.browser_fetcher import BrowserFetcher
@@ -165,8 +166,10 @@ class TextSpider(SitemapSpider):
 
     def _repeats_a_link(self, output: Any, response: Response) -> bool:
         """The frontier has those already, with their depth and the page that they stand on."""
-        is_link = isinstance(output, Request) and self.takes_as_page(output)
-        return is_link and normalize(output.url) in response.meta.get("followed", ())
+        if not (isinstance(output, Request) and self.takes_as_page(output)):
+            return False
+        url = reduce(without_pair, response.meta.get("visitor_ids", ()), output.url)
+        return normalize(url) in response.meta.get("followed", ())
 
     def _make_plan(self) -> Plan:
         start_urls = self.start_urls or [f"{origin_of(url)}/" for url in map(normalize, self.sitemap_urls) if url]

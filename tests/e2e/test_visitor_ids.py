@@ -82,3 +82,21 @@ def test_new_visitors_ids_are_no_change(crawls):
 @pytest.mark.parametrize(("path", "title"), [(MAPPED, "Mapped"), (f"{THREADS[1]}?s={id_of(0)}", THREADS[1])])
 def test_commands_find_a_document_by_its_url(crawls, shared_crawl, path, title):
     assert title in shared_crawl.command("show", shared_crawl.web.url(HOST, path)).out
+
+
+FOLLOWING = """
+from crawler.spiders.base import TextSpider
+
+class Following(TextSpider):
+    name = "following"
+
+    def parse(self, response):
+        yield from response.follow_all(css="main a")
+"""
+
+
+def test_a_spiders_own_callback_follows_no_visitors_id(crawls, shared_crawl, tmp_path):
+    (tmp_path / "following.py").write_text(FOLLOWING)
+    shared_crawl.environment["RAMPILO_SPIDERS"] = str(tmp_path)
+    result = shared_crawl(spider="following", url=shared_crawl.web.url(HOST, "/forum/index.php"))
+    assert set(TOPICS) <= result.pages.keys() and sum("&sid=" in path for path in result.asked) <= 4

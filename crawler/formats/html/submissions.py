@@ -29,7 +29,7 @@ _LONGEST_WORDING = 5000  # characters
 _PRESSED = "button:not([type=button i], [type=reset i]), input[type=submit i]"
 _TYPED = "input:is([type=number i], [type=date i], [type=tel i], [type=url i], [type=file i])"
 _ASKS = "[onsubmit*='confirm('], [onclick*='confirm('], [data-confirm], [data-method], [formmethod=post i]"
-_AROUND = "nav, aside, footer, [role=navigation], [role=search], .widget"
+_AROUND = "header, nav, aside, footer, [role=navigation], [role=search], .widget"
 _OFFERS_A_FILE = re.compile(
     fold(
         rf"\b(?:{FILE_EXTENSIONS}|csv)\b|download|(?<![a-z])file|getfile|export|attach|λήψη|κατέβασ|elŝut|herunterl|télécharg|descarg|scaric"
