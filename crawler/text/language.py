@@ -1,6 +1,7 @@
 """The language of a text, judged on a few short samples."""
 
 import re
+from itertools import filterfalse
 
 from turbohtml.detect import LanguageDetection, LanguageMatch, detect_language
 
@@ -25,6 +26,9 @@ _ENGLISH_WORDS = frozenset(
     any all but been would should must may they their there these your we our how what than then each""".split()  # noqa: SIM905
 )
 _FEW_ENGLISH_WORDS = 3
+_LITTLE_ENGLISH_WORDS = _ENGLISH_WORDS | {"in", "at"}
+_LITTLE_WORD = re.compile(r" ([a-z]{2,3})(?= )")
+_ACCENTED = re.compile("[à-öø-žș-țẠ-ỹ]")
 _GREEK_RUN = re.compile("[Ά-ώ]{2,}")
 _WORD = re.compile(r"[^\W\d_]+")
 # Trigrams take short Esperanto for Italian or Spanish, and do not know its x- and h-spellings.
@@ -56,10 +60,23 @@ def _by_samples(text: str, claim: str | None) -> str | None:
             return known
         match = detect_language(sample)
         detected = _ISO_639_1.get(match.language or "")
-        settled = detected == claim if claim else match.confidence == 1 and len(sample) > 2 * width
-        if settled or len(text) <= width * _WINDOWS:
+        is_credible = detected in (claim, "en", "eo") or match.script != "Latin" or _has_foreign_words(sample)
+        is_sure = is_credible and match.confidence == 1 and len(sample) > 2 * width and detected != "eo"
+        if (detected == claim if claim else is_sure) or len(text) <= width * _WINDOWS:
             break
-    return _weigh_claim(sample, match, claim)
+    return _weigh_claim(sample, match, claim) if is_credible else _language_of_names(sample, claim)
+
+
+def _has_foreign_words(sample: str) -> bool:
+    """Trigrams take names and identifiers for any language. Its own sentences would have accents, or little words."""
+    little = filterfalse(_LITTLE_ENGLISH_WORDS.__contains__, _LITTLE_WORD.findall(sample))
+    return len([*little, *_ACCENTED.findall(sample)]) > len(_ENGLISH_WORDS.intersection(sample.split()))
+
+
+def _language_of_names(sample: str, claim: str | None) -> str | None:
+    if claim and _may_be(claim, "Latin"):
+        return claim
+    return None if _ENGLISH_WORDS.isdisjoint(sample.lower().split()) else "en"
 
 
 def _by_words(sample: str, claim: str | None) -> str | None:

@@ -11,12 +11,14 @@ from crawler.formats.html.body import BodyReader, PageType
 from crawler.formats.html.directives import BOT_NAME
 from crawler.formats.html.frame import margins_of, without_beside
 from crawler.formats.html.links import LinkResolver, read_links
+from crawler.formats.html.markdown import Written
 from crawler.formats.html.metadata import Metadata, parse_refresh, read_metadata
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.selectors import Selectors, apply_selectors
 from crawler.text.language import language_of
 
 _IN_MENU = ":is(nav, header, footer, [role=navigation]) a[href]:not([href^='#'])"
+_LEAST_PROSE = 0.25  # of the text
 _FORWARDING_DELAY = 10  # seconds; a page that waits longer is meant to be read
 
 
@@ -84,7 +86,7 @@ def read_page_in_steps(
     forward = resolver.url_for(metadata.refresh[1]) if metadata.refresh else None
     if forward == url:
         forward = None
-    language = language_of(written.prose if text else title, document.root.attr("lang") if document.root else None)
+    language = _language(written, title, document.root.attr("lang") if document.root else None)
     margins = (
         margins_of(written.blocks, url, language, written.unlikely, links if reader.is_crowded else ()) if text else ""
     )
@@ -114,6 +116,14 @@ def read_page_in_steps(
         template=template,
         unfollowed=unfollowed,
     )
+
+
+def _language(written: Written, title: str, declared: str | None) -> str | None:
+    """Code is in no language, but letters, poems and whole books stand in <pre> too."""
+    language = language_of(written.prose if written.text else title, declared)
+    if language in (None, "en") and len(written.prose) < len(written.text) * _LEAST_PROSE:
+        return language_of(written.text, declared) or language
+    return language
 
 
 def _urls(hrefs: list[str], resolver: LinkResolver) -> tuple[str, ...]:
