@@ -83,8 +83,7 @@ class BodyReader:
             self.role = "listing"
         self._headline = _headline(self._headings, self.title) if metadata.title else None
         self._marks = content_marks(found)
-        if "table" in found.tags:
-            flatten_layout_tables(body, is_marked=bool(self._marks or self._chosen))
+        self._cells = flatten_layout_tables(body, bool(self._marks or self._chosen)) if "table" in found.tags else []
         if not self._chosen:
             remove_inline_chrome(body, found.names, self._genre.is_article)
         self.is_crowded = len(found.classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
@@ -138,6 +137,7 @@ class BodyReader:
             wanted = Wanted.SENTENCES if self._genre.is_forum else Wanted.FIGURES  # around posts stand their buttons
             found = [gathered(self._trailing, root, Wanted.TEASERS), gathered(others, root, wanted)]
         found += () if self._is_cut else around(root)
+        found += map(Leftover, self._cells)
         found += starmap(Leftover, self._spares.removed.items())
         return found + [gathered(list(each), root, Wanted.FIGURES) for each in self._dialogs if are_apart(root, each)]
 

@@ -29,8 +29,7 @@ _BUTTON = ".btn, .button, .elementor-button, .wp-block-button__link"
 _SHORTEST_LEAD = 30  # characters
 _FARTHEST_LEAD = 200  # nodes after the headline
 _ENOUGH_PROSE = 300  # characters; with less, nothing can be told from where the prose is
-_ARTICLE_GAIN = 0.4  # what a wider element must add to the prose found so far
-_PAGE_GAIN = 0.1
+_LEAST_GAIN = 0.4  # what a wider element must add to the prose found so far
 _LONG_LIST = 8  # items; teasers come in fewer
 _MOST_SHED = 3000  # characters in links, or a tenth as many outside them
 
@@ -52,14 +51,14 @@ def main_content(
     if not is_article and scope.tag != "body":
         return scope
     if not is_article and headline and headline.closest("body"):
-        return _around_headline(_path(headline, scope))
+        return _without_outer_links(_path(headline, scope))
     prose = _prose_by_container(scope)
     if prose.total() < _ENOUGH_PROSE:
         return scope
     path = _path(max(prose, key=prose.__getitem__), scope)
     if not is_article:
-        return _widen(path, prose, _PAGE_GAIN)
-    root = _article_body(path) or _widen(_within_article(path), prose, _ARTICLE_GAIN)
+        return _without_outer_links(path)
+    root = _article_body(path) or _widen(_within_article(path), prose)
     for box in _teasers(root):
         spares.set_aside(box)
     return root
@@ -108,7 +107,7 @@ def _leads(root: Element, headline: Element) -> list[Element]:
     return []
 
 
-def _around_headline(path: list[Element]) -> Element:
+def _without_outer_links(path: list[Element]) -> Element:
     """Sheds outer layers for as long as they hold next to nothing but a few links."""
     whole = path[-1]
     for element in reversed(path[1:-1]):
@@ -171,7 +170,7 @@ def _within_article(path: list[Element]) -> list[Element]:
     return path
 
 
-def _widen(path: list[Element], prose: Counter[Element], least_gain: float) -> Element:
+def _widen(path: list[Element], prose: Counter[Element]) -> Element:
     """Climbs from the densest element while that brings much more prose, or more parts of the same make."""
     levels = {element: level for level, element in enumerate(path)}
     gains, alike = [0] * len(path), [0] * len(path)
@@ -187,7 +186,7 @@ def _widen(path: list[Element], prose: Counter[Element], least_gain: float) -> E
     best, held, gain = 0, gains[0], 0
     for level in range(1, len(path)):
         gain += gains[level]
-        if gains[level] and (alike[level] * 2 > gains[level] or gains[level] > held * least_gain):
+        if gains[level] and (alike[level] * 2 > gains[level] or gains[level] > held * _LEAST_GAIN):
             best, held, gain = level, held + gain, 0
     return path[best]
 

@@ -33,7 +33,7 @@ class Spares:
         if kind < Kind.MARGIN or (kind is Kind.MARGIN and not has_only_links(element)):
             self._note(element)
         elif (kind is Kind.MARGIN or element.matches(_FOOTER)) and element.find("p") and element.closest("body"):
-            for paragraph in filter(_is_remark, element.select("p:not(a p, li p)")):
+            for paragraph in filter(is_remark, element.select("p:not(a p, li p)")):
                 self._note(paragraph)
         if (
             self._are_wanted
@@ -64,7 +64,7 @@ class Spares:
             self.removed[element] = parent
 
 
-def _is_remark(paragraph: Element) -> bool:
+def is_remark(paragraph: Element) -> bool:
     """In a menu or a footer. One with a year or a time says when the page was saved or served."""
     return unlinked_length(paragraph) > _SENTENCE and not _STAMP.search(paragraph.text)
 

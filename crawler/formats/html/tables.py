@@ -3,6 +3,7 @@
 from turbohtml import Element
 
 from crawler.formats.html.measures import affordable, length, link_share
+from crawler.formats.html.spares import is_remark
 from crawler.formats.registry import named_file
 
 _MAX_SPAN = 50
@@ -17,15 +18,18 @@ _HEADINGS = ("h1", "h2", "h3")
 _SMALL_PRINT = 'small, address, font:is([size="1"], [size^="-"]), [class*=small], [style*="small"]'
 
 
-def flatten_layout_tables(body: Element, is_marked: bool) -> None:
-    """Turns them into plain blocks. Where they lay out a page whose content is not marked, menus and footer go."""
+def flatten_layout_tables(body: Element, is_marked: bool) -> list[Element]:
+    """Turns them into plain blocks. Where they lay out a page whose content is not marked, menus and footer go.
+
+    Gives what they held.
+    """
     tables = [table for table in body.iter_elements("table") if _is_layout(table)]
     page_length = length(body) if tables and not is_marked else 0
-    for table in affordable(tables if page_length else ()):
-        if length(table) * 2 > page_length:
-            _drop_margins(_rows(table))
+    layouts = [table for table in affordable(tables if page_length else ()) if length(table) * 2 > page_length]
+    margins = [margin for table in layouts for margin in _take_margins(_rows(table))]
     for table in tables:
         _flatten(table)
+    return margins
 
 
 def square_tables(tables: list[Element]) -> None:
@@ -78,17 +82,17 @@ def _footer(rows: list[list[Element]]) -> list[Element]:
     return rows[-1] if len(rows) > 1 and _is_small_print(rows[-1]) else []
 
 
-def _drop_margins(rows: list[list[Element]]) -> None:
+def _take_margins(rows: list[list[Element]]) -> list[Element]:
     cells = [cell for row in rows for cell in row]
     shares = {cell: link_share(cell) for cell in cells[: len(cells) - len(_footer(rows))]} if cells else {}
     if not shares:
-        return
+        return []
     main = max(shares, key=lambda cell: length(cell) * (1 - shares[cell]))
     if not length(main) or (shares[main] > 0.8 and not next(main.iter_elements(_HEADINGS), None)):
-        return  # a page of links in columns
-    for cell in cells:
-        if cell != main and (cell not in shares or (shares[cell] > 0.7 and not _links_a_pdf(cell))):
-            cell.clear()
+        return []  # a page of links in columns
+    menus = [cell for cell, share in shares.items() if cell != main and share > 0.7 and not _links_a_pdf(cell)]
+    ends = [Element("p", None, list(cell)) for cell in cells if cell not in shares]
+    return [Element("div", None, list(cell)) for cell in menus] + list(filter(is_remark, ends))
 
 
 def _links_a_pdf(cell: Element) -> bool:

@@ -133,6 +133,17 @@ def test_a_footer_or_a_menu_may_hold_a_note_but_a_time_stamp_is_none(tag):
     assert [text.rpartition("at its end.")[2].strip() for text in texts] == ["", "", NOTE, "", "", ""]
 
 
+def test_a_layout_tables_menu_and_small_print_may_hold_a_note():
+    def page(n):
+        menu, own = "<a href=/>The start page of the school</a><br>" * 9, f"<p>{NOTE}" * (n == 2)
+        end = f"<small>© School. {'Ask Dr Lee about anything that this one page says.' * (n == 2)}</small>"
+        return f"<table><tr><td>{menu}{own}<td><h1>Course {n}</h1>{TEXT * 3}<tr><td colspan=2>{end}</table>"
+
+    texts = site(page)
+    assert ("zebra" in texts[2], "Dr Lee" in texts[2], "start page" in texts[2]) == (True, True, False)
+    assert texts[1].endswith("at its end.")
+
+
 def test_a_menu_is_known_under_any_name_of_the_site():
     assert not beside_an_article("<h3>Physics</h3><a href=https://www.example.net/optics/>Optics</a>")
     canonical = "<link rel=canonical href=https://example.net/optics>"

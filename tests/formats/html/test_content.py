@@ -195,3 +195,9 @@ def test_an_article_loses_its_byline_and_a_call_to_subscribe() -> None:
     call = "<div class=newsletter>Get our news<input type=email></div>"
     html = f"{ARTICLE}<article><div class=byline>By the office</div><div>{PARAGRAPHS}{call}{PARAGRAPHS}</div></article>"
     assert text_of(html) == f"{STORY}\n\n{STORY}"
+
+
+def test_a_page_without_a_headline_keeps_its_short_opening_in_its_place() -> None:
+    opening = "<div><h2>Types</h2><dl><dt>handle()<dd>A line</dl></div>"
+    html = f"<div>{MENU}</div><div>{opening}<div>{PARAGRAPHS * 4}</div></div>"
+    assert text_of(html).startswith("## Types\n\nhandle()") and "Noise" not in text_of(html)
