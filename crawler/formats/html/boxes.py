@@ -25,6 +25,7 @@ _OF_THE_TEMPLATE = re.compile(
     r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author|byline", re.IGNORECASE
 )
 _SENTENCE = 40  # characters
+_SHORT_SENTENCE = 15  # with a full stop
 _LONGEST_BUTTON = 10
 _MOST_LINKS = 20  # a box with more is a menu
 _FEW_LINKS = 0.1  # of the text
@@ -156,4 +157,7 @@ def _has_sentence(box: Element) -> bool:
     loose = (each.parent for each in box.descendants if isinstance(each, Text) and len(each.data.strip()) > _SENTENCE)
     if any(isinstance(holder, Element) and not holder.closest(_NO_SENTENCE) for holder in loose):
         return True
-    return any(unlinked_length(each) > _SENTENCE for each in box.iter_elements(("p", "blockquote", "dd"), True))
+    return any(
+        unlinked_length(each) > (_SHORT_SENTENCE if each.text.rstrip().endswith((".", "!")) else _SENTENCE)
+        for each in box.iter_elements(("p", "blockquote", "dd"), True)
+    )

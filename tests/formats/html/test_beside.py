@@ -144,6 +144,10 @@ def test_a_layout_tables_menu_and_small_print_may_hold_a_note():
     assert texts[1].endswith("at its end.")
 
 
+def test_a_short_sentence_may_link_to_the_page_itself():
+    assert "moved" in beside_an_article("<p>The exam in <a href=/optics>Optics</a> has moved.")
+
+
 def test_a_menu_is_known_under_any_name_of_the_site():
     assert not beside_an_article("<h3>Physics</h3><a href=https://www.example.net/optics/>Optics</a>")
     canonical = "<link rel=canonical href=https://example.net/optics>"
