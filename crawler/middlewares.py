@@ -13,7 +13,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares import httpproxy, redirect
 from scrapy.exceptions import IgnoreRequest, NotConfigured
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawler.core.model import Role
@@ -22,7 +22,7 @@ from crawler.engine.curl_fetcher import typed
 from crawler.engine.headers import location_of, wait_of
 from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import Job
-from crawler.net.compression import ENCODINGS, Damaged, is_plain_text, unpack
+from crawler.net.compression import ENCODINGS, GZIP_MAGIC, Damaged, is_plain_text, unpack
 from crawler.net.cookies import Cookies, cookie_line, may_log_out, merged
 from crawler.net.errors import FetchError
 from crawler.net.proxies import proxies_by_scheme
@@ -88,16 +88,19 @@ class CompressionMiddleware(_Middleware):
 
     def process_response(self, request: Request, response: Response) -> Response:
         encodings, is_page = _encodings_of(response), "job" in request.meta
-        if not encodings or not response.body or (is_page and response.status >= 300):
+        is_packed = response.body and (encodings or _is_packed_page(response, response.body))
+        if not is_packed or (is_page and response.status >= 300):
             return response
         body, limit = response.body, request.meta.get("limit") or Limit(0, 0)
         for encoding in reversed(encodings[-2:]):
             body = _unpacked(body, encoding, limit, is_cut="cut" in response.flags)
+        if _is_packed_page(response, body):
+            body = _unpacked(body, b"gzip", limit, is_cut="cut" in response.flags)
         # Not by `replace`, which would hand on a charset that was guessed from the packed bytes.
         parts = response.url, response.status, response.headers, body, response.flags, request
         if is_page:
             return type(response)(*parts, protocol=response.protocol)
-        del response.headers[b"Content-Encoding"]
+        response.headers.pop(b"Content-Encoding", None)
         return typed(Response(*parts, protocol=response.protocol))
 
 
@@ -217,6 +220,11 @@ def _encodings_of(response: Response) -> list[bytes]:
     """Servers also put character sets, "none" and the like in this header."""
     names = b" ".join(response.headers.getlist(b"Content-Encoding")).lower().replace(b"x-gzip", b"gzip")
     return [name for name in names.replace(b",", b" ").split() if name in ENCODINGS]
+
+
+def _is_packed_page(response: Response, body: bytes) -> bool:
+    """A cache may send its packed copy without the header, or a server may pack that copy again."""
+    return isinstance(response, HtmlResponse) and body.startswith(GZIP_MAGIC)
 
 
 def _unpacked(body: bytes, encoding: bytes, limit: Limit, *, is_cut: bool) -> bytes:

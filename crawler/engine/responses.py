@@ -27,6 +27,7 @@ from crawler.formats.html.encoding import likely_encoding
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.page import Page, read_page_in_steps
 from crawler.formats.registry import HTML, PDF, Format, named_file
+from crawler.formats.sniffing import is_binary_data
 from crawler.frontier.robots import robots_text
 from crawler.frontier.screening import Clues
 from crawler.frontier.workbench import Job
@@ -222,10 +223,9 @@ class ResponseReader:
         return canonical if canonical and canonical != url and self._worker.plan.scope.follows(canonical) else None
 
     def _format(self, response: Response) -> Format | None:
-        disposition = response.headers.get(b"Content-Disposition") or b""
-        return self._worker.plan.formats.of_body(
-            content_type_of(response), response.body[:1024], response.url, disposition
-        )
+        head, disposition = response.body[:1024], response.headers.get(b"Content-Disposition") or b""
+        format = self._worker.plan.formats.of_body(content_type_of(response), head, response.url, disposition)
+        return None if format is HTML and is_binary_data(head) else format
 
     def _omission(self, page: Page, url: str) -> Omission | None:
         if not self._worker.plan.scope.keeps_pages(url):

@@ -27,6 +27,7 @@ _OFFICE_HTML = {
     "xls": re.compile(rb"<table|<html[^>]*schemas-microsoft-com:office", re.IGNORECASE),
 }
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_MANY_CONTROLS = 8
 _FIELDS = re.compile(rb"[;,\t][^\r\n]*")
 _CODE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#!|<|\{|\[\s*[\[\]{\"]|/[*/]|-----BEGIN )")
 _FOR_MACHINES = re.compile(r"/\.well-known/|/(?:robots|ads|app-ads|security|sitemap[\w-]*)\.txt$", re.IGNORECASE)
@@ -108,6 +109,13 @@ def is_pdf(body: bytes) -> bool:
 def is_binary_file(head: bytes) -> bool:
     """Download scripts send files under the server's default type."""
     return head.startswith(_BINARY_FILES)
+
+
+def is_binary_data(head: bytes) -> bool:
+    """Of whatever format. A page may have a stray control character, but not most of them."""
+    if _HTML_PAGE.search(head) or is_text(head):
+        return False
+    return len(set(_CONTROL.findall(head))) >= _MANY_CONTROLS
 
 
 def is_xhtml(head: bytes) -> bool:

@@ -2,6 +2,8 @@
 
 import gzip
 import itertools
+import lzma
+import random
 import zlib
 
 import pytest
@@ -69,6 +71,9 @@ def result(shared_crawl):
             "/said-gzip": packed(article("Said to be packed"), "gzip", bytes),
             "/said-twice": packed_twice(article("Said twice"), gzip.compress),
             "/packed-twice": packed_twice(article("Packed twice"), lambda body: gzip.compress(gzip.compress(body))),
+            "/unsaid": Reply(gzip.compress(article("Unsaid").body.encode())),
+            "/said-once": packed(article("Said once"), "gzip", lambda body: gzip.compress(gzip.compress(body))),
+            "/archive": Reply(lzma.compress(random.Random(0).randbytes(2000))),
             "/warning": packed(article("Warning"), "gzip", lambda body: b"<b>Warning</b>" + gzip.compress(body)),
             "/refresh": Reply("<p>One moment.", headers={"Refresh": "0; url=/refreshed"}),
             "/half-gzip": packed(article("Half"), "gzip", lambda body: gzip.compress(body)[:-60]),
@@ -97,7 +102,13 @@ def test_what_a_browser_would_show_is_kept(result, path):
 
 @pytest.mark.parametrize(
     ("path", "title"),
-    [("/said-gzip", "Said to be packed"), ("/said-twice", "Said twice"), ("/packed-twice", "Packed twice")],
+    [
+        ("/said-gzip", "Said to be packed"),
+        ("/said-twice", "Said twice"),
+        ("/packed-twice", "Packed twice"),
+        ("/unsaid", "Unsaid"),
+        ("/said-once", "Said once"),
+    ],
 )
 def test_a_page_is_unpacked_as_often_as_it_was_packed(result, path, title):
     assert result.pages[path]["title"] == title
@@ -111,6 +122,11 @@ def test_the_charset_of_a_packed_page_is_read_from_the_unpacked_one(result, char
 def test_xml_is_a_page_if_its_root_is_xhtml(result):
     assert result.pages["/xml"]["text"] == "Ni kunvenos ĵaŭde."
     assert "/atom" not in result.pages
+
+
+def test_binary_data_that_is_sent_as_html_is_no_page(result):
+    assert "/archive" in result.asked
+    assert "/archive" not in result.pages
 
 
 def test_the_refresh_header_forwards(result, shared_crawl):
