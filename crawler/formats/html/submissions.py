@@ -1,4 +1,8 @@
-"""The addresses that a GET form asks for, where a visitor has only to choose or to press a button."""
+"""The addresses that a GET form asks for, where a visitor has only to choose or to press a button.
+
+A form that enrols or deletes is built like one that shows. So one is submitted only on a sign that it shows something,
+and an unknown word costs a download at worst.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +18,8 @@ from crawler.text.folding import fold
 
 # Names a parameter that only says how the same things are shown, or how many are bought.
 _SETTING = re.compile(
-    r"(?<![a-z])(?:sort\w*|order(?:_?by)?|dir|limit|per_?page|page_?size|currency|theme|skin|style|qty|quantity)\W*$",
+    r"(?<![a-z])(?:sort\w*|order(?:_?by)?|dir|limit|per_?page|page_?size|currency"
+    r"|theme|skin|style|qty|quantity|lang\w*|locale)\W*$",
     re.IGNORECASE,
 )
 _APPENDED_VALUE = re.compile(
@@ -23,22 +28,43 @@ _APPENDED_VALUE = re.compile(
 )
 
 _MOST_ADDRESSES = 500  # of one form
+_MOST_PAGES = 60  # combinations of a form that offers no file; more are a calendar's or a filter's
 _MOST_BOXES = 2  # with more, a form that offers no file filters a list
 _MOST_FIELDS = 30
 _LONGEST_WORDING = 5000  # characters
-_PRESSED = "button:not([type=button i], [type=reset i]), input[type=submit i]"
+_PRESSED = "button:not([type=button i], [type=reset i]), input:is([type=submit i], [type=image i])"
 _TYPED = "input:is([type=number i], [type=date i], [type=tel i], [type=url i], [type=file i])"
 _ASKS = "[onsubmit*='confirm('], [onclick*='confirm('], [data-confirm], [data-method], [formmethod=post i]"
-_AROUND = "header, nav, aside, footer, [role=navigation], [role=search], .widget"
+_AROUND = "header, nav, aside, footer, [role=navigation], [role=search], .widget, #sidebar, .sidebar, #header, #footer"
+_MAIN = "main, [role=main]"
+_WAY_BACK = "input[type=hidden i]:is([value^='/'], [value^=http])"  # where to return after the deed
 _OFFERS_A_FILE = re.compile(
     fold(
-        rf"\b(?:{FILE_EXTENSIONS}|csv)\b|download|(?<![a-z])file|getfile|export|attach|λήψη|κατέβασ|elŝut|herunterl|télécharg|descarg|scaric"
+        rf"\b(?:{FILE_EXTENSIONS}|csv)\b|download|(?<![a-z])file|getfile|export|attach|λήψη|κατέβασ|elŝut|herunterl"
+        "|télécharg|pobierz|descarg|scaric"
     )
 )
 _ACTS = re.compile(
     r"(?<![a-z])(?:add|buy|cart|basket|checkout|delete|remove|cancel|vote|poll|rate|(?:un)?subscribe|book|reserve|send"
-    r"|save|(?:log|sign).?(?:in|out|up)|csrf\w*|\w*nonce)(?![a-z])"
+    r"|save|(?:log|sign).?(?:in|out|up)|csrf\w*|\w*nonce|sesskey|enroll?|register)(?![a-z])"
 )
+# Of a button's label. The verb comes first, or in German last.
+_SHOWS = re.compile(
+    fold(
+        rf"""^(?: (?:go|show|view|display|open|see|read|browse|export|get\ (?:the\ )?(?:file|{FILE_EXTENSIONS})
+                  | προβολή|εμφάνιση|μετάβαση|άνοιγμα|δείτε|εξαγωγή|αναζήτηση|search|λήψη
+                  | montr[iu]|vid[iu]|ir[iu]|ek|los
+                  | afficher|voir|ouvrir|consulter|pokaż|wyświetl|zobacz|otwórz|przejdź|ver|mostrar?|vai)\b
+                | download|κατ[εέ]β[αά]σ|μεταφόρτωσ|elŝut|télécharg|pobierz|descarg|scaric
+                | (?:{FILE_EXTENSIONS}|csv)$ )
+            | (?:anzeigen|ansehen|öffnen|herunterladen)$"""
+    ),
+    re.VERBOSE,
+)
+_SAYS_NOTHING = re.compile(fold("ok|οκ|submit|select|choose|υποβολή|επιλογή|elekt[iu]|auswählen|valider|wybierz"))
+_SERVES_FILES = re.compile(rf"(?:\.(?:{FILE_EXTENSIONS})|(?<![^/])(?:download|get_?file)(?:\.\w+|/\d*)?)$", re.I)
+_LANGUAGE = re.compile("[a-z]{2}(?:[-_][a-z]{2})?")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 class _Choice(NamedTuple):
@@ -55,15 +81,44 @@ def submissions(form: Element) -> Iterator[tuple[Element, str]]:
     wording, fields = _wording(action, controls), _fields(controls)
     if _ACTS.search(wording) or form.matches(_ASKS) or len(fields) > _MOST_FIELDS:
         return
-    if _offers_a_file(wording, fields) or _chooses_a_page(form, fields):
-        found = (_pressed(each, action, choices) for choices in _combinations(fields) for each in buttons or [form])
+    offers_a_file = _offers_a_file(wording, fields)
+    if offers_a_file or _chooses_a_page(form, fields):
+        is_likely = offers_a_file or not action or _chooses_a_year(fields)
+        harmless = [each for each in buttons or [form] if _only_shows(each, action, fields, is_likely=is_likely)]
+        combinations = _combinations(fields, _MOST_ADDRESSES if offers_a_file else _MOST_PAGES) if harmless else ()
+        found = (_pressed(each, action, choices) for choices in combinations for each in harmless)
         yield from islice(found, _MOST_ADDRESSES)
 
 
 def appended_address(code: str, value: str) -> str | None:
     """Where a select box's script leads that puts the chosen value into an address."""
     found = _APPENDED_VALUE.search(code)
-    return found[1] + value + (found[2] or "") if found and not _SETTING.search(found[1][-30:]) else None
+    if not found or _SETTING.search(found[1][-30:]) or _ACTS.search(found[1].lower()):
+        return None
+    return found[1] + value + (found[2] or "")
+
+
+def _only_shows(button: Element, action: str, fields: list[list[_Choice]], *, is_likely: bool) -> bool:
+    """`is_likely`: the rest of the form suggests so, which is enough where no button says what it does."""
+    if button.tag == "form":  # a script submits it
+        return not button.select_one("button, [type=button i], [onclick]") and (
+            is_likely or button.select_one("select[onchange]") is not None
+        )
+    names = (button.attr(name) for name in ("aria-label", "title", "alt", "value"))
+    label = " ".join(re.findall(r"\w+", fold(button.text.strip() or next(filter(None, names), ""))[:200]))
+    if _SHOWS.search(label) or (not label and button.select_one("[class*=download]")):
+        return True
+    if _SAYS_NOTHING.fullmatch(label) or (not label and button.matches("[type=submit i]:not(button)")):
+        return is_likely
+    # The label may be the document's name. A further field, or the button's own, could name an operation.
+    address = (button.attr("formaction") or action).partition("?")[0]
+    if button.attr("name"):
+        return re.fullmatch(FILE_EXTENSIONS, button.attr("value") or "") is not None
+    return len(fields) <= 1 and _SERVES_FILES.search(address) is not None
+
+
+def _chooses_a_year(fields: list[list[_Choice]]) -> bool:
+    return any(len(field) > 1 and all(_YEAR.search(f"{each.label} {each.pair}") for each in field) for field in fields)
 
 
 def _wording(action: str, controls: list[Element]) -> str:
@@ -78,8 +133,17 @@ def _offers_a_file(wording: str, fields: list[list[_Choice]]) -> bool:
 
 
 def _chooses_a_page(form: Element, fields: list[list[_Choice]]) -> bool:
-    is_plain = form.select_one("select") and not form.select_one("[type=checkbox i], [type=radio i]")
-    return bool(is_plain) and 0 < sum(len(field) > 1 for field in fields) <= _MOST_BOXES and not form.closest(_AROUND)
+    if not form.select_one("select") or form.select_one(f"[type=checkbox i], [type=radio i], {_WAY_BACK}"):
+        return False
+    return 0 < sum(len(field) > 1 for field in fields) <= _MOST_BOXES and not _is_of_template(form)
+
+
+def _is_of_template(form: Element) -> bool:
+    """Then each page has it, and would ask for each choice anew."""
+    if form.closest(_AROUND):
+        return True
+    page = form.closest("body")
+    return bool(page and not form.closest(_MAIN) and page.select_one(_MAIN) and not form.select_one(_MAIN))
 
 
 def _fields(controls: list[Element]) -> list[list[_Choice]]:
@@ -88,7 +152,13 @@ def _fields(controls: list[Element]) -> list[list[_Choice]]:
     for control in controls:
         if (name := control.attr("name")) and not control.matches(f"[disabled], {_PRESSED}"):
             fields.setdefault(name, []).extend(_choices(control, name))
-    return [choices[:1] if _SETTING.search(name) else choices for name, choices in fields.items() if choices]
+    return [choices[:1] if _is_setting(name, choices) else choices for name, choices in fields.items() if choices]
+
+
+def _is_setting(name: str, choices: list[_Choice]) -> bool:
+    values = [choice.pair.partition("=")[2].lower() for choice in choices]
+    are_languages = all(map(_LANGUAGE.fullmatch, values)) and any(value.startswith("en") for value in values)
+    return are_languages or _SETTING.search(name) is not None
 
 
 def _choices(control: Element, name: str) -> list[_Choice]:
@@ -104,9 +174,9 @@ def _choices(control: Element, name: str) -> list[_Choice]:
     return [_Choice(_pair(name, value), label) for value, label in wanted.items()]
 
 
-def _combinations(fields: list[list[_Choice]]) -> Iterator[tuple[_Choice, ...]]:
+def _combinations(fields: list[list[_Choice]], most: int) -> Iterator[tuple[_Choice, ...]]:
     """If they are too many, one field is varied at a time."""
-    if prod(map(len, fields)) <= _MOST_ADDRESSES:
+    if prod(map(len, fields)) <= most:
         return product(*fields)
     first = [field[0] for field in fields]
     return ((*first[:place], each, *first[place + 1 :]) for place, field in enumerate(fields) for each in field)

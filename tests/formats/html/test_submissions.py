@@ -5,6 +5,7 @@ from crawler.formats.html.page import read_page
 SITE = "https://example.org"
 YEARS = "<select name=year><option>Choose<option value=2025>Last year<option value=2026>This year</select>"
 TERMS = "<select name=term><option>fall<option>late spring</select>"
+FILE = "<input type=hidden name=f value=a.pdf>"
 
 
 def paths(html, encoding="utf-8"):
@@ -30,6 +31,15 @@ def paths(html, encoding="utf-8"):
         ),
         ("<form action=/get><select name=f><option value=a.pdf>A</select></form>", ["/get?f=a.pdf"]),
         ("<form action=/papers/7><input type=submit value=Download></form>", ["/papers/7"]),
+        (f"<form action=/p>{TERMS}<button>Προβολή »</button></form>", ["/p?term=fall", "/p?term=late+spring"]),
+        ("<form action=/p><select name=n onchange=submit()><option>a<option>b</select></form>", ["/p?n=a", "/p?n=b"]),
+        (
+            f"<form action=/f>{FILE}<button name=a>Λήψη</button><button name=b>Διαγραφή</button></form>",
+            ["/f?f=a.pdf&a="],
+        ),
+        (f"<form action=/f>{FILE}<button><i class='fa fa-download'></i></button></form>", ["/f?f=a.pdf"]),
+        (f"<form action=/download.php>{FILE}<button>Opinto-opas</button></form>", ["/download.php?f=a.pdf"]),
+        ("<form action=/d><input type=hidden name=n value=7><button>Plan herunterladen</button></form>", ["/d?n=7"]),
         ("<form><button formaction=/a.docx>Open</button></form>", ["/a.docx"]),
         ("<form action=/go><select name=to><option value=/a.pdf>A<option value=/b>B</select></form>", ["/a.pdf", "/b"]),
         (
@@ -63,12 +73,32 @@ def test_a_value_is_sent_in_the_pages_encoding():
         "<form action=/file><input type=hidden name=id value=7><button>Delete</button></form>",
         "<form action=/do><input type=hidden name=id value=7><button>Poista</button></form>",
         "<form action=/profile><input type=hidden name=id value=7><button>Poista</button></form>",
+        f"<form action=/eggrafi.php>{TERMS}<input type=submit value=Εγγραφή></form>",
+        f"<form action=/psifos.php>{TERMS}<input type=submit value=Υποβολή></form>",
+        f"<form>{YEARS}<button>Κράτηση</button></form>",
+        f"<form>{TERMS}<input type=image src=kalathi.gif></form>",
+        f"<form>{TERMS}<button type=button onclick=submit()>Do koszyka</button></form>",
+        f"<form action=/files.php>{FILE}<button>Διαγραφή PDF</button></form>",
+        f"<form action=/files.php>{FILE}<button><i class=trash></i></button></form>",
+        f"<form action=/download.php>{FILE}<input type=hidden name=op value=3><button>Löschen</button></form>",
+        f"<form action=/lista>{TERMS}<button>Εγγραφή για λήψη νέων</button></form>",
+        f"<form>{TERMS}<input type=hidden name=sesskey value=Ab3><button>Go</button></form>",
+        "<form><select name=lang onchange=submit()><option>el<option>en</select></form>",
+        "<select onchange=\"location='vote.php?n='+this.value\"><option value=5></select>",
+        "<form><select name=glossa><option>el<option>en-GB</select><button>OK</button></form>",
+        f"<main></main><div><form>{YEARS}<button>Go</button></form></div>",
+        f"<form action=/archive><input type=hidden name=from value=/plans>{YEARS}<button>Go</button></form>",
         "<form><select name=orderby><option>price<option>date</select></form>",
         "<select onchange=\"location='?sort='+this.value\"><option value=price></select>",
     ],
 )
 def test_forms_that_act_search_sort_or_filter_are_left_alone(html):
     assert paths(html) == []
+
+
+def test_the_months_and_years_of_a_calendar_are_not_multiplied():
+    boxes = (f"<select name=f{last}>{''.join(f'<option>{n}' for n in range(1, last))}</select>" for last in (13, 31))
+    assert len(paths(f"<form>{''.join(boxes)}<button>Go</button></form>")) == 41
 
 
 def test_a_form_gives_a_bounded_number_of_links():
