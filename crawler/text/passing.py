@@ -39,7 +39,9 @@ _VIEW_COUNT = re.compile(
 # A price list counts these too.
 _QUANTITY = re.compile(r"# (?:visit|download|επισκ|λήψ|vizit|besucher)", re.IGNORECASE)
 LINK_TOKEN = re.compile(
-    r"""(?<=[?&]) (?: (?:[\w-]{0,20}(?:nonce|csrf|token|signature|expires)|x-amz-[a-z]+)=[^&)\s]*
+    r"""(?<=[?&]) (?: (?:[\w-]{0,20}(?:nonce|csrf|token|signature|expires)|x-amz-[a-z]+|sesskey)=[^&)\s]*
+                    | (?:cb|rnd|rand|nocache|cache_?bust\w{0,3})=[^&)\s]{6,}
+                    | (?:(?<=\.(?:jpg|png)\?)|(?<=\.(?:jpeg|webp|avif)\?))[^)\s]+
                     | (?:_|t|ts|time|timestamp|v|ver)=1\d{9}(?:\d{3})?\b | [0-9a-f]{32}=1\b )""",
     re.IGNORECASE | re.VERBOSE,
 )

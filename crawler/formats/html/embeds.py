@@ -1,6 +1,7 @@
 """Links to what a page's content shows in place of words, so that a reader can open it and its change is seen."""
 
 import re
+from itertools import islice
 
 from turbohtml import Element, Text
 
@@ -17,6 +18,12 @@ _SMALLEST = 100  # pixels; counters, buttons and icons are narrower or lower
 # Not compiled here, since most crawls never need them.
 _PHOTO = r"(?i)\.(?:jpe?g|png|webp|avif)(?:$|[?&])"
 _DECORATION = r"(?i)logo|icon|avatar|banner|spinner|load|captcha|placeholder|spacer|emoji"
+# Of the boxes around it, whose filling changes by itself.
+_ADVERT = r"(?i)(?<![a-z])ads?(?![a-z])|advert|adrotate|banner|sponsor|werbung|reklam|publici[td]|diafim"
+_SLIDES = r"(?i)slide|carousel|swiper|rotat|random"
+_AD_SERVER = r"(?i)^(?:https?:)?//(?:ads?|adserver)\d*\.|doubleclick\.|googlesyndication\.|[?&]zoneid="
+_ADVERT_SIZES = {("300", "250"), ("336", "280"), ("300", "600"), ("160", "600"), ("120", "600"), ("970", "250")}
+_BOXES_AROUND = 3
 _HIDING_STYLE = r"(?i)display\s*:\s*none"
 
 
@@ -24,7 +31,8 @@ def mark_frames(body: Element) -> None:
     """Before they go. The marks have no text, so that they do not bear on the choice of the content."""
     for frame in body.select("iframe:not([hidden], noscript *, ins *)"):
         source = frame.attr("data-src") or frame.attr("src")
-        if source and not _is_small(frame) and not re.search(_HIDING_STYLE, frame.attr("style") or ""):
+        is_shown = not _is_small(frame) and not re.search(_HIDING_STYLE, frame.attr("style") or "")
+        if source and is_shown and not re.search(_AD_SERVER, source) and not _is_advert(frame):
             frame.insert_before(Element("span", {_MARK: source, "title": frame.attr("title") or ""}))
 
 
@@ -49,7 +57,21 @@ def _link(element: Element, source: str, label: str | None) -> None:
 
 def _is_poster(picture: Element) -> bool:
     names = f"{_source(picture).rpartition('/')[2]} {picture.attr('class')}".replace("lazyload", "")
-    return bool(re.search(_PHOTO, _source(picture))) and not _is_small(picture) and not re.search(_DECORATION, names)
+    if not re.search(_PHOTO, _source(picture)) or _is_small(picture) or re.search(_DECORATION, names):
+        return False
+    return not _is_advert(picture) and not re.search(_SLIDES, _names_around(picture))
+
+
+def _is_advert(element: Element) -> bool:
+    has_its_size = (element.attr("width"), element.attr("height")) in _ADVERT_SIZES and element.tag == "iframe"
+    return has_its_size or bool(re.search(_ADVERT, _names_around(element)))
+
+
+def _names_around(element: Element) -> str:
+    """The classes of the page and of its post tell nothing of one picture."""
+    around = (each for each in islice(element.ancestors, _BOXES_AROUND) if isinstance(each, Element))
+    boxes = (each for each in (element, *around) if each.tag not in ("html", "body", "main", "article"))
+    return " ".join(each.attr(name) or "" for each in boxes for name in ("class", "id"))
 
 
 def _source(picture: Element) -> str:

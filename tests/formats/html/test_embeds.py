@@ -33,6 +33,9 @@ def test_what_stands_for_words_is_a_link(html, line):
         "<iframe src=about:blank></iframe>",
         "<img src=/logo.png><img src=/wait.gif><img src=/note.png width=32>",
         f"{PROSE}<img src=/campus.jpg>",
+        f"{PROSE}<iframe src='/afr.php?zoneid=3'></iframe><iframe src=/a width=300 height=250></iframe>",
+        f"{PROSE}<div class=werbung><iframe src=/offer></iframe></div>",
+        "<div class=slider><p><img src=/lake.jpg></p></div><div id=random-image><img src=/hall.jpg></div>",
     ],
 )
 def test_trackers_and_decoration_are_not(html):
