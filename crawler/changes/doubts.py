@@ -4,8 +4,8 @@ What is held back becomes a failure: the document stays as it was, and the URL i
 """
 
 import time
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -71,6 +71,10 @@ class Doubts:
     def _answering(self) -> set[int]:
         return doubts.answering_origins(self._db, self._crawl)
 
+    @cached_property
+    def _checked(self) -> Mapping[int, int]:
+        return doubts.checked_by_origin(self._db, self._crawl)
+
     def _places(self, ids: list[int]) -> dict[int, Whereabouts]:
         places = load_whereabouts(self._db, ids, self._unfinished)
         return {place.document.id: place for place in places if not place.is_beyond_doubt}
@@ -98,11 +102,15 @@ class Doubts:
             return set()
         usual = doubts.usual_traits(self._db, {row.origin for row in rows})
         held: defaultdict[str, list[int]] = defaultdict(list)
-        for row, seen in sightings(rows, displaced, usual, self._comparison):
+        found = sightings(rows, displaced, usual, self._comparison)
+        notices = Counter(row.origin for row, seen in found if seen.is_unexplained or seen.is_wall)
+        for row, seen in found:
             seen.is_anywhere = self._missing_shapes.get(row.origin, ("", None))[1] == row.shape
             seen.urls = 1 if row.shape in self._start_shapes else seen.urls
             document = displaced.get(row.id)
-            seen.is_unexplained = seen.is_unexplained and not self._is_explained(row, document, seen.urls)
+            if seen.is_unexplained:
+                is_edit = seen.is_lone_edit and 2 * notices[row.origin] <= self._checked.get(row.origin, 0)
+                seen.is_unexplained = not (is_edit or self._is_explained(row, document, seen.urls))
             verdict, evidence = judge(seen)
             if not self._believes(verdict, document, row):
                 held[f"{FALSE_PAGE}: {evidence}"].append(row.id)

@@ -39,7 +39,16 @@ class Sighting:
     is_wall: bool = False  # below its headings, it says only that the page is not shown
     is_hollow: bool = False  # nothing is left below them
     is_unexplained: bool = False  # it took the place of more, and no words tell a wall from news
+    may_be_news: bool = False  # it is in that document's language, and of its subject unless that was short too
     echoes: int = 1  # unrelated URLs that have come to show the same below their own headings
+
+    @property
+    def is_lone_edit(self) -> bool:
+        """A wall stands before many pages, and seldom in the site's template."""
+        is_in_template = Trait.MENU in self.traits and not self.usual & ~self.traits & _FRAME
+        return (
+            self.may_be_news and is_in_template and Trait.APOLOGY not in self.traits and self.urls == self.echoes == 1
+        )
 
 
 def traits_of(page: Page, url: str) -> int:

@@ -10,13 +10,17 @@ from crawler.core.model import Content, Trait
 from crawler.store.answers import UrlRow
 from crawler.store.documents import Document
 from crawler.text.apologies import WORDED_LANGUAGES, ends_with_crash, reads_as_wall
+from crawler.text.folding import fold
 from crawler.text.language import language_of
 from crawler.text.lines import shares_most_words
 from crawler.text.markup import without_links
+from crawler.text.numbers import plain_words
 
 _LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
 _LONGEST_NEW_WALL = 200  # where no text was lost, a longer page may only mention the like
 _OPENING = 300
+_FEW_LINES = 200
+_STEM = 5  # letters
 _SHRUNK_UNDER_ANOTHER_TITLE = 3 / 4
 _WAITING = re.compile(r"(?:\w+ ?){0,3}(?:\.\.\.|…)|")  # "Loading...", or nothing at all
 
@@ -81,11 +85,19 @@ def _weigh_notice(seen: Sighting, notice: str, old: Content, new: Content) -> bo
     words = without_links(text).strip() if without_links(earlier).strip() else text  # a picture may be left too
     seen.is_hollow = all(map(_WAITING.fullmatch, (words, _new_lines(old.text, new.text))))
     has_shrunk = 2 * len(text) < len(earlier)
+    language = language_of(notice, new.language)
     if seen.same_title:
-        seen.is_unexplained = has_shrunk and not {old.language, language_of(notice, new.language)} <= WORDED_LANGUAGES
+        seen.is_unexplained = has_shrunk and not {old.language, language} <= WORDED_LANGUAGES
     else:
         seen.is_unexplained = len(text) < len(earlier) * _SHRUNK_UNDER_ANOTHER_TITLE
+    keeps_subject = seen.same_title or not _telling_words(old.title).isdisjoint(_telling_words(new.text))
+    seen.may_be_news = language in (old.language, None) and (keeps_subject or len(earlier) <= _FEW_LINES)
     return seen.is_wall or has_shrunk
+
+
+def _telling_words(text: str) -> set[str]:
+    """Their beginnings, since endings vary."""
+    return {word[:_STEM] for word in plain_words(fold(without_links(text))) if len(word) >= _STEM}
 
 
 def _new_lines(earlier: str, text: str) -> str:

@@ -53,7 +53,12 @@ _APOLOGY = re.compile(
           | (?:υπό|σε|λόγω|για|εργασίες|λειτουργία)\ συντήρησ | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά|αργότερα|πάλι)
           | μη\ διαθέσιμ | περιμένετε
           | reprovu | provu\ (?:denove|poste) | prizorgad | bontenad | ne\ disponebl | bonvolu\ atendi
-          | später\ erneut | réessay
+          | später\ erneut | nicht\ (?:verfügbar|erreichbar) | zugriff\ verweigert | keine\ berechtigung | bitte\ warten
+          | (?:müssen|bitte)\ (?:\w+\ ){{0,3}}(?:angemeldet|eingeloggt|einloggen) | kein\ roboter | ein\ mensch\ sind
+          | réessay | indisponible | accès\ (?:refusé|interdit|réservé) | (?:vous|être)\ connect
+          | patienter | pas\ un\ robot
+          | spróbuj\ ponownie | niedostępn | przerwa\ techniczna | prace\ (?:techniczne|konserwacyjne) | brak\ dostępu
+          | zaloguj | zalogowa | jesteś\ robotem | no\ (?:está\ )?disponible | non\ (?:è\ )?disponibile
           | mantenimiento | manutenzione | manutenção | технические\ работы)"""
     ),
     re.VERBOSE,
@@ -62,10 +67,10 @@ _APOLOGY = re.compile(
 _COMPOUND = re.compile(r"wartung(?:(?<!erwartung)|(?<=serverwartung)|(?<=clusterwartung)|(?<=rechnerwartung))")
 # What is said of the visit or of the page itself, and so is no news of the page's subject.
 _THE_PAGE = r"""(?:\b(?:page|content|(?:web)?site|article) | σελίδα | περιεχόμεν | ιστότοπο | \b(?:paĝo|enhavo|retejo)
-    | \b(?:seite|inhalt|contenu|página|contenido))"""
+    | \b(?:seite|inhalt|contenu|página|contenido|strona|serwis|treść))"""
 _IS_OUT = r"""(?:unavailable | not\ (?:\w+\ )?available | not\ be\ (?:loaded|displayed|shown) | maintenance
     | (?:δεν\ είναι|μη)\ (?:\w+\ )?διαθέσιμ | συντήρησ | ne\ (?:\w+\ ){0,2}disponebl | prizorgad
-    | nicht\ verfügbar | indisponible | no\ (?:está\ )?disponible)"""
+    | nicht\ (?:verfügbar|erreichbar) | indisponible | niedostępn | no\ (?:está\ )?disponible)"""
 _WALL = re.compile(
     fold(
         rf"""{_THE_PAGE} \w*\ (?:\w+\ ){{0,4}} {_IS_OUT}
@@ -75,7 +80,8 @@ _WALL = re.compile(
           | be\ (?:right\ back|back\ (?:soon|shortly|online)) | too\ many\ requests
           | not\ a\ (?:ro)?bot | enable\ (?:javascript|cookies) | ad.?blocker
           | (?:δοκιμάστε|προσπαθήστε)\ (?:ξανά\ |πάλι\ )?(?:αργότερα|σε\ λίγ) | ανανεώστε\ τη\ σελίδα
-          | prov[ui]\ (?:denove\ )?poste | später\ (?:erneut|noch\ einmal) | réessay\w+\ plus\ tard"""
+          | prov[ui]\ (?:denove\ )?poste | später\ (?:erneut|noch\ einmal) | réessay\w+\ plus\ tard
+          | spróbuj\ ponownie\ (?:później|za)"""
     ),
     re.VERBOSE,
 )

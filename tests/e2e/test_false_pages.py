@@ -115,6 +115,28 @@ def test_a_single_wall_in_any_language_replaces_nothing_at_first_sight(crawl, si
     assert crawl().changes == {"/post-2": "changed", "/post-3": "changed"}
 
 
+def test_a_lone_notice_in_the_sites_template_and_language_is_an_edit(crawl, site, posts):
+    talk = "<p>Die Vorträge über {} finden während des Semesters jeden Dienstag im großen Hörsaal statt.</p>"
+    titles = ["Optik", "Vortrag über Akustik", "Aushang", "Mechanik", "Statik", "Dynamik", "Elektrik"]
+
+    def show(number, title, html):
+        site[f"/post-{number}"] = page(title, html, menu=MENU, language="de")
+
+    for number, title in enumerate(titles):
+        show(number, title, talk.format(title) * (1 if title == "Aushang" else 4))
+    crawl()
+    show(0, "Optik", "<p>Die Vorlesung fällt leider für immer aus.</p>")
+    show(1, "Abgesagt", "<p>Der Vortrag fällt wegen Krankheit aus.</p>")
+    show(2, "Ferien", "<p>Wir wünschen schöne Tage.</p>")
+    show(3, "Mechanik", "<p>Für diesen Bereich müssen Sie angemeldet sein.</p>")
+    for number in (4, 5):
+        show(number, titles[number], "<p>Wir sind gleich wieder für Sie da.</p>")
+    show(6, "Augenblick", "<p>Wir prüfen gerade Ihren Browser.</p>")
+    result = crawl()
+    assert result.changes == {f"/post-{number}": "changed" for number in range(3)}
+    assert result.failed.keys() == {f"/post-{number}" for number in range(3, 7)}
+
+
 def test_a_page_that_breaks_off_is_hollow_or_is_a_long_wall_replaces_nothing(crawl, site, posts):
     site["/post-0"] = article("Post 0", extra=prose("more", 20) + prose("the end"), menu=MENU)
     good = crawl()
