@@ -17,7 +17,7 @@ _JSON_LD_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,64})"
 _JSON_LD_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w+)"')
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
-_RELATIONS = frozenset({"canonical", "stylesheet", "next", "alternate", "sitemap", wordpress.API_RELATION})
+_RELATIONS = frozenset({"canonical", "stylesheet", "next", "prev", "alternate", "sitemap", wordpress.API_RELATION})
 _OTHER_POSTS = "aside, nav, .widget, .wp-block-query, .wp-block-latest-posts, #comments, .comment"
 
 
@@ -38,7 +38,7 @@ class Metadata:
     values: dict[str, str] = field(default_factory=dict)  # the first of each name, in lower case
     base: str | None = None
     canonical: str | None = None
-    related: list[str] = field(default_factory=list)  # the next page, translations, and its PDF
+    related: list[str] = field(default_factory=list)  # the next and previous page, translations, and its PDF
     alternates: dict[str, str] = field(default_factory=dict)  # translations, with their languages
     feeds: list[str] = field(default_factory=list)
     sitemap: str | None = None
@@ -109,7 +109,7 @@ def _read_link(element: Element, found: Metadata) -> None:
     elif "stylesheet" in relations:
         found.style_sheet = found.style_sheet or href
         found.on_wordpress |= "/wp-content/" in href or "/wp-includes/" in href
-    elif "next" in relations:
+    elif "next" in relations or "prev" in relations:
         found.related.append(href)
     elif "alternate" in relations:
         _read_alternate(element, href, found)

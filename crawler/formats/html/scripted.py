@@ -19,7 +19,11 @@ _DOCUMENT_ARGUMENT = re.compile(rf"""\(\s*["']([^"'\\]{{1,2000}}\.(?:{FILE_EXTEN
 _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{1,2000}?\.pdf)["']\s*(?!\+)""")
 _EMBEDDING = ("script", "param", "form")
 _TYPED = "textarea, input:is(:not([type]), [type=text i], [type=search i], [type=password i], [type=email i])"
-_SCRIPTED = f"[onclick], [data-href], option, {', '.join(_EMBEDDING)}"
+# What a library fetches or opens. On other elements, `data-url` often names what a button does.
+_DECLARED = "[hx-get], turbo-frame, tr[data-url], tr[data-link], svg a"
+_DECLARING = ("hx-get", "xlink:href", "data-url", "data-link", "src")
+_NO_DOCUMENT = "input, select, textarea, [hx-trigger*=every]"
+_SCRIPTED = f"[onclick], [data-href], option, {_DECLARED}, {', '.join(_EMBEDDING)}"
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
 _ATTRIBUTE_WITH_FILE = re.compile(
@@ -73,8 +77,14 @@ def _clicked_address(element: Element) -> str | None:
         return _chosen_address(element)
     if element.tag == "a" and not (element.attr("href") or "#").startswith(("#", "javascript:")):
         return None
-    href = _destination(element.attr("onclick") or "") or element.attr("data-href")
+    href = _destination(element.attr("onclick") or "") or element.attr("data-href") or _declared_address(element)
     return href if href and "{" not in href and not _is_action(element) else None
+
+
+def _declared_address(element: Element) -> str | None:
+    if not element.matches(_DECLARED) or element.matches(_NO_DOCUMENT):
+        return None
+    return next(filter(None, map(element.attr, _DECLARING)), None)
 
 
 def _chosen_address(option: Element) -> str | None:
@@ -109,4 +119,6 @@ def _destination(code: str) -> str | None:
 def _is_action(element: Element) -> bool:
     """A button that asks first, or opens a dialogue that does, changes something on the server."""
     asks = "confirm(" in (element.attr("onclick") or "")
-    return asks or element.matches("[data-confirm], [data-method], [data-toggle=modal], [data-bs-toggle=modal]")
+    return asks or element.matches(
+        "[data-confirm], [hx-confirm], [data-method], [data-toggle=modal], [data-bs-toggle=modal]"
+    )
