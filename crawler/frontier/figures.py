@@ -111,13 +111,17 @@ def year_of(title: str, text: str, path: str) -> int | None:
     return None
 
 
-def is_dated_entry(title: str, text: str, path: str) -> bool:
-    """Whether a heading has a date or a year, and the page is more than an empty month or a folder of an archive."""
-    lines = without_links(text[:_TOP]).splitlines()
-    headings = [title, *(line for line in lines if line.startswith("#"))]
-    dates = [
+def dates_in_headings(title: str, text: str) -> list[str]:
+    """Bare years too."""
+    headings = [title, *(line for line in without_links(text[:_TOP]).splitlines() if line.startswith("#"))]
+    return [
         phrase for line in headings for phrase in split_numbers(line)[1::2] if _is_date(phrase) or _has_year(phrase)
     ]
+
+
+def is_dated_entry(title: str, text: str, path: str) -> bool:
+    """Whether a heading has a date or a year, and the page is more than an empty month or a folder of an archive."""
+    lines, dates = without_links(text[:_TOP]).splitlines(), dates_in_headings(title, text)
     if not (numbers := {int(digits) for date in dates for digits in _NUMBER.findall(date)}):
         return False
     prose = plain_words(" ".join(line for line in lines if not line.startswith(("#", "|"))))

@@ -9,6 +9,7 @@ from crawler.core.model import Content, Omission, State, Task, Yield, digest, ur
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 from crawler.frontier import junk
+from crawler.frontier.empty_days import DailyRows, says_nothing_is_on
 from crawler.frontier.families import family_of, groups_of
 from crawler.frontier.figures import is_dated_entry
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind, pager_place
@@ -70,6 +71,8 @@ class Screening:
         self._added = Recent[int, bool](2000)  # the sentences that copies add
         self._listings = Recent[str, int](500)  # their entries, by URL without a query
         self._archives = Recent[int, str](2000)  # the first to show each page of entries
+        self._repeats = Recent[tuple[str, str, bool], bool](2000)  # an archive, another, and whether at the last page
+        self._daily_rows = DailyRows()
         self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
@@ -103,11 +106,7 @@ class Screening:
             reason = self._junk(task, content, verdict, links, clues)
         if reason in (None, Omission.BARREN):
             self._kept.put(content.fingerprint, reason is None)
-        if (
-            reason == Omission.BARREN
-            and content.is_page
-            and is_dated_entry(content.title, content.text, path_of(task.url))
-        ):
+        if reason == Omission.BARREN and content.is_page and self._may_be_meeting(content):
             reason = _DATED
         if reason != Omission.LISTING or not self._note_listing(task, content, links):
             self._learn_link_kind(job, content, reason, clues)
@@ -128,6 +127,12 @@ class Screening:
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
             finder = self._stored(task.finder) if task.finder else None
             self._kinds.note_nothing(task.link_kind, is_broken=bool(finder and f"]({task.url})" in finder.text))
+
+    def _may_be_meeting(self, page: Content) -> bool:
+        if not is_dated_entry(page.title, page.text, path_of(page.url)) or says_nothing_is_on(page):
+            return False
+        self._daily_rows.note(page)
+        return not self._daily_rows.has(page.url)
 
     def _count_suspect(self, job: Job, outcome: Yield, content: Content) -> None:
         if outcome in (Yield.TEXT, Yield.LINKS):
@@ -153,6 +158,9 @@ class Screening:
         self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
     ) -> str | None:
         """Why the page adds nothing to those that are kept."""
+        is_of_calendar = task.reason == _ROW_HAS_ENDED and self._daily_rows.has(task.url)
+        if is_of_calendar or (says_nothing_is_on(content) and not (_is_named(task) or self._is_entry(task))):
+            return Omission.BARREN.value
         if not (verdict.is_record or _is_named(task)) and self._was_barren(task, content) and not self._is_entry(task):
             return Omission.BARREN.value  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
@@ -243,18 +251,23 @@ class Screening:
     def _note_listing(self, task: Task, content: Content, links: Collection[str]) -> bool:
         """For a later page of an archive: whether it fails to show that the archive is worth paging.
 
-        One that has the entries and the length of another, as a sole author's has the blog's, is a copy.
+        One that shares a page and its last page with another, as a sole author's does with the blog's, is a copy.
+        An archive that lacks a few old posts differs only towards its end.
         """
         if not (task.link_kind and (place := pager_place(task.url)) and (entries := junk.entries_of(content))):
             return False
         archive, number = place
         last = max((other[1] for other in map(pager_place, links) if other and other[0] == archive), default=0)
-        if last <= number + 1:  # a bare "Next" tells no length
+        if last == number + 1:  # a bare "Next" tells no length
             return True
-        self._archives.put(mark := hash((number, last, entries)), first := self._archives.get(mark) or archive)
+        is_last = last <= number
+        mark = hash((number, max(last, number), entries))
+        self._archives.put(mark, first := self._archives.get(mark) or archive)
         if first != archive and task.checked is None:
-            self._kinds.note_nothing(task.link_kind, clearly=True)
-        return first != archive
+            self._repeats.put((archive, first, is_last), True)
+            for _ in range(2) if self._repeats.get((archive, first, not is_last)) else ():
+                self._kinds.note_nothing(task.link_kind, clearly=True)
+        return first != archive or is_last
 
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
         if reason is None and job.task.finder and (finders_kind := self._hidden_samples.get(job.task.finder)):

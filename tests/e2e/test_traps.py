@@ -299,6 +299,23 @@ def test_dated_pages_are_kept_if_their_row_has_an_end_and_else_say_why_not(crawl
     assert second.changes == {"/choir?n=110": "new"}
 
 
+def test_the_empty_days_of_a_calendar_that_has_an_end_are_no_documents(crawl, site):
+    def calendar_of(step, nothing):
+        def answer(visit):
+            number = int(query_of(visit)["n"])
+            day = datetime.date(2027, 3, 1) + datetime.timedelta(step * (number - 100))
+            text = prose(visit.path) if number == 112 else f"<p>{nothing}</p>"
+            return page(f"{day:%d.%m.%Y}", text + links({f"?n={min(number + 1, 120)}": "»"}))
+
+        return answer
+
+    site["/days"], site["/weeks"] = calendar_of(1, "Ei tapahtumia."), calendar_of(7, "Δεν βρέθηκαν εκδηλώσεις")
+    site["/"] = article("Home", "/days?n=100", "/weeks?n=100")
+    kept = crawl().pages.keys()
+    assert {"/days?n=112", "/weeks?n=112"} <= kept and len(kept) <= 7
+    assert crawl().changes == {}
+
+
 def test_what_a_document_lists_is_kept_and_so_is_a_page_that_stands_in_for_missing_ones(crawl, site):
     lectures = {f"/lecture/{n}": f"Lecture {n}" for n in range(12)}
     for n, (path, title) in enumerate(lectures.items()):

@@ -136,18 +136,21 @@ def test_the_feed_stands_in_as_soon_as_the_api_gives_no_posts(crawl, web, answer
     assert crawl("-a", "revisit=due").changes == {"/new": "new"}
 
 
-def test_an_archive_that_repeats_another_waits_and_one_that_is_longer_does_not(crawl, site):
-    def add_archive(root, last):
+def test_an_archive_that_repeats_another_waits_and_one_that_has_more_does_not(crawl, site):
+    def add_archive(root, last, oldest=""):
         for number in range(1, last + 1):
             pager = "".join(f'<a href="{root}page/{each}/">{each}</a>' for each in (min(number + 1, last), last))
             head = '<meta name="generator" content="WordPress 6"><title>Posts</title>'
             body = f'<main><h2><a href="/post-{number}">Post {number}</a></h2></main><nav>{pager}</nav>'
+            body = body.replace("</main>", f"{oldest}</main>") if number == last else body
             site[f"{root}page/{number}/"] = Reply(f'{head}<body class="archive category">{body}')
             site[f"/post-{number}"] = article(f"Post {number}")
 
     for root, last in (("/", 10), ("/author/", 10), ("/longer/", 12)):
         add_archive(root, last)
-    site["/"], site["/post-1"] = article("Home", "/page/1/"), article("Post 1", "/author/page/1/", "/longer/page/1/")
+    add_archive("/fuller/", 10, '<h2><a href="/post-0">Post 0</a></h2>')
+    site["/"], site["/post-0"] = article("Home", "/page/1/"), article("Post 0")
+    site["/post-1"] = article("Post 1", "/author/page/1/", "/longer/page/1/", "/fuller/page/1/")
     result = crawl(SERVER_CONCURRENCY=1)
-    assert result.pages.keys() == {"/", *(f"/post-{number}" for number in range(1, 13))}
+    assert result.pages.keys() == {"/", *(f"/post-{number}" for number in range(13))}
     assert sum(path.startswith("/author/") for path in result.asked) <= 4
