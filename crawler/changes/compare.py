@@ -99,8 +99,11 @@ class Comparison:
                 old, new = (replace(each, text=without_beside(each.text, each.margins)) for each in (one, other))
                 if (copy := difference((old, new))).change != Change.CHANGED:
                     return copy
-            steady = self._frames.without_rotation(one, other, row)
+            steady = self._frames.without_refills(one, other, row, evidence.then)
             rest = whole if steady == (one, other) else difference(steady)
+            if rest.change == Change.CHANGED and has_beside(other.margins):
+                # A counter's line is frame whenever enough pages happen to show one value.
+                rest = rest if sort_differences(*steady, evidence).edits else Difference()
             return rest if rest.change == Change.CHANGED else Difference(Change.MINOR, whole.diff, Noise.SIDEBAR)
 
         stored = compare(old, new)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from crawler.changes.sidebars import heading_of, is_rotation_mark, rotating_boxes, without_rotation
+from crawler.changes.sidebars import heading_of, is_rotation_mark, rotating_boxes, without_new_posts, without_rotation
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
@@ -54,7 +54,9 @@ class Frames:
         text = without_frame(content.text, content.margins, blocks, is_start_page=is_start, to_compare=True)
         return content if text is content.text else replace(content, text=text)
 
-    def without_rotation(self, old: Content, new: Content, row: UrlRow) -> tuple[Content, Content]:
+    def without_refills(self, old: Content, new: Content, row: UrlRow, then: float) -> tuple[Content, Content]:
+        """Without what the site has put into its boxes by itself since then."""
+        old, new = without_new_posts(old, new, lambda url: frames.margins_if_newer(self._db, url_id(url), then))
         return without_rotation(old, new, self._blocks(site_of(row.url), with_earlier=True))
 
     def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:

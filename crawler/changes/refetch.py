@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from crawler.changes.noise import Evidence, sort_differences
 from crawler.changes.rereading import reread
 from crawler.changes.rivals import ends_well, is_relapse, is_swap, marks_of, on_trial
+from crawler.changes.sidebars import without_leads
 from crawler.changes.spots import RIVALLING, ROTATING, Movement, is_number_spot, movement, recall, remember, still_spots
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Revisit, Task
@@ -115,6 +116,8 @@ class Refetcher:
             stored = reread(self._buffer.db, self._plan, stored)
         now = time.time()
         evidence = Evidence({*spots, *recall(task.unsteady, now)}, task.checked or now, now)
+        if task.depth:  # a start page may have no others to show that its links rotate
+            stored, content = without_leads(stored), without_leads(content)
         return sort_differences(stored, content, evidence).edits
 
     def _has_lookalike(self, job: Job, content: Content) -> bool:

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import product
 
 from crawler.core.model import Content
-from crawler.formats.html.frame import TOO_FEW_PAGES, Box, boxes_of, without_lines
+from crawler.formats.html.frame import TOO_FEW_PAGES, Box, boxes_beside, boxes_of, has_beside, without_lines
+from crawler.formats.html.measures import names_a_file
+from crawler.text.markup import LINK_TARGET
 
 _UNHEADED = 0
 _FEWEST_PAGES = 2
@@ -16,6 +18,7 @@ _SENTENCE = 40  # characters
 _MOST_LINES = 50  # of a box that can rotate
 _MOST_WORDS = 200  # of a line, that are compared
 _ONE_LINK = re.compile(r"[^\[]{0,10}\[([^\]]*)\]\(([^)]*)\).{0,30}")  # perhaps with a date
+_ONLY_LINKS = re.compile(r"[-#\d. ]*+(?:\[(?:\\.|[^\]\\])*+\]\([^)]*+\)[^\w\[]*+)++")
 _WORD = re.compile(r"\]\([^)\s]*|\w+")  # a link's target is one
 
 
@@ -96,6 +99,57 @@ def without_rotation(old: Content, new: Content, frame: Collection[int]) -> tupl
             went.update(unlike[0])
             came.update(unlike[1])
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
+
+
+def without_new_posts(old: Content, new: Content, newer: Callable[[str], str | None]) -> tuple[Content, Content]:
+    """Without the boxes of links that a new post has joined. `newer` gives a URL's margins, if it is new since `old`.
+
+    A template's list of other posts stands on that post too. A new form has no box of related forms.
+    """
+    went, came = set[int](), set[int]()
+    for label, before, after in _by_label(boxes_of(old.text, old.margins), boxes_of(new.text, new.margins)):
+        known = {url for box in before for url in _targets(box)}
+        joined = [
+            box for box in after for url in _targets(box) - known if (margins := newer(url)) and _has_box(margins, box)
+        ]
+        if joined:
+            gone = [box for box in before if all(box.keys != each.keys for each in after)]
+            went.update(n for box in gone if label != _UNHEADED or _is_loose(box) for n in _leading_lines(box))
+            came.update(n for box in joined for n in _leading_lines(box))
+    return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
+
+
+def without_leads(content: Content) -> Content:
+    """Without the links and teasers beside its text, which a new post changes on many pages at once."""
+    leads = {number for box in boxes_beside(content.text, content.margins) for number in _leading_lines(box)}
+    return replace(content, text=without_lines(content.text, leads)) if leads else content
+
+
+def _targets(box: Box) -> set[str]:
+    return {url.decode() for line in box.lines.values() for url in LINK_TARGET.findall(line.encode())}
+
+
+def _is_headed(box: Box) -> bool:
+    return "](" not in next(iter(box.lines.values()))
+
+
+def _is_loose(box: Box) -> bool:
+    return box.is_beside and not _is_headed(box)
+
+
+def _has_box(margins: str, box: Box) -> bool:
+    if _is_headed(box):
+        return any(each.keys[0] == box.keys[0] for each in boxes_of(None, margins))
+    return _is_loose(box) and has_beside(margins)
+
+
+def _leading_lines(box: Box) -> list[int]:
+    """Its heading and its links to pages, or all of a teaser. A sentence may have a link too, and is none of them."""
+    lines = list(box.lines.items())
+    if lines[0][1].startswith("#") and not _is_headed(box):
+        return list(box.lines)
+    links = [n for n, line in lines if _ONLY_LINKS.fullmatch(line) and not names_a_file(line.rstrip(") "))]
+    return [lines[0][0], *links] if links and _is_headed(box) else links
 
 
 def _unlike(lines: dict[int, str], others: dict[int, str], is_small: bool) -> dict[int, str]:

@@ -57,6 +57,14 @@ def revisited_contents(db: Database, origins: Collection[int], sweep: int) -> li
     )
 
 
+def margins_if_newer(db: Database, url: int, then: float) -> str | None:
+    """Of a page that no crawl had found which began before then."""
+    query = """SELECT c.margins FROM urls u JOIN contents c ON c.id = u.content
+               LEFT JOIN documents d ON d.id = u.document WHERE u.id = ?
+               AND coalesce(d.first_seen, u.checked) >= (SELECT min(started) FROM crawls WHERE started > ?)"""
+    return next(iter(db.column(query, url, then)), None)
+
+
 def margins_of(db: Database, contents: Iterable[int]) -> Iterator[str]:
     for ids in chunks(contents):
         yield from db.column("SELECT margins FROM contents WHERE id {in}", ids)

@@ -23,6 +23,10 @@ def unnamed(path, *boxes):
     return Reply(f"<title>Page {path}</title><nav>{links(PATHS)}</nav>{main}<div>{''.join(boxes)}</div>", etag=False)
 
 
+def see_also(path, heading="See also"):
+    return f"<div><h3>{heading}</h3><ul><li><a href={path}>The page at {path}</a></ul></div>"
+
+
 def quote(topic):
     return f"<div><h3>Did you know?</h3>{prose(topic, 3)}</div>"
 
@@ -40,6 +44,11 @@ def sites(edited):
         "unnamed": {path: unnamed(path, quote((path, edited)), KEY.format(room) * (path == "/a")) for path in PATHS}
         | {"/b": unnamed("/b", quote(("/b", edited)), "<p>The lecture of this week is cancelled." * edited)},
         "notice": {path: unnamed(path, quote(edited), "") for path in PATHS},
+        "blog": plain
+        | {"/a": page("Page /a", see_also("/new" if edited else "/d"))}
+        | {"/c": page("Page /c", see_also("/form" if edited else "/d", "Forms")), "/d": page("Page /d", see_also("/a"))}
+        | {"/b": page("Page /b", see_also("/e" if edited else "/c"))}
+        | ({"/new": page("New", see_also("/a")), "/form": page("Form")} if edited else {}),
         "rewritten": plain | {path: page(f"Page {path}", quote((path, edited))) for path in PATHS[1:]},
         "offers": plain | {path: page("Offer", KEY.format(path[1].upper())) for path in ("/a", "/b")},
         "printed": {path: page(f"Page {path}", ABOUT.format(year)) for path in PATHS}
@@ -80,6 +89,14 @@ def test_a_random_box_is_no_change_and_hides_no_edit_beside_it(crawls, shared_cr
 
 def test_a_random_box_needs_no_name_and_hides_no_edit_or_new_line(crawls):
     assert crawls["unnamed"][1].changes == {"/a": "changed", "/b": "changed"}
+
+
+def test_a_new_post_does_not_change_those_that_list_it_but_another_link_or_a_new_form_does(crawls):
+    assert crawls["blog"][1].changes == {"/new": "new", "/form": "new", "/b": "changed", "/c": "changed"}
+
+
+def test_a_page_is_not_asked_again_for_the_links_beside_its_text(crawls):
+    assert crawls["blog"][1].asked.count("/a") == 1
 
 
 def test_a_new_notice_on_all_pages_is_a_change_of_the_start_page(crawls):
