@@ -51,17 +51,19 @@ _ACTS = re.compile(
 # Of a button's label. The verb comes first, or in German last.
 _SHOWS = re.compile(
     fold(
-        rf"""^(?: (?:go|show|view|display|open|see|read|browse|export|get\ (?:the\ )?(?:file|{FILE_EXTENSIONS})
+        rf"""^(?: (?:go|show|view|display|open|see|read|browse|export|print|εκτύπωση
                   | προβολή|εμφάνιση|μετάβαση|άνοιγμα|δείτε|εξαγωγή|αναζήτηση|search|λήψη
                   | montr[iu]|vid[iu]|ir[iu]|ek|los
                   | afficher|voir|ouvrir|consulter|pokaż|wyświetl|zobacz|otwórz|przejdź|ver|mostrar?|vai)\b
                 | download|κατ[εέ]β[αά]σ|μεταφόρτωσ|elŝut|télécharg|pobierz|descarg|scaric
-                | (?:{FILE_EXTENSIONS}|csv)$ )
-            | (?:anzeigen|ansehen|öffnen|herunterladen)$"""
+                | (?:{FILE_EXTENSIONS}|csv|[>»›→]+)$ )
+            | (?:anzeigen|ansehen|öffnen|herunterladen|^\w+\ download)$"""
     ),
     re.VERBOSE,
 )
-_SAYS_NOTHING = re.compile(fold("ok|οκ|submit|select|choose|υποβολή|επιλογή|elekt[iu]|auswählen|valider|wybierz"))
+_SAYS_NOTHING = re.compile(
+    fold(r"ok|οκ|get(?: \w+){0,3}|submit|select|choose|υποβολή|επιλογή|elekt[iu]|auswählen|valider|wybierz")
+)
 _SERVES_FILES = re.compile(rf"(?:\.(?:{FILE_EXTENSIONS})|(?<![^/])(?:download|get_?file)(?:\.\w+|/\d*)?)$", re.I)
 _LANGUAGE = re.compile("[a-z]{2}(?:[-_][a-z]{2})?")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -105,7 +107,8 @@ def _only_shows(button: Element, action: str, fields: list[list[_Choice]], *, is
             is_likely or button.select_one("select[onchange]") is not None
         )
     names = (button.attr(name) for name in ("aria-label", "title", "alt", "value"))
-    label = " ".join(re.findall(r"\w+", fold(button.text.strip() or next(filter(None, names), ""))[:200]))
+    written = fold(button.text.strip() or next(filter(None, names), ""))[:200].strip()
+    label = " ".join(re.findall(r"\w+", written)) or written
     if _SHOWS.search(label) or (not label and button.select_one("[class*=download]")):
         return True
     if _SAYS_NOTHING.fullmatch(label) or (not label and button.matches("[type=submit i]:not(button)")):

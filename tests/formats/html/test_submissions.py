@@ -40,6 +40,8 @@ def paths(html, encoding="utf-8"):
         (f"<form action=/f>{FILE}<button><i class='fa fa-download'></i></button></form>", ["/f?f=a.pdf"]),
         (f"<form action=/download.php>{FILE}<button>Opinto-opas</button></form>", ["/download.php?f=a.pdf"]),
         ("<form action=/d><input type=hidden name=n value=7><button>Plan herunterladen</button></form>", ["/d?n=7"]),
+        (f"<form action=/f>{FILE}<input type=submit value=»></form>", ["/f?f=a.pdf"]),
+        (f"<form action=/f>{YEARS}<button>Get the timetable</button></form>", ["/f?year=2025", "/f?year=2026"]),
         ("<form><button formaction=/a.docx>Open</button></form>", ["/a.docx"]),
         ("<form action=/go><select name=to><option value=/a.pdf>A<option value=/b>B</select></form>", ["/a.pdf", "/b"]),
         (
@@ -88,6 +90,8 @@ def test_a_value_is_sent_in_the_pages_encoding():
         "<form><select name=glossa><option>el<option>en-GB</select><button>OK</button></form>",
         f"<main></main><div><form>{YEARS}<button>Go</button></form></div>",
         f"<form action=/archive><input type=hidden name=from value=/plans>{YEARS}<button>Go</button></form>",
+        f"<form action=/files.php>{FILE}<input type=submit value=✖></form>",
+        f"<form action=/shop>{TERMS}<button>Get tickets</button></form>",
         "<form><select name=orderby><option>price<option>date</select></form>",
         "<select onchange=\"location='?sort='+this.value\"><option value=price></select>",
     ],
