@@ -1,10 +1,11 @@
 """Reads the response for a sitemap, a feed or a page of an API, and finds such lists in a page's."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from scrapy.http import Response
 
 from crawler.core.model import Role
+from crawler.core.urls import possible_visitor_ids
 from crawler.discovery import mediawiki, wordpress
 from crawler.discovery.entries import Entry, Sitemap
 from crawler.discovery.lists import Lists
@@ -17,8 +18,13 @@ from crawler.frontier.workbench import Job
 
 
 class ListReader:
-    def __init__(self, lists: Lists, filter_sitemap: Callable[[Sitemap], Sitemap]) -> None:
-        self._lists, self._filter_sitemap = lists, filter_sitemap
+    def __init__(
+        self,
+        lists: Lists,
+        filter_sitemap: Callable[[Sitemap], Sitemap],
+        without_visitor_ids: Callable[[list[Entry], str], Awaitable[list[Entry]]],
+    ) -> None:
+        self._lists, self._filter_sitemap, self._without_visitor_ids = lists, filter_sitemap, without_visitor_ids
 
     def note_page(self, job: Job, response: Response, page: Page) -> None:
         api_root = page.wordpress_api
@@ -26,13 +32,15 @@ class ListReader:
             api_root = wordpress.api_in_header(b",".join(links).decode("latin-1"), job.url)
         self._lists.finder.read_page(job, api_root, page.feeds, page.sitemap)
 
-    def read(self, job: Job, response: Response) -> None:
+    async def read(self, job: Job, response: Response) -> None:
         lists = self._lists
         if location := location_of(response):
             lists.redirected(job, location[0])
         elif response.status not in SUCCESS:
             lists.absent(job, f"HTTP {response.status}", gone=response.status in GONE)
         elif sitemap := self._entries(job, response):
+            if possible_visitor_ids("#".join(entry.url for entry in sitemap.pages)):
+                sitemap.pages = await self._without_visitor_ids(sitemap.pages, job.url)
             mark = hash(tuple(sitemap.pages) or response.body.partition(b"<!--")[0])
             wanted = self._filter_sitemap(sitemap)
             sitemap.pages = wanted.pages

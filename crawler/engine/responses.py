@@ -52,7 +52,7 @@ class ResponseReader:
     ) -> None:
         self._worker, self._renderer, self._apply_rules = worker, renderer, apply_rules
         self._download = download
-        self._list_reader = ListReader(worker.lists, filter_sitemap)
+        self._list_reader = ListReader(worker.lists, filter_sitemap, lambda *listed: self._visitor_ids.listed(*listed))
         self._recorder, self._backoff = worker.recorder, worker.backoff
 
     @cached_property
@@ -71,7 +71,7 @@ class ResponseReader:
             elif job.task.role == Role.HEALTH_CHECK:
                 self._read_health_check(job, response)
             else:
-                self._list_reader.read(job, response)
+                await self._list_reader.read(job, response)
         except Unreadable as error:
             self._recorder.unreadable(job, str(error))
         return None

@@ -5,6 +5,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
@@ -15,6 +16,7 @@ from crawler.core.model import digest
 from crawler.core.recent import Recent
 from crawler.core.scope import site_of
 from crawler.core.urls import possible_visitor_ids, without_pair, without_possible_ids
+from crawler.discovery.entries import Entry
 from crawler.engine.headers import SUCCESS, content_type_of, html_of
 from crawler.formats.errors import Unreadable
 from crawler.formats.html.page import read_page
@@ -28,7 +30,8 @@ logger = logging.getLogger(__name__)
 
 _IDS_TO_BELIEVE = 2  # that a family does without; one may name the document that it shows by default
 _FAMILIES_TO_BELIEVE = 3  # that do without one id, before the other links of its page are taken to
-_IDS_OF_A_LIST = 3  # on one page, which is then not judged by what its families did before
+_IDS_OF_A_LIST = 3  # on one page, which is then judged by what its families did before only after many more
+_IDS_TO_BELIEVE_OF_LISTS = 6
 _LONGEST_SHELL = 50  # characters of a page whose scripts fetch the document
 _MOST_TRIALS = 8  # in one top directory, that show a document's id or nothing at all
 
@@ -69,6 +72,18 @@ class VisitorIds:
             url = without_pair(url, pair)
         return url
 
+    async def listed(self, entries: list[Entry], list_url: str) -> list[Entry]:
+        """Those of a sitemap or feed, without visitors' ids. An id that only one entry has is its document's."""
+        counts = Counter(pair for entry in entries for pair in possible_visitor_ids(entry.url))
+        shared = [entry.url for entry in entries if any(counts[pair] > 1 for pair in possible_visitor_ids(entry.url))]
+        ids = {pair: set(exceptions) for pair, exceptions in (await self.among(shared, list_url)).items()}
+
+        def bare(url: str) -> str:
+            pairs = (pair for pair in possible_visitor_ids(url) if pair in ids and url not in ids[pair])
+            return reduce(without_pair, pairs, url)
+
+        return [entry._replace(url=bare(entry.url)) for entry in entries]
+
     async def _exceptions(self, pair: str, urls: list[str], *, is_list: bool) -> list[str] | None:
         """None unless most families of these links do without the pair."""
         key, verdicts = pair.partition("=")[0], dict[int, bool | None]()
@@ -77,7 +92,7 @@ class VisitorIds:
                 if (known := self._families.get((family, key))) is None:
                     self._families.put((family, key), known := _Family())
                 is_settled = sum(needs is False for needs in verdicts.values()) >= _FAMILIES_TO_BELIEVE
-                is_settled |= len(known.did_without) >= _IDS_TO_BELIEVE and not is_list
+                is_settled |= len(known.did_without) >= (_IDS_TO_BELIEVE_OF_LISTS if is_list else _IDS_TO_BELIEVE)
                 is_settled |= known.needs_id or pair in known.did_without
                 verdicts[family] = known.needs_id if is_settled else await self._try(url, pair, known)
         votes = Counter(verdicts.values())

@@ -20,6 +20,7 @@ LATEST, LINKED, MAPPED, REDIRECTED = TALKS
 PAPER = f"/get?session={id_of('paper')}"
 TOPICS = [f"/forum/topic.php?t={number}" for number in range(12)]
 THREADS = [f"/board/{name}/" for name in ("alpha", "beta", "gamma", "delta", "omega")]
+UNLINKED = [f"/board/{name}/" for name in ("sigma", "tau")]
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +40,13 @@ def crawls(shared_crawl):
         return page(path := visit.path.partition("?")[0], prose(path) + links(threads))
 
     site = web.add_site(HOST, routes={path: article(name) for path, name in TALKS.items()})
-    site |= dict.fromkeys(["/forum/index.php", "/forum/topic.php"], forum) | dict.fromkeys(THREADS, board)
+    site |= dict.fromkeys(["/forum/index.php", "/forum/topic.php"], forum) | dict.fromkeys(THREADS + UNLINKED, board)
     site |= {
         "/": article("Home", LATEST, "/old", "/enter", "/archive", THREADS[0]),
         "/robots.txt": plain("User-agent: *\nDisallow: /forum/login"),
-        "/sitemap.xml": sitemap([web.url(HOST, MAPPED)]),
+        "/sitemap.xml": lambda _: sitemap(
+            [web.url(HOST, path) for path in (MAPPED, *(f"{each}?s={id_of(session)}" for each in UNLINKED))]
+        ),
         "/talk": site[LATEST],
         "/archive": article("Archive", LINKED, PAPER),
         "/old": redirect(REDIRECTED),
@@ -65,7 +68,7 @@ def test_a_documents_id_stays_wherever_it_is_found(crawls):
 
 def test_a_visitors_id_is_in_no_record(crawls):
     records = {path: each for path, each in crawls[1].pages.items() if path.startswith(("/forum", "/board"))}
-    assert records.keys() == {"/forum/index.php", *TOPICS, *THREADS}
+    assert records.keys() == {"/forum/index.php", *TOPICS, *THREADS, *UNLINKED}
     assert not any(mark in json.dumps(records) for mark in ("sid=", "?s="))
 
 
@@ -77,6 +80,14 @@ def test_only_a_few_links_are_tried(crawls):
 
 def test_new_visitors_ids_are_no_change(crawls):
     assert crawls[1].changes == {}
+
+
+def test_a_site_that_gives_each_link_a_new_id_is_tried_only_so_often(crawl, site):
+    visitors = itertools.count()
+    site["/"] = lambda _: article("Home", *(f"{topic}&sid={id_of(next(visitors))}" for topic in TOPICS))
+    site["/forum/topic.php"] = lambda visit: article(visit.path.partition("&")[0])
+    result = crawl()
+    assert result.pages.keys() == {"/", *TOPICS} and sum("sid=" in path for path in result.asked) <= 6
 
 
 @pytest.mark.parametrize(("path", "title"), [(MAPPED, "Mapped"), (f"{THREADS[1]}?s={id_of(0)}", THREADS[1])])
