@@ -16,7 +16,9 @@ _ADDRESS_OR_FILE = re.compile(
     r"|p65|pmd|html?|jpe?g|png|tiff?)$",
     re.IGNORECASE,
 )
-_PRINTER_PREFIX = re.compile(r"Microsoft (?:Office )?(?:Word|PowerPoint|Excel)\b|\(?anonymous\)?$|S?KM\w*\d", re.I)
+_PRINTER_PREFIX = re.compile(
+    r"Microsoft (?:Office )?(?:Word|PowerPoint|Excel)\b|\(?anonymous\)?$|S?KM\w*\d|<[\dA-F]{8}", re.I
+)
 
 
 _POINTING_WORDS = frozenset(

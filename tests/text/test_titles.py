@@ -17,7 +17,17 @@ def test_link_text_that_names_its_target(text: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "title", ["Microsoft Word - exams", "Untitled-1", "exams.DOCX", "exams_final_2", "Διαφάνεια 1", "C:\\a\\b", " "]
+    "title",
+    [
+        "Microsoft Word - exams",
+        "<D0C1D1C1D1D4C7CCC1>",
+        "Untitled-1",
+        "exams.DOCX",
+        "exams_final_2",
+        "Διαφάνεια 1",
+        "C:\\a\\b",
+        " ",
+    ],
 )
 def test_titles_that_programs_write(title: str) -> None:
     assert not useful_metadata_title(title)
