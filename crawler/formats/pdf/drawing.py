@@ -15,6 +15,8 @@ from crawler.formats.pdf.model import Box, Drawing, Rule
 MAX_SEGMENTS = 50_000  # a page with more is a map or a chart, and the rest of its drawing is not looked at
 _THICKEST_RULE = 3.5
 _LARGEST_DOT = 7.0
+_LARGEST_LETTER = 12.0
+_POINTS_OF_A_BOX = 5
 _SAME_PLACE = 2.0
 _WIDEST_BREAK = 2.5  # in a rule that is drawn cell by cell, or dashed
 _WHITE = (255, 255, 255)
@@ -110,6 +112,9 @@ class _Pen:
         stroked = _INTEGERS(self._buffer)[1]
         calls.object_fill(path, *self._slots)
         colour = _INTEGERS(self._buffer)
+        if not stroked and max(width, height) < _LARGEST_LETTER and calls.path_length(path) > _POINTS_OF_A_BOX:
+            self.drawing.curves.append(bounds)  # as an outlined Ε or Θ is, whose bars are no rules
+            return
         for points, curved in self._figures(path, self._matrix(path, matrix)):
             box = _box(points)
             sides = list(pairwise(points))

@@ -107,3 +107,9 @@ def test_an_application_is_read_after_the_particulars_beside_it():
         250, 50, *request
     )
     assert pages_of(page) == ["Surname: …\nName: …\nStreet: …\n\n" + " ".join(request)]
+
+
+def test_outlined_letters_behind_a_text_do_not_strike_it():
+    bar = "{0} 203 m {1} 203 l {1} 210 l {2} 210 l {2} 204 l {0} 204 l h f "
+    outlines = "".join(bar.format(x, x + 4, x + 3) for x in (45, 50, 55))
+    assert pages_of(outlines.encode() + text(40, 100, "Department")) == ["Department"]
