@@ -20,7 +20,11 @@ def markdown_of(pages: list[Page], bookmarks: Bookmarks) -> str:
     blocks = [paragraphs_of(page.items, body) for page in pages]
     mark_headings(blocks, bookmarks, body)
     finish_items(blocks)
-    return PAGE_BREAK.join(escape_markdown(page.plain) or _page(each) for page, each in zip(pages, blocks, strict=True))
+    texts = [escape_markdown(page.plain) or _page(each) for page, each in zip(pages, blocks, strict=True)]
+    first_stamped = {page.stamp: number for number, page in reversed(list(enumerate(pages))) if page.stamp}
+    for stamp, number in first_stamped.items():
+        texts[number] = f"{texts[number]}\n\n{escape_markdown(stamp)}".lstrip("\n")
+    return PAGE_BREAK.join(texts)
 
 
 def _page(blocks: list[Paragraph | Table]) -> str:

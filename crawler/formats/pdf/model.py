@@ -121,6 +121,7 @@ class Page:
     top: float = 0.0
     bottom: float = 0.0
     plain: str = ""  # the text of a page that has no layout, such as a scan
+    stamp: str = ""  # what was added at its edge afterwards
 
 
 def box_of(spans: Iterable[Span]) -> Box:

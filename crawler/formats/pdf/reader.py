@@ -2,16 +2,19 @@
 
 import re
 from contextlib import closing, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from crawler.formats.errors import CRASHED, Unreadable
+from crawler.formats.pdf.annotations import Added, added_words, draw_annotations
 from crawler.formats.pdf.drawing import read_drawing
 from crawler.formats.pdf.layout import lay_out
 from crawler.formats.pdf.markdown import markdown_of
 from crawler.formats.pdf.model import Page
 from crawler.formats.pdf.ocr import recognize
+from crawler.formats.pdf.spacing import without_letter_spacing
 from crawler.formats.pdf.spelling import tidy
 from crawler.formats.pdf.struck import mark_struck
 from crawler.formats.pdf.structure import read_bookmarks, read_tags
@@ -49,11 +52,12 @@ def _read_pages(document: pdfium.PdfDocument, options: Options) -> tuple[list[Pa
     """The pages, the numbers of the lost ones, and whether the file has text of its own and is not mostly scans."""
     pages: list[Page] = []
     lost: list[int] = []
+    stamps: set[str] = set()
     typed = scanned = characters = 0
     for index in range(len(document)):
         if index and index % PAGES_A_TIME_LIMIT == 0:
             options.keep_alive()
-        if (read := _read_or_recognize(document, index, options)) is None:
+        if (read := _read_or_recognize(document, index, options, stamps)) is None:
             lost.append(index + 1)
         page, text, is_scan = read or (Page(), "", False)
         pages.append(page)
@@ -68,7 +72,9 @@ def _read_pages(document: pdfium.PdfDocument, options: Options) -> tuple[list[Pa
     return pages, lost, typed > 0 and typed >= scanned
 
 
-def _read_or_recognize(document: pdfium.PdfDocument, index: int, options: Options) -> tuple[Page, str, bool] | None:
+def _read_or_recognize(
+    document: pdfium.PdfDocument, index: int, options: Options, stamps: set[str]
+) -> tuple[Page, str, bool] | None:
     """The page, its text, and whether it is a scan. None if it cannot be read."""
     if index + 1 in options.fatal_pages:
         return None
@@ -80,8 +86,12 @@ def _read_or_recognize(document: pdfium.PdfDocument, index: int, options: Option
             if is_scan and options.ocr:
                 options.keep_alive()
                 if recognized := tidy(recognize(source)):
-                    page, text = Page(plain=recognized), recognized
-            return page, text, is_scan
+                    return Page(plain=recognized), recognized, True
+            added = draw_annotations(source, stamps)
+        if added:
+            with closing(document[index]) as source:
+                page = _annotated(page, text, source, added, document.is_tagged())
+        return page, text, is_scan
     except pdfium.PdfiumError:
         return None
 
@@ -97,8 +107,16 @@ def _read_page(source: pdfium.PdfPage, tagged: bool) -> tuple[Page, str]:
                 box = words.viewed(*source.get_bbox())
                 spans, drawing = words.read(), read_drawing(source, words.view)
                 mark_struck(spans, drawing, words.middles)
-                return Page(lay_out(spans, drawing), box.top, box.bottom), text
+                return Page(lay_out(without_letter_spacing(spans), drawing), box.top, box.bottom), text
         return Page(plain=tidy(text.replace("\ufffe", "\ufffe\n").replace("\x02", "\x02\n"))), text
+
+
+def _annotated(page: Page, text: str, source: pdfium.PdfPage, added: Added, tagged: bool) -> Page:
+    """`page` and `text` were read before the annotations were drawn into `source`."""
+    if added is Added.IN_TEXT:
+        return _read_page(source, tagged)[0]
+    with closing(source.get_textpage()) as textpage:
+        return replace(page, stamp=added_words(text, Words(textpage, {}).text))
 
 
 def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
