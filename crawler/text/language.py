@@ -27,6 +27,7 @@ _ENGLISH_WORDS = frozenset(
 )
 _FEW_ENGLISH_WORDS = 3
 _LITTLE_ENGLISH_WORDS = _ENGLISH_WORDS | {"in", "at"}
+_LEAST_PLAIN = 0.4  # of the words
 _LITTLE_WORD = re.compile(r" ([a-z]{2,3})(?= )")
 _ACCENTED = re.compile("[à-öø-žș-țẠ-ỹ]")
 _GREEK_RUN = re.compile("[Ά-ώ]{2,}")
@@ -68,9 +69,13 @@ def _by_samples(text: str, claim: str | None) -> str | None:
 
 
 def _has_foreign_words(sample: str) -> bool:
-    """Trigrams take names and identifiers for any language. Its own sentences would have accents, or little words."""
+    """Trigrams take names and identifiers for any language. Its own sentences have accents, or plain small words."""
+    words = sample.split()
     little = filterfalse(_LITTLE_ENGLISH_WORDS.__contains__, _LITTLE_WORD.findall(sample))
-    return len([*little, *_ACCENTED.findall(sample)]) > len(_ENGLISH_WORDS.intersection(sample.split()))
+    english = _ENGLISH_WORDS.intersection(words)
+    if len([*little, *_ACCENTED.findall(sample)]) > len(english):
+        return True
+    return not english and sum(word.isalpha() and word.islower() for word in words) >= _LEAST_PLAIN * len(words)
 
 
 def _language_of_names(sample: str, claim: str | None) -> str | None:

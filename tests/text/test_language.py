@@ -23,6 +23,7 @@ ESPERANTO = "Ĉiuj niaj amikoj venos al la kongreso, ĉar ili ŝatas lerni novaj
         ("Returns the descriptor: recv(Pid, RemoteFile, LocalFile), Dispatcher, Module Summary", None, "en"),
         ("Orari della segreteria per gli studenti del corso di laurea", "en", "it"),
         ("Öffnungszeiten Bibliothek Studienberatung Prüfungsamt", None, "de"),
+        ("Angegebene Datei konnte leider nicht gefunden werden", None, "de"),
         ("Kontakt", "de-AT", "de"),
         ("Kontakt", None, None),
         ("12:30", "eo", "eo"),
