@@ -8,7 +8,7 @@ from turbohtml import Element, Node, Text
 from crawler.formats.html.asides import is_counter
 from crawler.formats.html.leftovers import Wanted
 from crawler.formats.html.measures import is_longer, length, link_share, links_to_files, names_a_file, unlinked_length
-from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
+from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names, names_test
 from crawler.formats.html.spares import DECLARED_CHROME, has_only_links
 from crawler.formats.html.suspects import kind_by_markup
 from crawler.formats.html.wayfinding import Wayfinding
@@ -21,8 +21,8 @@ _SPEECHLESS = f"""{DECLARED_CHROME}, label, button, script, style, template, svg
 _NO_SENTENCE = "a, h2, h3, h4, h5, h6"
 _PUNCTUATED = re.compile(r"[^\W\d]{2}[^\n]{0,40}[.!?;:。](?:\s|$)")
 _CUT_SHORT = re.compile(r"…|\.\.\.")
-_OF_THE_TEMPLATE = re.compile(
-    r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author|byline", re.IGNORECASE
+_is_of_the_template = names_test(
+    r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author|byline"
 )
 _SENTENCE = 40  # characters
 _SHORT_SENTENCE = 15  # with a full stop
@@ -43,7 +43,7 @@ def boxes_in(part: Element, ways: Wayfinding, wanted: Wanted) -> list[Element]:
 
 
 def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int) -> Iterator[Element]:
-    if box.tag in ("form", "figcaption") or _OF_THE_TEMPLATE.search(box.attr("class") or ""):
+    if box.tag in ("form", "figcaption") or _is_of_the_template((box.attr("class") or "")[:MAX_NAMES_LENGTH]):
         wanted = Wanted.SENTENCES
     elif wanted is Wanted.TEASERS and _kind(box) is not Kind.PLAIN:
         wanted = Wanted.FIGURES

@@ -13,6 +13,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -180,6 +181,7 @@ def has_beside(margins: str) -> bool:
     return f"\n{Doubt.BESIDE} " in margins
 
 
+@lru_cache(maxsize=4)  # several steps ask for it, one after another
 def without_beside(text: str, margins: str) -> str:
     """What tells a page from another, and from a notice: those have the site's sidebars too."""
     return without_lines(text, {number for box in boxes_beside(text, margins) for number in box.lines})

@@ -1,6 +1,7 @@
 """What the class and id of an element say about it."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 
@@ -65,6 +66,11 @@ _FIELD = re.compile(r"(?:views-)?field-(?!-?type-)")
 
 _ZEROS = str.maketrans("123456789", "0" * 9)  # so that numbered ids share a place in the cache
 MAX_NAMES_LENGTH = 200  # callers cut attributes to this, which bounds the caches
+
+
+def names_test(pattern: str) -> Callable[[str], bool]:
+    """Whether a class or id has the pattern, in any case. A site's pages repeat their names, so it remembers."""
+    return lru_cache(maxsize=2048)(lambda names: re.search(pattern, names, re.IGNORECASE) is not None)
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter
 from string import digits
 
 from turbohtml import Axis, Element
@@ -22,9 +24,8 @@ _DIVISION = re.compile("sect|chapter|appendix|unnumbered")
 _TEXT_OF_A_CHAPTER = ":scope > :is(p, pre, dl, div.section)"
 _OF_VISITORS = "form, article, [class*=comment]:not(pre *, pre)"
 _FEW_NAMES = 20
-_MOST_PLAIN = 4096
+_CUT = itemgetter(slice(MAX_NAMES_LENGTH))
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]{0,99}", re.ASCII)  # needs no escape in a selector
-_plain_classes: dict[Kind, set[str]] = {kind: set() for kind in Kind}  # values that earlier pages had, and tell nothing
 
 
 def find_suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
@@ -40,23 +41,16 @@ def find_suspects(found: Inventory, least: Kind) -> dict[Element, Kind]:
 
 def _candidates(found: Inventory, least: Kind) -> Iterable[Element]:
     """A plain page has few telling classes, and asking for those is quicker than reading every block's."""
-    names = _telling_names(found.classes, least)
+    names = frozenset().union(*map(_telling_names, map(_CUT, found.classes), repeat(least)))
     blocks = found.body.iter_elements(_BLOCKS)
     if len(names) > _FEW_NAMES or not all(map(_PLAIN_NAME.fullmatch, names)):
         return blocks
     return _matcher_for(names).filter(blocks)
 
 
-def _telling_names(classes: set[str], least: Kind) -> frozenset[str]:
-    plain, telling = _plain_classes[least], set()
-    if len(plain) > _MOST_PLAIN:
-        plain.clear()
-    for value in classes - plain:
-        if names := [name for name in value[:MAX_NAMES_LENGTH].split() if kind_of_names(name) >= least]:
-            telling.update(names)
-        elif len(value) <= MAX_NAMES_LENGTH:
-            plain.add(value)
-    return frozenset(telling)
+@lru_cache(maxsize=4096)
+def _telling_names(classes: str, least: Kind) -> tuple[str, ...]:
+    return tuple(name for name in classes.split() if kind_of_names(name) >= least)
 
 
 @lru_cache(maxsize=256)
