@@ -102,10 +102,8 @@ def appended_address(code: str, value: str) -> str | None:
 
 def _only_shows(button: Element, action: str, fields: list[list[_Choice]], *, is_likely: bool) -> bool:
     """`is_likely`: the rest of the form suggests so, which is enough where no button says what it does."""
-    if button.tag == "form":  # a script submits it
-        return not button.select_one("button, [type=button i], [onclick]") and (
-            is_likely or button.select_one("select[onchange]") is not None
-        )
+    if button.tag == "form":  # a script submits it once something is chosen, unless something is to be clicked
+        return not button.select_one("a, button, [type=button i], [onclick]")
     names = (button.attr(name) for name in ("aria-label", "title", "alt", "value"))
     written = fold(button.text.strip() or next(filter(None, names), ""))[:200].strip()
     label = " ".join(re.findall(r"\w+", written)) or written
