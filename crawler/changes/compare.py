@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from crawler.changes.frames import Frames
 from crawler.changes.noise import Differences, Evidence, Noise, sort_differences
 from crawler.changes.rereading import reread
+from crawler.changes.sidebars import numbered_lines
 from crawler.changes.spots import recall
 from crawler.config.plan import Plan
 from crawler.core.model import Change, Content
@@ -101,9 +102,10 @@ class Comparison:
                     return copy
             steady = self._frames.without_refills(one, other, row, evidence.then)
             rest = whole if steady == (one, other) else difference(steady)
-            if rest.change == Change.CHANGED and has_beside(other.margins):
-                # A counter's line is frame whenever enough pages happen to show one value.
-                rest = rest if sort_differences(*steady, evidence).edits else Difference()
+            if rest.change == Change.CHANGED and numbered_lines(other):
+                hunks = sort_differences(one, other, evidence).edits
+                edited = {line.strip() for hunk in hunks for line in (*hunk.removed, *hunk.added)}
+                rest = difference(self._frames.without_counters(*steady, row, edited))
             return rest if rest.change == Change.CHANGED else Difference(Change.MINOR, whole.diff, Noise.SIDEBAR)
 
         stored = compare(old, new)

@@ -4,11 +4,19 @@ What was read is stored whole, so the result depends neither on the order of the
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from crawler.changes.sidebars import heading_of, is_rotation_mark, rotating_boxes, without_new_posts, without_rotation
+from crawler.changes.sidebars import (
+    heading_of,
+    is_rotation_mark,
+    numbered_lines,
+    rotating_boxes,
+    without_counters,
+    without_new_posts,
+    without_rotation,
+)
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
@@ -30,6 +38,7 @@ class Frames:
         self._start_of = cache(self._start_page)
         self._blocks = cache(self._blocks_of)
         self._widgets = cache(self._widgets_of)
+        self._numbered_at_start = cache(self._numbered_lines_at_start)
 
     def learn(self) -> list[int]:
         """For the sites with new answers. Returns the origins whose frame is now another."""
@@ -59,6 +68,12 @@ class Frames:
         old, new = without_new_posts(old, new, lambda url: frames.margins_if_newer(self._db, url_id(url), then))
         return without_rotation(old, new, self._blocks(site_of(row.url), with_earlier=True))
 
+    def without_counters(
+        self, old: Content, new: Content, row: UrlRow, edited: Collection[str]
+    ) -> tuple[Content, Content]:
+        at_start = () if self._is_start(row.url, row.content) else self._numbered_at_start(site_of(row.url))
+        return without_counters(old, new, edited, at_start)
+
     def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:
         """What only its sidebars and dialogs say, without the frame and the site's widgets."""
         if not (boxes := boxes_beside(content.text, content.margins)):
@@ -87,6 +102,11 @@ class Frames:
         own = set(self.bare(content, start).text.split("\n"))
         boxes = boxes_beside(content.text, content.margins)
         return {heading_of(box) for box in boxes if not own.isdisjoint(box.lines.values())}
+
+    def _numbered_lines_at_start(self, site: str) -> list[str]:
+        start = self._start_of(site)
+        content = start and answers.load_content(self._db, start.content)
+        return list(numbered_lines(content).values()) if content else []
 
     def _is_unknown(self, site: str) -> bool:
         return not (frame := self._stored(site)) or TOO_FEW_PAGES in frame.blocks

@@ -10,7 +10,8 @@ from itertools import product
 from crawler.core.model import Content
 from crawler.formats.html.frame import TOO_FEW_PAGES, Box, boxes_beside, boxes_of, has_beside, without_lines
 from crawler.formats.html.measures import names_a_file
-from crawler.text.markup import LINK_TARGET
+from crawler.text.markup import LINK_TARGET, plain_text, without_links
+from crawler.text.numbers import wording
 
 _UNHEADED = 0
 _FEWEST_PAGES = 2
@@ -19,6 +20,8 @@ _MOST_LINES = 50  # of a box that can rotate
 _MOST_WORDS = 200  # of a line, that are compared
 _ONE_LINK = re.compile(r"[^\[]{0,10}\[([^\]]*)\]\(([^)]*)\).{0,30}")  # perhaps with a date
 _ONLY_LINKS = re.compile(r"[-#\d. ]*+(?:\[(?:\\.|[^\]\\])*+\]\([^)]*+\)[^\w\[]*+)++")
+_COUNTING = re.compile(r"\D*+(?:\d{1,4}+(?![.,:/ -]\d|\d)\D*+){1,3}")  # no date, time, price or phone number
+_COMMENTS = re.compile(r"\W*(?:\d+ )?(?:[ck]omm?ent\w*|σχόλι[οα])(?:\W{1,3}\d+)?\W*", re.IGNORECASE)
 _WORD = re.compile(r"\]\([^)\s]*|\w+")  # a link's target is one
 
 
@@ -60,8 +63,10 @@ def rotating_boxes(revisits: Iterable[tuple[str, str]], of_start_pages: Collecti
         for label, before, after in _by_label(boxes_of(None, old), boxes_of(None, new)):
             pages[label] += 1
             earlier, later = ({key for box in side for key in box.keys} for side in (before, after))
-            if (went := earlier - later) and (came := later - earlier):
-                box = found.setdefault(rotation_mark(label, len(came)), _Turnover(label))
+            went, came = earlier - later, later - earlier
+            # Some random links stay by chance, so no one size need be common.
+            for mark in {rotation_mark(label, len(came)), rotation_mark(label, 0)} if went and came else ():
+                box = found.setdefault(mark, _Turnover(label))
                 box.refilled += 1
                 box.at_start |= new in of_start_pages
                 box.fillings.add(hash(frozenset(came)))
@@ -98,6 +103,12 @@ def without_rotation(old: Content, new: Content, frame: Collection[int]) -> tupl
         if (is_refilled and label != _UNHEADED) or (has_sentence and (is_refilled or is_small)):
             went.update(unlike[0])
             came.update(unlike[1])
+        # Random links stay or change places by chance, and so may the one that seems to head their box.
+        is_headed = label != _UNHEADED and any(map(_is_headed, sides[0]))
+        if rotation_mark(label if is_headed else _UNHEADED, 0) in frame:
+            earlier, later = _redealt_links(before, after)
+            went.update(earlier)
+            came.update(later)
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
 
 
@@ -117,6 +128,32 @@ def without_new_posts(old: Content, new: Content, newer: Callable[[str], str | N
             went.update(n for box in gone if label != _UNHEADED or _is_loose(box) for n in _leading_lines(box))
             came.update(n for box in joined for n in _leading_lines(box))
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
+
+
+def without_counters(
+    old: Content, new: Content, edited: Collection[str], of_start_page: Collection[str]
+) -> tuple[Content, Content]:
+    """Without the lines beside or around the content that only count, or whose numbers were not `edited`.
+
+    Such a line is frame whenever enough pages happen to show one value, and would seem to come and go.
+    One that the start page has too counts something of the site, and no fact of this page.
+    """
+    sides = [numbered_lines(each) for each in (old, new)]
+    shared = set(map(wording, sides[0].values())) & set(map(wording, sides[1].values()))
+    widgets = {wording(line) for line in of_start_page if _COUNTING.fullmatch(line)}
+
+    def is_idle(line: str) -> bool:
+        is_counter = wording(line) in widgets or _COMMENTS.fullmatch(plain_text(line).strip())
+        return bool(is_counter) or (wording(line) in shared and line.strip() not in edited)
+
+    went, came = ({number for number, line in side.items() if is_idle(line)} for side in sides)
+    return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
+
+
+def numbered_lines(content: Content) -> dict[int, str]:
+    """Those beside or around the content."""
+    lines = (pair for box in boxes_of(content.text, content.margins) for pair in box.lines.items())
+    return {number: line for number, line in lines if any(map(str.isdigit, without_links(line)))}
 
 
 def without_leads(content: Content) -> Content:
@@ -148,8 +185,19 @@ def _leading_lines(box: Box) -> list[int]:
     lines = list(box.lines.items())
     if lines[0][1].startswith("#") and not _is_headed(box):
         return list(box.lines)
-    links = [n for n, line in lines if _ONLY_LINKS.fullmatch(line) and not names_a_file(line.rstrip(") "))]
+    links = _links_to_pages(box.lines)
     return [lines[0][0], *links] if links and _is_headed(box) else links
+
+
+def _links_to_pages(lines: dict[int, str]) -> list[int]:
+    return [n for n, line in lines.items() if _ONLY_LINKS.fullmatch(line) and not names_a_file(line.rstrip(") "))]
+
+
+def _redealt_links(before: dict[int, str], after: dict[int, str]) -> tuple[list[int], list[int]]:
+    """None if their number differs, or the same words lead elsewhere."""
+    went, came = _links_to_pages(before), _links_to_pages(after)
+    links = {before[number].strip() for number in went} | {after[number].strip() for number in came}
+    return (went, came) if len(went) == len(came) and len(set(map(plain_text, links))) == len(links) else ([], [])
 
 
 def _unlike(lines: dict[int, str], others: dict[int, str], is_small: bool) -> dict[int, str]:

@@ -1,5 +1,6 @@
 """Prose beside the content: a page's own is kept and watched, and a widget's filling is no change."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -31,6 +32,18 @@ def quote(topic):
     return f"<div><h3>Did you know?</h3>{prose(topic, 3)}</div>"
 
 
+def random_links(path, edited):
+    chosen = random.Random(f"{path}{edited}").sample([f"/{name}" for name in "stuvwxyz"], 4)
+    return "".join(f"<a href={each}>The page about {each}</a><br>" for each in chosen)
+
+
+def counters(number, edited):
+    """Pages 0 and 1 are the start page and /a."""
+    online = f"<div><h3>Online</h3><p>We have {number + 20 + 9 * edited} guests and no members online.</div>"
+    comments = f"<div><h3>Facts</h3><p>Komentarze: {number + edited}</div>"
+    return online + (comments + KEY.format(number + 30 * (edited and number == 1))) * bool(number)
+
+
 def sites(edited):
     """By name. Each is crawled as it is, and again when it is edited."""
     plain = {path: page(f"Page {path}") for path in PATHS}
@@ -43,6 +56,8 @@ def sites(edited):
         | {"/e": page("Page /d", quote(("copy", edited)))},
         "unnamed": {path: unnamed(path, quote((path, edited)), KEY.format(room) * (path == "/a")) for path in PATHS}
         | {"/b": unnamed("/b", quote(("/b", edited)), "<p>The lecture of this week is cancelled." * edited)},
+        "links": {path: unnamed(path, random_links(path, edited)) for path in PATHS},
+        "counters": {path: page(f"Page {path}", counters(number, edited)) for number, path in enumerate(PATHS)},
         "notice": {path: unnamed(path, quote(edited), "") for path in PATHS},
         "blog": plain
         | {"/a": page("Page /a", see_also("/new" if edited else "/d"))}
@@ -93,6 +108,14 @@ def test_a_random_box_needs_no_name_and_hides_no_edit_or_new_line(crawls):
 
 def test_a_new_post_does_not_change_those_that_list_it_but_another_link_or_a_new_form_does(crawls):
     assert crawls["blog"][1].changes == {"/new": "new", "/form": "new", "/b": "changed", "/c": "changed"}
+
+
+def test_random_links_are_no_change_though_some_stay(crawls):
+    assert "The page about" in crawls["links"][0].pages["/a"]["text"] and crawls["links"][1].changes == {}
+
+
+def test_counters_are_no_change_and_a_number_that_each_page_has_of_its_own_is_one(crawls):
+    assert crawls["counters"][1].changes.keys() - {"/"} == {"/a"} and "room 31" in crawls["counters"][1].diff("/a")
 
 
 def test_a_page_is_not_asked_again_for_the_links_beside_its_text(crawls):
