@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
-from operator import methodcaller
 
 from crawler.core.model import Content, Omission, State, Task, Yield, digest, url_id
 from crawler.core.recent import Recent
@@ -201,7 +200,7 @@ class Screening:
     def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
         """The URL of the listing that it shows in another order."""
         base, _, query = task.url.partition("?")
-        if not any(map(methodcaller("startswith", f"{base}?"), links)):
+        if f"\n{base}?" not in "\n".join(["", *links]):
             return None
         bag = junk.entry_bag(content.text)
         if not query:

@@ -198,8 +198,8 @@ class BodyReader:
             self.role, self._is_cut = "document", own != scope
             if self._is_cut:
                 return own, doubted
-        if "input" in self._tags:
-            self._passwords = scope.select("input[type=password i]")
+        passwords = self._found.select("input[type=password i]", "input")
+        self._passwords = [each for each in passwords if scope in each.ancestors]
         if "form" in self._tags:
             remove_forms(scope, self._headline, spares)
         return main_content(scope, self._marks, self._headline, self._genre, spares), doubted

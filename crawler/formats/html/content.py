@@ -37,7 +37,7 @@ _MOST_SHED = 3000  # characters in links, or a tenth as many outside them
 def content_scope(body: Element, marks: list[Element]) -> Element:
     """The page's main landmark, if it has one with text."""
     mains = [mark for mark in marks if mark.matches(_MAIN)]
-    if mains and len(mains[0].select(_MAIN)) == len(mains) - 1 and any(mains[0].stripped_strings):
+    if mains and all(mains[0] in each.ancestors for each in mains[1:]) and any(mains[0].stripped_strings):
         return mains[0]
     return body
 

@@ -41,6 +41,9 @@ class Doubt(StrEnum):
     BESIDE = "b"  # it is no part of the content, unless the site shows that it is this page's own
 
 
+_BESIDE_BLOCK = f"\n{Doubt.BESIDE} "
+
+
 class Box(NamedTuple):
     """A block beside or around the content, or its part from one heading to the next."""
 
@@ -178,7 +181,7 @@ def without_lines(text: str, numbers: set[int]) -> str:
 
 
 def has_beside(margins: str) -> bool:
-    return f"\n{Doubt.BESIDE} " in margins
+    return _BESIDE_BLOCK in margins
 
 
 @lru_cache(maxsize=4)  # several steps ask for it, one after another

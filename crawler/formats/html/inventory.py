@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import cast
 
-from turbohtml import Element, XPath
+from turbohtml import Document, Element, XPath
 from turbohtml.query import Matcher
 
 _CLASSES = XPath("descendant::*/@class")
@@ -36,6 +36,12 @@ class Inventory:
         by_attribute = _in_body(_matcher(selector).filter(self._marked)) if self._marked else []
         by_tag = [] if self.tags.isdisjoint(tags) else _matcher(selector).filter(self.elements(*tags))
         return self.body.select(selector) if by_attribute and by_tag else by_attribute or by_tag  # for their order
+
+
+def select_rare(document: Document, common: str, by_tag: dict[str, str]) -> list[Element]:
+    """What `common` or a selector of `by_tag` matches. Each costs half a walk, unless its tag is absent."""
+    present = {element.tag for element in document.iter_elements(by_tag)}
+    return document.select(", ".join([common, *(selector for tag, selector in by_tag.items() if tag in present)]))
 
 
 def _in_body(elements: list[Element]) -> list[Element]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from turbohtml import Document, Element
 
+from crawler.formats.html.inventory import select_rare
 from crawler.formats.html.measures import FILE_EXTENSIONS
 
 _MOST_FORWARDS = 10
@@ -20,10 +21,12 @@ _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{
 _EMBEDDING = ("script", "param", "form")
 _TYPED = "textarea, input:is(:not([type]), [type=text i], [type=search i], [type=password i], [type=email i])"
 # What a library fetches or opens. On other elements, `data-url` often names what a button does.
-_DECLARED = "[hx-get], turbo-frame, tr[data-url], tr[data-link], svg a"
+_DECLARED_BY_TAG = {"turbo-frame": "turbo-frame", "table": "tr[data-url], tr[data-link]", "svg": "svg a"}
+_DECLARED = ", ".join(["[hx-get]", *_DECLARED_BY_TAG.values()])
 _DECLARING = ("hx-get", "xlink:href", "data-url", "data-link", "src")
 _NO_DOCUMENT = "input, select, textarea, [hx-trigger*=every]"
-_SCRIPTED = f"[onclick], [data-href], option, {_DECLARED}, {', '.join(_EMBEDDING)}"
+_SCRIPTED = "[onclick], [data-href], [hx-get]"
+_SCRIPTED_BY_TAG = {tag: tag for tag in _EMBEDDING} | _DECLARED_BY_TAG | {"option": "option"}
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
 _ATTRIBUTE_WITH_FILE = re.compile(
@@ -46,7 +49,7 @@ def href_of(link: Element) -> str | None:
 
 def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
     """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
-    for element in document.select(_SCRIPTED):
+    for element in select_rare(document, _SCRIPTED, _SCRIPTED_BY_TAG):
         if element.tag == "form" and not element.select_one(_TYPED):
             from crawler.formats.html.submissions import submissions  # few pages have such a form
 
