@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from crawler.changes.frames import Frames
 from crawler.changes.noise import Differences, Evidence, Noise, sort_differences
 from crawler.changes.rereading import reread
-from crawler.changes.sidebars import numbered_lines
+from crawler.changes.sidebars import numbered_lines, without_unseen_lines
 from crawler.changes.spots import recall
 from crawler.config.plan import Plan
 from crawler.core.model import Change, Content
@@ -114,9 +114,11 @@ class Comparison:
         if answers.load_source(self._db, old.id)[0] == answers.load_source(self._db, new.id)[0]:
             return Difference()
         if not self._plan.pipelines:
-            return stored if (again := self._again(old)).id == old.id else compare(again, new)
+            again = self._again(old)
+            return stored if again.id == old.id else compare(without_unseen_lines(again, old, new), new)
         # The sources tell whether the site changed, but hold what the user's pipelines have taken out.
-        site = compare(self._again(old), self._again(new))
+        source = self._again(new)
+        site = compare(without_unseen_lines(self._again(old), old, source), source)
         if site.change == Change.MINOR:
             return replace(site, diff=stored.diff)
         return stored if site.change == Change.CHANGED else site

@@ -156,6 +156,16 @@ def numbered_lines(content: Content) -> dict[int, str]:
     return {number: line for number, line in lines if any(map(str.isdigit, without_links(line)))}
 
 
+def without_unseen_lines(again: Content, stored: Content, new: Content) -> Content:
+    """`again` is the stored page as today's code reads it. What only that has beside its content, nobody has seen.
+
+    No frame was learnt from such lines, so a list of that day's latest posts would seem to be the page's own.
+    """
+    seen = {*stored.text.split("\n"), *new.text.split("\n")}
+    lines = (pair for box in boxes_beside(again.text, again.margins) for pair in box.lines.items())
+    return replace(again, text=without_lines(again.text, {number for number, line in lines if line not in seen}))
+
+
 def without_leads(content: Content) -> Content:
     """Without the links and teasers beside its text, which a new post changes on many pages at once."""
     leads = {number for box in boxes_beside(content.text, content.margins) for number in _leading_lines(box)}

@@ -5,7 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.e2e.harness import article, fill
+from crawler.demo.replies import links
+from crawler.demo.server import Reply
+from tests.e2e.harness import article, fill, prose
 
 NEWER_EXTRACTOR = """
 from crawler.formats.html import page
@@ -55,3 +57,26 @@ def test_a_store_that_is_newer_or_damaged_is_refused_and_the_feeds_stay(crawl, s
     assert store.name in damaged.last_line
     assert newer.files == damaged.files == first.files
     assert "Traceback" not in newer.err + damaged.err
+
+
+WITHOUT_SIDEBARS = """
+from crawler.formats.html import body
+
+body.BodyReader._leftovers = lambda *_: []
+"""
+
+
+def test_a_sidebar_that_the_last_extractor_left_out_loses_no_lines(crawl, site, tmp_path):
+    def publish(latest):
+        items = "".join(f"<li><a href=/post-{n}>The notice with the number {n}</a>" for n in latest)
+        for path in ("/", *(f"/post-{n}" for n in range(8))):
+            text = f"<h1>At {path}</h1>{prose(path, 5)}{links(f'/post-{n}' for n in range(8))}"
+            site[path] = Reply(
+                f"<title>{path}</title><main>{text}</main><aside><h3>Latest</h3><ul>{items}</ul></aside>"
+            )
+
+    (tmp_path / "other.py").write_text(WITHOUT_SIDEBARS + NEWER_EXTRACTOR)
+    publish([1, 2, 3])
+    assert "Latest" not in crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=other"]).pages["/"]["text"]
+    publish([3, 4, 5])
+    assert crawl().changes == {}
