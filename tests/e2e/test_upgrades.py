@@ -80,3 +80,21 @@ def test_a_sidebar_that_the_last_extractor_left_out_loses_no_lines(crawl, site, 
     assert "Latest" not in crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=other"]).pages["/"]["text"]
     publish([3, 4, 5])
     assert crawl().changes == {}
+
+
+def test_copies_that_the_last_extractor_took_for_one_are_no_change(crawl, site, tmp_path):
+    def guide(path, beside=""):
+        text = f"<h1>Guide</h1>{prose('the guide', 5)}<p>Go on with <a href=steps>the first steps</a>.</p>"
+        return Reply(f"<title>Guide</title><!-- {path} --><main>{text}</main><aside>{beside}</aside>")
+
+    fill(site, 4)
+    site["/"] = article("Home", *site, "/guide", "/node/7", "/nl/guide")
+    site["/guide"], site["/node/7"] = guide("/guide"), guide("/node/7")  # the relative link leads elsewhere
+    site["/nl/guide"] = guide(
+        "/nl/guide", "<p>Deze gids is nog niet vertaald, maar de vertaling volgt in het najaar.</p>"
+    )
+    (tmp_path / "other.py").write_text(WITHOUT_SIDEBARS + NEWER_EXTRACTOR)
+    assert len(crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=other"]).pages["/guide"]["aliases"]) == 2
+    second = crawl()
+    assert second.changes == {"/nl/guide": "new"}
+    assert [url.endswith("/node/7") for url in second.pages["/guide"]["aliases"]] == [True]
