@@ -24,7 +24,7 @@ from crawler.formats.html.assembly import parse_page
 from crawler.formats.html.body import BodyReader
 from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.directives import BOT_NAME
-from crawler.formats.html.frame import learn_frame, without_frame
+from crawler.formats.html.frame import learn_frame
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.metadata import read_metadata
 from crawler.formats.html.page import read_page
@@ -32,6 +32,7 @@ from crawler.formats.html.scoring import choice
 from crawler.formats.html.scoring.features import features_of
 from crawler.formats.html.scoring.forest import Forest, Tree
 from crawler.formats.html.scoring.outline import Block, outline
+from crawler.formats.html.unframing import without_frame
 from training.labels import label_blocks, words_of
 
 MODEL = Path(choice.__file__).with_name("model.json")

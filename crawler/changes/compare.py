@@ -11,7 +11,8 @@ from crawler.changes.sidebars import numbered_lines, without_unseen_lines
 from crawler.changes.spots import recall
 from crawler.config.plan import Plan
 from crawler.core.model import Change, Content
-from crawler.formats.html.frame import has_beside, without_beside
+from crawler.formats.html.margin_record import has_beside
+from crawler.formats.html.unframing import without_beside
 from crawler.store import answers, documents
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database

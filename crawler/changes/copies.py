@@ -9,7 +9,8 @@ from crawler.changes.frames import Frames
 from crawler.config.plan import Plan
 from crawler.core.model import Content, digest
 from crawler.core.urls import host_of, origin_of
-from crawler.formats.html.frame import has_beside, without_beside
+from crawler.formats.html.margin_record import has_beside
+from crawler.formats.html.unframing import without_beside
 from crawler.store import answers, frames, origins
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database

@@ -20,7 +20,9 @@ from crawler.changes.sidebars import (
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
-from crawler.formats.html.frame import TOO_FEW_PAGES, boxes_beside, learn_frame, without_frame
+from crawler.formats.html.frame import TOO_FEW_PAGES, learn_frame
+from crawler.formats.html.margin_record import boxes_beside
+from crawler.formats.html.unframing import without_frame
 from crawler.store import answers, frames
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database, chunks

@@ -8,8 +8,10 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from crawler.core.model import Content
-from crawler.formats.html.frame import TOO_FEW_PAGES, Box, boxes_beside, boxes_of, has_beside, without_lines
+from crawler.formats.html.frame import TOO_FEW_PAGES
+from crawler.formats.html.margin_record import Box, boxes_beside, boxes_of, has_beside
 from crawler.formats.html.measures import names_a_file
+from crawler.formats.html.unframing import without_lines
 from crawler.text.markup import LINK_TARGET, plain_text, without_links
 from crawler.text.numbers import wording
 

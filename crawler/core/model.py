@@ -203,7 +203,7 @@ class Content:
     text_layer: int | None = None
     file_hash: str | None = None
     format: str | None = None  # of a file
-    margins: str = ""  # of a page: the blocks that are left out if its site repeats them, see formats/html/frame.py
+    margins: str = ""  # of a page: the blocks that are left out if its site repeats them; see html/margin_record.py
 
     @property
     def is_page(self) -> bool:

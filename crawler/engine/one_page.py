@@ -10,7 +10,7 @@ from crawler.core.errors import CannotRun
 from crawler.core.model import Kind, digest
 from crawler.core.scope import site_of
 from crawler.engine.verdict import problem_of, start_landings
-from crawler.formats.html.frame import without_frame
+from crawler.formats.html.unframing import without_frame
 from crawler.store import answers, frames, frontier
 from crawler.store.answers import UrlRow
 from crawler.store.connect import open_store

@@ -11,7 +11,8 @@ from crawler.changes.validators import Validators
 from crawler.config.plan import Plan
 from crawler.core.model import FALSE_PAGE, OUTAGE, Content, Offer, Omission, Role, State, Task, Trait, Why, url_id
 from crawler.core.urls import origin_of, route_of
-from crawler.formats.html.frame import has_beside, without_beside
+from crawler.formats.html.margin_record import has_beside
+from crawler.formats.html.unframing import without_beside
 from crawler.frontier.admission import Admission
 from crawler.frontier.screening import Clues, Finding, Screening
 from crawler.frontier.skipping import is_hosted_file

@@ -6,7 +6,8 @@ import string
 from itertools import repeat
 
 from crawler.core.model import Content, Kind, digest, utf8
-from crawler.formats.html.frame import has_beside, without_beside
+from crawler.formats.html.margin_record import has_beside
+from crawler.formats.html.unframing import without_beside
 from crawler.formats.reading import Reading
 from crawler.formats.registry import FORMATS
 from crawler.text.markup import LINK_TARGET

@@ -16,11 +16,11 @@ from crawler.formats.html.content import content_scope, main_content, with_openi
 from crawler.formats.html.embeds import link_embedded, mark_frames
 from crawler.formats.html.forms import remove_forms
 from crawler.formats.html.formulas import write_drawn_formulas
-from crawler.formats.html.frame import Doubt
 from crawler.formats.html.genres import genre_of, is_discussion
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.leftovers import Leftover, Wanted, around, find_dialogs, gathered
 from crawler.formats.html.links import LinkResolver
+from crawler.formats.html.margin_record import Doubt
 from crawler.formats.html.margins import find_margins, repeats_title
 from crawler.formats.html.markdown import NO_SEAMS, Written, write_markdown
 from crawler.formats.html.measures import is_longer

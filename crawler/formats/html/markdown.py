@@ -14,9 +14,9 @@ from turbohtml.detect import is_normalized, normalize
 from crawler.core.urls import route_of
 from crawler.formats.html.fillers import without_fillers
 from crawler.formats.html.formulas import mark_heights, unescape_tex
-from crawler.formats.html.frame import Doubt
 from crawler.formats.html.links import LinkResolver, Target, link_text
 from crawler.formats.html.lists import label_items
+from crawler.formats.html.margin_record import Doubt
 from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.scripted import href_of
 from crawler.formats.html.tables import square_tables

@@ -9,12 +9,13 @@ from crawler.core.steps import Steps, at_once
 from crawler.formats.html.assembly import parse_page
 from crawler.formats.html.body import BodyReader, PageType
 from crawler.formats.html.directives import BOT_NAME
-from crawler.formats.html.frame import margins_of, without_beside
 from crawler.formats.html.links import LinkResolver, read_links
+from crawler.formats.html.margin_record import margins_of
 from crawler.formats.html.markdown import Written
 from crawler.formats.html.metadata import Metadata, parse_refresh, read_metadata
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.selectors import Selectors, apply_selectors
+from crawler.formats.html.unframing import without_beside
 from crawler.text.language import language_of
 
 _IN_MENU = ":is(nav, header, footer, [role=navigation]) a[href]:not([href^='#'])"
@@ -37,7 +38,7 @@ class Page:
     published: float | None
     modified: float | None
     wordpress_api: str | None
-    margins: str = ""  # the blocks of `text` that go if the site repeats them; see frame.py
+    margins: str = ""  # the blocks of `text` that go if the site repeats them; see margin_record.py
     matched: frozenset[str] = frozenset()  # those of the user's selectors that found something
     feeds: tuple[str, ...] = ()  # RSS and Atom
     sitemap: str | None = None

@@ -1,7 +1,8 @@
 import pytest
 
-from crawler.formats.html.frame import learn_frame, without_frame
+from crawler.formats.html.frame import learn_frame
 from crawler.formats.html.page import read_page
+from crawler.formats.html.unframing import without_frame
 
 PROSE = "The club meets in the old boathouse, where members repair the dinghies and plan the races of the summer."
 TEXT = f"<p>{PROSE}</p>" * 4

@@ -2,8 +2,9 @@
 
 import pytest
 
-from crawler.formats.html.frame import learn_frame, without_frame
+from crawler.formats.html.frame import learn_frame
 from crawler.formats.html.page import read_page
+from crawler.formats.html.unframing import without_frame
 
 PROSE = "The course covers the principles of circuits, with weekly exercises and a written examination at its end."
 TEXT = f"<p>{PROSE}</p>" * 4

@@ -4,8 +4,9 @@ from itertools import product
 
 import pytest
 
-from crawler.formats.html.frame import learn_frame, without_frame
+from crawler.formats.html.frame import learn_frame
 from crawler.formats.html.page import read_page
+from crawler.formats.html.unframing import without_frame
 from tests.formats.html.test_asides import LINKS, TEXT, site
 from tests.formats.html.test_frame import alone
 from tests.formats.html.themes import CROWD, THEMES, themed

@@ -4,8 +4,10 @@ import random
 
 import pytest
 
-from crawler.formats.html.frame import Doubt, learn_frame, margins_of, without_frame
+from crawler.formats.html.frame import learn_frame
+from crawler.formats.html.margin_record import Doubt, margins_of
 from crawler.formats.html.page import Page, read_page
+from crawler.formats.html.unframing import without_frame
 
 SITE = "https://example.org"
 MOTTO = "The union of the harbour town, since 1974."
