@@ -67,3 +67,4 @@ LOG_VERSIONS: list[str] = []
 LOGSTATS_INTERVAL = 30
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {"csv": "crawler.exporters.SafeCsvExporter"}
+FEED_STORAGES = dict.fromkeys(("", "file"), "crawler.engine.feed_file.FeedFile")

@@ -8,7 +8,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from scrapy import Spider
 from scrapy.commands import crawl
@@ -55,6 +55,7 @@ class Command(crawl.Command):
 
     def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
         from crawler.engine.own_start import let_start_await
+        from crawler.engine.verdict import failure_in_stats
         from crawler.spiders.base import TextSpider
 
         settings = self.settings
@@ -78,8 +79,8 @@ class Command(crawl.Command):
             run.result()
             if isinstance(crawler.spider, TextSpider):
                 self._conclude(crawler.spider, opts)
-            else:
-                _judge_stock_crawl(crawler.stats.get_stats())
+            elif failure := failure_in_stats(crawler.stats.get_stats()):
+                raise CannotRun(failure)
         except WrongUsage as error:
             self._say(f"error: {error}", status=2)
         except CannotRun as error:
@@ -142,10 +143,3 @@ def _runs_only_own_code(spider: type[Spider], settings: BaseSettings) -> bool:
     ]
     names = [spider.__module__, *(str(name) for table in tables for name in table)]
     return issubclass(spider, TextSpider) and all(name.startswith("crawler.") for name in names)
-
-
-def _judge_stock_crawl(stats: dict[str, Any]) -> None:
-    if stats.get("finish_reason_error"):
-        raise CannotRun(f"the spider ended with {stats['finish_reason']}")
-    if stats.get("downloader/exception_count") and not stats.get("downloader/response_count"):
-        raise CannotRun("no request was answered, as logged above")

@@ -1,5 +1,7 @@
 """Whether a crawl did its job."""
 
+from typing import Any
+
 from crawler.changes.outages import Outage
 from crawler.config.plan import ALL_LOSSES, Plan
 from crawler.core.model import Crawl, Omission, Revisit, State, url_id
@@ -30,6 +32,15 @@ def failure_of(db: Database, crawl: Crawl, plan: Plan, outages: list[Outage]) ->
         return f"{problem}.{advice if documents else ''}"
     if crawl.mode == Revisit.ALL and failed > max(2 * answered, _FEWEST_FAILURES):
         return f"{failed} of {failed + answered} URLs failed; see failed.jsonl, and run again with -a revisit=failed"
+    return None
+
+
+def failure_in_stats(stats: dict[str, Any]) -> str | None:
+    """The same by Scrapy's stats, which are all that a plain spider leaves."""
+    if stats.get("finish_reason_error"):
+        return f"the spider ended with {stats['finish_reason']}"
+    if stats.get("downloader/exception_count") and not stats.get("downloader/response_count"):
+        return "no request was answered, as logged above"
     return None
 
 
