@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterable
 from functools import reduce
 from urllib.parse import quote
 
@@ -81,6 +82,11 @@ def without_visitor_marks(href: str) -> str:
 def possible_visitor_ids(url: str) -> list[str]:
     """The pairs of its query that may name either a visitor or a document. Only the site can tell."""
     return _POSSIBLE_ID.findall(url) if "=" in url else []
+
+
+def may_hold_visitor_id(urls: Iterable[str]) -> bool:
+    """One search through all of them costs less than one in each. No query goes on after a "#"."""
+    return bool(possible_visitor_ids("#".join(urls)))
 
 
 def without_pair(url: str, pair: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from scrapy.http import Response
 
 from crawler.core.model import Role
-from crawler.core.urls import possible_visitor_ids
+from crawler.core.urls import may_hold_visitor_id
 from crawler.discovery import mediawiki, wordpress
 from crawler.discovery.entries import Entry, Sitemap
 from crawler.discovery.lists import Lists
@@ -39,7 +39,7 @@ class ListReader:
         elif response.status not in SUCCESS:
             lists.absent(job, f"HTTP {response.status}", gone=response.status in GONE)
         elif sitemap := self._entries(job, response):
-            if possible_visitor_ids("#".join(entry.url for entry in sitemap.pages)):
+            if may_hold_visitor_id(entry.url for entry in sitemap.pages):
                 sitemap.pages = await self._without_visitor_ids(sitemap.pages, job.url)
             mark = hash(tuple(sitemap.pages) or response.body.partition(b"<!--")[0])
             wanted = self._filter_sitemap(sitemap)

@@ -11,7 +11,7 @@ from crawler.changes.false_pages import traits_of
 from crawler.core.model import FALSE_PAGE, Omission, Role, State, Trait, Why
 from crawler.core.scope import site_of
 from crawler.core.steps import Steps, at_once
-from crawler.core.urls import possible_visitor_ids
+from crawler.core.urls import may_hold_visitor_id, possible_visitor_ids
 from crawler.discovery.entries import Sitemap
 from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
 from crawler.engine.list_responses import ListReader
@@ -153,7 +153,7 @@ class ResponseReader:
                 return None
         else:
             read = html, page
-        if possible_visitor_ids("#".join(read[1].links)):
+        if may_hold_visitor_id(read[1].links):
             read = await self._without_visitor_ids(job, *read)
         return self._page_item(job, *read)
 
