@@ -5,7 +5,7 @@ from collections import Counter
 from crawler.config.plan import Plan
 from crawler.core.model import FEWEST_IN_OUTAGE, Crawl, Revisit
 from crawler.frontier import requeuing
-from crawler.frontier.screening import queue_ended_rows
+from crawler.frontier.dated_rows import queue_ended_rows
 from crawler.store import frontier, hubs, lists, revisits
 from crawler.store.database import Database
 

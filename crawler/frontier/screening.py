@@ -6,12 +6,13 @@ from functools import partial
 
 from crawler.core.model import Content, Omission, State, Task, Yield, digest, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import origin_of, path_of
+from crawler.core.urls import origin_of
 from crawler.frontier import junk
-from crawler.frontier.empty_days import DailyRows, says_nothing_is_on
-from crawler.frontier.families import family_of, groups_of
-from crawler.frontier.figures import is_dated_entry
-from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind, pager_place
+from crawler.frontier.archives import Archives, Showing
+from crawler.frontier.dated_rows import DatedRows, is_of_ended_row
+from crawler.frontier.empty_days import says_nothing_is_on
+from crawler.frontier.families import groups_of
+from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
@@ -20,8 +21,6 @@ from crawler.store.database import Database
 
 _REVISITED = 10  # barren pages of a waiting group, in each full crawl
 _DELAY = 0.2  # seconds
-_DATED = f"{Omission.BARREN}: but for the date in its heading; it is kept once its row of pages has shown an end"
-_ROW_HAS_ENDED = "its row of pages has an end"
 
 
 @dataclass(slots=True)
@@ -52,15 +51,6 @@ def resume_waiting(db: Database, crawl: int) -> None:
     waiting.resume(db, crawl, State.POSTPONED, FURTHER_SAMPLES, 1)
 
 
-def queue_ended_rows(db: Database, crawl: int) -> int:
-    """Only its end tells a row of meetings from a calendar. The pages of such a row are read again, and kept."""
-    if not (dated := waiting.answered_with(db, _DATED)):
-        return 0
-    endless = set(map(family_of, waiting.unreached(db, {origin for *_, origin in dated})))
-    ended = [id for id, url, _ in dated if family_of(url) not in endless]
-    return waiting.queue_with(db, crawl, _ROW_HAS_ENDED, ended)
-
-
 class Screening:
     def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
         self._buffer, self._workbench, self._db = buffer, workbench, buffer.db
@@ -69,9 +59,7 @@ class Screening:
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._added = Recent[int, bool](2000)  # the sentences that copies add
         self._listings = Recent[str, int](500)  # their entries, by URL without a query
-        self._archives = Recent[int, str](2000)  # the first to show each page of entries
-        self._repeats = Recent[tuple[str, str, bool], bool](2000)  # an archive, another, and whether at the last page
-        self._daily_rows = DailyRows()
+        self._archives, self._dated_rows = Archives(), DatedRows()
         self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
@@ -105,9 +93,9 @@ class Screening:
             reason = self._junk(task, content, verdict, links, clues)
         if reason in (None, Omission.BARREN):
             self._kept.put(content.fingerprint, reason is None)
-        if reason == Omission.BARREN and content.is_page and self._may_be_meeting(content):
-            reason = _DATED
-        if reason != Omission.LISTING or not self._note_listing(task, content, links):
+        if reason == Omission.BARREN:
+            reason = self._dated_rows.reason_for_barren(content)
+        if reason != Omission.LISTING or self._is_worth_paging(task, content, links):
             self._learn_link_kind(job, content, reason, clues)
         # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
         if task.shape == content.shape:
@@ -126,12 +114,6 @@ class Screening:
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
             finder = self._stored(task.finder) if task.finder else None
             self._kinds.note_nothing(task.link_kind, is_broken=bool(finder and f"]({task.url})" in finder.text))
-
-    def _may_be_meeting(self, page: Content) -> bool:
-        if not is_dated_entry(page.title, page.text, path_of(page.url)) or says_nothing_is_on(page):
-            return False
-        self._daily_rows.note(page)
-        return not self._daily_rows.has(page.url)
 
     def _count_suspect(self, job: Job, outcome: Yield, content: Content) -> None:
         if outcome in (Yield.TEXT, Yield.LINKS):
@@ -157,10 +139,9 @@ class Screening:
         self, task: Task, content: Content, verdict: Verdict, links: Collection[str], clues: Clues
     ) -> str | None:
         """Why the page adds nothing to those that are kept."""
-        is_of_calendar = task.reason == _ROW_HAS_ENDED and self._daily_rows.has(task.url)
-        if is_of_calendar or (says_nothing_is_on(content) and not (_is_named(task) or self._is_entry(task))):
+        if self._dated_rows.has_proved_a_calendar(task) or (says_nothing_is_on(content) and not self._is_meant(task)):
             return Omission.BARREN.value
-        if not (verdict.is_record or _is_named(task)) and self._was_barren(task, content) and not self._is_entry(task):
+        if not verdict.is_record and self._was_barren(task, content) and not self._is_meant(task):
             return Omission.BARREN.value  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
             return None
@@ -169,10 +150,12 @@ class Screening:
         if target := self._forwarded(task, content):
             return f"{Omission.STUB}: {target[:300]}"
         is_barren = verdict.says_nothing or self._has_barren_twin(task, content)
-        return Omission.BARREN.value if is_barren and not (_is_named(task) or self._is_entry(task)) else None
+        return Omission.BARREN.value if is_barren and not self._is_meant(task) else None
 
-    def _is_entry(self, task: Task) -> bool:
-        """Whether the text of a document of another kind names it. Such a list has an end, and someone made it."""
+    def _is_meant(self, task: Task) -> bool:
+        """Whether it is named, if only by a document of another kind. Such a list has an end, and someone made it."""
+        if _is_named(task):
+            return True
         finder = self._stored(task.finder) if task.finder and not task.suspect else None
         return finder is not None and junk.is_entry(task.url, finder)
 
@@ -247,26 +230,13 @@ class Screening:
         row = answers.url_row(self._db, id)
         return answers.load_content(self._db, row.content) if row and row.content else None
 
-    def _note_listing(self, task: Task, content: Content, links: Collection[str]) -> bool:
-        """For a later page of an archive: whether it fails to show that the archive is worth paging.
-
-        One that shares a page and its last page with another, as a sole author's does with the blog's, is a copy.
-        An archive that lacks a few old posts differs only towards its end.
-        """
-        if not (task.link_kind and (place := pager_place(task.url)) and (entries := junk.entries_of(content))):
-            return False
-        archive, number = place
-        last = max((other[1] for other in map(pager_place, links) if other and other[0] == archive), default=0)
-        if last == number + 1:  # a bare "Next" tells no length
+    def _is_worth_paging(self, task: Task, listing: Content, links: Collection[str]) -> bool:
+        if not task.link_kind:
             return True
-        is_last = last <= number
-        mark = hash((number, max(last, number), entries))
-        self._archives.put(mark, first := self._archives.get(mark) or archive)
-        if first != archive and task.checked is None:
-            self._repeats.put((archive, first, is_last), True)
-            for _ in range(2) if self._repeats.get((archive, first, not is_last)) else ():
-                self._kinds.note_nothing(task.link_kind, clearly=True)
-        return first != archive or is_last
+        showing = self._archives.note(listing, links, is_new=task.checked is None)
+        for _ in range(2) if showing is Showing.A_COPY else ():  # for both of the pages that showed it
+            self._kinds.note_nothing(task.link_kind, clearly=True)
+        return showing is Showing.ITS_OWN
 
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
         if reason is None and job.task.finder and (finders_kind := self._hidden_samples.get(job.task.finder)):
@@ -307,9 +277,9 @@ def _kind_to_judge(task: Task) -> int | None:
 
 
 def _is_barren(reason: str | None) -> bool:
-    return reason in (Omission.BARREN, _DATED)
+    return reason is not None and reason.startswith(Omission.BARREN)
 
 
 def _is_named(task: Task) -> bool:
     """By a list or by the user, or it is one of so many."""
-    return task.is_listed or task.depth == 0 or task.reason == _ROW_HAS_ENDED
+    return task.is_listed or task.depth == 0 or is_of_ended_row(task)
