@@ -63,14 +63,14 @@ class Novelty:
         return is_new
 
     def shows_further_documents(self, content: Content, family: int) -> bool:
+        """Only the first page to show a link earns by it, or a document that answers late would renew a trap's run."""
         targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
         memories = (family,) if self._shown.get(family) else (area_of(content.url), family)
         self._shown.put(family, True)
         unshown = [target for target in targets if not self._shown.get(hash((memories[0], target)))]
-        documents = self._with_own_text(unshown) if unshown else []
-        for mark in product(memories, documents):
+        for mark in product(memories, unshown):
             self._shown.put(hash(mark), True)
-        return bool(documents)
+        return bool(unshown and self._with_own_text(unshown))
 
     def _has_new_lines(self, content: Content, memories: tuple[int, ...], enough: int) -> bool:
         """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""

@@ -6,7 +6,7 @@ from functools import partial
 
 from crawler.core.model import Content, Omission, State, Task, Yield, digest, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import origin_of
+from crawler.core.urls import origin_of, path_of
 from crawler.frontier import junk
 from crawler.frontier.archives import Archives, Showing
 from crawler.frontier.dated_rows import DatedRows, is_of_ended_row
@@ -16,7 +16,8 @@ from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_ki
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
-from crawler.store import answers, waiting
+from crawler.store import answers, origins, waiting
+from crawler.store.answers import UrlRow
 from crawler.store.database import Database
 
 _REVISITED = 10  # barren pages of a waiting group, in each full crawl
@@ -67,7 +68,7 @@ class Screening:
         task = job.task
         if task.checked is not None or task.target is not None:
             return False
-        if task.suspect and (group := self._traps.group_to_wait_with(task.url, task.suspect)):
+        if task.suspect and (group := self._trap_to_wait_with(job, task.suspect)):
             self._buffer.batch(job.queue).waits(task, State.CUT, group)
         elif not (kind := _kind_to_judge(task)):
             return False
@@ -101,6 +102,8 @@ class Screening:
         if task.shape == content.shape:
             return Finding(Yield(task.barren), suspicion(task.url, Yield(task.barren), task.suspect), reason)
         outcome = Yield.NOTHING if reason and reason.startswith(Omission.COPY) else verdict.outcome
+        if (twin := self._twin(job)) and twin.shape == content.shape and twin.barren in (Yield.NOTHING, Yield.FIGURES):
+            outcome = Yield(twin.barren)  # a mirror is only sampled, so any page may be the first of its family there
         if task.suspect:
             self._count_suspect(job, outcome, content)
         return Finding(outcome, suspicion(task.url, outcome, task.suspect), reason)
@@ -114,6 +117,19 @@ class Screening:
         if task.link_kind and "?" in task.url:  # among plain paths, dead links stand beside living ones
             finder = self._stored(task.finder) if task.finder else None
             self._kinds.note_nothing(task.link_kind, is_broken=bool(finder and f"]({task.url})" in finder.text))
+
+    def _trap_to_wait_with(self, job: Job, suspect: int) -> int | None:
+        """A trap is not entered again under a further name of its site."""
+        twin = None if job.task.waits_with else self._twin(job)
+        if twin and (twin.state == State.CUT or twin.barren == Yield.NOTHING) and self._traps.has_waiting(twin.url):
+            return self._traps.make_wait(job.task.url)
+        return self._traps.group_to_wait_with(job.task.url, suspect)
+
+    def _twin(self, job: Job) -> UrlRow | None:
+        """On a further name of a site: the same path on its first."""
+        if (site := job.queue.origin.site) is None:
+            return None
+        return answers.url_row(self._db, url_id(origins.load_origins(self._db, [site])[0].url + path_of(job.task.url)))
 
     def _count_suspect(self, job: Job, outcome: Yield, content: Content) -> None:
         if outcome in (Yield.TEXT, Yield.LINKS):

@@ -177,6 +177,9 @@ class Traps:
     def has_waited_before(self, url: str) -> bool:
         return any(self._tally(group).waited_before for group in groups_of(url))
 
+    def has_waiting(self, url: str) -> bool:
+        return any(self._tally(group).has_waiting for group in groups_of(url))
+
     def clear(self, url: str) -> list[int]:
         """A document was found at or behind the URL. Returns the groups whose waiting URLs may go on."""
         waiting = []
@@ -197,6 +200,11 @@ class Traps:
                 tally.has_waiting = True
                 return group
         return None
+
+    def make_wait(self, url: str) -> int:
+        """Whatever its family has shown. Returns the group."""
+        self._tally(family := family_of(url)).has_waiting = True
+        return family
 
     def _is_newcomer(self, family: int, area: int) -> bool:
         """All the issues of an archive may have been read, and none of their downloads yet."""

@@ -14,7 +14,7 @@ import pytest
 
 from crawler.demo.replies import links, page, pdf, redirect, sitemap
 from crawler.demo.server import NOT_FOUND
-from tests.e2e.harness import HOST, article, prose
+from tests.e2e.harness import HOST, article, fill, prose
 
 GIVE_UP = 600  # requests, after which a trap lets go of a crawl that it has caught
 FEW = 400
@@ -189,6 +189,20 @@ def test_a_later_crawl_spends_no_more_on_it_and_finds_nothing_new(trapped, trap)
 
 def test_the_summary_counts_what_waits(trapped):
     assert all(re.search(r"\d+ wait as suspected endless URL spaces", result.err) for result in trapped)
+
+
+@pytest.mark.parametrize("posts", [0, 8], ids=["unproven", "sampled"])
+def test_a_trap_is_not_entered_again_on_a_mirror(crawl, web, site, posts):
+    """Most pages of a tree are at the edge of what was read, whichever of them the samples are."""
+
+    def tree(visit):
+        place = int(query_of(visit).get("at", 0))
+        onward = links({f"?at={4 * place + step}": "On" for step in (1, 2, 3, 4)})
+        return page(f"Page {place}", f"<p>Nothing here.</p>{onward}")
+
+    fill(site, posts, "/trap/", web.url(f"www.{HOST}"))
+    site["/trap/"] = tree
+    assert sum("?at=" in path for path in crawl().on(f"www.{HOST}").asked) < 10
 
 
 @pytest.fixture(scope="module")

@@ -35,6 +35,8 @@ def walk(traps, pages):
         content, verdict = judge(traps, path, text, suspect)
         if suspect and verdict.suspect:
             traps.count_barren(content.url, verdict.outcome, content)
+        elif suspect:
+            traps.clear(content.url)
         suspect = verdict.suspect
     return fetched
 
@@ -64,6 +66,14 @@ def test_a_document_behind_it_lets_it_go_on():
 def test_a_listing_that_shows_further_documents_does_not_wait():
     pages = [(f"/news/{n}", f"[More]({SITE}/post/{n})") for n in range(200)]
     assert len(walk(new_traps(lambda ids: ids), pages)) == 200
+
+
+@pytest.mark.parametrize("answers_after", [0, 10, 40])
+def test_a_document_that_every_month_links_to_earns_nothing_by_answering_late(answers_after):
+    lookups = itertools.count()
+    traps = new_traps(lambda ids: ids if next(lookups) >= answers_after else [])
+    pages = ((path, f"{text}\n\n[Rules]({SITE}/rules)") for path, text in months())
+    assert len(walk(traps, pages)) <= PATIENCE + 3
 
 
 def test_a_visitor_counter_is_no_content():
