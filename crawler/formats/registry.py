@@ -100,7 +100,7 @@ class Formats:
         elif container := sniffing.container_of(head):
             found = self._in_container(container, media_type, head, attached or url)
         elif media_type in HTML.media_types and not attached:
-            found = None if sniffing.is_binary_file(head) else HTML
+            found = None if sniffing.is_picture_or_archive(head) else HTML
         else:
             found = _without_signature(media_type, head, attached or url)
         return found if found is HTML or found in self.files else None
@@ -134,7 +134,7 @@ def _as_promised(media_type: bytes, head: bytes, name: str) -> Format | None:
     promised = named or _BY_TYPE.get(media_type)
     if media_type in PDF.media_types:
         return PDF
-    if sniffing.is_binary_file(head):
+    if sniffing.is_picture_or_archive(head):
         return None
     if media_type in HTML.media_types and not (named and named.container):
         return HTML

@@ -15,7 +15,7 @@ _MARKUP = re.compile(
 )
 _SELF_CLOSED = re.compile(rb"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*)?/>")  # to HTML, </br> is another line break
 _CHARSET = re.compile(rb"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
-_BINARY_FILES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF")
+_PICTURES_AND_ARCHIVES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF")
 _FILE_NAME = re.compile(rb"filename(\*?)\s*=\s*(?:\"([^\"]*)|([^;]*))", re.IGNORECASE)
 _PACKAGE_PART = re.compile(
     rb"\[Content_Types\]|mimetype|(?:content|meta|settings|styles)\.xml"
@@ -106,13 +106,13 @@ def is_pdf(body: bytes) -> bool:
     return header is not None and not _HTML_PAGE.search(body, 0, header.start())
 
 
-def is_binary_file(head: bytes) -> bool:
+def is_picture_or_archive(head: bytes) -> bool:
     """Download scripts send files under the server's default type."""
-    return head.startswith(_BINARY_FILES)
+    return head.startswith(_PICTURES_AND_ARCHIVES)
 
 
 def is_binary_data(head: bytes) -> bool:
-    """Of whatever format. A page may have a stray control character, but not most of them."""
+    """Of whatever format, once it is unpacked. A page may have a stray control character, but not most of them."""
     if _HTML_PAGE.search(head) or is_text(head):
         return False
     return len(set(_CONTROL.findall(head))) >= _MANY_CONTROLS

@@ -11,14 +11,12 @@ _PLACEHOLDERS = ("B:", "P:")  # React's ids for a waiting boundary and for a par
 
 def parse_page(html: str) -> Document:
     document = parse(html, positions=False, allow_declarative_shadow_roots=False)
-    special = list(document.iter_elements(("template", "iframe")))
     # An <iframe/> runs on to the page's end, but a browser with scripts never reads one in <noscript>.
-    if any(each.tag == "iframe" and "</noscript" in each.text for each in special):
+    if any("</noscript" in frame.text for frame in document.select("iframe")):
         document = parse(
             _OPEN_FRAME.sub(r"\g<0></iframe>", html), positions=False, allow_declarative_shadow_roots=False
         )
-        special = list(document.iter_elements("template"))
-    _assemble(document, [each for each in special if each.tag == "template"])
+    _assemble(document, document.select("template"))
     return document
 
 

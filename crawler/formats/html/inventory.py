@@ -1,12 +1,15 @@
 """What a page has that few pages have. Three walks through the tree here spare each later step one of its own."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import cast
 
 from turbohtml import Document, Element, XPath
 from turbohtml.query import Matcher
 
 _CLASSES = XPath("descendant::*/@class")
+_IN_ORDER = XPath("$one | $other")
 UNSEEN_TAGS = (
     *("script", "style", "template", "title", "noframes", "noembed", "annotation", "rt", "rp", "noscript", "math"),
     *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
@@ -35,13 +38,14 @@ class Inventory:
         """As the body's own, for a selector that needs one of the attributes above, or one of `tags`."""
         by_attribute = _in_body(_matcher(selector).filter(self._marked)) if self._marked else []
         by_tag = [] if self.tags.isdisjoint(tags) else _matcher(selector).filter(self.elements(*tags))
-        return self.body.select(selector) if by_attribute and by_tag else by_attribute or by_tag  # for their order
+        if by_attribute and by_tag:
+            return cast("list[Element]", _IN_ORDER(self.body, one=by_attribute, other=by_tag))
+        return by_attribute or by_tag
 
 
-def select_rare(document: Document, common: str, by_tag: dict[str, str]) -> list[Element]:
-    """What `common` or a selector of `by_tag` matches. Each costs half a walk, unless its tag is absent."""
-    present = {element.tag for element in document.iter_elements(by_tag)}
-    return document.select(", ".join([common, *(selector for tag, selector in by_tag.items() if tag in present)]))
+def select_each(document: Document, selectors: Iterable[str]) -> list[Element]:
+    """Selector by selector. An unchanged document has an index of its tags, which a list of selectors does not use."""
+    return list(chain.from_iterable(map(document.select, selectors)))
 
 
 def _in_body(elements: list[Element]) -> list[Element]:

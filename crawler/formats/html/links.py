@@ -11,7 +11,7 @@ from crawler.core.model import Why
 from crawler.core.urls import MAX_URL_LENGTH, PLAIN_PATH, normalize, origin_of, route_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
-from crawler.formats.html.inventory import select_rare
+from crawler.formats.html.inventory import select_each
 from crawler.formats.html.scripted import forwarding_targets, href_of, scripted_addresses
 from crawler.formats.html.viewers import file_in_fragment, file_in_query
 from crawler.text.characters import one_line
@@ -22,7 +22,7 @@ MAX_LINK_TEXT = 200
 _CACHED_LENGTH = 400  # of a link and its base; with the cache's size, it bounds memory
 _BLANKS = "".join(map(chr, range(33)))
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
-_OTHER_LINKS = {tag: tag for tag in _SOURCES if tag != "a"}
+_LINKING = ["a[href]" if tag == "a" else tag for tag in _SOURCES]
 _CLOUDFLARE = "/cdn-cgi/"  # its hidden e-mail addresses and its checks of visitors; no part of the site
 _MORE_THAN_AN_ANCHOR = re.compile("[/!%]")
 _WRITTEN_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?]*)/?", re.IGNORECASE)
@@ -89,7 +89,7 @@ def read_links(document: Document, html: str, related: list[str], resolver: Link
 
 
 def _add_written(links: Links, document: Document, resolver: LinkResolver) -> None:
-    elements = select_rare(document, "a[href]", _OTHER_LINKS)
+    elements = select_each(document, _LINKING)
     if len(elements) > MAX_LINKS:
         raise Unreadable(f"the page has more than {MAX_LINKS} links")
     settled = set()  # addresses to which a further anchor adds nothing

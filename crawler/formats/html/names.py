@@ -55,16 +55,19 @@ _NAMES = {
         | caption | credits? | prev | previous | next | modal | popup | overlay | no-?print | print-none | hidden-print
         """,
 }
-_PATTERNS = {kind: re.compile(rf"(?:^|-)(?:{names})(?:-|\d*$)", re.VERBOSE) for kind, names in _NAMES.items()}
+# A name is given a hyphen in front, since a pattern that starts with a fixed sign is searched several times faster.
+_PATTERNS = {
+    kind: re.compile(rf"-(?:{names.replace('^', '(?<=^-)')})(?:-|\d*$)", re.VERBOSE) for kind, names in _NAMES.items()
+}
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_:.]+")
 # These say what an element has or is filed under, not what it is.
 _DESCRIBING = re.compile(
-    r"(?:^|-)(?:has|no|with|without|is|not|and)-(?!print)|^(?:tag|category|format|type|status|hide)-"
+    r"-(?:(?:has|no|with|without|is|not|and)-(?!print)|(?<=^-)(?:tag|category|format|type|status|hide)-)"
 )
 # Drupal names a field as its editor did. Readers' comments are told by their type.
-_FIELD = re.compile(r"(?:views-)?field-(?!-?type-)")
+_FIELD = re.compile(r"-(?:views-)?field-(?!-?type-)")
 
-_ZEROS = str.maketrans("123456789", "0" * 9)  # so that numbered ids share a place in the cache
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)  # so that numbered ids share a place in the cache
 MAX_NAMES_LENGTH = 200  # callers cut attributes to this, which bounds the caches
 
 
@@ -76,12 +79,12 @@ def names_test(pattern: str) -> Callable[[str], bool]:
 @lru_cache(maxsize=4096)
 def kind_of_names(names: str) -> Kind:
     """`names` is the value of a class or id attribute."""
-    return max(map(_kind_of_one, names.translate(_ZEROS).split()), default=Kind.PLAIN)
+    return max(map(_kind_of_one, names.encode(errors="replace").translate(_ZEROS).split()), default=Kind.PLAIN)
 
 
 @lru_cache(maxsize=4096)
-def _kind_of_one(name: str) -> Kind:
-    name = _WORD_BREAK.sub("-", name).lower()
+def _kind_of_one(written: bytes) -> Kind:
+    name = "-" + _WORD_BREAK.sub("-", written.decode()).lower()
     if not _DESCRIBING.search(name):
         for kind, pattern in _PATTERNS.items():
             if pattern.search(name) and not (kind in (Kind.REMARKS, Kind.ASIDE) and _FIELD.match(name)):

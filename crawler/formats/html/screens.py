@@ -13,6 +13,7 @@ class Shown(Enum):
 
 _EVERY_SCREEN = ({"desktop", "tablet", "mobile"}, {"desktop", "tablet", "phone"}, {"lg", "md", "sm", "xs"})
 _HIDES = re.compile(r"(?:^|[-_])(?:hidden|hide|no)[-_](?:on[-_])?(desktop|tablet|mobile|phone|lg|md|sm|xs)$")
+MAY_HIDE = re.compile(r"hid|none|only|visible|no[-_]")  # a class without any of these is always shown
 _SMALL_ONLY = re.compile(
     r"(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-(?:xs|phone)(?:-\w+)?|(?:mobile-only|only-mobile)"
     r"|show-for-small-only"

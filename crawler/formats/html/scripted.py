@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from turbohtml import Document, Element
 
-from crawler.formats.html.inventory import select_rare
+from crawler.formats.html.inventory import select_each
 from crawler.formats.html.measures import FILE_EXTENSIONS
 
 _MOST_FORWARDS = 10
@@ -21,12 +21,10 @@ _PDF_IN_CODE = re.compile(r"""[(,:=\[]\s*["']((?:https?:/|\.\.?)?/[^"'\\<>{}\n]{
 _EMBEDDING = ("script", "param", "form")
 _TYPED = "textarea, input:is(:not([type]), [type=text i], [type=search i], [type=password i], [type=email i])"
 # What a library fetches or opens. On other elements, `data-url` often names what a button does.
-_DECLARED_BY_TAG = {"turbo-frame": "turbo-frame", "table": "tr[data-url], tr[data-link]", "svg": "svg a"}
-_DECLARED = ", ".join(["[hx-get]", *_DECLARED_BY_TAG.values()])
+_DECLARED = "[hx-get], turbo-frame, tr[data-url], tr[data-link], svg a"
 _DECLARING = ("hx-get", "xlink:href", "data-url", "data-link", "src")
 _NO_DOCUMENT = "input, select, textarea, [hx-trigger*=every]"
-_SCRIPTED = "[onclick], [data-href], [hx-get]"
-_SCRIPTED_BY_TAG = {tag: tag for tag in _EMBEDDING} | _DECLARED_BY_TAG | {"option": "option"}
+_SCRIPTED = ("[onclick], [data-href], [hx-get], turbo-frame", "tr:is([data-url], [data-link])", "svg a", "option")
 _ADDRESS = re.compile(rf"(?:https?:/|\.\.?)?/\S*|[^\s:]+\.(?:{FILE_EXTENSIONS}|s?html?|php|aspx?|jsp)(?:\?\S*)?", re.I)
 _SHORTEST_FILE = rf"\.(?i:{FILE_EXTENSIONS})\b"
 _ATTRIBUTE_WITH_FILE = re.compile(
@@ -49,7 +47,7 @@ def href_of(link: Element) -> str | None:
 
 def scripted_addresses(document: Document, html: str) -> Iterator[tuple[Element, str]]:
     """Of buttons, boxes and rows that act as links, of jump menus, and of the files that widgets show."""
-    for element in select_rare(document, _SCRIPTED, _SCRIPTED_BY_TAG):
+    for element in select_each(document, _SCRIPTED + _EMBEDDING):
         if element.tag == "form" and not element.select_one(_TYPED):
             from crawler.formats.html.submissions import submissions  # few pages have such a form
 

@@ -11,14 +11,13 @@ from crawler.formats.html.measures import affordable, is_longer, length, unlinke
 from crawler.formats.html.names import MAX_NAMES_LENGTH
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.pictures import name_icons
-from crawler.formats.html.screens import Shown, shown
+from crawler.formats.html.screens import MAY_HIDE, Shown, shown
 from crawler.formats.html.widgets import bracket_notes, finish_counters, strike
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNFOLDS = re.compile(
     r"tab(?!l)|accordion|collaps|toggle|spoiler|panel|answer|abstract|faq|read-?more|until-found", re.IGNORECASE
 )
-_MAY_HIDE = re.compile(r"hid|none|only|visible|no[-_]")
 _STRIKE = "line-through"
 _STRUCK_BY_CLASS = f":is(.{_STRIKE}, .text-decoration-{_STRIKE}):not([style*={_STRIKE}])"
 _MOST_BESIDE = 100  # characters outside links
@@ -49,9 +48,9 @@ def remove_invisible(found: Inventory) -> None:
         strike(element)
     finish_counters(found)
     bracket_notes(found)
-    if _MAY_HIDE.search(found.names):
-        switched = {each for each in found.classes if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS}
-        _keep_one_screen(body, switched)
+    if MAY_HIDE.search(found.names):
+        telling = filter(MAY_HIDE.search, found.classes)
+        _keep_one_screen(body, {each for each in telling if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS})
 
 
 def _remove_hidden(element: Element) -> None:

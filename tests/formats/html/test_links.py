@@ -22,7 +22,7 @@ def test_links_come_from_the_whole_page() -> None:
     html = """<link rel=next href=/2><link rel=alternate hreflang=en href=/en><link rel=alternate href=/rss>
         <nav><a href=a>A</a></nav><map><area href=/b></map><iframe src=/c></iframe><embed src=/d.pdf>
         <object data=/e.pdf></object><iframe src=about:blank data-src=/f></iframe><img src=/g>"""
-    assert paths(html) == ["/dir/a", "/b", "/c", "/d.pdf", "/e.pdf", "/f", "/2", "/en"]
+    assert paths(html) == ["/dir/a", "/b", "/c", "/f", "/d.pdf", "/e.pdf", "/2", "/en"]
 
 
 def test_the_head_may_name_the_pages_pdf() -> None:
@@ -153,3 +153,8 @@ def test_links_that_are_not_followed_have_a_reason() -> None:
 def test_a_route_is_a_link_and_an_anchor_is_not() -> None:
     page = read_page("<p><a href=#top>Up</a> <a href=#/guide>Guide</a>", URL)
     assert (list(page.links), page.text) == ([f"{URL}#/guide"], f"Up [Guide]({URL}#/guide)")
+
+
+def test_a_file_that_is_embedded_and_linked_has_the_words_of_its_link() -> None:
+    html = '<object data=/plan.pdf aria-label="Embed of the plan"></object><a href=/plan.pdf>The plan</a>'
+    assert read_page(html, URL).links == {f"{SITE}/plan.pdf": "The plan"}

@@ -51,7 +51,7 @@ class Forest:
     def _test(self, spared: int, values: list[float], first: int) -> int:
         places = map(bisect_left, self._thresholds[first:], values)
         masks: Iterator[int] = map(getitem, self._masks[first:], places)
-        return reduce(and_, masks, spared)
+        return reduce(and_, filter(None, masks), spared)
 
     def _read(self, tree: Tree) -> None:
         if isinstance(tree, int):
@@ -64,8 +64,8 @@ class Forest:
         self._read(right)
 
     def _masks_of(self, feature: int) -> list[int]:
-        """The leaves that a value spares, by the number of thresholds below it."""
+        """The leaves that a value spares, by the number of thresholds below it. 0 stands for all, and is skipped."""
         masks = [self._all]
         for threshold in self._thresholds[feature]:
             masks.append(masks[-1] & ~self._cleared[feature][threshold])
-        return masks
+        return [0, *masks[1:]]
