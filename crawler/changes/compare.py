@@ -5,20 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from crawler.changes.frames import Frames
-from crawler.changes.noise import Differences, Evidence, Noise, sort_differences
+from crawler.changes.noise import Differences, Evidence, Excuse, Noise, sort_differences
 from crawler.changes.rereading import reread
-from crawler.changes.sidebars import numbered_lines, without_unseen_lines
+from crawler.changes.sidebars import without_unseen_lines
 from crawler.changes.spots import recall
 from crawler.config.plan import Plan
 from crawler.core.model import Change, Content
-from crawler.formats.html.margin_record import has_beside
 from crawler.formats.html.unframing import without_beside
 from crawler.store import answers, documents
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
 from crawler.store.documents import Document
 from crawler.text.diffs import render
-from crawler.text.lines import shares_most_words
+from crawler.text.lines import lines_of, shares_most_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +51,10 @@ def between_files(old: Content, new: Content, again: Callable[[Content], Content
     return Difference(Change.MINOR, render(found.everything), Noise.SPACES) if found.everything else Difference()
 
 
+def _without_beside(page: Content) -> Content:
+    return replace(page, text=without_beside(page.text, page.margins))
+
+
 class Comparison:
     def __init__(self, db: Database, plan: Plan, frames: Frames) -> None:
         self._db, self._plan, self._frames = db, plan, frames
@@ -80,49 +83,50 @@ class Comparison:
 
     def bare(self, content: int, row: UrlRow) -> Content:
         """Without the frame of the URL's site, and without the prose beside its content."""
-        page = self._content(content)
-        return self._frames.bare(replace(page, text=without_beside(page.text, page.margins)), row)
+        return self._frames.bare(_without_beside(self._content(content)), row)
 
     def _between_pages(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
-        now = row.checked or time.time()
-        evidence = Evidence(recall(row.unsteady, now), document.confirmed or row.checked_before or now, now)
-
-        def compare(one: Content, other: Content) -> Difference:
-            def difference(pair: tuple[Content, Content]) -> Difference:
-                before, after = (self._frames.bare(each, row) for each in pair)
-                return difference_of(sort_differences(before, after, evidence))
-
-            whole = difference((one, other))
-            if whole.change != Change.CHANGED:
-                return whole
-            may_be_copy = row.id != document.url_id and (has_beside(one.margins) or has_beside(other.margins))
-            if may_be_copy and self._frames.own_lines_beside(other, row) <= set(one.text.split("\n")):
-                # A copy, as for print, may lack the document's sidebar.
-                old, new = (replace(each, text=without_beside(each.text, each.margins)) for each in (one, other))
-                if (copy := difference((old, new))).change != Change.CHANGED:
-                    return copy
-            steady = self._frames.without_refills(one, other, row, evidence.then)
-            rest = whole if steady == (one, other) else difference(steady)
-            if rest.change == Change.CHANGED and numbered_lines(other):
-                hunks = sort_differences(one, other, evidence).edits
-                edited = {line.strip() for hunk in hunks for line in (*hunk.removed, *hunk.added)}
-                rest = difference(self._frames.without_counters(*steady, row, edited))
-            return rest if rest.change == Change.CHANGED else Difference(Change.MINOR, whole.diff, Noise.SIDEBAR)
-
-        stored = compare(old, new)
-        if stored.change == Change.REREAD or not (old.is_page and new.is_page):
-            return stored
+        if not (old.is_page and new.is_page):
+            return self._compare(document, row, old, new)
+        if lines_of(self._frames.bare(old, row)) == lines_of(self._frames.bare(new, row)):
+            return Difference()
         if answers.load_source(self._db, old.id)[0] == answers.load_source(self._db, new.id)[0]:
             return Difference()
         if not self._plan.pipelines:
             again = self._again(old)
-            return stored if again.id == old.id else compare(without_unseen_lines(again, old, new), new)
+            return self._compare(
+                document, row, old if again.id == old.id else without_unseen_lines(again, old, new), new
+            )
+        if (stored := self._compare(document, row, old, new)).change == Change.REREAD:
+            return stored
         # The sources tell whether the site changed, but hold what the user's pipelines have taken out.
         source = self._again(new)
-        site = compare(without_unseen_lines(self._again(old), old, source), source)
+        site = self._compare(document, row, without_unseen_lines(self._again(old), old, source), source)
         if site.change == Change.MINOR:
             return replace(site, diff=stored.diff)
         return stored if site.change == Change.CHANGED else site
+
+    def _compare(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
+        now = row.checked or time.time()
+        evidence = Evidence(recall(row.unsteady, now), document.confirmed or row.checked_before or now, now)
+        found = sort_differences(*self._frames.bare_pair(old, new, row), evidence)
+        if found.edits and row.id != document.url_id and (copy := self._as_copy(found, row, old, new)):
+            return difference_of(copy)
+        if found.edits and (steady := self._frames.without_refills(old, new, row, evidence.then)) != (old, new):
+            found.excuse(Excuse.of((old, new), steady), Noise.SIDEBAR)
+            if lines_of(steady[0]) == lines_of(steady[1]):  # the diff had the page's own lines move past a box
+                found = Differences([], found.everything, found.noise | {Noise.SIDEBAR})
+        return difference_of(found)
+
+    def _as_copy(self, found: Differences, row: UrlRow, old: Content, new: Content) -> Differences | None:
+        """A copy, as for print, may lack the document's sidebar. None if more than that was edited."""
+        if not self._frames.own_lines_beside(new, row) <= set(old.text.split("\n")):
+            return None
+        sidebars = Excuse.of((old, new), (_without_beside(old), _without_beside(new)))
+        if sidebars.rest_of(found.edits):
+            return None
+        rest = sidebars.rest_of(found.everything)
+        return Differences([], rest, found.noise if rest else set())
 
     def _again(self, content: Content) -> Content:
         return reread(self._db, self._plan, content)

@@ -4,7 +4,7 @@ What was read is stored whole, so the result depends neither on the order of the
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -13,6 +13,7 @@ from crawler.changes.sidebars import (
     is_rotation_mark,
     numbered_lines,
     rotating_boxes,
+    with_partners,
     without_counters,
     without_new_posts,
     without_rotation,
@@ -65,16 +66,17 @@ class Frames:
         text = without_frame(content.text, content.margins, blocks, is_start_page=is_start, to_compare=True)
         return content if text is content.text else replace(content, text=text)
 
+    def bare_pair(self, old: Content, new: Content, row: UrlRow) -> tuple[Content, Content]:
+        return with_partners((old, new), (self.bare(old, row), self.bare(new, row)))
+
     def without_refills(self, old: Content, new: Content, row: UrlRow, then: float) -> tuple[Content, Content]:
         """Without what the site has put into its boxes by itself since then."""
+        site = site_of(row.url)
         old, new = without_new_posts(old, new, lambda url: frames.margins_if_newer(self._db, url_id(url), then))
-        return without_rotation(old, new, self._blocks(site_of(row.url), with_earlier=True))
-
-    def without_counters(
-        self, old: Content, new: Content, row: UrlRow, edited: Collection[str]
-    ) -> tuple[Content, Content]:
-        at_start = () if self._is_start(row.url, row.content) else self._numbered_at_start(site_of(row.url))
-        return without_counters(old, new, edited, at_start)
+        old, new = without_rotation(old, new, self._blocks(site, with_earlier=True))
+        if not numbered_lines(new):
+            return old, new
+        return without_counters(old, new, () if self._is_start(row.url, row.content) else self._numbered_at_start(site))
 
     def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:
         """What only its sidebars and dialogs say, without the frame and the site's widgets."""

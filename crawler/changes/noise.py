@@ -5,9 +5,10 @@ A difference is noise only on evidence about that very spot. What other pages di
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from crawler.changes.spots import FIXED, ROTATING, SHUFFLED, line_spot
 from crawler.core.model import Content
@@ -50,11 +51,42 @@ class Evidence:
     now: float = 0  # when the new one was read
 
 
+class Excuse(NamedTuple):
+    """Lines of the old and of the new version whose going and coming is no edit."""
+
+    went: Counter[str]
+    came: Counter[str]
+
+    @classmethod
+    def of(cls, whole: Sequence[Content], pared: Sequence[Content]) -> "Excuse":
+        """What the two versions lost in paring."""
+        pairs = zip(whole, pared, strict=True)
+        return cls(*(Counter(lines_of(one)) - Counter(lines_of(rest)) for one, rest in pairs))
+
+    def rest_of(self, hunks: Iterable[Hunk]) -> list[Hunk]:
+        went, came = self.went.copy(), self.came.copy()
+        rest = (Hunk(_unspent(hunk.removed, went), _unspent(hunk.added, came), hunk.above) for hunk in hunks)
+        return [hunk for hunk in rest if hunk.removed or hunk.added]
+
+
+def _unspent(lines: list[str], credit: Counter[str]) -> list[str]:
+    rest = []
+    for line in lines:
+        credit[line] -= 1
+        rest += [line] * (credit[line] < 0)
+    return rest
+
+
 @dataclass(slots=True)
 class Differences:
     edits: list[Hunk] = field(default_factory=list)
     everything: list[Hunk] = field(default_factory=list)  # noise too
     noise: set[Noise] = field(default_factory=set)
+
+    def excuse(self, excuse: Excuse, reason: Noise) -> None:
+        if (rest := excuse.rest_of(self.edits)) != self.edits:
+            self.edits = rest
+            self.noise.add(reason)
 
 
 class _Version:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import product
@@ -132,24 +132,36 @@ def without_new_posts(old: Content, new: Content, newer: Callable[[str], str | N
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
 
 
-def without_counters(
-    old: Content, new: Content, edited: Collection[str], of_start_page: Collection[str]
-) -> tuple[Content, Content]:
-    """Without the lines beside or around the content that only count, or whose numbers were not `edited`.
+def without_counters(old: Content, new: Content, of_start_page: Collection[str]) -> tuple[Content, Content]:
+    """Without the lines beside or around the content that only count.
 
-    Such a line is frame whenever enough pages happen to show one value, and would seem to come and go.
     One that the start page has too counts something of the site, and no fact of this page.
     """
-    sides = [numbered_lines(each) for each in (old, new)]
-    shared = set(map(wording, sides[0].values())) & set(map(wording, sides[1].values()))
     widgets = {wording(line) for line in of_start_page if _COUNTING.fullmatch(line)}
 
-    def is_idle(line: str) -> bool:
-        is_counter = wording(line) in widgets or _COMMENTS.fullmatch(plain_text(line).strip())
-        return bool(is_counter) or (wording(line) in shared and line.strip() not in edited)
+    def is_counter(line: str) -> bool:
+        return wording(line) in widgets or bool(_COMMENTS.fullmatch(plain_text(line).strip()))
 
-    went, came = ({number for number, line in side.items() if is_idle(line)} for side in sides)
+    went, came = ({n for n, line in numbered_lines(each).items() if is_counter(line)} for each in (old, new))
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
+
+
+def with_partners(whole: Sequence[Content], bare: Sequence[Content]) -> tuple[Content, Content]:
+    """The `bare` versions, with the numbered lines put back whose wording only the other one has kept.
+
+    Such a line is frame whenever enough pages happen to show one value, and would seem to come and go.
+    """
+    numbered, kept = list(map(numbered_lines, whole)), [set(each.text.split("\n")) for each in bare]
+    wordings = [{wording(line) for line in numbered[side].values() if line in kept[side]} for side in (0, 1)]
+
+    def restored(side: int) -> Content:
+        lacking = wordings[1 - side] - wordings[side]
+        if not (back := {number for number, line in numbered[side].items() if wording(line) in lacking}):
+            return bare[side]
+        lines = enumerate(whole[side].text.split("\n"))
+        return replace(bare[side], text="\n".join(line for n, line in lines if n in back or line in kept[side]))
+
+    return restored(0), restored(1)
 
 
 def numbered_lines(content: Content) -> dict[int, str]:
