@@ -1,13 +1,12 @@
 """What a document's new content is: a change that its site made, noise, or only another reading."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from crawler.changes.blind_spots import blind_spots
 from crawler.changes.frames import Frames
 from crawler.changes.noise import Differences, Evidence, Excuse, Noise, sort_differences
 from crawler.changes.rereading import reread
-from crawler.changes.sidebars import without_unseen_lines
 from crawler.changes.spots import recall
 from crawler.config.plan import Plan
 from crawler.core.model import Change, Content
@@ -37,18 +36,11 @@ def difference_of(found: Differences) -> Difference:
     return Difference()
 
 
-def between_files(old: Content, new: Content, again: Callable[[Content], Content]) -> Difference:
-    """`again` reads the old file through today's code."""
-    if old.file_hash == new.file_hash:
-        return Difference()
-    old = again(old)
-    found = sort_differences(old, new, Evidence())
-    if old.text.split() != new.text.split():
-        # A file is made by a person, so even its dates and its order are meant.
-        return Difference(Change.CHANGED, render(found.everything))
-    if not (new.text.strip() and old.text_layer and new.text_layer):
-        return Difference(Change.CHANGED, "- (a scanned file)\n+ (another scanned file)")
-    return Difference(Change.MINOR, render(found.everything), Noise.SPACES) if found.everything else Difference()
+def _without_blind_spots(found: Differences, row: UrlRow, stored: Content, again: Content, new: Content) -> Differences:
+    is_own_source = not row.outdated or stored.url == row.url
+    if found.edits and not (is_own_source and again is stored):
+        found.excuse(blind_spots(found.edits, stored, again, new, is_own_source=is_own_source), Noise.UNREAD)
+    return found
 
 
 def _without_beside(page: Content) -> Content:
@@ -62,14 +54,9 @@ class Comparison:
     def between(self, document: Document, row: UrlRow) -> Difference:
         if row.fingerprint == document.fingerprint:
             return Difference()
-        old, new = self._content(document.reading), self._content(row.content)
-        if old.is_page or new.is_page:
-            difference = self._between_pages(document, row, old, new)
-        else:
-            is_outdated = documents.extractor_of(self._db, document.id) != self._plan.extractor
-            # The file itself holds what the user's pipelines have taken out.
-            is_read_again = is_outdated and not self._plan.pipelines
-            difference = between_files(old, new, self._again if is_read_again else lambda same: same)
+        old, new = self._last_seen(document, row), self._content(row.content)
+        between = self._between_pages if old.is_page or new.is_page else self._between_files
+        difference = between(document, row, old, new)
         if difference.change != Change.CHANGED:
             return difference
         return replace(difference, same_title=old.title == new.title, resembles=shares_most_words(old.text, new.text))
@@ -85,38 +72,53 @@ class Comparison:
         """Without the frame of the URL's site, and without the prose beside its content."""
         return self._frames.bare(_without_beside(self._content(content)), row)
 
-    def _between_pages(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
-        if not (old.is_page and new.is_page):
-            return self._compare(document, row, old, new)
-        if lines_of(self._frames.bare(old, row)) == lines_of(self._frames.bare(new, row)):
-            return Difference()
-        if answers.load_source(self._db, old.id)[0] == answers.load_source(self._db, new.id)[0]:
-            return Difference()
-        if not self._plan.pipelines:
-            again = self._again(old)
-            return self._compare(
-                document, row, old if again.id == old.id else without_unseen_lines(again, old, new), new
-            )
-        if (stored := self._compare(document, row, old, new)).change == Change.REREAD:
-            return stored
-        # The sources tell whether the site changed, but hold what the user's pipelines have taken out.
-        source = self._again(new)
-        site = self._compare(document, row, without_unseen_lines(self._again(old), old, source), source)
-        if site.change == Change.MINOR:
-            return replace(site, diff=stored.diff)
-        return stored if site.change == Change.CHANGED else site
+    def _last_seen(self, document: Document, row: UrlRow) -> Content:
+        """The document may have gone through a new extractor before this copy has."""
+        is_copy = row.document == document.id and row.id != document.url_id
+        own_past = answers.load_content(self._db, row.outdated) if is_copy and row.outdated else None
+        return own_past or self._content(document.reading)
 
-    def _compare(self, document: Document, row: UrlRow, old: Content, new: Content) -> Difference:
+    def _between_files(self, document: Document, row: UrlRow, stored: Content, new: Content) -> Difference:
+        if stored.file_hash == new.file_hash:
+            return Difference()
+        is_outdated = row.outdated or documents.extractor_of(self._db, document.id) != self._plan.extractor
+        # The file itself holds what the user's pipelines have taken out.
+        old = self._again(stored) if is_outdated and not self._plan.pipelines else stored
+        # A file is made by a person, so even its dates and its order are meant.
+        hunks = sort_differences(old, new, Evidence()).everything
+        if old.text.split() != new.text.split():
+            return difference_of(_without_blind_spots(Differences(hunks, hunks), row, stored, old, new))
+        if not (new.text.strip() and old.text_layer and new.text_layer):
+            return Difference(Change.CHANGED, "- (a scanned file)\n+ (another scanned file)")
+        return Difference(Change.MINOR, render(hunks), Noise.SPACES) if hunks else Difference()
+
+    def _between_pages(self, document: Document, row: UrlRow, stored: Content, new: Content) -> Difference:
+        if not (stored.is_page and new.is_page):
+            return difference_of(self._sort(document, row, stored, new))
+        if lines_of(self._frames.bare(stored, row)) == lines_of(self._frames.bare(new, row)):
+            return Difference()
+        if answers.load_source(self._db, stored.id)[0] == answers.load_source(self._db, new.id)[0]:
+            return Difference()
+        old = stored if (again := self._again(stored)).id == stored.id else again
+        source = self._again(new) if self._plan.pipelines else new
+        site = difference_of(_without_blind_spots(self._sort(document, row, old, source), row, stored, old, source))
+        if not self._plan.pipelines or site.change == Change.REREAD:
+            return site
+        # The sources tell whether the site changed, but hold what the user's pipelines have taken out.
+        shown = difference_of(self._sort(document, row, stored, new))
+        return replace(site, diff=shown.diff) if site.change == Change.MINOR and shown.diff else shown
+
+    def _sort(self, document: Document, row: UrlRow, old: Content, new: Content) -> Differences:
         now = row.checked or time.time()
         evidence = Evidence(recall(row.unsteady, now), document.confirmed or row.checked_before or now, now)
         found = sort_differences(*self._frames.bare_pair(old, new, row), evidence)
         if found.edits and row.id != document.url_id and (copy := self._as_copy(found, row, old, new)):
-            return difference_of(copy)
+            return copy
         if found.edits and (steady := self._frames.without_refills(old, new, row, evidence.then)) != (old, new):
             found.excuse(Excuse.of((old, new), steady), Noise.SIDEBAR)
             if lines_of(steady[0]) == lines_of(steady[1]):  # the diff had the page's own lines move past a box
                 found = Differences([], found.everything, found.noise | {Noise.SIDEBAR})
-        return difference_of(found)
+        return found
 
     def _as_copy(self, found: Differences, row: UrlRow, old: Content, new: Content) -> Differences | None:
         """A copy, as for print, may lack the document's sidebar. None if more than that was edited."""

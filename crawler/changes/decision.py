@@ -23,12 +23,8 @@ def choose_homes(
     differences: Mapping[int, Difference],
     best: Callable[[Sequence[UrlRow]], UrlRow],
     alike: Callable[[Sequence[UrlRow]], list[list[UrlRow]]],
-    upgraded: float = 0,
 ) -> list[UrlRow]:
-    """The URLs at which the document lives on. It follows an edit of any of its copies, but not another page.
-
-    A copy that was last read before the extractor was `upgraded` may always have differed, unseen.
-    """
+    """The URLs at which the document lives on. It follows an edit of any of its copies, but not another page."""
 
     def is_edit(row: UrlRow) -> bool:
         difference = differences[row.id]
@@ -37,12 +33,11 @@ def choose_homes(
     unchanged = [row for row in serving if differences[row.id].change != Change.CHANGED]
     changed = [row for row in serving if differences[row.id].change == Change.CHANGED]
     leads = list(filter(is_edit, changed)) if unchanged else changed
-    if own in unchanged:
-        leads = [row for row in leads if not 0 < (row.checked_before or 0) < upgraded]
-    if not leads:
+    if not leads and not any(row.outdated for row in unchanged):
         return unchanged
+    leads, among = (leads, changed) if leads else (unchanged, unchanged)  # a new extractor may tell copies apart
     lead = own if own and own in leads else best(leads)
-    return next(group for group in alike(changed) if lead in group)
+    return next(group for group in alike(among) if lead in group)
 
 
 def why_gone(place: Whereabouts, lately: float) -> str | None:

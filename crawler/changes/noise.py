@@ -42,6 +42,7 @@ class Noise(StrEnum):
     VIEWS = "it is a count of views"
     TOKEN = "it is a link's token"
     SIDEBAR = "a box beside the text was filled anew"
+    UNREAD = "the last extractor did not read this part"
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from crawler.changes.outages import Outage
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
 from crawler.core.model import Crawl, digest, url_id
-from crawler.store import answers, crawls, documents, doubts, frames, frontier, referrers
+from crawler.store import answers, documents, doubts, frames, frontier, referrers
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database, chunks
 from crawler.store.documents import Document
@@ -73,7 +73,7 @@ class Reconciliation:
         serving = [] if lost else [row for row in place.serving if not self._belongs_to_another(row, document)]
         differences = {row.id: self._comparison.between(document, row) for row in serving}
         best = partial(self._copies.best, document=document)
-        homes = choose_homes(place.own_end, serving, differences, best, self._copies.alike, self._upgraded)
+        homes = choose_homes(place.own_end, serving, differences, best, self._copies.alike)
         if homes:
             self._revise(document, home := best(homes), differences[home.id])
         elif reason := lost or why_gone(place, time.time() - self._plan.most_age):
@@ -106,10 +106,6 @@ class Reconciliation:
         if row.document not in (None, document.id):
             return True
         return documents.has_other_owner(self._db, row, document.id)
-
-    @cached_property
-    def _upgraded(self) -> float:
-        return crawls.last_upgrade(self._db, self._plan.extractor)
 
     @cached_property
     def _returning(self) -> dict[int, int]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from crawler.changes.blind_spots import blind_spots
 from crawler.changes.noise import Evidence, sort_differences
 from crawler.changes.rereading import reread
 from crawler.changes.rivals import ends_well, is_relapse, is_swap, marks_of, on_trial
@@ -112,13 +113,16 @@ class Refetcher:
         stored = task.fingerprint != content.fingerprint and answers.load_content(self._buffer.db, task.content)
         if not stored:
             return []
-        if task.read_with != self._plan.reading_of(task.url):
-            stored = reread(self._buffer.db, self._plan, stored)
+        is_outdated = task.read_with != self._plan.reading_of(task.url)
+        again = reread(self._buffer.db, self._plan, stored) if is_outdated else stored
         now = time.time()
         evidence = Evidence({*spots, *recall(task.unsteady, now)}, task.checked or now, now)
-        if task.depth:  # a start page may have no others to show that its links rotate
-            stored, content = without_leads(stored), without_leads(content)
-        return sort_differences(stored, content, evidence).edits
+        # A start page may have no others to show that its links rotate.
+        old, new = map(without_leads, (again, content)) if task.depth else (again, content)
+        edits = sort_differences(old, new, evidence).edits
+        if edits and is_outdated:
+            return blind_spots(edits, stored, again, content, is_own_source=stored.url == task.url).rest_of(edits)
+        return edits
 
     def _has_lookalike(self, job: Job, content: Content) -> bool:
         """Two URLs that differ only in numbers may be one page with a counter."""

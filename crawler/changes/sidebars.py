@@ -12,7 +12,7 @@ from crawler.formats.html.frame import TOO_FEW_PAGES
 from crawler.formats.html.margin_record import Box, boxes_beside, boxes_of, has_beside
 from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.unframing import without_lines
-from crawler.text.markup import LINK_TARGET, plain_text, without_links
+from crawler.text.markup import link_targets, plain_text, without_links
 from crawler.text.numbers import wording
 
 _UNHEADED = 0
@@ -170,16 +170,6 @@ def numbered_lines(content: Content) -> dict[int, str]:
     return {number: line for number, line in lines if any(map(str.isdigit, without_links(line)))}
 
 
-def without_unseen_lines(again: Content, stored: Content, new: Content) -> Content:
-    """`again` is the stored page as today's code reads it. What only that has beside its content, nobody has seen.
-
-    No frame was learnt from such lines, so a list of that day's latest posts would seem to be the page's own.
-    """
-    seen = {*stored.text.split("\n"), *new.text.split("\n")}
-    lines = (pair for box in boxes_beside(again.text, again.margins) for pair in box.lines.items())
-    return replace(again, text=without_lines(again.text, {number for number, line in lines if line not in seen}))
-
-
 def without_leads(content: Content) -> Content:
     """Without the links and teasers beside its text, which a new post changes on many pages at once."""
     leads = {number for box in boxes_beside(content.text, content.margins) for number in _leading_lines(box)}
@@ -187,7 +177,7 @@ def without_leads(content: Content) -> Content:
 
 
 def _targets(box: Box) -> set[str]:
-    return {url.decode() for line in box.lines.values() for url in LINK_TARGET.findall(line.encode())}
+    return {url for line in box.lines.values() for url in link_targets(line)}
 
 
 def _is_headed(box: Box) -> bool:

@@ -32,6 +32,7 @@ class UrlRow:
     unsteady: str | None
     traits: int
     checked_before: float | None
+    outdated: int | None = None
 
     @property
     def leads_on(self) -> bool:

@@ -30,7 +30,7 @@ _NO_LINKS = "DELETE FROM links WHERE source = ?"
 _ANSWERED = """UPDATE urls SET state = ?, crawl = ?, dirty = dirty | ?, content = ?, fingerprint = ?, shape = ?,
     target = ?, canonical = ?, barren = ?, attempts = ?, checked = ?, published = coalesce(?, published),
     modified = ?, reason = ?, etag = ?, last_modified = ?, unsteady = ?, traits = ?, read_with = ?,
-    checked_before = checked WHERE id = ?"""
+    outdated = coalesce(outdated, ?), checked_before = checked WHERE id = ?"""
 _UNMODIFIED = f"""UPDATE urls SET state = {State.DONE}, crawl = ?, dirty = dirty | ?, checked = ?, attempts = 0,
     reason = ? WHERE id = ?"""
 _WAITS = f"""UPDATE urls SET state = ?, waits_with = ?
@@ -87,7 +87,8 @@ class Batch:
     def answered(self, task: Task, a: Answer) -> None:
         before = (task.content, task.target, task.canonical, task.reason)
         dirty = before != (a.content, a.target, a.canonical, a.reason) or bool(a.content and not task.document)
-        dirty |= bool(a.content) and a.read_with != task.read_with
+        is_read_anew = bool(a.content) and a.read_with != task.read_with
+        dirty |= is_read_anew
         attempts = task.attempts if a.state == State.GONE else 0
         what = (
             int(a.state),
@@ -101,7 +102,15 @@ class Batch:
             a.barren,
         )
         when = (attempts, time.time(), a.published, a.modified)
-        how = (a.reason, a.etag, a.last_modified, a.unsteady, a.traits, a.read_with)
+        how = (
+            a.reason,
+            a.etag,
+            a.last_modified,
+            a.unsteady,
+            a.traits,
+            a.read_with,
+            task.content if is_read_anew else None,
+        )
         self._rows[_ANSWERED].append((*what, *when, *how, task.id))
 
     def unmodified(self, task: Task) -> None:

@@ -94,9 +94,3 @@ def page_tally(db: Database, crawl: int) -> tuple[int, int, int]:
 
 def removed_any(db: Database, crawl: int) -> bool:
     return bool(db.rows("SELECT 1 FROM changes WHERE crawl = ? AND change = 'gone' LIMIT 1", crawl))
-
-
-def last_upgrade(db: Database, extractor: str) -> float:
-    """When the first crawl with this extractor began, or 0 if none had another."""
-    query = "SELECT min(started) FROM crawls WHERE id > (SELECT max(id) FROM crawls WHERE extractor <> ?)"
-    return float(db.value(query, extractor) or 0)

@@ -228,7 +228,9 @@ def assign_redirects(db: Database) -> None:
 
 def collect_garbage(db: Database) -> None:
     """History keeps the text of old versions, but not their sources."""
-    current = "SELECT content FROM urls UNION SELECT reading FROM documents WHERE live = 1"
+    db.execute(f"UPDATE urls SET outdated = NULL WHERE outdated IS NOT NULL AND dirty = 0 AND state = {State.DONE}")
+    current = """SELECT content FROM urls UNION SELECT outdated FROM urls WHERE outdated IS NOT NULL
+                 UNION SELECT reading FROM documents WHERE live = 1"""
     past = "SELECT content FROM documents UNION SELECT old_content FROM changes UNION SELECT new_content FROM changes"
     db.execute(
         f"DELETE FROM contents WHERE id IN (SELECT id FROM contents EXCEPT SELECT * FROM ({current} UNION {past}) t)"

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from crawler.core.errors import CannotRun
 from crawler.store.database import Database
-from crawler.store.migrations import first, second
+from crawler.store.migrations import first, second, third
 
 # A store's format version is the number of steps that it has taken. Released steps never change.
-MIGRATIONS: Sequence[str] = (first.STEP, second.STEP)
+MIGRATIONS: Sequence[str] = (first.STEP, second.STEP, third.STEP)
 
 
 def upgrade(db: Database, steps: Sequence[str] = MIGRATIONS) -> None:

@@ -36,6 +36,10 @@ def plain_text(markdown: str) -> str:
     return _ESCAPE.sub(r"\1", text) if "\\" in text else text
 
 
+def link_targets(markdown: str) -> list[str]:
+    return re.findall(_TARGET, markdown)
+
+
 def without_links(markdown: str) -> str:
     return _LINK.sub("", markdown)
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from crawler.demo.replies import links
+from crawler.demo.replies import links, pdf
 from crawler.demo.server import Reply
 from tests.e2e.harness import article, fill, prose
 
@@ -98,3 +98,101 @@ def test_copies_that_the_last_extractor_took_for_one_are_no_change(crawl, site, 
     second = crawl()
     assert second.changes == {"/nl/guide": "new"}
     assert [url.endswith("/node/7") for url in second.pages["/guide"]["aliases"]] == [True]
+
+
+WITHOUT_BOXES = """
+import re
+
+from crawler.formats import version
+from crawler.formats.html import page
+
+version.RULES -= 1
+read_whole = page.read_page_in_steps
+page.read_page_in_steps = lambda html, *rest: read_whole(re.sub(r"<(aside|section)>.*?</\\1>", "", html), *rest)
+
+from crawler.settings import *
+"""
+BOXES = {
+    "en": ("Filed under {} by the office.", "Ask the secretary about {}, on any morning of the week."),
+    "nl": ("Door het bureau bij {} geplaatst.", "Vraag de secretaresse naar {}, op elke ochtend van de week."),
+}
+NODES = ["optics", "logic", "algebra", "music", "botany"]
+
+
+def node(name, language, note="<p>It meets in room 4.</p>"):
+    """The first language that is fetched gives the source, and the canonical one the document's URL."""
+    inside, beside = (text.format(name) for text in BOXES[language])
+    main = f"<h1>{name}</h1>{prose(name, 5)}<section><p>{inside}</p></section>{prose([name], 5)}{note}"
+    head = f"<title>{name}</title>" + f"<link rel=canonical href=/nl/{name}>" * (language == "nl")
+    return Reply(f"{head}<main>{main}</main><aside><p>{beside}</p></aside>")
+
+
+@pytest.fixture
+def translated(crawl, site, tmp_path):
+    """Crawled by an extractor that saw no difference between the languages."""
+    site.update({f"/{language}/{name}": node(name, language) for name in NODES for language in BOXES})
+    site["/"] = article("Home", *site)
+    (tmp_path / "older.py").write_text(WITHOUT_BOXES)
+    first = crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=older"], CONCURRENT_REQUESTS=1)
+    assert first.pages.keys() == {"/", *(f"/nl/{name}" for name in NODES)}
+    return first
+
+
+def test_the_source_of_another_url_shows_no_change_and_hides_no_edit(crawl, site, translated):
+    site["/nl/optics"] = node("optics", "nl", "<p>It meets in room 5.</p>")
+    site["/nl/logic"] = node("logic", "nl", "<p>It meets in room 4.</p><p>Postponed.</p>")
+    site["/nl/algebra"] = node("algebra", "nl", "")
+    second = crawl()
+    edits = {
+        "/nl/optics": ["- It meets in room 4.", "+ It meets in room 5."],
+        "/nl/logic": ["+ Postponed."],
+        "/nl/algebra": ["- It meets in room 4."],
+    }
+    assert second.changes == dict.fromkeys(edits, "changed") | {f"/en/{name}": "new" for name in NODES}
+    assert {path: [line for line in second.diff(path).splitlines() if line[0] in "+-"] for path in edits} == edits
+    assert second.pages["/nl/music"]["id"] == translated.pages["/nl/music"]["id"]
+    assert "secretaresse" in second.pages["/nl/music"]["text"]
+    assert "did not read this part" in crawl.command("changes", "--minor").out
+    assert crawl().changes == {}
+
+
+def test_a_copy_that_the_new_extractor_reads_later_is_compared_with_its_own_past(crawl, site, translated):
+    site["/en/optics"] = site["/en/logic"] = site["/nl/music"] = Reply(status=500)
+    assert "changed" not in crawl().changes.values()
+    site["/en/optics"], site["/nl/music"] = node("optics", "en"), node("music", "nl")
+    site["/en/logic"] = node("logic", "en", "<p>It meets in room 5.</p>")
+    third = crawl()
+    assert [path for path, change in third.changes.items() if change != "new"] == ["/en/logic"]
+    assert {f"/{language}/{name}" for name in NODES for language in BOXES} <= third.pages.keys()
+
+
+OLDER_READER = """
+from dataclasses import replace
+
+from crawler.formats import fingerprints, version
+
+version.RULES -= 1
+html_content, file_content = fingerprints.html_content, fingerprints.file_content
+fingerprints.html_content = lambda url, title, text, language, *rest: html_content(url, title, text, "la", *rest)
+fingerprints.file_content = lambda url, reading, file: file_content(
+    url, replace(reading, text=reading.text.partition("\\f")[0], language="la", pages=1), file
+)
+
+from crawler.settings import *
+"""
+
+
+@pytest.fixture
+def older_crawl(crawl, tmp_path):
+    """It takes all for Latin, and reads only the first page of a file."""
+    (tmp_path / "older.py").write_text(OLDER_READER)
+    return lambda: crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=older"], CONCURRENT_REQUESTS=1)
+
+
+def test_files_that_the_last_extractor_took_for_one_are_no_change(crawl, site, older_crawl):
+    cover = prose("cover")[3:-4]
+    site.update({"/a.pdf": pdf(cover, "For the staff"), "/ab.pdf": pdf(cover, "Voor studenten")})
+    fill(site, 2, "/a.pdf", "/ab.pdf")
+    assert older_crawl().pdfs.keys() == {"/a.pdf"}
+    second = crawl()
+    assert second.changes == {"/ab.pdf": "new"} and "For the staff" in second.pdfs["/a.pdf"]["text"]
