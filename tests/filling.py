@@ -51,7 +51,13 @@ class Filler:
             "documents",
             **dict(id=id, live=1, kind=kind, url_id=id, content=content, fingerprint=0, shape=0, changes=0),
             **dict(first_seen=self.now, last_changed=self.now, revised=self.crawl, revised_at=self._instant()),
-            **dict(url=url, title=title, reading=content, file_hash=None if kind == "html" else f"{content:064x}"),
+            **dict(url=url, title=title, reading=content, language=language),
+        )
+        of_file = "file_hash, pages, text_layer"
+        self.db.execute(
+            f"UPDATE documents SET ({of_file}) = (SELECT {of_file} FROM contents WHERE id = ?) WHERE id = ?",
+            content,
+            id,
         )
         self._report(url, "new", new_content=content)
         return public_id(id)
@@ -62,6 +68,7 @@ class Filler:
         new = self._content(url, title, text, kind, language)
         self._revise(url, "content = ?", new)
         self._revise(url, "reading = ?", new)
+        self._revise(url, "language = ?", language)
         if diff and not reason:
             self._revise(url, "changes = changes + 1, last_changed = ?", self.now)
         change = "minor" if reason else "changed" if diff else "reread"

@@ -87,10 +87,12 @@ class Reconciliation:
 
     def _revise(self, document: Document, home: UrlRow, difference: Difference) -> None:
         assert home.content is not None
-        if (home.id, home.content, home.traits) != (document.url_id, document.reading, document.traits):
+        known = document.url_id, document.reading, document.shape, document.traits, document.language
+        if (home.id, home.content, home.shape, home.traits, home.language) != known:
             [shown] = self._frames.shown([(home.url, home.content)])
             documents.read_again(self._db, document, home)
-            if (home.id, shown) != (document.url_id, document.content) or difference.diff is not None:
+            is_same = (home.id, shown, home.language) == (document.url_id, document.content, document.language)
+            if not is_same or difference.diff is not None:
                 about = difference.change, difference.diff, difference.reason
                 documents.revise(self._db, self._crawl.id, document, home.url, shown, *about)
 
@@ -145,7 +147,7 @@ class Reconciliation:
         for row in answers.rows_by_id(self._db, known).values():
             document = known[row.id]
             if document.shape in by_shape:
-                row.content, row.fingerprint = document.reading, document.fingerprint
+                row.content, row.fingerprint, row.language = document.reading, document.fingerprint, document.language
                 by_shape[document.shape].append(row)
         for same_shape in by_shape.values():
             yield from self._copies.alike(same_shape)

@@ -105,7 +105,7 @@ class Recorder:
         if omission not in _READ_ANEW and self._validators.trusts(job):
             answer.etag, answer.last_modified = visit.etag, visit.last_modified
         if not omission:
-            answer.content = self._keep(visit, content)
+            answer.content, answer.language = self._keep(visit, content), content.language
         self._buffer.batch(queue).links(task, links)
         new = not omission and self._refetcher.is_new(job, content) and task.document is None and not queue.sampling
         self._finish(job, answer, new=new, fruitful=suspect is None and content.language == self._plan.language)

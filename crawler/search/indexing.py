@@ -60,8 +60,8 @@ def _outdated(store: Database, home: Database, stamp: str | None) -> tuple[list[
     stale, missing = [], []
     for rows in chunks(revised_documents(store, stamp), 2000):
         indexed = index.indexed_versions(home, [row[0] for row in rows])
-        for id, live, content, title in rows:
-            if indexed.get(id) != ((content, title) if live else None):
+        for id, live, *version in rows:
+            if indexed.get(id) != (tuple(version) if live else None):
                 stale += [id] * (id in indexed)
                 missing += [id] * live
     return stale, missing
@@ -135,7 +135,7 @@ class _SegmentBuilder:
             cursor = start + len(text) if start >= 0 else max(source.text.find(text[-40:], cursor), cursor)
             passages.append(Passage(key, headings, page, (start, cursor) if start >= 0 else text))
         segment.languages[language] += len(passages)
-        self._entries.append(Entry(source.id, source.content, source.title, 0, first, passages))
+        self._entries.append(Entry(source.id, source.content, source.title, source.language, 0, first, passages))
 
     def write(self, db: Database) -> bool:
         """False if another search has meanwhile indexed some of the documents, which are then left to it."""

@@ -87,8 +87,8 @@ class _Reading:
         sources = {source.id: source for source in load_sources(self._store, entries)}
         for document, _, number in places:
             entry, source = entries[document], sources.get(document)
-            if source is None or source.content != entry.content:  # a crawl has just revised it
-                continue
+            if source is None or (source.content, source.language) != (entry.content, entry.language):
+                continue  # a crawl has just revised it
             key, headings, page, place = entry.passages[number - entry.first]
             text = place if isinstance(place, str) else source.text[place[0] : place[1]]
             heading, words = " ".join((source.title, *headings)), plain_text(text)

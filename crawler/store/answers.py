@@ -33,6 +33,7 @@ class UrlRow:
     traits: int
     checked_before: float | None
     outdated: int | None = None
+    language: str | None = None
 
     @property
     def leads_on(self) -> bool:

@@ -15,22 +15,25 @@ from crawler.store import frontier, origins
 from crawler.store.database import Database
 from crawler.store.listings import Listing, add_listings, merge_listing
 
-_CONTENT = """INSERT INTO contents (id, fingerprint, shape, kind, language, pages, text_layer, file_hash, encoding,
+# What another reader, or another URL, may say otherwise of the same text.
+_READ = ("shape", "language", "pages", "text_layer", "format", "margins")
+_CONTENT = f"""INSERT INTO contents (id, fingerprint, shape, kind, language, pages, text_layer, file_hash, encoding,
         format, margins, url, title, text, source)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-    SET source = excluded.source, encoding = excluded.encoding, url = excluded.url, file_hash = excluded.file_hash,
-        format = excluded.format, margins = excluded.margins
-    WHERE contents.source IS NULL OR contents.file_hash <> excluded.file_hash OR (contents.margins <> excluded.margins
-        AND (length(excluded.url), excluded.url) <= (length(contents.url), contents.url))"""
+    SET {", ".join(f"{name} = excluded.{name}" for name in (*_READ, "source", "encoding", "url", "file_hash"))}
+    WHERE contents.source IS NULL OR contents.file_hash <> excluded.file_hash OR (
+        ({" OR ".join(f"contents.{name} {{differs}} excluded.{name}" for name in _READ)})
+        AND (excluded.file_hash IS NOT NULL
+            OR (length(excluded.url), excluded.url) <= (length(contents.url), contents.url)))"""
 _SOURCE = "UPDATE contents SET source = ?, encoding = ? WHERE id = ? AND url = ?"
 _LINKS = """INSERT INTO links VALUES (?, ?, ?) ON CONFLICT (source) DO UPDATE
     SET targets = excluded.targets, texts = excluded.texts
     WHERE links.targets <> excluded.targets OR links.texts <> excluded.texts"""
 _NO_LINKS = "DELETE FROM links WHERE source = ?"
-_ANSWERED = """UPDATE urls SET state = ?, crawl = ?, dirty = dirty | ?, content = ?, fingerprint = ?, shape = ?,
-    target = ?, canonical = ?, barren = ?, attempts = ?, checked = ?, published = coalesce(?, published),
-    modified = ?, reason = ?, etag = ?, last_modified = ?, unsteady = ?, traits = ?, read_with = ?,
-    outdated = coalesce(outdated, ?), checked_before = checked WHERE id = ?"""
+_ANSWERED = """UPDATE urls SET dirty = CASE WHEN language {differs} ? THEN 1 ELSE dirty | ? END, language = ?,
+    state = ?, crawl = ?, content = ?, fingerprint = ?, shape = ?, target = ?, canonical = ?, barren = ?, attempts = ?,
+    checked = ?, published = coalesce(?, published), modified = ?, reason = ?, etag = ?, last_modified = ?,
+    unsteady = ?, traits = ?, read_with = ?, outdated = coalesce(outdated, ?), checked_before = checked WHERE id = ?"""
 _UNMODIFIED = f"""UPDATE urls SET state = {State.DONE}, crawl = ?, dirty = dirty | ?, checked = ?, attempts = 0,
     reason = ? WHERE id = ?"""
 _WAITS = f"""UPDATE urls SET state = ?, waits_with = ?
@@ -57,6 +60,7 @@ class Answer:
     unsteady: str | None = None
     traits: int = 0
     read_with: int | None = None
+    language: str | None = None
 
 
 @dataclass(slots=True)
@@ -90,17 +94,7 @@ class Batch:
         is_read_anew = bool(a.content) and a.read_with != task.read_with
         dirty |= is_read_anew
         attempts = task.attempts if a.state == State.GONE else 0
-        what = (
-            int(a.state),
-            self.crawl,
-            int(dirty),
-            a.content,
-            a.fingerprint,
-            a.shape,
-            a.target,
-            a.canonical,
-            a.barren,
-        )
+        what = (int(a.state), self.crawl, a.content, a.fingerprint, a.shape, a.target, a.canonical, a.barren)
         when = (attempts, time.time(), a.published, a.modified)
         how = (
             a.reason,
@@ -111,7 +105,7 @@ class Batch:
             a.read_with,
             task.content if is_read_anew else None,
         )
-        self._rows[_ANSWERED].append((*what, *when, *how, task.id))
+        self._rows[_ANSWERED].append((a.language, int(dirty), a.language, *what, *when, *how, task.id))
 
     def unmodified(self, task: Task) -> None:
         dirty = bool(task.content and (task.reason or not task.document))

@@ -111,7 +111,7 @@ def volatile_records(db: Database, since: Since, limit: int) -> list[Record]:
 def removed_records(db: Database, since: Since, language: str | None = None) -> Iterator[Record]:
     """Documents that are gone, forgotten or merged into another, or that are no longer in the `language`."""
     revised = "revised > ? AND revised_at >= ?"
-    elsewhere = "OR (SELECT c.language FROM contents c WHERE c.id = content) {differs} ?" if language else ""
+    elsewhere = "OR language {differs} ?" if language else ""
     rows = db.stream(
         f"""SELECT id, kind, url FROM documents WHERE {revised} AND (live = 0 {elsewhere})
             UNION ALL SELECT document, kind, '' FROM forgotten f

@@ -41,6 +41,7 @@ class Document:
     doubted_since: float | None = None
     doubted_crawls: int = 0
     doubted_crawl: int = 0
+    language: str | None = None
 
 
 def by_id(db: Database, ids: Collection[int]) -> list[Document]:
@@ -135,16 +136,16 @@ def create(db: Database, crawl: int, new: list[tuple[int, int, int]]) -> None:
     now = time.time()
     db.execute(  # BETWEEN: for =, PostgreSQL would merge each few ids with a whole table
         """INSERT INTO documents (id, content, live, kind, url_id, reading, fingerprint, shape, traits, first_seen,
-                                  last_changed, changes, revised, revised_at, url, title)
+                                  last_changed, changes, revised, revised_at, url, title, language)
            SELECT t.a, t.c, 1, c.kind, u.id, c.id, c.fingerprint, c.shape, u.traits, u.checked, u.checked, 0, ?, ?,
-                  u.url, c.title
+                  u.url, c.title, u.language
            FROM {triples} t CROSS JOIN urls u CROSS JOIN contents c
            WHERE u.id BETWEEN t.b AND t.b AND c.id BETWEEN u.content AND u.content
            ON CONFLICT (id) DO UPDATE SET live = 1, kind = excluded.kind, url_id = excluded.url_id,
                content = excluded.content, reading = excluded.reading, fingerprint = excluded.fingerprint,
                shape = excluded.shape, traits = excluded.traits, last_changed = excluded.last_changed,
                revised = excluded.revised, revised_at = excluded.revised_at, url = excluded.url,
-               title = excluded.title, linked = 0""",
+               title = excluded.title, language = excluded.language, linked = 0""",
         *(crawl, now, new),
     )
     rows = f"SELECT ?, id, '{Change.NEW}', ?, url, NULL, content, NULL, NULL FROM documents WHERE id {{in}}"
@@ -154,9 +155,9 @@ def create(db: Database, crawl: int, new: list[tuple[int, int, int]]) -> None:
 def read_again(db: Database, document: Document, row: UrlRow) -> None:
     """The document is now what this URL shows. `revise` tells users, if that makes a difference to them."""
     db.execute(
-        """UPDATE documents SET url_id = ?, reading = ?, traits = ?,
+        """UPDATE documents SET url_id = ?, reading = ?, traits = ?, language = ?,
            (fingerprint, shape) = (SELECT fingerprint, shape FROM contents WHERE id = ?) WHERE id = ?""",
-        *(row.id, row.content, row.traits, row.content, document.id),
+        *(row.id, row.content, row.traits, row.language, row.content, document.id),
     )
 
 

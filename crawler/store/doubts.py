@@ -102,8 +102,8 @@ def hold_documents(db: Database, reason: str, documents: Collection[int], origin
 def _hold(db: Database, reason: str, condition: str, parameter: list[int]) -> None:
     db.execute(
         f"""UPDATE urls SET state = {State.FAILED}, reason = ?, attempts = 1, target = NULL, etag = NULL,
-            last_modified = NULL, checked = checked_before, (content, fingerprint, shape, traits) = (
-                SELECT max(reading), max(fingerprint), max(shape), coalesce(max(traits), 0)
+            last_modified = NULL, checked = checked_before, (content, fingerprint, shape, language, traits) = (
+                SELECT max(reading), max(fingerprint), max(shape), max(language), coalesce(max(traits), 0)
                 FROM documents WHERE id = urls.document)
             WHERE {_ANSWERED} AND dirty = 1 AND role = {Role.PAGE} AND {condition}""",
         reason,

@@ -19,7 +19,7 @@ PAGE_FIELDS = ("id", "url", "aliases", "presumed_aliases", "title", "language", 
 FILE_FIELDS = ("pages", "text_layer", "file", "found_on")  # besides those of a page
 LAST_CHECKED = "coalesce(d.confirmed, u.checked)"  # of `documents d` and its own `urls u`
 REPORTED = f"change IN ('{Change.NEW}', '{Change.CHANGED}', '{Change.GONE}')"  # a condition on `changes`
-IN_LANGUAGE = "AND (SELECT c.language FROM contents c WHERE c.id = d.content) = ?"  # of `documents d`
+IN_LANGUAGE = "AND d.language = ?"  # of `documents d`
 FAILING = f"state > 1 AND state IN ({State.FAILED}, {State.GONE})"  # the first half lets SQLite use its index
 
 
@@ -58,7 +58,7 @@ def document_records(db: Database, kind: str, since: Since = ALWAYS, language: s
     condition = "d.revised + 0 > ? AND d.revised_at >= ?"  # + 0: the index that gives the order is the better one
     if language is None:
         return _document_records(db, kind, condition, since.crawl, since.time)
-    return _document_records(db, kind, f"{condition} AND c.language = ?", since.crawl, since.time, language)
+    return _document_records(db, kind, f"{condition} {IN_LANGUAGE}", since.crawl, since.time, language)
 
 
 def records_by_id(db: Database, kind: str, ids: list[int]) -> Iterator[Record]:
@@ -69,7 +69,7 @@ def _document_records(
     db: Database, kind: str, condition: str, *parameters: object, by_id: bool = False
 ) -> Iterator[Record]:
     rows = db.stream(
-        f"""SELECT d.id, d.url, d.aliases, d.title, c.language, c.text, d.published, d.modified, d.first_seen,
+        f"""SELECT d.id, d.url, d.aliases, d.title, d.language, c.text, d.published, d.modified, d.first_seen,
                    d.last_changed, {LAST_CHECKED}, {"NULL" if kind == Kind.PAGE else _OF_FILE}
             FROM documents d LEFT JOIN contents c ON c.id = d.content LEFT JOIN urls u ON u.id = d.url_id
             WHERE d.live {"+ 0" * by_id} = 1 AND d.kind = ? AND {condition} ORDER BY d.url, d.id""",

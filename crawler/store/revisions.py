@@ -15,6 +15,9 @@ _ALIASES = f"""(
     SELECT {{join}}(CASE WHEN a.state = {State.MIRRORED} AND a.checked IS NULL THEN '{PRESUMED_MARK}' ELSE '' END
                     || a.url, ' ')
     FROM urls a WHERE a.document = d.id AND a.id <> d.url_id)"""
+_OF_FILE = ("file_hash", "pages", "text_layer")
+_FILE = "FROM contents c WHERE c.id = documents.content"
+_FILE_DIFFERS = " OR ".join(f"c.{name} {{differs}} documents.{name}" for name in _OF_FILE)
 
 
 def conclude(db: Database, crawl: int) -> None:
@@ -36,10 +39,10 @@ def note_revisions(db: Database, crawl: int) -> None:
             "UPDATE documents SET published = ?, modified = ?, aliases = ?, revised = ?, revised_at = ? WHERE id = ?",
             [(*about[3:], crawl, now, id) for id, *about in rows if _said(*about[:3]) != _said(*about[3:])],
         )
-    file_hash = "(SELECT c.file_hash FROM contents c WHERE c.id = documents.content)"
     db.execute(
-        f"""UPDATE documents SET file_hash = {file_hash}, revised = ?, revised_at = ?
-            WHERE live = 1 AND kind {{in}} AND file_hash {{differs}} {file_hash}""",
+        f"""UPDATE documents SET ({", ".join(_OF_FILE)}) = (SELECT {", ".join(_OF_FILE)} {_FILE}),
+            revised = ?, revised_at = ?
+            WHERE live = 1 AND kind {{in}} AND EXISTS (SELECT 1 {_FILE} AND ({_FILE_DIFFERS}))""",
         *(crawl, now, [kind.value for kind in Kind if kind != Kind.PAGE]),
     )
 

@@ -20,10 +20,10 @@ _TABLES = {
     "search_segments": "id INTEGER PRIMARY KEY, languages TEXT NOT NULL, documents {blob}, lengths {blob}",
     "search_words": """segment INTEGER, term TEXT {bytewise}, passages INTEGER NOT NULL, size INTEGER NOT NULL,
         occurrences {blob}, PRIMARY KEY (segment, term)""",
-    "search_entries": """document BIGINT PRIMARY KEY, content BIGINT NOT NULL, title TEXT NOT NULL,
+    "search_entries": """document BIGINT PRIMARY KEY, content BIGINT NOT NULL, title TEXT NOT NULL, language TEXT,
         segment INTEGER NOT NULL, first INTEGER NOT NULL, passages TEXT NOT NULL""",
 }
-_VERSION = 4  # raise it when terms or passages are made differently, and every index is built again
+_VERSION = 5  # raise it when terms or passages are made differently, and every index is built again
 NUMBER = "I"  # the type code of a passage's number
 POSITIONS = 256  # a stored occurrence has its position in the highest byte of that number, so positions wrap around
 _POSITION_BYTES = slice(3 if sys.byteorder == "little" else 0, None, 4)
@@ -52,6 +52,7 @@ class Entry(NamedTuple):
     document: int
     content: int
     title: str
+    language: str | None
     segment: int
     first: int  # the number of its first passage
     passages: Sequence[Passage]
@@ -141,7 +142,7 @@ def add_segment(db: Database, segment: Segment, entries: Sequence[Entry], terms:
     db.insert_many("search_words", [(segment.id, *row) for row in terms])
     db.insert_many(
         "search_entries",
-        [(*e[:3], segment.id, e.first, orjson.dumps(e.passages, default=tuple).decode()) for e in entries],
+        [(*e[:4], segment.id, e.first, orjson.dumps(e.passages, default=tuple).decode()) for e in entries],
     )
 
 
@@ -163,15 +164,15 @@ def dissolve(db: Database, segment: Segment) -> list[int]:
     return db.column("DELETE FROM search_entries WHERE segment = ? RETURNING document", segment.id)
 
 
-def indexed_versions(db: Database, documents: list[int]) -> dict[int, tuple[int, str]]:
-    """The content and title of each that is in the index."""
-    rows = db.rows("SELECT document, content, title FROM search_entries WHERE document {in}", documents)
-    return {document: (content, title) for document, content, title in rows}
+def indexed_versions(db: Database, documents: list[int]) -> dict[int, Row]:
+    """The content, title and language of each that is in the index."""
+    rows = db.rows("SELECT document, content, title, language FROM search_entries WHERE document {in}", documents)
+    return {row[0]: row[1:] for row in rows}
 
 
 def load_entries(db: Database, documents: Collection[int]) -> dict[int, Entry]:
     rows = db.rows("SELECT * FROM search_entries WHERE document {in}", list(documents))
-    return {row[0]: Entry._make((*row[:5], list(map(Passage._make, orjson.loads(row[5]))))) for row in rows}
+    return {row[0]: Entry._make((*row[:6], list(map(Passage._make, orjson.loads(row[6]))))) for row in rows}
 
 
 def find_terms(db: Database, segments: list[int], terms: list[str]) -> list[TermRow]:

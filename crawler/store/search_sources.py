@@ -28,19 +28,19 @@ def store_stamp(db: Database) -> str:
     return " ".join(map(str, (*(rows[0] if rows else [0]), db.value("SELECT max(revised_at) FROM forgotten"))))
 
 
-def revised_documents(db: Database, stamp: str | None) -> Iterator[tuple[int, int, int, str]]:
-    """Id, whether it is live, content and title of each that may have been revised since the stamp was taken."""
+def revised_documents(db: Database, stamp: str | None) -> Iterator[tuple[int, int, int, str, str | None]]:
+    """Id, whether it is live, content, title and language of each that may have been revised since the stamp."""
     crawl = int(stamp.partition(" ")[0]) if stamp else -1
     return db.stream(
-        """SELECT id, live, content, title FROM documents WHERE revised >= ?
-           UNION ALL SELECT document, 0, 0, '' FROM forgotten WHERE NOT document IN (SELECT id FROM documents)""",
+        """SELECT id, live, content, title, language FROM documents WHERE revised >= ?
+           UNION ALL SELECT document, 0, 0, '', NULL FROM forgotten WHERE NOT document IN (SELECT id FROM documents)""",
         crawl,
     )
 
 
 def load_sources(db: Database, documents: Collection[int]) -> list[Source]:
     rows = db.rows(
-        """SELECT d.id, d.content, d.kind, d.url, d.title, c.language, c.text
+        """SELECT d.id, d.content, d.kind, d.url, d.title, d.language, c.text
            FROM documents d JOIN contents c ON c.id = d.content WHERE d.id {in} AND d.live + 0 = 1""",
         list(documents),
     )

@@ -1,12 +1,16 @@
 """A newer Rampilo on an older store, and the other way round."""
 
+import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from crawler.demo.replies import links, pdf
+from crawler import Corpus
+from crawler.demo.replies import links, page, pdf
 from crawler.demo.server import Reply
+from crawler.store.migrations import third
 from tests.e2e.harness import article, fill, prose
 
 NEWER_EXTRACTOR = """
@@ -161,9 +165,9 @@ def test_a_copy_that_the_new_extractor_reads_later_is_compared_with_its_own_past
     assert "changed" not in crawl().changes.values()
     site["/en/optics"], site["/nl/music"] = node("optics", "en"), node("music", "nl")
     site["/en/logic"] = node("logic", "en", "<p>It meets in room 5.</p>")
-    third = crawl()
-    assert [path for path, change in third.changes.items() if change != "new"] == ["/en/logic"]
-    assert {f"/{language}/{name}" for name in NODES for language in BOXES} <= third.pages.keys()
+    later = crawl()
+    assert [path for path, change in later.changes.items() if change != "new"] == ["/en/logic"]
+    assert {f"/{language}/{name}" for name in NODES for language in BOXES} <= later.pages.keys()
 
 
 OLDER_READER = """
@@ -175,7 +179,7 @@ version.RULES -= 1
 html_content, file_content = fingerprints.html_content, fingerprints.file_content
 fingerprints.html_content = lambda url, title, text, language, *rest: html_content(url, title, text, "la", *rest)
 fingerprints.file_content = lambda url, reading, file: file_content(
-    url, replace(reading, text=reading.text.partition("\\f")[0], language="la", pages=1), file
+    url, replace(reading, text=reading.text.partition("\\f")[0], language="la", pages=2), file
 )
 
 from crawler.settings import *
@@ -184,7 +188,7 @@ from crawler.settings import *
 
 @pytest.fixture
 def older_crawl(crawl, tmp_path):
-    """It takes all for Latin, and reads only the first page of a file."""
+    """It takes all for Latin, and of a file reads the first page and counts two."""
     (tmp_path / "older.py").write_text(OLDER_READER)
     return lambda: crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=older"], CONCURRENT_REQUESTS=1)
 
@@ -196,3 +200,45 @@ def test_files_that_the_last_extractor_took_for_one_are_no_change(crawl, site, o
     assert older_crawl().pdfs.keys() == {"/a.pdf"}
     second = crawl()
     assert second.changes == {"/ab.pdf": "new"} and "For the staff" in second.pdfs["/a.pdf"]["text"]
+
+
+def test_a_new_reading_renews_the_language_without_a_change(crawl, site, store_url, older_crawl):
+    crawl.settings["STORE_URL"] = store_url
+    site["/a.pdf"] = pdf(prose("file", 5)[3:-4])
+    for path in fill(site, 5, "/a.pdf"):  # their texts are stored with and without the frame
+        site[path] = replace(site[path], body=site[path].body.replace("</main>", f"</main>{prose('about us')}"))
+    older_crawl()
+    corpus = Corpus(store_url or crawl.data_dir / "site")
+    assert {hit.language for hit in corpus.search("students")} == {"la"}
+    second = crawl()
+    records = second.records("html.jsonl") + second.records("pdf.jsonl")
+    assert second.changes == {} and {record["language"] for record in records} == {"en"}
+    assert second.pdfs["/a.pdf"]["pages"] == 1
+    assert {document.id for document in corpus.documents(since=1)} == {record["id"] for record in records}
+    assert {hit.language for hit in corpus.search("student")} == {"en"}
+    crawl()
+    assert not list(corpus.documents(since=2))
+
+
+def test_a_page_that_declares_another_language_is_revised(crawl, site):
+    fill(site, 2, "/menu")
+    site["/menu"] = page("Pizza", "<p>Pizza 12</p>", language="it")
+    assert crawl().pages["/menu"]["language"] == "it"
+    site["/menu"] = page("Pizza", "<p>Pizza 12</p>", language="nl")
+    second = crawl()
+    assert (second.changes, second.pages["/menu"]["language"]) == ({}, "nl")
+    assert [document.title for document in Corpus(second.folder).documents(since=1)] == ["Pizza"]
+
+
+def test_a_store_of_format_2_opens_whole(crawl, site):
+    site["/a.pdf"] = pdf(prose("file")[3:-4])
+    fill(site, 3, "/a.pdf")
+    folder = crawl().folder
+    before = list(map(vars, Corpus(folder).documents()))
+    with closing(sqlite3.connect(folder / "store.sqlite")) as db, db:
+        for table, column in re.findall(r"ALTER TABLE (\w+) ADD COLUMN (\w+)", third.STEP):
+            db.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
+        db.execute("UPDATE format SET version = 2")
+    assert list(map(vars, Corpus(folder).documents())) == before
+    crawl.let_days_pass(30)  # so that all is read in full
+    assert crawl().changes == {} and not list(Corpus(folder).documents(since=1))
