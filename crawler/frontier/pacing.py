@@ -1,11 +1,13 @@
 """How fast one server may be asked."""
 
 import random
+import re
 import time
 from enum import Enum, auto
 
 from crawler.text.dates import parse_date
 
+_SECONDS = re.compile(r"\s*([0-9]++(?:\.[0-9]++)?)s?\s*(?:,|$)")  # a proxy may have repeated the header
 _LONGEST_BACKOFF = 60.0
 _SAMPLES_FOR_USUAL = 8
 _SLOW_FACTOR, _SLOW_MARGIN = 3, 0.2
@@ -33,8 +35,8 @@ def retry_after(value: str | None, date: str | None = None) -> float | None:
     """Seconds, from any form of the header. `date` is the answer's Date, since a server's clock may be wrong."""
     if not value:
         return None
-    if value.strip().isdecimal():
-        return float(value.strip()[:12])
+    if seconds := _SECONDS.match(value):
+        return float(seconds[1][:12])
     until = parse_date(value)
     return None if until is None else max(until - (parse_date(date) or time.time()), 0)
 

@@ -15,7 +15,10 @@ def test_delays_grow_with_jitter_up_to_a_minute():
 
 @pytest.mark.parametrize(
     ("value", "seconds"),
-    [(" 120 ", 120), ("Wed, 21 Oct 2015 07:28:00 GMT", 0), ("soon", None), ("-1", None), ("", None)],
+    [
+        *((" 120 ", 120), ("1.5", 1.5), ("30, 30", 30), ("Wed, 21 Oct 2015 07:28:00 GMT", 0)),
+        *(("21 Oct 2015 07:28:00 GMT", 0), ("soon", None), ("-1", None), ("", None)),
+    ],
 )
 def test_retry_after(value, seconds):
     assert retry_after(value) == seconds
