@@ -17,7 +17,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawler.core.model import Role
-from crawler.core.urls import normalize
+from crawler.core.urls import host_of, normalize, port_of
 from crawler.engine.curl_fetcher import typed
 from crawler.engine.headers import location_of, wait_of
 from crawler.frontier.pacing import retry_delay
@@ -25,7 +25,7 @@ from crawler.frontier.workbench import Job
 from crawler.net.compression import ENCODINGS, GZIP_MAGIC, Damaged, is_plain_text, unpack
 from crawler.net.cookies import Cookies, cookie_line, may_log_out, merged
 from crawler.net.errors import FetchError
-from crawler.net.proxies import proxies_by_scheme
+from crawler.net.proxies import goes_direct, proxies_by_scheme
 from crawler.net.transfer import Limit
 from crawler.spiders.base import spider_of
 
@@ -86,16 +86,20 @@ class ConditionalMiddleware(_Middleware):
 class CompressionMiddleware(_Middleware):
     """Scrapy's own takes a stream that breaks off for a whole page."""
 
-    def process_response(self, request: Request, response: Response) -> Response:
+    def process_response(self, request: Request, response: Response) -> Request | Response:
         encodings, is_page = _encodings_of(response), "job" in request.meta
         is_packed = response.body and (encodings or _is_packed_page(response, response.body))
         if not is_packed or (is_page and response.status >= 300):
             return response
-        body, limit = response.body, request.meta.get("limit") or Limit(0, 0)
-        for encoding in reversed(encodings[-2:]):
-            body = _unpacked(body, encoding, limit, is_cut="cut" in response.flags)
-        if _is_packed_page(response, body):
-            body = _unpacked(body, b"gzip", limit, is_cut="cut" in response.flags)
+        try:
+            body = _unpacked_body(response, encodings, request.meta.get("limit") or Limit(0, 0))
+        except Damaged as error:
+            if request.method != "GET" or request.headers.get(b"Accept-Encoding") in (None, b"identity"):
+                raise FetchError(f"cannot decompress: {error}", transient=True) from error
+            # Scripts spoil what they pack in many ways that browsers forgive, and the plain body has none of them.
+            plain = request.replace(dont_filter=True)
+            plain.headers[b"Accept-Encoding"] = b"identity"
+            return plain
         # Not by `replace`, which would hand on a charset that was guessed from the packed bytes.
         parts = response.url, response.status, response.headers, body, response.flags, request
         if is_page:
@@ -125,11 +129,18 @@ class RedirectMiddleware(redirect.RedirectMiddleware):
 
 
 class ProxyMiddleware(httpproxy.HttpProxyMiddleware):
-    """Scrapy's own ignores `all_proxy`, and speaks TLS to a proxy that is given without a scheme."""
+    """Scrapy's own ignores `all_proxy` and part of `no_proxy`, and speaks TLS to a proxy without a scheme."""
 
     def __init__(self, auth_encoding: str | None = "latin-1") -> None:
         super().__init__(auth_encoding)
         self.proxies = {scheme: self._get_proxy(url, "http") for scheme, url in proxies_by_scheme().items()}
+
+    def process_request(self, request: Request) -> None:  # type: ignore[override]
+        url = None if "proxy" in request.meta else normalize(request.url)
+        if url and goes_direct(host_of(url), port_of(url)):
+            self._set_proxy_and_creds(request, None, None, None)
+        else:
+            super().process_request(request)
 
 
 class BackoffMiddleware(_Middleware):
@@ -227,17 +238,22 @@ def _is_packed_page(response: Response, body: bytes) -> bool:
     return isinstance(response, HtmlResponse) and body.startswith(GZIP_MAGIC)
 
 
+def _unpacked_body(response: Response, encodings: list[bytes], limit: Limit) -> bytes:
+    """Raises Damaged."""
+    body, is_cut = response.body, "cut" in response.flags
+    for encoding in reversed(encodings[-2:]):
+        body = _unpacked(body, encoding, limit, is_cut=is_cut)
+    return _unpacked(body, b"gzip", limit, is_cut=is_cut) if _is_packed_page(response, body) else body
+
+
 def _unpacked(body: bytes, encoding: bytes, limit: Limit, *, is_cut: bool) -> bytes:
     if encoding == b"gzip" and is_plain_text(body):  # both a script and its server may claim it
         return body
-    try:
-        body, whole = unpack(body, encoding, limit.size)
-    except Damaged as error:
-        raise FetchError(f"cannot decompress: {error}", transient=True) from error
+    body, whole = unpack(body, encoding, limit.size)
     if 0 < limit.size < len(body) and not limit.cuts:
         raise FetchError(f"too large: more than {limit.size} bytes when decompressed")
     if not (whole or limit.cuts or is_cut):
-        raise FetchError("cannot decompress: the stream breaks off", transient=True)
+        raise Damaged("the stream breaks off")
     return body
 
 

@@ -10,7 +10,7 @@ from crawler.core.urls import normalize
 from crawler.formats.sniffing import as_html
 from crawler.frontier.pacing import retry_after
 
-SUCCESS = (200, 203)
+SUCCESS = (200, 201, 203)
 REDIRECTS = (301, 302, 303, 307, 308)
 GONE = (401, 404, 410)
 _LOGIN = re.compile(r"//(?:[^/]*@)?")

@@ -14,6 +14,7 @@ _MARKUP = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|h1|p|div|table|br\b)", re.I
 )
 _SELF_CLOSED = re.compile(rb"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*)?/>")  # to HTML, </br> is another line break
+_MEDIA_TYPE = re.compile(rb"(?:^|,)\s*+([\w.+-]++/[\w.+-]++)(?:[^,\"]|\"[^\"]*+\")*+")
 _CHARSET = re.compile(rb"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 _PICTURES_AND_ARCHIVES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"Rar!", b"RIFF")
 _FILE_NAME = re.compile(rb"filename(\*?)\s*=\s*(?:\"([^\"]*)|([^;]*))", re.IGNORECASE)
@@ -47,7 +48,9 @@ _SIGNATURES = {b"PK\x03\x04": Container.ZIP, b"\xd0\xcf\x11\xe0": Container.COMP
 
 
 def media_type(content_type: bytes) -> bytes:
-    return content_type.partition(b";")[0].partition(b",")[0].strip().lower()
+    """Of several, the last holds, as in browsers."""
+    found: list[bytes] = _MEDIA_TYPE.findall(content_type) or [content_type.partition(b";")[0].strip()]
+    return found[-1].lower()
 
 
 def charset_of(content_type: bytes) -> str | None:

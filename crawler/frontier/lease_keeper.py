@@ -6,7 +6,6 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from urllib.request import proxy_bypass
 
 from crawler.config.plan import Plan
 from crawler.core.urls import domain_of, host_of, origin_of, port_of
@@ -16,7 +15,7 @@ from crawler.frontier.pacing import retry_delay
 from crawler.frontier.workbench import HostQueue, Job, Server, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.net.errors import FetchError
-from crawler.net.proxies import proxies_by_scheme
+from crawler.net.proxies import goes_direct, proxies_by_scheme
 from crawler.net.resolver import Resolver
 from crawler.store import frontier, leases, origins
 
@@ -190,6 +189,6 @@ class LeaseKeeper:
     async def addresses_of(self, url: str, last: str | None = None) -> Sequence[str]:
         host = host_of(url)
         proxied = bool(self._proxied_schemes) and url.partition(":")[0] in self._proxied_schemes
-        if proxied and not proxy_bypass(host):
+        if proxied and not goes_direct(host, port_of(url)):
             return await self._resolver.resolve_for_proxy(host)
         return await self._resolver.resolve(host, last)

@@ -10,6 +10,7 @@ _ISATAP = (b"\0\0\x5e\xfe", b"\2\0\x5e\xfe")  # RFC 5214: these, before an IPv4 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Special ranges that some versions of Python call global. The first of IPv6 holds Teredo.
 _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "3fff::/20")))
+_SPECIAL += (ip_network("168.63.129.16"),)  # on Azure, this one leads to the machine's own host
 
 
 @lru_cache(maxsize=4096)

@@ -37,6 +37,12 @@ def packed_twice(reply, pack):
     return Reply(pack(reply.body.encode()), headers={"Content-Encoding": "gzip", "content-encoding": "gzip"})
 
 
+def spoilt(reply, spoil):
+    """Unless it is asked for unpacked."""
+    damaged = packed(reply, "gzip", lambda body: spoil(gzip.compress(body)))
+    return lambda visit: damaged if "gzip" in visit.headers["Accept-Encoding"] else reply
+
+
 def greek(charset):
     """Only its <meta> names the charset."""
     html = f"<meta charset={charset}><title>Ώρες</title><p>Η γραμματεία είναι ανοιχτή ({charset}).</p>"
@@ -75,6 +81,11 @@ def result(shared_crawl):
             "/said-once": packed(article("Said once"), "gzip", lambda body: gzip.compress(gzip.compress(body))),
             "/archive": Reply(lzma.compress(random.Random(0).randbytes(2000))),
             "/warning": packed(article("Warning"), "gzip", lambda body: b"<b>Warning</b>" + gzip.compress(body)),
+            "/no-checksum": spoilt(article("No checksum"), lambda body: body[:-8]),
+            "/marked": spoilt(article("Marked"), lambda body: b"\xef\xbb\xbf" + body),
+            "/two-types": Reply(article("Two types").body, content_type="text/plain, text/html"),
+            "/no-semicolon": Reply(article("No semicolon").body, content_type="text/html charset=utf-8"),
+            "/created": Reply(article("Created").body, status=201),
             "/refresh": Reply("<p>One moment.", headers={"Refresh": "0; url=/refreshed"}),
             "/half-gzip": packed(article("Half"), "gzip", lambda body: gzip.compress(body)[:-60]),
             "/cut": lambda visit: Reply(cut_off()),
@@ -94,7 +105,11 @@ def result(shared_crawl):
 
 
 @pytest.mark.parametrize(
-    "path", ["/self", "/round", "/chain/8", "/στόχος", "/gzip", "/deflate", "/not-gzip", "/xhtml", "/no-type"]
+    "path",
+    [
+        *("/self", "/round", "/chain/8", "/στόχος", "/gzip", "/deflate", "/not-gzip", "/xhtml", "/no-type"),
+        *("/no-checksum", "/marked", "/two-types", "/no-semicolon", "/created"),
+    ],
 )
 def test_what_a_browser_would_show_is_kept(result, path):
     assert path in result.pages
