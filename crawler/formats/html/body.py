@@ -100,30 +100,41 @@ class BodyReader:
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
         subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
         root, doubted, unlikely = self._content()
-        if self._metadata.linked_data and self.role == "document" and not is_longer(root, LONGEST_NOTICE):
-            self._add_declared_text(root)
+        self._add_declared_text(root)
         yield
-        margins = find_margins(root, self._headline)
-        if margins and repeats_title(margins[0], self._metadata.title, root):
-            for node in margins.pop(0):
-                node.extract()
-        doubts: _Doubts = [(run, Doubt.AROUND) for run in margins]
-        if has_asides and (self._marks or self._sidebars) and self._is_document(root):
-            asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
-            doubts += _each(asides, Doubt.AROUND)
+        doubts = self._margins(root)
+        doubts += self._add_asides(root, subtitles) if has_asides else []
         doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
         doubts += _each([each for each in doubted if root in each.ancestors], Doubt.NAMED)
         if self.role == "document" and (leftovers := self._leftovers(root)):
             doubts += self._add_beside(root, leftovers)
         set_apart(root, self._found)
         yield
+        return self._write(root, doubts, unlikely)
+
+    def _write(self, root: Element, doubts: _Doubts, unlikely: list[Node]) -> Written:
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
             own = (text for text, doubt in written.blocks if doubt is not Doubt.BESIDE)
             self.role = self._role_by_text("\n\n".join(own))
         return written._replace(unlikely=second_copies(written.text)) if self._genre.is_forum else written
 
+    def _margins(self, root: Element) -> _Doubts:
+        margins = find_margins(root, self._headline)
+        if margins and repeats_title(margins[0], self._metadata.title, root):
+            for node in margins.pop(0):
+                node.extract()
+        return [(run, Doubt.AROUND) for run in margins]
+
+    def _add_asides(self, root: Element, subtitles: list[Element]) -> _Doubts:
+        if not (self._marks or self._sidebars) or not self._is_document(root):
+            return []
+        asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
+        return _each(asides, Doubt.AROUND)
+
     def _add_declared_text(self, root: Element) -> None:
+        if not self._metadata.linked_data or self.role != "document" or is_longer(root, LONGEST_NOTICE):
+            return
         from crawler.formats.html.declared import add_declared_text  # few pages need it
 
         if self._role_by_text(" ".join(root.text.split())) == "document":
