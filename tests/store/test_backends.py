@@ -94,6 +94,17 @@ def test_a_stricter_default_isolation_does_not_matter(tmp_path, postgresql_url):
     assert_workers_see_each_other(tmp_path / "site", postgresql_url)
 
 
+def test_a_server_that_is_set_up_for_old_programs_garbles_nothing(tmp_path, postgresql_url):
+    with connect(postgresql_url) as admin:
+        for setting in ("standard_conforming_strings = off", "extra_float_digits = 0"):
+            admin.execute(f"ALTER DATABASE {admin.info.dbname} SET {setting}")
+    row = (b"\0\\\xff", 1_800_000_000.1234567)
+    with closing(open_store(tmp_path / "site", postgresql_url, crawling=True)) as db:
+        db.execute("CREATE TABLE trial (data {blob}, at DOUBLE PRECISION)")
+        db.insert_many("trial", [row])
+        assert db.rows("SELECT * FROM trial") == [row]
+
+
 @pytest.fixture
 def pooled_url(postgresql_url):
     if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):

@@ -188,6 +188,8 @@ class Postgresql(Database):
     def _settings(self, command: str) -> Composed:
         # Workers wait for each other's locks, and must then see each other's rows.
         settings = {"search_path": self._schema, "default_transaction_isolation": "read committed"}
+        # A server that is set up for old programs reads backslashes differently, and rounds times.
+        settings |= {"standard_conforming_strings": "on", "extra_float_digits": "3"}
         # The frontier's statistics are always stale, and each of its queries has an index.
         settings |= {"enable_seqscan": "off", "jit": "off"}
         if self._crawling:
