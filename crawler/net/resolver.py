@@ -1,10 +1,12 @@
 """Names to addresses: overrides, the hosts file, then DNS, cached for as long as its answers allow."""
 
 import asyncio
+import re
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from io import StringIO
 from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +18,7 @@ from crawler.net.guard import is_public
 if TYPE_CHECKING:
     import dns.asyncresolver
 
+_COMMENT = re.compile("[#;].*")
 _SHORTEST_TTL = 5  # a TTL of 0 would mean a lookup for every page
 _STALE_TTL = 30  # RFC 8767: how long the last answer serves before DNS is asked again
 _FOR_EVER = float("inf")
@@ -131,9 +134,11 @@ class Resolver:
         import dns.asyncresolver
         import dns.nameserver
 
-        resolver = dns.asyncresolver.Resolver(str(self._resolver_file), configure=not self._nameservers)
+        resolver = dns.asyncresolver.Resolver(configure=False)
         if self._nameservers:
             resolver.nameservers = [dns.nameserver.Do53Nameserver(ip, port or 53) for ip, port in self._nameservers]
+        else:
+            resolver.read_resolv_conf(_usable_lines(self._resolver_file))
         # Each server gets its turn within the time for one answer.
         resolver.timeout = min(resolver.timeout, self._timeout / len(resolver.nameservers))
         return resolver
@@ -172,6 +177,13 @@ def split_port(server: str) -> tuple[str, int | None]:
     if port and not 0 < int(port) < 2**16:
         raise ValueError(f"{port} is not a port")
     return str(ip_address(address.strip("[]"))), int(port) if port else None
+
+
+def _usable_lines(resolver_file: Path) -> StringIO:
+    """The C library passes over a name server that is no address, where dnspython would refuse the whole file."""
+    lines = (_COMMENT.sub("", line).split() for line in resolver_file.read_text("utf-8-sig", "replace").splitlines())
+    usable = (words for words in lines if len(words) > 1 and (words[0] != "nameserver" or _is_address(words[1])))
+    return StringIO("\n".join(map(" ".join, usable)))
 
 
 def _read_hosts(path: Path) -> dict[str, Sequence[str]]:

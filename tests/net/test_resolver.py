@@ -134,7 +134,7 @@ def configured(dns, tmp_path):
     """A resolver that reads this resolv.conf."""
 
     def make(text, *own):
-        (tmp_path / "resolv.conf").write_text(text)
+        (tmp_path / "resolv.conf").write_text(text, "utf-8", "surrogateescape")
         resolver = Resolver({}, own, (), 4, tmp_path / "hosts", tmp_path / "resolv.conf")
         resolver._dns.port = dns.address[1]  # the file cannot name one
         return resolver
@@ -148,6 +148,19 @@ def test_the_search_list_completes_short_names_and_start_names_but_no_dead_link(
     assert run(resolver.resolve("wiki")) == run(resolver.resolve("docs.lab")) == ["127.0.0.2"]
     with pytest.raises(FetchError, match="name not found"):
         run(resolver.resolve("dead.test"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# g\udce9n\udce9r\udce9\nnameserver 127.0.0.1",
+        "\ufeffnameserver 127.0.0.1;ours\r\n",
+        "nameserver dns.test\nnameserver 127.0.0.2:53\nnameserver 127.0.0.1",
+    ],
+)
+def test_a_bad_line_or_comment_does_not_spoil_the_resolver_file(dns, configured, run, text):
+    dns.records["a.test"] = ["127.0.0.2"]
+    assert run(configured(text, "a.test").resolve("a.test")) == ["127.0.0.2"]
 
 
 def test_a_silent_name_server_is_passed_over_and_then_asked_last(dns, configured, run):
