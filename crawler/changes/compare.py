@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from crawler.changes.blind_spots import blind_spots
+from crawler.changes.drift import Drift
 from crawler.changes.frames import Frames
 from crawler.changes.noise import Differences, Evidence, Excuse, Noise, sort_differences
 from crawler.changes.rereading import reread
@@ -50,6 +51,7 @@ def _without_beside(page: Content) -> Content:
 class Comparison:
     def __init__(self, db: Database, plan: Plan, frames: Frames) -> None:
         self._db, self._plan, self._frames = db, plan, frames
+        self._drift = Drift(db, frames)
 
     def between(self, document: Document, row: UrlRow) -> Difference:
         if row.fingerprint == document.fingerprint:
@@ -118,6 +120,8 @@ class Comparison:
             found.excuse(Excuse.of((old, new), steady), Noise.SIDEBAR)
             if lines_of(steady[0]) == lines_of(steady[1]):  # the diff had the page's own lines move past a box
                 found = Differences([], found.everything, found.noise | {Noise.SIDEBAR})
+        found.excuse(self._drift.of_addresses(found.edits, row.url), Noise.ADDRESS)
+        found.excuse(self._drift.of_counts(found.edits, row.url, evidence.then), Noise.COUNT)
         return found
 
     def _as_copy(self, found: Differences, row: UrlRow, old: Content, new: Content) -> Differences | None:

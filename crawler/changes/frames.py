@@ -37,6 +37,7 @@ class Frames:
         self._db, self._crawl, self._plan = db, crawl, plan
         self._stored = cache(lambda site: frames.load_frame(db, digest(site)))
         self._learnt: dict[str, Frame] = {}
+        self._revisions: dict[str, list[tuple[int, int]]] = {}
         self._names: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         self._start_of = cache(self._start_page)
         self._blocks = cache(self._blocks_of)
@@ -48,16 +49,25 @@ class Frames:
         news = self._count_new_answers()
         is_full = self._crawl.mode == Revisit.ALL
         whole = {site for site in news if is_full or news[site] >= _MANY_NEW_PAGES or self._is_unknown(site)}
-        served = frames.served_contents(self._db, self._origins(whole))
-        revisited = self._revisited(self._origins(filter(self._stored, news)))
+        served = frames.served_contents(self._db, self.origins(whole))
+        revisited = self._revisited(self.origins(filter(self._stored, news)))
         for site in news:
-            origins = self._origins([site])
+            origins = self.origins([site])
             pages = {content for origin in origins for content in served.get(origin, ())} if site in whole else None
-            frame = self._learn(site, pages, [pair for origin in origins for pair in revisited[origin]])
+            pairs = [pair for origin in origins for pair in revisited[origin]]
+            self._revisions[site] = [(old, new) for old, new in pairs if old != new]
+            frame = self._learn(site, pages, pairs)
             if frame != self._stored(site):
                 frames.save_frame(self._db, digest(site), frame)
                 self._learnt[site] = frame
-        return self._origins(self._learnt)
+        return self.origins(self._learnt)
+
+    def origins(self, sites: Iterable[str]) -> list[int]:
+        return [origin for site in sites for origin, _ in self._names[site]]
+
+    def revisions(self, site: str) -> list[tuple[int, int]]:
+        """The old and the new content of each page that differed when the frame was learnt."""
+        return self._revisions.get(site, [])
 
     def bare(self, content: Content, row: UrlRow) -> Content:
         """For comparing: without the earlier frame and without the present one. Unlikely lines count."""
@@ -168,6 +178,3 @@ class Frames:
         ids = list(map(url_id, seeds + homes))
         ends = answers.landings(self._db, answers.rows_by_id(self._db, ids).values())
         return next((ends[id] for id in ids if id in ends and ends[id].content), None)
-
-    def _origins(self, sites: Iterable[str]) -> list[int]:
-        return [origin for site in sites for origin, _ in self._names[site]]

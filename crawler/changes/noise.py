@@ -1,6 +1,6 @@
 """Sorts the differences between two versions of a text into edits and noise.
 
-A difference is noise only on evidence about that very spot. What other pages did is no such evidence.
+A difference is noise only on evidence about that very spot. What other pages can add to it is in drift.py.
 """
 
 import re
@@ -41,6 +41,8 @@ class Noise(StrEnum):
     AGE = "it is an age"
     VIEWS = "it is a count of views"
     TOKEN = "it is a link's token"
+    ADDRESS = "a link has a new token or host, as on other pages"
+    COUNT = "it counts the pages that have it"
     SIDEBAR = "a box beside the text was filled anew"
     UNREAD = "the last extractor did not read this part"
 

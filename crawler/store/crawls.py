@@ -1,5 +1,6 @@
 """Crawls, their counters and their strategy switches."""
 
+import math
 from collections import Counter
 from dataclasses import astuple
 
@@ -94,3 +95,8 @@ def page_tally(db: Database, crawl: int) -> tuple[int, int, int]:
 
 def removed_any(db: Database, crawl: int) -> bool:
     return bool(db.rows("SELECT 1 FROM changes WHERE crawl = ? AND change = 'gone' LIMIT 1", crawl))
+
+
+def next_start(db: Database, then: float) -> float:
+    """When the first crawl after that time began. What it or a later one first saw is new since then."""
+    return float(db.value("SELECT min(started) FROM crawls WHERE started > ?", then) or math.inf)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from crawler.core.model import Kind, State
+from crawler.store.crawls import next_start
 from crawler.store.database import Database, chunks
 
 
@@ -61,8 +62,8 @@ def margins_if_newer(db: Database, url: int, then: float) -> str | None:
     """Of a page that no crawl had found which began before then."""
     query = """SELECT c.margins FROM urls u JOIN contents c ON c.id = u.content
                LEFT JOIN documents d ON d.id = u.document WHERE u.id = ?
-               AND coalesce(d.first_seen, u.checked) >= (SELECT min(started) FROM crawls WHERE started > ?)"""
-    return next(iter(db.column(query, url, then)), None)
+               AND coalesce(d.first_seen, u.checked) >= ?"""
+    return next(iter(db.column(query, url, next_start(db, then))), None)
 
 
 def margins_of(db: Database, contents: Iterable[int]) -> Iterator[str]:
@@ -72,6 +73,23 @@ def margins_of(db: Database, contents: Iterable[int]) -> Iterator[str]:
 
 def margins_by_id(db: Database, contents: Collection[int]) -> dict[int, str]:
     return dict(db.rows("SELECT id, margins FROM contents WHERE id {in}", list(contents)))
+
+
+def texts_by_id(db: Database, contents: Collection[int]) -> dict[int, str]:
+    return dict(db.rows("SELECT id, text FROM contents WHERE id {in}", list(contents)))
+
+
+def newest_pages(db: Database, origins: Collection[int], most: int) -> list[tuple[float, str]]:
+    """When each was first seen, and its text."""
+    return db.rows(
+        """SELECT seen, text FROM (
+               SELECT u.content, min(coalesce(d.first_seen, u.checked)) AS seen
+               FROM urls u LEFT JOIN documents d ON d.id = u.document
+               WHERE u.content IS NOT NULL AND u.checked IS NOT NULL AND u.shape <> u.fingerprint AND u.origin {in}
+               GROUP BY u.content ORDER BY seen DESC LIMIT ?) p
+           JOIN contents c ON c.id = p.content""",
+        *(list(origins), most),
+    )
 
 
 def texts_with_margins(db: Database, contents: Collection[int]) -> list[tuple[int, str, str, str]]:

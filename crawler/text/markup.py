@@ -40,6 +40,10 @@ def link_targets(markdown: str) -> list[str]:
     return re.findall(_TARGET, markdown)
 
 
+def without_targets(markdown: str) -> str:
+    return re.sub(_TARGET, "]()", markdown)
+
+
 def without_links(markdown: str) -> str:
     return _LINK.sub("", markdown)
 
