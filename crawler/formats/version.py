@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.metadata import version
 
-RULES = 5  # raise it whenever the same bytes may give another text
+RULES = 6  # raise it whenever the same bytes may give another text
 _LIBRARIES = ("turbohtml", "pypdfium2", "firecrawl-anydoc", "xlrd", "markdown-it-py", "babel")  # all that shape a text
 
 

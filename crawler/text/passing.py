@@ -8,6 +8,7 @@ from crawler.text.calendar import MONTH_NUMBERS
 
 _PHRASE_BREAK = re.compile(r"[|·•;()\[\]–—]|[.,!?](?=\s|$)|\s[-/]\s")
 _TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::\d\d)?")
+_TIMING = re.compile(r"\d:\d\d:(?!00|59)\d\d|\d[.,]\d+ ?(?:m?s|secs?|seconds)\b")
 _TIME_ZONES = range(-12 * 3600, 14 * 3600 + 1, 1800)
 _CLOCK_ERROR = 3  # minutes
 _UNITS = {
@@ -73,6 +74,13 @@ def is_view_count(before: str, old: str, new: str, after: str) -> bool:
     phrase = phrase_around(before.replace("*", ""), "#", after.replace("*", ""))
     looks_chosen = later < 100 or earlier % 5 == later % 5 == 0
     return earlier <= later and bool(_VIEW_COUNT.fullmatch(phrase)) and not (looks_chosen and _QUANTITY.match(phrase))
+
+
+def only_passes(phrase: str) -> bool:
+    """Whether its form alone shows it to be a timing, a running clock, an age or a count of views."""
+    if _TIMING.search(phrase) or AGE.search(phrase):
+        return True
+    return bool(_VIEW_COUNT.fullmatch(re.sub(r"\d[\d.,]*", "#", phrase.strip(" .!"))))
 
 
 def may_be_a_deadline(age: str) -> bool:

@@ -1,39 +1,71 @@
-"""What a page says outside its content: in a sidebar, a dialog, a box of links. It counts if only this page has it."""
+"""What a page says outside its content: in a sidebar, a dialog, a header. It counts if only this page has it."""
+
+from typing import NamedTuple
 
 from turbohtml import Element
 
 from crawler.formats.html.asides import are_apart
-from crawler.formats.html.boxes import boxes_in
+from crawler.formats.html.boxes import boxes_in, has_no_lines
 from crawler.formats.html.leftovers import Leftover
-from crawler.formats.html.links import LinkResolver
+from crawler.formats.html.loose_lines import loose_lines
 from crawler.formats.html.measures import affordable
-from crawler.formats.html.metadata import Metadata
 from crawler.formats.html.wayfinding import Wayfinding
-from crawler.text.titles import gist
+from crawler.text.titles import MAX_TITLE, gist
 
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _MOST_COMPARED = 200  # boxes; each is looked for in the whole text
 
 
-def add_boxes(
-    root: Element, leftovers: list[Leftover], metadata: Metadata, resolver: LinkResolver
-) -> list[tuple[Element, bool]]:
-    """Moves those that say something new to the end of `root`. Tells of each whether it stood in the same article."""
-    places = {each.part: each for each in leftovers}
-    ways, title = Wayfinding(resolver, metadata), gist(metadata.title)
-    found: list[tuple[Element, bool]] = []
+class Added(NamedTuple):
+    box: Element
+    is_inside: bool = False  # it stood in the same article
+    may_be_stamp: bool = False
+
+
+def add_boxes(root: Element, leftovers: list[Leftover], title: str, ways: Wayfinding, with_lines: bool) -> list[Added]:
+    """Moves those that say something new to the end of `root`, and after them the loose lines that do."""
+    places, title = {each.part: each for each in leftovers}, gist(title)
+    found: list[Added] = []
+    lines: list[Added] = []
     for part in affordable(each for each in places if are_apart(root, each)):
-        _, parent, wanted = places[part]
-        for headline in affordable(part.find_all("h1")):
-            if gist(headline.text) in title:
-                headline.extract()
-        if boxes := boxes_in(part, ways, wanted):
+        _, parent, wanted, is_whole = places[part]
+        had_headline = _take_out_headline(part, title)
+        boxes, rest = boxes_in(part, ways, wanted)
+        if boxes:
             is_inside = parent is not None and _is_in_article(parent, root)
-            found += [(box.extract(), is_inside) for box in boxes]
-    said = "".join(root.text.split()) if found else ""
-    new = [pair for pair in found[:_MOST_COMPARED] if "".join(pair[0].text.split()) not in said]
-    added = [(Element("div", None, [box]), is_inside) for box, is_inside in new + found[_MOST_COMPARED:]]
-    root.extend([box for box, _ in sorted(added, key=lambda pair: not pair[1])])
+            found += [Added(box.extract(), is_inside) for box in boxes]
+        for line in (
+            line for each in rest if with_lines and is_whole for line in loose_lines(each, ways, has_no_lines)
+        ):
+            # A date under the headline is the page's, though the start page has one too.
+            lines.append(Added(line, may_be_stamp=not (had_headline and ": " in line.text)))
+    said = _squeezed(root) if found or lines else ""
+    new = [each for each in found[:_MOST_COMPARED] if _squeezed(each.box) not in said] + found[_MOST_COMPARED:]
+    new.sort(key=lambda each: not each.is_inside)
+    said += "".join([_squeezed(each.box) for each in new]) if lines else ""
+    for each in lines[:_MOST_COMPARED]:
+        if (words := _squeezed(each.box)) not in said and gist(words[:MAX_TITLE]) not in title:
+            new.append(each)
+            said += words
+    added = [each._replace(box=Element("div", None, [each.box])) for each in new]
+    root.extend([each.box for each in added])
     return added
+
+
+def _take_out_headline(part: Element, title: str) -> bool:
+    """A heading right under it is a subtitle, and heads nothing."""
+    headlines = [each for each in affordable(part.find_all(["h1", "h2"])) if gist(each.text) in title]
+    for headline in headlines:
+        below = next((each for each in headline.next_siblings if isinstance(each, Element)), None)
+        if below and below.tag in _HEADINGS:
+            below.tag = "p"
+        if headline.tag == "h1":
+            headline.extract()
+    return bool(headlines)
+
+
+def _squeezed(element: Element) -> str:
+    return "".join(element.text.split())
 
 
 def _is_in_article(place: Element, root: Element) -> bool:

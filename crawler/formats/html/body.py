@@ -20,7 +20,7 @@ from crawler.formats.html.genres import genre_of, is_discussion
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.leftovers import Leftover, Wanted, around, find_dialogs, gathered
 from crawler.formats.html.links import LinkResolver
-from crawler.formats.html.margin_record import Doubt
+from crawler.formats.html.margin_record import Doubt, Leads
 from crawler.formats.html.margins import find_margins, repeats_title
 from crawler.formats.html.markdown import NO_SEAMS, Written, write_markdown
 from crawler.formats.html.measures import is_longer
@@ -32,6 +32,7 @@ from crawler.formats.html.spares import Spares
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.unlikely_lines import second_copies
 from crawler.formats.html.visibility import remove_invisible
+from crawler.formats.html.wayfinding import Wayfinding
 from crawler.formats.html.widgets import build_tables, set_apart
 from crawler.text.characters import one_line
 from crawler.text.titles import MAX_TITLE, gist, own_title
@@ -41,6 +42,7 @@ _Doubts = list[tuple[list[Node], Doubt]]
 
 _DIV_CLASSES = XPath("descendant::div/@class")
 _WHOLE_ARTICLE = 2500  # characters; the rules have not missed so long a one, and its chrome needs no second look
+_OF_MANUALS = ("titlepage", "navheader", "headerlink")  # classes of DocBook and Sphinx, whose frames hold no facts
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 
@@ -87,7 +89,9 @@ class BodyReader:
         if not self._chosen:
             remove_inline_chrome(body, found.names, self._genre.is_article)
         self.is_crowded = len(found.classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
-        self._spares = Spares(are_wanted=self.is_crowded)
+        self._is_manual = any(map(found.names.__contains__, _OF_MANUALS))
+        self._spares = Spares(are_wanted=self.is_crowded, with_edges=not self._is_manual)
+        self.leads: list[Leads] = []
 
     def read(self) -> Steps[Written]:
         """Also settles `role`."""
@@ -106,6 +110,8 @@ class BodyReader:
         doubts += self._add_asides(root, subtitles) if has_asides else []
         doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
         doubts += _each([each for each in doubted if root in each.ancestors], Doubt.NAMED)
+        if self.role == "document" and not self._is_manual:
+            doubts += self._find_leads(root, doubts)
         if self.role == "document" and (leftovers := self._leftovers(root)):
             doubts += self._add_beside(root, leftovers)
         set_apart(root, self._found)
@@ -115,7 +121,7 @@ class BodyReader:
     def _write(self, root: Element, doubts: _Doubts, unlikely: list[Node]) -> Written:
         written = write_markdown(root, self._resolver, doubts, self._genre.is_article, unlikely)
         if self.role == "document":
-            own = (text for text, doubt in written.blocks if doubt is not Doubt.BESIDE)
+            own = (text for text, doubt in written.blocks if doubt not in (Doubt.BESIDE, Doubt.LOOSE))
             self.role = self._role_by_text("\n\n".join(own))
         return written._replace(unlikely=second_copies(written.text)) if self._genre.is_forum else written
 
@@ -150,19 +156,36 @@ class BodyReader:
         found += () if self._is_cut else around(root)
         found += map(Leftover, self._cells)
         found += starmap(Leftover, self._spares.removed.items())
+        found += [Leftover(each, None, Wanted.LINES) for each in self._spares.edges]
         return found + [gathered(list(each), root, Wanted.FIGURES) for each in self._dialogs if are_apart(root, each)]
 
     def _add_beside(self, root: Element, leftovers: list[Leftover]) -> _Doubts:
         from crawler.formats.html.beside import add_boxes  # a crawl of a manual never needs it
+        from crawler.formats.html.leads import leads_of
 
         if root.closest(NO_SEAMS) or not self._is_document(root):
             return []
         if self._genre.is_forum:  # it counts its members, replies and views everywhere
             leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
         is_plain = not (self.is_crowded or self._genre.is_forum)
+        ways, doubts = Wayfinding(self._resolver, self._metadata), _Doubts()
+        with_lines = not self._genre.is_forum
+        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, self._metadata.title, ways, with_lines):
+            doubts.append(([box], Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE))
+            doubts += [([box], Doubt.LOOSE)] * may_be_stamp
+            self.leads += filter(None, [leads_of([box], ways)])
+        return doubts
+
+    def _find_leads(self, root: Element, doubts: _Doubts) -> _Doubts:
+        """Each such box becomes a block, and stays as doubtful as what holds it."""
+        from crawler.formats.html.leads import LeadFinder
+
+        found = LeadFinder(Wayfinding(self._resolver, self._metadata), self._headline).after_text(root)
+        self.leads += [leads for _, leads in found]
+        kinds = {node: doubt for run, doubt in doubts for node in run}
         return [
-            ([box], Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE)
-            for box, is_inside in add_boxes(root, leftovers, self._metadata, self._resolver)
+            (run, next((kinds[each] for each in (run[-1], *run[-1].ancestors) if each in kinds), Doubt.LEADS))
+            for run, _ in found
         ]
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:

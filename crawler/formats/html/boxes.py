@@ -9,7 +9,7 @@ from crawler.formats.html.asides import is_counter
 from crawler.formats.html.leftovers import Wanted
 from crawler.formats.html.measures import is_longer, length, link_share, links_to_files, names_a_file, unlinked_length
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names, names_test
-from crawler.formats.html.spares import DECLARED_CHROME, has_only_links
+from crawler.formats.html.spares import DECLARED_CHROME, has_only_links, is_edge
 from crawler.formats.html.suspects import kind_by_markup
 from crawler.formats.html.wayfinding import Wayfinding
 
@@ -22,7 +22,7 @@ _NO_SENTENCE = "a, h2, h3, h4, h5, h6"
 _PUNCTUATED = re.compile(r"[^\W\d]{2}[^\n]{0,40}[.!?;:。](?:\s|$)")
 _CUT_SHORT = re.compile(r"…|\.\.\.")
 _is_of_the_template = names_test(
-    r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author|byline"
+    r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author(?!s)|byline"
 )
 _SENTENCE = 40  # characters
 _SHORT_SENTENCE = 15  # with a full stop
@@ -32,38 +32,61 @@ _FEW_LINKS = 0.1  # of the text
 _DEEPEST = 20
 
 
-def boxes_in(part: Element, ways: Wayfinding, wanted: Wanted) -> list[Element]:
-    """Takes `part` apart, since the site may repeat one of its boxes and not the next."""
+def boxes_in(part: Element, ways: Wayfinding, wanted: Wanted) -> tuple[list[Element], list[Element]]:
+    """Takes `part` apart, since the site may repeat one of its boxes and not the next.
+
+    Gives the boxes that say something, and the rest in which a loose line still may.
+    """
     for end in list(part.iter_elements(("header", "footer"), True)):  # the site's own footer has gone
         end.tag = "div"
-    if part.matches(_SPEECHLESS) or _is_chrome(part):
-        return []
+    if part.matches(_SPEECHLESS):
+        return [], []
     part.remove(_SPEECHLESS)
-    return list(_boxes(part, ways, wanted, _DEEPEST))
+    if wanted is Wanted.LINES or _is_chrome(part):
+        return [], [part] if wanted is Wanted.LINES or is_edge(part) else []
+    rest: list[Element] = []
+    boxes = list(_boxes(part, ways, wanted, _DEEPEST, rest))
+    if wanted >= Wanted.FIGURES and is_edge(part):  # the site's name or a clock may stand next to a page's own line
+        rest += [box for box in boxes if not (_has_sentence(box) or box.select_one("a[href], table"))]
+    return [box for box in boxes if box not in rest], rest
 
 
-def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int) -> Iterator[Element]:
+def has_no_lines(element: Element) -> bool:
+    """What is named as a menu, a byline or a counter, in a header as anywhere."""
+    if not element.attr("class") and not element.attr("id") and not element.attr("role"):
+        return False
+    if is_counter(element) or _is_of_the_template((element.attr("class") or "")[:MAX_NAMES_LENGTH]):
+        return True
+    return _kind(element) > Kind.ASIDE and not is_edge(element)
+
+
+def _set_aside(chrome: list[Element], rest: list[Element]) -> None:
+    rest += filter(is_edge, [each.extract() for each in chrome])
+
+
+def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int, rest: list[Element]) -> Iterator[Element]:
     if box.tag in ("form", "figcaption") or _is_of_the_template((box.attr("class") or "")[:MAX_NAMES_LENGTH]):
         wanted = Wanted.SENTENCES
     elif wanted is Wanted.TEASERS and _kind(box) is not Kind.PLAIN:
         wanted = Wanted.FIGURES
-    for chrome in [each for each in box if isinstance(each, Element) and _is_chrome(each)]:
-        chrome.extract()
+    rest = rest if wanted >= Wanted.FIGURES else []
+    _set_aside([each for each in box if isinstance(each, Element) and _is_chrome(each)], rest)
     runs = _runs(box) if depth and _is_container(box) else []
-    if len(runs) > 1 or (runs and len(runs[0]) == 1 and isinstance(runs[0][0], Element)):
+    if len(runs) > 1 or (runs and len(runs[0]) == 1 and isinstance(runs[0][0], Element) and runs[0][0].tag != "a"):
         parts = [run[0] if len(run) == 1 and isinstance(run[0], Element) else Element("div", None, run) for run in runs]
         places = [n for n, part in enumerate(parts) if wanted < Wanted.TEASERS and len(ways.teased(part)) == 1]
         teasers = set(places) if len(places) > 1 else set()
         for number, part in enumerate(parts):
             if number not in teasers:
                 is_between = teasers and places[0] < number < places[-1]  # as their dates and subjects are
-                yield from _boxes(part, ways, Wanted.SENTENCES if is_between else wanted, depth - 1)
+                yield from _boxes(part, ways, Wanted.SENTENCES if is_between else wanted, depth - 1, rest)
         return
-    for chrome in list(filter(_is_chrome, box.iter_elements(tuple(_BLOCKS)))):
-        chrome.extract()
+    _set_aside(list(filter(_is_chrome, box.iter_elements(tuple(_BLOCKS)))), rest)
     if _says_something(box, ways, wanted):
         box.tag = "div" if box.tag == "li" else box.tag
         yield box
+    elif not ways.teased(box) - {ways.home}:
+        rest.append(box)
 
 
 def _runs(box: Element) -> list[list[Node]]:
@@ -78,7 +101,7 @@ def _runs(box: Element) -> list[list[Node]]:
         has_heading = isinstance(node, Element) and next(node.iter_elements(_HEADINGS, True), None) is not None
         is_alone = _is_container(node) or (isinstance(node, Element) and node.tag in ("p", "ul"))
         if has_heading or not is_open or (is_alone and (not is_headed or follows_list)):
-            is_headed = _is_label(node)
+            is_headed = is_label(node)
             is_open = is_headed or not is_alone
             runs.append([])
         runs[-1].append(node)
@@ -101,7 +124,7 @@ def _is_container(node: Node) -> bool:
     return node.tag in _CONTAINERS or "-" in node.tag
 
 
-def _is_label(node: Node) -> bool:
+def is_label(node: Node) -> bool:
     """A heading, or a few words in a block of their own."""
     if not isinstance(node, Element) or node.tag not in (*_HEADINGS, "div", "p", "b", "strong", "summary"):
         return False

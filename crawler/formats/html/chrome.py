@@ -18,11 +18,12 @@ POST_BODY = ".entry-content, .wp-block-post-content, .elementor-widget-theme-pos
 
 _LANDMARKS = "main, [role=main], [itemprop~=articleBody]"
 _CONTENT_MARKS = f"{_LANDMARKS}, {POST_BODY}"
-_TEXT_BODY = f"[itemprop~=articleBody], {POST_BODY}"
+TEXT_BODY = f"[itemprop~=articleBody], {POST_BODY}"
 _ENCLOSURES = f"article, {_CONTENT_MARKS}"
 _WAYS_OUT = "[class*=breadcrumb i], [class*=pagination i], [class*=pager i]"
 _TEASER_TITLE = ":is(h2, h3, h4, h5) > a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
 _WIKI_STAMPS = ".dokuwiki :is(.pageId, .docInfo)"  # the name of the page's file, and who last saved it
+_JOOMLA_COUNTER = ".article-info .hits"
 _A_THREAD = "form, article, [class*=comment]"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
 _CAPTION = "figcaption, [class*=caption i]"
@@ -53,6 +54,8 @@ def remove_inline_chrome(body: Element, names: str, is_article: bool) -> None:
         body.remove(", ".join(found))
     if "docInfo" in names:
         body.remove(_WIKI_STAMPS)
+    if "hits" in names:
+        body.remove(_JOOMLA_COUNTER)
     if is_article:
         body.remove(INLINE_TRIMMINGS)
 
@@ -139,7 +142,7 @@ class _Surroundings:
         first = self._said.setdefault(" ".join(trimming.text.split()), trimming)
         if first != trimming and first not in trimming.ancestors and first.closest("body"):
             return True
-        if trimming in self.headed or trimming.closest(f"{_CAPTION}, {_TEXT_BODY}") or self._in_running_text(trimming):
+        if trimming in self.headed or trimming.closest(f"{_CAPTION}, {TEXT_BODY}") or self._in_running_text(trimming):
             return False
         return trimming.matches("[class*=byline i]") or trimming.select_one("a[href], form") is not None
 
@@ -148,7 +151,7 @@ class _Surroundings:
             return between
         if kind is Kind.REMARKS and element.select_one(_A_THREAD):
             return False
-        if between or element.closest(_TEXT_BODY):
+        if between or element.closest(TEXT_BODY):
             return True
         if kind is Kind.REMARKS:
             return False

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from crawler.formats.html.fixtures import Fixtures
 from crawler.formats.html.margin_record import MENU, NAMED, UNLIKELY, Doubt, boxes_of, has_beside, keys_of
 
 TOO_FEW_PAGES = -1  # in a frame: the site cannot tell what is a page's own, and a page has something to leave out
@@ -23,7 +24,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
     parts: dict[tuple[str, str], int] = {}
     part_of, ranks, pages = array("L"), array("L"), 0
     sightings = [array("Q") for _ in range(_BUCKETS)]  # so that only a few are objects at any time
-    needs_site, menus = False, list[str]()
+    needs_site, menus, fixtures = False, list[str](), Fixtures(of_start_pages)
     for record in margins:
         pages += 1
         needs_site |= pages < _LEAST_PAGES and _needs_site(record)
@@ -32,6 +33,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
         if pages <= _MOST_MENUS and (menu := record.partition(f"\n{MENU} ")[2]):
             menus.append(menu.partition("\n")[0])
         language, folder, rank = record.partition("\n")[0].split()
+        fixtures.add(record, language)
         for key in keys_of(record):
             sightings[key % _BUCKETS].append(key << 31 | len(ranks))
         part_of.append(parts.setdefault((language, folder), len(parts)))
@@ -41,7 +43,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
     at_start = set[int]().union(*map(keys_of, of_start_pages))
     widgets = {key | NAMED for each in of_start_pages for box in boxes_of(None, each, Doubt.BESIDE) for key in box.keys}
     is_small = needs_site if pages < _LEAST_PAGES else _is_patchwork(menus, min(pages, _MOST_MENUS))
-    frame = {TOO_FEW_PAGES} if is_small else set()
+    frame = fixtures.makes() | ({TOO_FEW_PAGES} if is_small else set())
     for key, found in _repeated(sightings):
         if key in widgets or _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)

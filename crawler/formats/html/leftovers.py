@@ -18,6 +18,7 @@ _OF_CONSENT = re.compile(r"cookie|consent|gdpr", re.IGNORECASE)
 class Wanted(IntEnum):
     """Which boxes of a part count. Each takes in those before it."""
 
+    LINES = -1  # no box, but its loose lines
     SENTENCES = 0  # and links to files
     WORDS = 1  # and links and short statements, but no figures or buttons
     FIGURES = 2
@@ -28,6 +29,7 @@ class Leftover(NamedTuple):
     part: Element
     parent: Element | None = None  # where it stood
     wanted: Wanted = Wanted.FIGURES
+    is_whole: bool = True  # among gathered scraps, a label would find another's value
 
 
 def find_dialogs(found: Inventory) -> list[Element]:
@@ -47,7 +49,7 @@ def gathered(nodes: list[Node], root: Element, wanted: Wanted) -> Leftover:
     for is_item, run in groupby(apart, lambda node: isinstance(node, Element) and node.tag == "li"):
         alike = list(run)
         whole.extend([Element("ul", None, alike)] if is_item else alike)
-    return Leftover(whole, None, wanted)
+    return Leftover(whole, None, wanted, is_whole=False)
 
 
 def around(root: Element) -> Iterator[Leftover]:

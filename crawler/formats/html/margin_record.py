@@ -5,16 +5,25 @@ for its kind, and the hash of each line of it. Where the text has the same line 
 follow the hash. A plus sign before it marks a heading.
 A last line of the same form may name the unlikely lines, which go only if the site is too small to have a frame.
 A crowded page names its first and last links in that form too: they tell whether the site's pages have one template.
+A filling, which is a line with numbers or a box of links, has a further line of the record. That names its make, which
+is the same on all pages that have it, then the page and those that it leads to, and then its lines.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
+from urllib.parse import unquote
 from zlib import crc32
 
-UNLIKELY, MENU = "u", "m"
+from crawler.text.markup import LINK_TARGET
+from crawler.text.numbers import wording
+
+UNLIKELY, MENU, STAMP = "u", "m", "t"
+_MAKE = 1 << 33  # in the key of a filling's make
+_FILLING = re.compile(r"\n([lt]) (\w+) (\S+) (.*)")
+_TO_CALL_OR_VISIT = re.compile(r"\+\d|\d{3}[ -]\d{3}|\d{10}|\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d|\((?:tel|mailto):")
 NAMED = 1 << 32  # in the key of a line that does not stand around the content
 _MOST_LINES = 400  # in one record
 _MOST_UNLIKELY = 2000  # lines
@@ -28,8 +37,11 @@ class Doubt(StrEnum):
     AROUND = "a"  # it stands around the content
     NAMED = "n"  # it stands inside, and is named or built like chrome
     BESIDE = "b"  # it is no part of the content, unless the site shows that it is this page's own
+    LOOSE = "s"  # the same, and so short that its numbers may be a stamp's; the record has it as beside
+    LEADS = "l"  # it follows the text, and only links to other pages
 
 
+BLOCKS = (Doubt.AROUND, Doubt.NAMED, Doubt.BESIDE)  # the kinds whose lines are counted over the site
 _BESIDE_BLOCK = f"\n{Doubt.BESIDE} "
 
 
@@ -41,12 +53,28 @@ class Box(NamedTuple):
     is_beside: bool
 
 
+class Leads(NamedTuple):
+    """A box of links to other pages of the site."""
+
+    make: str  # how it is built and headed
+    urls: list[str]
+    is_labelled: bool
+
+
+class Filling(NamedTuple):
+    kind: str  # STAMP or Doubt.LEADS
+    make: int
+    pages: list[int]  # this one, and those that it leads to
+    marks: list[str]
+
+
 def margins_of(
     blocks: list[tuple[str, Doubt | None]],
     url: str,
     language: str | None,
     unlikely: Collection[int] = (),
     links: Collection[str] = (),
+    leads: Sequence[Leads] = (),
 ) -> str:
     """The record of a page whose text is these blocks. `unlikely` are numbers of its lines."""
     folder = found[1] or "" if (found := _FOLDER.match(url)) else ""
@@ -55,19 +83,53 @@ def margins_of(
     earlier: Counter[str] = Counter()
     last = max((number for number, (_, doubt) in enumerate(blocks) if doubt), default=-1)
     for text, doubt in blocks[: last + 1]:
-        lines = text.split("\n")
-        if not doubt or (len(lines) > 2 * room and doubt is not Doubt.BESIDE):
+        lines, kind = text.split("\n"), Doubt.BESIDE if doubt is Doubt.LOOSE else doubt
+        if not doubt or (len(lines) > 2 * room and kind is not Doubt.BESIDE):
             earlier.update(lines)
             continue
         marks = ["+" * _is_heading(line) + _mark(line, earlier) for line in lines if line]
         room -= len(marks)
-        record.append(f"{doubt} {' '.join(marks)}")
+        if kind in BLOCKS:
+            record.append(f"{kind} {' '.join(marks)}")
+        if doubt is Doubt.LOOSE:
+            record += _stamps(list(filter(None, lines)), marks)
+        if leads and "](" in text:
+            record += _lists(text, marks, url, leads)
     if len(links) >= 2 * _MENU_LINKS:
         ends = (order := list(links))[:_MENU_LINKS] + order[-_MENU_LINKS:]
         record.append(" ".join([MENU, *(f"{_hash(link):x}" for link in ends)]))
     if 0 < len(unlikely) <= _MOST_UNLIKELY:
         record.append(_unlikely_block("\n\n".join([text for text, _ in blocks]), unlikely))
     return "\n".join(record)
+
+
+def _stamps(lines: list[str], marks: list[str]) -> Iterator[str]:
+    """A phone number or opening hours are none, though every page may have its own."""
+    for line, mark in zip(lines, marks, strict=True):
+        if any(map(str.isdigit, line)) and not _TO_CALL_OR_VISIT.search(line):
+            yield f"{STAMP} {_hash(wording(line)):x} 0 {mark}"
+
+
+def _lists(text: str, marks: list[str], url: str, leads: Sequence[Leads]) -> list[str]:
+    """A block is known as one of these boxes by its links."""
+    targets = [_page(target.decode()) for target in LINK_TARGET.findall(text.encode(errors="replace"))]
+    box = next((each for each in leads if len(each.urls) == len(targets) and [*map(_page, each.urls)] == targets), None)
+    if not box:
+        return []
+    pages = ",".join(dict.fromkeys([_page(url), *targets]))
+    return [f"{Doubt.LEADS} {_hash(box.make):x} {pages} {' '.join(marks)}"]
+
+
+def _page(url: str) -> str:
+    """The same under each name of the site, and before a redirect that adds a slash."""
+    return f"{_hash(unquote(url.split('/', 3)[-1]).rstrip('/')):x}"
+
+
+def fillings_of(record: str) -> list[Filling]:
+    return [
+        Filling(kind, _MAKE | int(make, 16), [int(page, 16) for page in pages.split(",")], marks.split())
+        for kind, make, pages, marks in _FILLING.findall(record)
+    ]
 
 
 def _is_heading(line: str) -> bool:
@@ -110,7 +172,7 @@ def keys_of(record: str) -> set[int]:
     return {
         _key(mark) | (0 if block[0] == Doubt.AROUND else NAMED)
         for block in record.split("\n")[1:]
-        if block[0] not in (UNLIKELY, MENU)
+        if block[0] in BLOCKS
         for mark in block[2:].split()
     }
 

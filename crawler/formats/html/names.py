@@ -76,6 +76,12 @@ def names_test(pattern: str) -> Callable[[str], bool]:
     return lru_cache(maxsize=2048)(lambda names: re.search(pattern, names, re.IGNORECASE) is not None)
 
 
+is_named_as_edge = names_test(
+    r"^(?!.*(?:nav(?!bar)|menu|cookie|consent|comment|share|printf))"
+    r".*(?:header|footer|banner|masthead|colophon|contentinfo|copyright)"
+)
+
+
 @lru_cache(maxsize=4096)
 def kind_of_names(names: str) -> Kind:
     """`names` is the value of a class or id attribute."""

@@ -88,9 +88,8 @@ def read_page_in_steps(
     if forward == url:
         forward = None
     language = _language(written, title, document.root.attr("lang") if document.root else None)
-    margins = (
-        margins_of(written.blocks, url, language, written.unlikely, links if reader.is_crowded else ()) if text else ""
-    )
+    menus = links if reader.is_crowded else ()
+    margins = margins_of(written.blocks, url, language, written.unlikely, menus, reader.leads) if text else ""
     if forward and not _only_forwards(metadata, without_beside(text, margins)):
         links.setdefault(forward, "")
         forward = None

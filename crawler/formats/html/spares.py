@@ -5,7 +5,7 @@ import re
 from turbohtml import Comment, Element, Node
 
 from crawler.formats.html.measures import affordable, is_longer, unlinked_length
-from crawler.formats.html.names import Kind
+from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, is_named_as_edge
 
 DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 
@@ -19,8 +19,9 @@ _LEAST_TEXT = 200  # outside links
 
 
 class Spares:
-    def __init__(self, are_wanted: bool) -> None:
-        self._are_wanted = are_wanted
+    def __init__(self, are_wanted: bool, with_edges: bool) -> None:
+        self._are_wanted, self._with_edges = are_wanted, with_edges
+        self.edges: list[Element] = []  # the other headers and footers
         self._places: dict[Element, Comment] = {}
         self.removed: dict[Element, Element] = {}  # those that may say something, each with its former parent
 
@@ -32,9 +33,12 @@ class Spares:
     def remove(self, element: Element, kind: Kind = Kind.PLAIN) -> None:
         if kind < Kind.MARGIN or (kind is Kind.MARGIN and not has_only_links(element)):
             self._note(element)
-        elif (kind is Kind.MARGIN or element.matches(_FOOTER)) and element.find("p") and element.closest("body"):
-            for paragraph in filter(is_remark, element.select("p:not(a p, li p)")):
-                self._note(paragraph)
+        elif element.closest("body"):
+            if (kind is Kind.MARGIN or element.matches(_FOOTER)) and element.find("p"):
+                for paragraph in filter(is_remark, element.select("p:not(a p, li p)")):
+                    self._note(paragraph)
+            if self._with_edges and is_edge(element):
+                self.edges.append(element)
         if (
             self._are_wanted
             and not element.matches(f"{DECLARED_CHROME}, {_SITES_OWN}")
@@ -62,6 +66,14 @@ class Spares:
     def _note(self, element: Element) -> None:
         if isinstance(parent := element.parent, Element):
             self.removed[element] = parent
+
+
+def is_edge(box: Element) -> bool:
+    """A header or a footer, which the site's template may fill with a line of each page's own."""
+    if box.tag in ("header", "footer"):
+        return True
+    names = f"{box.attr('role') or ''} {box.attr('id') or ''} {box.attr('class') or ''}"
+    return box.tag != "nav" and is_named_as_edge(names[:MAX_NAMES_LENGTH])
 
 
 def is_remark(paragraph: Element) -> bool:

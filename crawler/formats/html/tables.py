@@ -92,7 +92,8 @@ def _take_margins(rows: list[list[Element]]) -> list[Element]:
         return []  # a page of links in columns
     menus = [cell for cell, share in shares.items() if cell != main and share > 0.7 and not _links_a_pdf(cell)]
     ends = [Element("p", None, list(cell)) for cell in cells if cell not in shares]
-    return [Element("div", None, list(cell)) for cell in menus] + list(filter(is_remark, ends))
+    ends = [end if is_remark(end) else Element("div", {"class": "footer"}, [end]) for end in ends]
+    return [Element("div", None, list(cell)) for cell in menus] + ends
 
 
 def _links_a_pdf(cell: Element) -> bool:

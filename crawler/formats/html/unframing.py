@@ -3,7 +3,18 @@
 from functools import lru_cache
 
 from crawler.formats.html.frame import TOO_FEW_PAGES, is_repeated
-from crawler.formats.html.margin_record import MENU, UNLIKELY, Doubt, boxes_beside, found_lines, keys_of, places_of
+from crawler.formats.html.margin_record import (
+    BLOCKS,
+    STAMP,
+    UNLIKELY,
+    Doubt,
+    Filling,
+    boxes_beside,
+    fillings_of,
+    found_lines,
+    keys_of,
+    places_of,
+)
 
 _FRAMED_SHARE = 0.6  # of a block's characters; with less, what repeats are the labels of its own values
 
@@ -16,21 +27,32 @@ def without_frame(
     `to_compare` keeps what only a guess leaves out, and none of a sidebar's repeated headings.
     """
     is_alone = TOO_FEW_PAGES in frame and not to_compare
-    if not frame or "\n" not in margins or (not is_alone and frame.isdisjoint(keys_of(margins))):
+    if not frame or "\n" not in margins:
+        return text
+    fillings = [each for each in fillings_of(margins) if _is_fixture(each, frame, is_start_page)]
+    if not (is_alone or fillings) and frame.isdisjoint(keys_of(margins)):
         return text
     head, *blocks = margins.split("\n")
     rank = int(head.rpartition(" ")[2], 16)
     lines = text.split("\n")
     places = places_of(lines)
-    dropped: set[int] = set()
-    for doubt, *marks in map(str.split, blocks):
+    filled = {number for each in fillings for number in found_lines(each.marks, places)}
+    dropped = set(filled)
+    for doubt, *marks in (block.split() for block in blocks if block[0] in (*BLOCKS, UNLIKELY)):
         keys = found_lines(marks, places)
-        if doubt in (UNLIKELY, MENU) or (doubt == Doubt.BESIDE and is_alone):
+        if doubt == UNLIKELY or (doubt == Doubt.BESIDE and is_alone):
             dropped.update(keys if is_alone else ())
         elif doubt != Doubt.AROUND or not is_start_page:
-            repeated = {n: is_repeated(key, doubt, frame, rank) for n, key in keys.items()}
+            repeated = {n: n in filled or is_repeated(key, doubt, frame, rank) for n, key in keys.items()}
             dropped.update(_framed(repeated, lines, by_line=to_compare and doubt == Doubt.BESIDE))
     return without_lines(text, dropped)
+
+
+def _is_fixture(filling: Filling, frame: frozenset[int], is_start_page: bool) -> bool:
+    """The start page keeps its list of news. A small site cannot show that a line with numbers is no stamp."""
+    if filling.kind == STAMP:
+        return filling.make in frame or TOO_FEW_PAGES in frame
+    return filling.make in frame and not is_start_page
 
 
 def without_lines(text: str, numbers: set[int]) -> str:

@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from crawler.core.urls import host_of, path_of
 from crawler.formats.html.links import LinkResolver
-from crawler.formats.html.measures import link_share, links_to_files
+from crawler.formats.html.measures import link_share, links_to_files, names_a_file
 from crawler.formats.html.metadata import Metadata
 
 _TEASER = ":is(h2, h3, h4, h5, h6) a[href], a[href]:has(h2, h3, h4, h5, h6, img)"
@@ -24,6 +24,7 @@ class Wayfinding:
 
     def __init__(self, resolver: LinkResolver, metadata: Metadata) -> None:
         self._resolver = resolver
+        self.home = resolver.url_for("/")
         own = [url for url in (resolver.url, resolver.url_for(metadata.canonical)) if url]
         self._hosts = {_host(url) for url in (*own, resolver.url_for(metadata.style_sheet)) if url}
         self._paths = set(map(_path, own)) - {""}
@@ -37,10 +38,18 @@ class Wayfinding:
 
     def is_navigation(self, box: Element, links: list[Element]) -> bool:
         """A menu or a trail leads home or names this page, which may be its one item without a link."""
-        if any(link.matches(_THROUGH_THE_SITE) or _BACK.match(link.text) or self._leads_back(link) for link in links):
+        if any(map(self.is_way, links)):
             return True
         items = box.select("li")
         return len(items) > 2 and sum(not item.find("a") for item in items) == 1 and link_share(box) > _MOSTLY_LINKS
+
+    def is_way(self, link: Element) -> bool:
+        return link.matches(_THROUGH_THE_SITE) or bool(_BACK.match(link.text)) or self._leads_back(link)
+
+    def other_page(self, link: Element) -> str | None:
+        """Where it leads, if that is a page of the site."""
+        url = None if (link.attr("href") or "").startswith("#") else self._url(link)
+        return url if url and _host(url) in self._hosts and not names_a_file(url) else None
 
     def _leads_back(self, link: Element) -> bool:
         """Or this page, or a tool for it: a link for sharing it or for signing in has the page in its query."""

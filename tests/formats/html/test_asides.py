@@ -80,7 +80,8 @@ def test_a_page_keeps_the_line_under_its_headline_and_its_side_column():
     ],
 )
 def test_a_part_of_an_item_is_no_chrome(own):
-    text = text_of(f"<div class=page><h1>Circuits</h1>{TEXT}{own}</div><div class=footer>Imprint</div>")
+    html = f"<title>Circuits</title><div class=page><h1>Circuits</h1>{TEXT}{own}</div><div class=footer>Imprint</div>"
+    text = read_page(html, "https://example.org/a").own_text
     assert ("Own" in text, "Imprint" in text) == (True, False)
 
 

@@ -21,7 +21,7 @@ HTML = """<title>Fees</title><nav><a href=/a>Start</a></nav><main><p>Usual</p><p
 )
 def test_selectors_choose_the_text_and_not_the_links(selectors: Selectors, text: str, matched: set[str] | None) -> None:
     page = read_page(HTML, "https://example.org/", selectors=selectors)
-    assert (page.title, page.text, list(page.links)) == ("Fees", text, ["https://example.org/a"])
+    assert (page.title, page.own_text, list(page.links)) == ("Fees", text, ["https://example.org/a"])
     assert page.matched == (matched or {selectors.content, *selectors.remove} - {None})
 
 

@@ -1,0 +1,69 @@
+"""What a site's template fills with other words on each page: its stamps, and its lists of other posts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+
+from crawler.formats.html.margin_record import STAMP, fillings_of
+
+_LEAST_PAGES = 3
+_MOST_TRACED = 5000  # pages with one box, whose links are remembered
+
+_Links = dict[int, tuple[int, ...]]  # the pages that each page's box leads to
+
+
+class Fixtures:
+    """Gathers the evidence from the records of a site's pages."""
+
+    def __init__(self, of_start_pages: Collection[str]) -> None:
+        self._at_start = {each.make for record in of_start_pages for each in fillings_of(record)}
+        self._start_languages = {record.partition(" ")[0] for record in of_start_pages}
+        self._languages: Counter[str] = Counter()
+        self._stamps: Counter[tuple[int, str]] = Counter()
+        self._lists: defaultdict[int, _Links] = defaultdict(dict)
+
+    def add(self, record: str, language: str) -> None:
+        self._languages[language] += 1
+        if not (fillings := fillings_of(record)):
+            return
+        self._stamps.update({(each.make, language) for each in fillings if each.kind == STAMP})
+        for each in (each for each in fillings if each.kind != STAMP):
+            page, *targets = each.pages
+            links = self._lists[each.make]
+            links[page] = (*links.get(page, ()), *targets) if len(links) < _MOST_TRACED else ()
+
+    def makes(self) -> set[int]:
+        return {*self._stamp_makes(), *self._list_makes()}
+
+    def _stamp_makes(self) -> Iterator[int]:
+        """A clock or a counter is on the start page too, where a course's deadline is not."""
+        for (make, language), count in self._stamps.items():
+            is_everywhere = count == self._languages[language] >= _LEAST_PAGES
+            if make in self._at_start or (is_everywhere and language not in self._start_languages):
+                yield make
+
+    def _list_makes(self) -> Iterator[int]:
+        """Posts list each other. A teacher's courses have no such box, and prerequisites lead only one way."""
+        common = {make: links for make, links in self._lists.items() if len(links) >= _LEAST_PAGES}
+        pairs = {make: {(page, to) for page in links for to in links[page]} for make, links in common.items()}
+        anywhere = set[tuple[int, int]]().union(*pairs.values())
+        for make, links in common.items():
+            own, targets = pairs[make], {to for _, to in pairs[make]}
+            if 2 * len(targets & links.keys()) <= len(targets):
+                continue
+            answered = sum((to, page) in anywhere and (to, page) not in own for page, to in own)
+            is_chain = len(own) == len(targets) == len(links) < 2 * answered  # "previous", which "next" answers
+            if is_chain or len(links) >= _MOST_TRACED or (len(own) > len(links) and _leads_in_circles(links)):
+                yield make
+
+
+def _leads_in_circles(links: _Links) -> bool:
+    """From most of its pages."""
+    order, ending = TopologicalSorter(links), set[int]()
+    with suppress(CycleError):
+        order.prepare()
+    while ready := order.get_ready():
+        ending.update(ready)
+        order.done(*ready)
+    return 2 * len(links.keys() - ending) > len(links)

@@ -1,0 +1,165 @@
+"""The short lines outside a page's content that make no box: a subtitle, a deadline, an office, a contact.
+
+Nothing in one page tells them from a slogan or an address that every page has, so the site decides.
+"""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from turbohtml import Element, Node, Text
+
+from crawler.formats.html.measures import names_a_file
+from crawler.formats.html.names import MAX_NAMES_LENGTH, names_test
+from crawler.formats.html.wayfinding import Wayfinding
+from crawler.text.numbers import plain_words
+from crawler.text.passing import only_passes
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_INLINE = frozenset("a abbr b code del em font i img mark s small span strong sub sup time u wbr".split())  # noqa: SIM905
+_PARTED = "br, div, p, ul, h1, h2, h3, h4, h5, h6"
+_TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
+_SEPARATOR = re.compile(r"\s[|·•]\s")
+_NOTICE = re.compile(r"©|\(c\) \d|copyright \d", re.IGNORECASE)
+_is_named_as_label = names_test(r"label(?![-_]*(?:above|inline|hidden))")
+_LONGEST_LABEL = 40  # characters
+_MOST_LINES = 400  # of one part
+_MOST_ITEMS = 10  # that are looked at, white space among them
+_DEEPEST = 30
+
+_Line = list[Node]
+
+
+def loose_lines(part: Element, ways: Wayfinding, is_chrome: Callable[[Element], bool]) -> Iterator[Element]:
+    """Takes `part` apart. Each line is a box, with its label, and with the heading that stands right above it."""
+    part = Element("div", None, [part]) if part.tag == "a" else part
+    lines = [line for line in islice(_lines(part, is_chrome, _DEEPEST), _MOST_LINES) if _words(line)]
+    above: list[Node] = []
+    for line in list(_with_labels(lines)):
+        if _is_heading(line):
+            above = [] if _links(line) else line
+            continue
+        if _says_something(line, ways):
+            yield Element("div", None, [*above, Element("p", None, line)])
+        above = []
+
+
+def _lines(box: Element, is_chrome: Callable[[Element], bool], depth: int) -> Iterator[_Line]:
+    """Where no words stand between the children, a style sheet may well set each apart."""
+    is_flow = any(isinstance(node, Text) and any(map(str.isalnum, node.data)) for node in box)
+    line: _Line = []
+    for node in list(box):
+        if isinstance(node, Text):
+            node.data, *phrases = _SEPARATOR.split(node.data)
+            line.append(node)
+            for phrase in phrases:
+                yield line
+                line[-1].insert_after(following := Text(phrase))
+                line = [following]
+        elif isinstance(node, Element):
+            if is_flow and node.tag in _INLINE and not node.select_one(_PARTED):
+                line += [] if is_chrome(node) else [node]
+                continue
+            yield line
+            line = []
+            if node.tag in ("form", "figure") or is_chrome(node) or _is_chosen_item(node):
+                continue
+            if node.tag == "a" or node.tag in _HEADINGS or _is_marked_as_label(node):
+                yield [node]
+            elif depth:
+                yield from _lines(node, is_chrome, depth - 1)
+    yield line
+
+
+def _is_chosen_item(element: Element) -> bool:
+    """A menu may leave its item for this page without a link."""
+    if (
+        element.tag != "li"
+        or element.find("a")
+        or ":" in element.text
+        or not isinstance(menu := element.parent, Element)
+    ):
+        return False
+    items = [each for each in islice(menu, _MOST_ITEMS) if isinstance(each, Element) and each != element]
+    return len(items) > 1 and all(each.select_one(_TO_A_PAGE) for each in items)
+
+
+def _with_labels(lines: list[_Line]) -> Iterator[_Line]:
+    """A label and its values become one line, which the site does not repeat as it does the label."""
+    waiting = deque(lines)
+    while waiting:
+        line = waiting.popleft()
+        if _is_heading(line) or not _is_label(line):
+            yield line
+            continue
+        field, values = _field_of(line), list[_Line]()
+        has_many = isinstance(line[-1], Element) and _is_named_as_label(_names(line[-1]))
+        while waiting and (has_many or not values) and _is_value(waiting[0], field):
+            values.append(waiting.popleft())
+        if values:
+            joined = [node for value in values for node in (Text(", "), *value)]
+            yield [Text(_words(line).rstrip(": ") + ": "), *joined[1:]]
+
+
+def _field_of(label: _Line) -> Element | None:
+    """The nearest element that has more than the label."""
+    words = _words(label)
+    return next((each for each in label[-1].ancestors if isinstance(each, Element) and _words([each]) != words), None)
+
+
+def _is_value(line: _Line, field: Element | None) -> bool:
+    return not (_is_heading(line) or _is_label(line)) and field is not None and field in line[0].ancestors
+
+
+def _is_heading(line: _Line) -> bool:
+    return isinstance(line[0], Element) and line[0].tag in _HEADINGS
+
+
+def _is_label(line: _Line) -> bool:
+    words = _words(line)
+    if len(words) > _LONGEST_LABEL or _links(line):
+        return False
+    return words.endswith(":") or (len(line) == 1 and isinstance(line[0], Element) and _is_marked_as_label(line[0]))
+
+
+def _is_marked_as_label(element: Element) -> bool:
+    """A bold line that nothing follows is no label."""
+    if element.tag not in ("dt", "th", "b", "strong") and not _is_named_as_label(_names(element)):
+        return False
+    is_short = len(words := element.text.strip()) <= _LONGEST_LABEL and not any(map(str.isdigit, words))
+    return is_short and ":" not in words[:-1] and any(each.text.strip() for each in _after(element))
+
+
+def _after(element: Element) -> Iterator[Node]:
+    return (each for each in islice(element.next_siblings, 4) if isinstance(each, Element | Text))
+
+
+def _says_something(line: _Line, ways: Wayfinding) -> bool:
+    """And is no item of a menu, bare date, stamp or notice of copyright."""
+    words, links = _words(line), _links(line)
+    if any(names_a_file(link.attr("href") or "") for link in links):
+        return True
+    ways_out = [link for link in links if link.matches(_TO_A_PAGE)]
+    unlinked = words
+    for link in ways_out:
+        unlinked = unlinked.replace(" ".join(link.text.split()), " ", 1)
+    is_contact = len(links) > len(ways_out)
+    if ways_out and (any(map(ways.is_way, ways_out)) or (":" not in unlinked and ways_out[0].closest("li"))):
+        return False
+    if not is_contact and not plain_words(unlinked):
+        return False
+    return not only_passes(words) and (is_contact or ":" in words or not _NOTICE.search(words))
+
+
+def _words(line: _Line) -> str:
+    return " ".join("".join([node.text for node in line]).split())
+
+
+def _links(line: _Line) -> list[Element]:
+    elements = (node for node in line if isinstance(node, Element))
+    return [link for each in elements for link in each.iter_elements("a", True) if link.attr("href")]
+
+
+def _names(element: Element) -> str:
+    return (element.attr("class") or "")[:MAX_NAMES_LENGTH]

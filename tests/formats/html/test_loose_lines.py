@@ -1,0 +1,121 @@
+"""Short lines outside the content, which count where the site shows that they are a page's own."""
+
+import pytest
+
+from crawler.formats.html.page import read_page
+from tests.formats.html.test_asides import TEXT, site
+from tests.formats.html.test_beside import shown
+from tests.formats.html.test_frame import alone
+from tests.formats.html.themes import themed
+
+NAMES = ["Abel", "Baker", "Cole", "Dunn", "Eden", "Ford"]
+MENU = "<nav><a href=/0>Home</a></nav>"
+FIELD = "<div class='field field--label-above'><div class=field__label>{}</div><div class=field__item>{}</div></div>"
+ARTICLE = "<meta property=og:type content=article>"
+
+
+def rest_of(place, line):
+    """What each of six pages keeps besides its content. The first is the start page."""
+    content = "<main><h1>Course {}</h1><div class=entry-content>" + TEXT + "</div></main>"
+    texts = site(lambda n: ARTICLE + place.format(line=line(n), content=content.format(n)))
+    return [text.rpartition("at its end.")[2].strip() for text in texts]
+
+
+PLACES = [
+    f"<header><span>The school</span>{MENU}<div>{{line}}</div></header>{{content}}",
+    "<div class=site-header><div class=site-header__inner><p>The school<p>{line}</div></div>{content}",
+    "<div class=page-banner>{line}</div>{content}",
+    "{content}<footer><p>Harbour Road 1<br>{line}</p><p>© 2024 School</footer>",
+    "{content}<div id=footer>© 2024 School | {line} | <a href=/terms>Terms</a></div>",
+    "{content}<div role=contentinfo><ul><li><a href=/terms>Terms</a><li>Harbour Road 1</ul><small>{line}</small></div>",
+    "{content}<aside><div>{line}</div></aside>",
+]
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("line", ["With Dr {name}", "Deadline: {n} May 2031, 14:00", "Phone 555 010{n}"])
+def test_a_line_that_only_one_page_has_stays_and_the_sites_own_go(place, line):
+    lines = [line.format(name=name, n=n) * bool(n) for n, name in enumerate(NAMES)]
+    assert rest_of(place, lines.__getitem__)[1:] == lines[1:]
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("stamp", ["Sivu luotu 0,0{} sekunnissa", "Kello on 10:1{}", "Kävijöitä 4410{}"])
+def test_numbers_that_the_start_page_has_in_the_same_words_are_a_stamp(place, stamp):
+    assert rest_of(place, stamp.format)[1:] == [""] * 5
+
+
+@pytest.mark.parametrize("stamp", ["page generated in 0.02 s", "Now 10:15:07", "Hits: 1,204", "Monday 4 May, 10:15"])
+def test_a_stamp_that_its_form_gives_away_is_not_even_stored(stamp):
+    assert read_page(f"<main>{TEXT}</main><footer>{stamp}</footer>", "https://example.org/").text.endswith("its end.")
+
+
+def test_a_phone_number_is_no_stamp():
+    assert rest_of(PLACES[3], "Phone 555 010{}".format) == [f"Phone 555 010{n}" for n in range(6)]
+
+
+def test_a_date_under_the_headline_is_no_stamp():
+    banner = "<header><div><h1>Course {0}</h1></div><ul><li>Deadline: 1{0} May</ul></header>"
+    texts = site(lambda n: f"{ARTICLE}{banner.format(n)}<article>{TEXT}</article>")
+    assert all(f"Deadline: 1{n} May" in text for n, text in enumerate(texts))
+
+
+def test_a_page_alone_is_read_without_them():
+    page = read_page(f"<main>{TEXT}</main><footer>Ask Dr Lee</footer>", "https://example.org/")
+    assert ("Dr Lee" in page.text, "Dr Lee" in alone(page)) == (True, False)
+
+
+@pytest.mark.parametrize("crowded", [False, True])
+@pytest.mark.parametrize("theme", ["drupal", "drupal article"])
+@pytest.mark.parametrize("place", ["inside", "after", "side"])
+def test_a_profile_keeps_its_fields_in_a_block_named_related(theme, place, crowded):
+    def fields(n):
+        return {"Office": f"B{n}", "Phone": f"555 010{n}", "Courses": f"<a href=/course/{n}>Optics of {NAMES[n]}</a>"}
+
+    def page(n):
+        box = "".join(FIELD.format(*pair) for pair in fields(n).items()) * bool(n)
+        return themed(theme, n, crowded, **{place: f"<div class='block block-related-info'>{box}</div>"})
+
+    text = shown([read_page(page(n), f"https://example.org/p{n}") for n in range(6)])[3]
+    assert [words for words in ("Office", "B3", "555 0103", "Courses", "Optics of Dunn") if words not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "line"),
+    [
+        ("<b>Tutor</b><br>{}", "Tutor: Cole"),
+        ("<dl><dt>Tutor<dd>{}</dl>", "Tutor: Cole"),
+        ("<div><div class=label>Tutors</div><div>{}</div><div>Lee</div></div>", "Tutors: Cole, Lee"),
+        ("<div><span>Tutor:</span></div><div>{}</div>", "Tutor: Cole"),
+        ("<h4>Tutor</h4><p>{}", "#### Tutor\n\nCole"),
+        ("<a href=mailto:a@example.org>{}</a>", "[Cole](mailto:a@example.org)"),
+    ],
+)
+def test_a_value_keeps_the_label_that_every_page_has(markup, line):
+    assert rest_of("{content}<footer>{line}</footer>", lambda n: markup.format(NAMES[n]))[2] == line
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<ul><li><a href=/a>Optics</a><li>{}<li><a href=/b>Heat</a></ul>",
+        "<div>You are in <a href=/>Home</a> / {}</div>",
+        "<div class=breadcrumb>Studies / {}</div>",
+        "<div class=cookie-notice>{} uses cookies</div>",
+        "<a href=/people>{}</a>",
+    ],
+)
+def test_menus_and_notices_in_a_header_have_no_such_lines(markup):
+    assert rest_of("<header>{line}</header>{content}", lambda n: markup.format(NAMES[n]))[2] == ""
+
+
+def test_the_small_print_of_a_layout_table_may_have_one():
+    def page(n):
+        end = f"<small>© 2024 School<br>Kept by {NAMES[n]}</small>"
+        return f"<table><tr><td><a href=/0>Home</a><td><h1>Course {n}</h1>{TEXT * 3}<tr><td colspan=2>{end}</table>"
+
+    assert site(page)[2].endswith("at its end.\n\nKept by Cole")
+
+
+def test_joomlas_counter_is_no_text():
+    assert "Hits" not in read_page(themed("joomla", 1), "https://example.org/p1").text
