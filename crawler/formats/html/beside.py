@@ -22,46 +22,54 @@ class Added(NamedTuple):
     may_be_stamp: bool = False
 
 
-def add_boxes(root: Element, leftovers: list[Leftover], title: str, ways: Wayfinding, with_lines: bool) -> list[Added]:
-    """Moves those that say something new to the end of `root`, and after them the loose lines that do."""
-    places, title = {each.part: each for each in leftovers}, gist(title)
+def add_boxes(
+    root: Element, leftovers: list[Leftover], titles: tuple[str, str], ways: Wayfinding, with_lines: bool
+) -> list[Added]:
+    """Moves those that say something new to the end of `root`, and after them the loose lines that do.
+
+    `titles` are the page's title with the site's name, and without it.
+    """
+    places, (title, own_title) = {each.part: each for each in leftovers}, map(gist, titles)
     found: list[Added] = []
     lines: list[Added] = []
     for part in affordable(each for each in places if are_apart(root, each)):
         _, parent, wanted, is_whole = places[part]
-        had_headline = _take_out_headline(part, title)
+        is_banner = own_title in _take_out_headlines(part, title)
         boxes, rest = boxes_in(part, ways, wanted)
         if boxes:
             is_inside = parent is not None and _is_in_article(parent, root)
             found += [Added(box.extract(), is_inside) for box in boxes]
-        for line in (
-            line for each in rest if with_lines and is_whole for line in loose_lines(each, ways, has_no_lines)
-        ):
-            # A date under the headline is the page's, though the start page has one too.
-            lines.append(Added(line, may_be_stamp=not (had_headline and ": " in line.text)))
-    said = _squeezed(root) if found or lines else ""
-    new = [each for each in found[:_MOST_COMPARED] if _squeezed(each.box) not in said] + found[_MOST_COMPARED:]
-    new.sort(key=lambda each: not each.is_inside)
-    said += "".join([_squeezed(each.box) for each in new]) if lines else ""
-    for each in lines[:_MOST_COMPARED]:
-        if (words := _squeezed(each.box)) not in said and gist(words[:MAX_TITLE]) not in title:
-            new.append(each)
-            said += words
-    added = [each._replace(box=Element("div", None, [each.box])) for each in new]
+        for box in rest if with_lines and is_whole else ():
+            # A labelled date under the headline is the page's, though the start page has one too.
+            own = loose_lines(box, ways, has_no_lines)
+            lines += [Added(line, may_be_stamp=not (is_banner and ": " in line.text)) for line in own]
+    added = [each._replace(box=Element("div", None, [each.box])) for each in _new(found, lines, root, title)]
     root.extend([each.box for each in added])
     return added
 
 
-def _take_out_headline(part: Element, title: str) -> bool:
-    """A heading right under it is a subtitle, and heads nothing."""
-    headlines = [each for each in affordable(part.find_all(["h1", "h2"])) if gist(each.text) in title]
-    for headline in headlines:
+def _new(boxes: list[Added], lines: list[Added], root: Element, title: str) -> list[Added]:
+    said = _squeezed(root) if boxes or lines else ""
+    new = [each for each in boxes[:_MOST_COMPARED] if _squeezed(each.box) not in said] + boxes[_MOST_COMPARED:]
+    new.sort(key=lambda each: not each.is_inside)
+    said += "".join([_squeezed(each.box) for each in new]) if lines else ""
+    for line in lines[:_MOST_COMPARED]:
+        if (words := _squeezed(line.box)) not in said and gist(words[:MAX_TITLE]) not in title:
+            new.append(line)
+            said += words
+    return new
+
+
+def _take_out_headlines(part: Element, title: str) -> list[str]:
+    """Gives their gists. A heading right under one is a subtitle, and heads nothing."""
+    headlines = {each: words for each in affordable(part.find_all(["h1", "h2"])) if (words := gist(each.text)) in title}
+    for headline, words in headlines.items():
         below = next((each for each in headline.next_siblings if isinstance(each, Element)), None)
-        if below and below.tag in _HEADINGS:
+        if words and below and below.tag in _HEADINGS:
             below.tag = "p"
         if headline.tag == "h1":
             headline.extract()
-    return bool(headlines)
+    return list(filter(None, headlines.values()))
 
 
 def _squeezed(element: Element) -> str:

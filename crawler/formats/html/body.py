@@ -169,8 +169,8 @@ class BodyReader:
             leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
         is_plain = not (self.is_crowded or self._genre.is_forum)
         ways, doubts = Wayfinding(self._resolver, self._metadata), _Doubts()
-        with_lines = not self._genre.is_forum
-        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, self._metadata.title, ways, with_lines):
+        titles, with_lines = (self._metadata.title, self.title), not self._genre.is_forum
+        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, with_lines):
             doubts.append(([box], Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE))
             doubts += [([box], Doubt.LOOSE)] * may_be_stamp
             self.leads += filter(None, [leads_of([box], ways)])

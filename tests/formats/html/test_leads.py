@@ -25,9 +25,8 @@ def items(numbers, item="<li>{}", folder="p"):
 
 
 def neighbours(number, item):
-    return "".join(
-        item.format(link(to), side) for side, to in (("Back", number - 1), ("On", number + 1)) if to in POSTS
-    )
+    sides = {"Back": number - 1, "On": number + 1}
+    return "".join(item.format(link(to), side) for side, to in sides.items() if to in POSTS)
 
 
 def posts(page):
@@ -46,7 +45,7 @@ BOXES = {
 
 
 @pytest.mark.parametrize("box", BOXES)
-@pytest.mark.parametrize("theme", ["wordpress post", "joomla", "drupal", "by hand", "article in columns"])
+@pytest.mark.parametrize("theme", ["wordpress post", "joomla", "drupal", "by hand", "drupal article"])
 def test_posts_do_not_keep_each_others_titles(theme, box):
     for place in ("inside", "after", "side"):
         texts = posts(lambda n, place=place: themed(theme, n, **{place: BOXES[box](n)}))
