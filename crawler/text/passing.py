@@ -9,6 +9,7 @@ from crawler.text.calendar import MONTH_NUMBERS
 _PHRASE_BREAK = re.compile(r"[|·•;()\[\]–—]|[.,!?](?=\s|$)|\s[-/]\s")
 _TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::\d\d)?")
 _TIMING = re.compile(r"\d:\d\d:(?!00|59)\d\d|\d[.,]\d+ ?(?:m?s|secs?|seconds)\b")
+_DAY_IN_FIGURES = re.compile(r"\b\d\d?/\d\d?\b|\d[.-]\d\d?[.-]\d")
 _TIME_ZONES = range(-12 * 3600, 14 * 3600 + 1, 1800)
 _CLOCK_ERROR = 3  # minutes
 _UNITS = {
@@ -81,6 +82,12 @@ def only_passes(phrase: str) -> bool:
     if _TIMING.search(phrase) or AGE.search(phrase):
         return True
     return bool(_VIEW_COUNT.fullmatch(re.sub(r"\d[\d.,]*", "#", phrase.strip(" .!"))))
+
+
+def names_a_day(phrase: str) -> bool:
+    """And no time, as a clock would."""
+    has_month = any(word in MONTH_NUMBERS for word in re.findall(r"[^\W\d]+", phrase.lower()))
+    return (has_month or bool(_DAY_IN_FIGURES.search(phrase))) and not _TIME_OF_DAY.search(phrase)
 
 
 def may_be_a_deadline(age: str) -> bool:

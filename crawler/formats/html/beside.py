@@ -5,11 +5,13 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from crawler.formats.html.asides import are_apart
-from crawler.formats.html.boxes import boxes_in, has_no_lines
+from crawler.formats.html.boxes import Cut, cut_up
 from crawler.formats.html.leftovers import Leftover
-from crawler.formats.html.loose_lines import loose_lines
+from crawler.formats.html.loose_lines import fields, loose_lines
 from crawler.formats.html.measures import affordable
+from crawler.formats.html.spares import FOOTER
 from crawler.formats.html.wayfinding import Wayfinding
+from crawler.text.passing import names_a_day
 from crawler.text.titles import MAX_TITLE, gist
 
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
@@ -19,7 +21,7 @@ _MOST_COMPARED = 200  # boxes; each is looked for in the whole text
 class Added(NamedTuple):
     box: Element
     is_inside: bool = False  # it stood in the same article
-    may_be_stamp: bool = False
+    may_be_stamp: bool = False  # unlike a deadline, which the start page may have too
 
 
 def add_boxes(
@@ -34,18 +36,24 @@ def add_boxes(
     lines: list[Added] = []
     for part in affordable(each for each in places if are_apart(root, each)):
         _, parent, wanted, is_whole = places[part]
-        is_banner = own_title in _take_out_headlines(part, title)
-        boxes, rest = boxes_in(part, ways, wanted)
-        if boxes:
+        is_banner, is_footer = own_title in _take_out_headlines(part, title), part.matches(FOOTER)
+        cut = cut_up(part, ways, wanted)
+        if cut.boxes:
             is_inside = parent is not None and _is_in_article(parent, root)
-            found += [Added(box.extract(), is_inside) for box in boxes]
-        for box in rest if with_lines and is_whole else ():
-            # A labelled date under the headline is the page's, though the start page has one too.
-            own = loose_lines(box, ways, has_no_lines)
-            lines += [Added(line, may_be_stamp=not (is_banner and ": " in line.text)) for line in own]
+            found += [Added(box.extract(), is_inside) for box in cut.boxes]
+        for line in _lines_of(cut, ways, is_whole) if with_lines else ():
+            is_own = (is_banner and ": " in line.text) or (not is_footer and names_a_day(line.text))
+            lines.append(Added(line, may_be_stamp=not is_own))
     added = [each._replace(box=Element("div", None, [each.box])) for each in _new(found, lines, root, title)]
     root.extend([each.box for each in added])
     return added
+
+
+def _lines_of(cut: Cut, ways: Wayfinding, is_whole: bool) -> list[Element]:
+    plain = cut.plain if is_whole else []
+    suspect = cut.suspect if is_whole else [box for box in cut.plain + cut.suspect if box.attr("class")]
+    lines = [line for box in plain for line in loose_lines(box, ways)]
+    return lines + [line for box in suspect for line in fields(box, ways)]
 
 
 def _new(boxes: list[Added], lines: list[Added], root: Element, title: str) -> list[Added]:

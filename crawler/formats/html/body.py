@@ -161,7 +161,7 @@ class BodyReader:
 
     def _add_beside(self, root: Element, leftovers: list[Leftover]) -> _Doubts:
         from crawler.formats.html.beside import add_boxes  # a crawl of a manual never needs it
-        from crawler.formats.html.leads import leads_of
+        from crawler.formats.html.leads import LeadFinder
 
         if root.closest(NO_SEAMS) or not self._is_document(root):
             return []
@@ -169,11 +169,14 @@ class BodyReader:
             leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
         is_plain = not (self.is_crowded or self._genre.is_forum)
         ways, doubts = Wayfinding(self._resolver, self._metadata), _Doubts()
+        finder = LeadFinder(ways, None)
         titles, with_lines = (self._metadata.title, self.title), not self._genre.is_forum
         for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, with_lines):
-            doubts.append(([box], Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE))
-            doubts += [([box], Doubt.LOOSE)] * may_be_stamp
-            self.leads += filter(None, [leads_of([box], ways)])
+            doubt = Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE
+            doubts += _each([box], doubt) + _each([box] * may_be_stamp, Doubt.LOOSE)
+            for run, leads in finder.within(box):
+                self.leads.append(leads)
+                doubts += [(run, doubt)] * (run != [box])
         return doubts
 
     def _find_leads(self, root: Element, doubts: _Doubts) -> _Doubts:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from turbohtml import Element, Node, Text
 
@@ -21,7 +22,7 @@ _SPEECHLESS = f"""{DECLARED_CHROME}, label, button, script, style, template, svg
 _NO_SENTENCE = "a, h2, h3, h4, h5, h6"
 _PUNCTUATED = re.compile(r"[^\W\d]{2}[^\n]{0,40}[.!?;:。](?:\s|$)")
 _CUT_SHORT = re.compile(r"…|\.\.\.")
-_is_of_the_template = names_test(
+_is_named_as_template = names_test(
     r"recommend|recirc|trending|popular|latest|recent|ticker|tags|social|sponsor|credit\b|author(?!s)|byline"
 )
 _SENTENCE = 40  # characters
@@ -32,61 +33,66 @@ _FEW_LINKS = 0.1  # of the text
 _DEEPEST = 20
 
 
-def boxes_in(part: Element, ways: Wayfinding, wanted: Wanted) -> tuple[list[Element], list[Element]]:
-    """Takes `part` apart, since the site may repeat one of its boxes and not the next.
+@dataclass(slots=True)
+class Cut:
+    """What a part falls into."""
 
-    Gives the boxes that say something, and the rest in which a loose line still may.
-    """
-    for end in list(part.iter_elements(("header", "footer"), True)):  # the site's own footer has gone
+    boxes: list[Element] = field(default_factory=list)  # they say something
+    plain: list[Element] = field(default_factory=list)  # a loose line in them may
+    suspect: list[Element] = field(default_factory=list)  # only a labelled fact may
+
+    def set_aside(self, chrome: list[Element]) -> None:
+        for each in chrome:
+            (self.plain if is_edge(each) else self.suspect).append(each.extract())
+
+
+def cut_up(part: Element, ways: Wayfinding, wanted: Wanted) -> Cut:
+    """Takes `part` apart, since the site may repeat one of its boxes and not the next."""
+    cut, was_edge = Cut(), is_edge(part)
+    for end in list(part.iter_elements(("header", "footer"), True)):  # they are no longer where their tags tell
         end.tag = "div"
     if part.matches(_SPEECHLESS):
-        return [], []
+        return cut
     part.remove(_SPEECHLESS)
     if wanted is Wanted.LINES or _is_chrome(part):
-        return [], [part] if wanted is Wanted.LINES or is_edge(part) else []
-    rest: list[Element] = []
-    boxes = list(_boxes(part, ways, wanted, _DEEPEST, rest))
-    if wanted >= Wanted.FIGURES and is_edge(part):  # the site's name or a clock may stand next to a page's own line
-        rest += [box for box in boxes if not (_has_sentence(box) or box.select_one("a[href], table"))]
-    return [box for box in boxes if box not in rest], rest
+        (cut.plain if was_edge else cut.suspect).append(part)
+        return cut
+    is_head_or_foot = wanted >= Wanted.FIGURES and was_edge and kind_of(part) is not Kind.ASIDE
+    for box in _boxes(part, ways, wanted, _DEEPEST, cut):
+        # There the site's name or a clock may stand next to a page's own line.
+        is_loose = is_head_or_foot and not (_has_sentence(box) or box.select_one("a[href], table"))
+        (cut.plain if is_loose else cut.boxes).append(box)
+    return cut
 
 
-def has_no_lines(element: Element) -> bool:
-    """What is named as a menu, a byline or a counter, in a header as anywhere."""
-    if not element.attr("class") and not element.attr("id") and not element.attr("role"):
-        return False
-    if is_counter(element) or _is_of_the_template((element.attr("class") or "")[:MAX_NAMES_LENGTH]):
-        return True
-    return _kind(element) > Kind.ASIDE and not is_edge(element)
-
-
-def _set_aside(chrome: list[Element], rest: list[Element]) -> None:
-    rest += filter(is_edge, [each.extract() for each in chrome])
-
-
-def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int, rest: list[Element]) -> Iterator[Element]:
-    if box.tag in ("form", "figcaption") or _is_of_the_template((box.attr("class") or "")[:MAX_NAMES_LENGTH]):
+def _boxes(box: Element, ways: Wayfinding, wanted: Wanted, depth: int, cut: Cut) -> Iterator[Element]:
+    if box.tag in ("form", "figcaption") or is_of_the_template(box):
         wanted = Wanted.SENTENCES
-    elif wanted is Wanted.TEASERS and _kind(box) is not Kind.PLAIN:
+    elif wanted is Wanted.TEASERS and kind_of(box) is not Kind.PLAIN:
         wanted = Wanted.FIGURES
-    rest = rest if wanted >= Wanted.FIGURES else []
-    _set_aside([each for each in box if isinstance(each, Element) and _is_chrome(each)], rest)
+    cut.set_aside([each for each in box if isinstance(each, Element) and _is_chrome(each)])
     runs = _runs(box) if depth and _is_container(box) else []
     if len(runs) > 1 or (runs and len(runs[0]) == 1 and isinstance(runs[0][0], Element) and runs[0][0].tag != "a"):
         parts = [run[0] if len(run) == 1 and isinstance(run[0], Element) else Element("div", None, run) for run in runs]
         places = [n for n, part in enumerate(parts) if wanted < Wanted.TEASERS and len(ways.teased(part)) == 1]
         teasers = set(places) if len(places) > 1 else set()
         for number, part in enumerate(parts):
-            if number not in teasers:
-                is_between = teasers and places[0] < number < places[-1]  # as their dates and subjects are
-                yield from _boxes(part, ways, Wanted.SENTENCES if is_between else wanted, depth - 1, rest)
+            if teasers and places[0] < number < places[-1] and number not in teasers:  # as their dates and subjects do
+                yield from _boxes(part, ways, Wanted.SENTENCES, depth - 1, Cut())
+            elif number not in teasers:
+                yield from _boxes(part, ways, wanted, depth - 1, cut)
         return
-    _set_aside(list(filter(_is_chrome, box.iter_elements(tuple(_BLOCKS)))), rest)
+    cut.set_aside(list(filter(_is_chrome, box.iter_elements(tuple(_BLOCKS)))))
     if _says_something(box, ways, wanted):
         box.tag = "div" if box.tag == "li" else box.tag
         yield box
-    elif not ways.teased(box) - {ways.home}:
-        rest.append(box)
+    elif box.tag not in ("form", "figcaption"):
+        is_plain = wanted >= Wanted.FIGURES and not ways.teased(box) - {ways.home}
+        (cut.plain if is_plain else cut.suspect).append(box)
+
+
+def is_of_the_template(box: Element) -> bool:
+    return _is_named_as_template((box.attr("class") or "")[:MAX_NAMES_LENGTH])
 
 
 def _runs(box: Element) -> list[list[Node]]:
@@ -133,7 +139,7 @@ def is_label(node: Node) -> bool:
     return not is_longer(node, _SENTENCE) and not node.find("a") and not node.text.rstrip().endswith(".")
 
 
-def _kind(box: Element) -> Kind:
+def kind_of(box: Element) -> Kind:
     return max(kind_of_names((box.attr("class") or "")[:MAX_NAMES_LENGTH]), kind_by_markup(box))
 
 
@@ -141,7 +147,7 @@ def _is_chrome(box: Element) -> bool:
     """Whatever the rest of the site has. A column that is named as a menu may hold a note too."""
     if box.tag not in _BLOCKS:
         return False
-    kind = _kind(box)
+    kind = kind_of(box)
     return kind > Kind.MARGIN or (kind is Kind.MARGIN and has_only_links(box)) or is_counter(box)
 
 

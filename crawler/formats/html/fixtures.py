@@ -37,10 +37,11 @@ class Fixtures:
         return {*self._stamp_makes(), *self._list_makes()}
 
     def _stamp_makes(self) -> Iterator[int]:
-        """A clock or a counter is on the start page too, where a course's deadline is not."""
+        """A clock or a counter is on most pages and on the start page, where a course's deadline is not."""
         for (make, language), count in self._stamps.items():
             is_everywhere = count == self._languages[language] >= _LEAST_PAGES
-            if make in self._at_start or (is_everywhere and language not in self._start_languages):
+            is_common = 2 * count > self._languages[language]
+            if (is_common and make in self._at_start) or (is_everywhere and language not in self._start_languages):
                 yield make
 
     def _list_makes(self) -> Iterator[int]:

@@ -18,6 +18,7 @@ _BOXES = frozenset({"div", "section", "aside", "article", "main", "header", "foo
 _BLOCKS = _BOXES | {"ul", "ol", "p", "table"}
 _LINE = "p, li, div, td, dd, section, aside, article, h2, h3, h4, h5, h6"
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_FACT = re.compile(r"\d|: .")
 _FIRST_NAME = re.compile(r"[^\s\d]*")
 _SENTENCE = 40  # characters
 _LONGEST_LABEL = 100
@@ -43,6 +44,11 @@ class LeadFinder:
             inner = parent
         return found
 
+    def within(self, box: Element) -> list[Found]:
+        """In one that stood outside the content, or the whole of it."""
+        leads = _leads_of([box], self._ways)
+        return [([box], leads)] if leads else list(self._among(box, list(box)))
+
     def _among(self, parent: Element, nodes: list[Node]) -> Iterator[Found]:
         """A container of paragraphs is the author's. With the headline in it, the template may add boxes at its end."""
         elements = [node for node in nodes if isinstance(node, Element) and any(node.stripped_strings)]
@@ -56,15 +62,22 @@ class LeadFinder:
             if _is_next_chapter(box):
                 continue
             inner = list(self._among(box, list(box))) if box.tag in _BOXES else []
-            run = [before, box] if before and not is_flow and is_label(before) and _has_label(before) else [box]
-            leads = leads_of(run, self._ways)
+            run, leads = [box], _leads_of([box], self._ways)
+            if (
+                leads
+                and before
+                and not is_flow
+                and is_label(before)
+                and (_has_heading(before) or not leads.is_labelled)
+            ):
+                run, leads = [before, box], _leads_of([before, box], self._ways)
             if leads and not _is_wrapper(leads, [each for _, each in inner]):
                 yield list(run), leads
             else:
                 yield from inner
 
 
-def leads_of(run: list[Element], ways: Wayfinding) -> Leads | None:
+def _leads_of(run: list[Element], ways: Wayfinding) -> Leads | None:
     """`run` is a box, perhaps after its heading. None if it does more than lead to other pages."""
     box = run[-1]
     links = [link for link in box.iter_elements("a", True) if link.attr("href") and link.text.strip()]
@@ -77,7 +90,7 @@ def leads_of(run: list[Element], ways: Wayfinding) -> Leads | None:
     if label is None:
         return None
     label = " ".join(" ".join([*(each.text for each in run[:-1]), label]).split())
-    if len(label) > _LONGEST_LABEL:
+    if len(label) > _LONGEST_LABEL or _FACT.search(label):
         return None
     named = box if box.attr("class") else box.select_one("[class]")
     make = _FIRST_NAME.match((named.attr("class") or "") if named else "")
@@ -120,8 +133,7 @@ def _stands_in_sentence(link: Element) -> bool:
     return block is not None and sum(len(node.data.strip()) for node in block if isinstance(node, Text)) > _SENTENCE
 
 
-def _has_label(element: Element) -> bool:
-    """And is no fact that only happens to stand before the list."""
+def _has_heading(element: Element) -> bool:
     return next(element.iter_elements(_HEADINGS, True), None) is not None
 
 

@@ -10,8 +10,11 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
+from crawler.formats.html.asides import is_counter
+from crawler.formats.html.boxes import is_of_the_template, kind_of
 from crawler.formats.html.measures import names_a_file
-from crawler.formats.html.names import MAX_NAMES_LENGTH, names_test
+from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, names_test
+from crawler.formats.html.spares import is_edge, may_have_fields
 from crawler.formats.html.wayfinding import Wayfinding
 from crawler.text.numbers import plain_words
 from crawler.text.passing import only_passes
@@ -23,7 +26,12 @@ _TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 _SEPARATOR = re.compile(r"\s[|·•]\s")
 _NOTICE = re.compile(r"©|\(c\) \d|copyright \d", re.IGNORECASE)
 _is_named_as_label = names_test(r"label(?![-_]*(?:above|inline|hidden))")
+_is_for_visitors = names_test(r"comment|respond|cookie|consent|gdpr|onetrust|breadcrumb|pagination|pager|shar[ei]")
+_CODE = re.compile(r"[A-Z]+\d|\+?\d[\d ]{6}")  # of a room, or a phone
+_TEASER = ":is(h2, h3, h4, h5, h6) a[href], a[href] :is(h2, h3, h4, h5, h6)"
 _LONGEST_LABEL = 40  # characters
+_LONGEST_PAIR = 200  # white space among them
+_MOST_IN_PAIR = 5  # nodes
 _MOST_LINES = 400  # of one part
 _MOST_ITEMS = 10  # that are looked at, white space among them
 _DEEPEST = 30
@@ -31,18 +39,63 @@ _DEEPEST = 30
 _Line = list[Node]
 
 
-def loose_lines(part: Element, ways: Wayfinding, is_chrome: Callable[[Element], bool]) -> Iterator[Element]:
+def loose_lines(part: Element, ways: Wayfinding) -> Iterator[Element]:
     """Takes `part` apart. Each line is a box, with its label, and with the heading that stands right above it."""
-    part = Element("div", None, [part]) if part.tag == "a" else part
-    lines = [line for line in islice(_lines(part, is_chrome, _DEEPEST), _MOST_LINES) if _words(line)]
+    suspects: list[Element] = []
+
+    def is_passed_over(element: Element) -> bool:
+        if is_suspect := _is_suspect(element):
+            suspects.append(element)
+        return is_suspect
+
     above: list[Node] = []
-    for line in list(_with_labels(lines)):
+    for line, _ in _labelled_lines(part, is_passed_over):
         if _is_heading(line):
             above = [] if _links(line) else line
             continue
         if _says_something(line, ways):
             yield Element("div", None, [*above, Element("p", None, line)])
         above = []
+    for suspect in suspects:
+        yield from fields(suspect, ways)
+
+
+def fields(part: Element, ways: Wayfinding) -> Iterator[Element]:
+    """What its name or its picture makes suspect may still hold labelled facts. A list of others repeats its labels."""
+    if not may_have_fields(part) or part.select_one(_TEASER) or len(ways.teased(part)) > 1 or _is_silent(part):
+        return
+    lines = [line for line, has_label in _labelled_lines(part, _is_silent) if has_label or ": " in _words(line)]
+    if len({_words(line).partition(": ")[0] for line in lines}) == len(lines):
+        lines = [line for line in lines if _says_something(line, ways)]
+        if any(_is_fact(line) for line in lines):
+            yield from (Element("div", None, [Element("p", None, line)]) for line in lines)
+
+
+def _is_fact(line: _Line) -> bool:
+    """And no dateline, or way to other pages."""
+    label, _, value = _words(line).partition(": ")
+    is_linked = any(link.matches(_TO_A_PAGE) for link in _links(line))
+    return len(label) <= _LONGEST_LABEL and not is_linked and bool(plain_words(value) or _CODE.match(value))
+
+
+def _is_suspect(element: Element) -> bool:
+    """It is named as a menu, a byline or a list of other posts, in a header as anywhere."""
+    if not (element.attr("class") or element.attr("id") or element.attr("role")):
+        return False
+    return (
+        is_counter(element) or is_of_the_template(element) or (kind_of(element) > Kind.ASIDE and not is_edge(element))
+    )
+
+
+def _is_silent(element: Element) -> bool:
+    names = f"{element.attr('id') or ''} {_names(element)}"[:MAX_NAMES_LENGTH]
+    return _is_for_visitors(names) or is_counter(element)
+
+
+def _labelled_lines(part: Element, is_chrome: Callable[[Element], bool]) -> list[tuple[_Line, bool]]:
+    part = Element("div", None, [part]) if part.tag == "a" else part
+    lines = islice(_lines(part, is_chrome, _DEEPEST), _MOST_LINES)
+    return list(_with_labels([line for line in lines if _words(line)]))
 
 
 def _lines(box: Element, is_chrome: Callable[[Element], bool], depth: int) -> Iterator[_Line]:
@@ -85,13 +138,13 @@ def _is_chosen_item(element: Element) -> bool:
     return len(items) > 1 and all(each.select_one(_TO_A_PAGE) for each in items)
 
 
-def _with_labels(lines: list[_Line]) -> Iterator[_Line]:
+def _with_labels(lines: list[_Line]) -> Iterator[tuple[_Line, bool]]:
     """A label and its values become one line, which the site does not repeat as it does the label."""
     waiting = deque(lines)
     while waiting:
         line = waiting.popleft()
         if _is_heading(line) or not _is_label(line):
-            yield line
+            yield line, False
             continue
         field, values = _field_of(line), list[_Line]()
         has_many = isinstance(line[-1], Element) and _is_named_as_label(_names(line[-1]))
@@ -99,7 +152,7 @@ def _with_labels(lines: list[_Line]) -> Iterator[_Line]:
             values.append(waiting.popleft())
         if values:
             joined = [node for value in values for node in (Text(", "), *value)]
-            yield [Text(_words(line).rstrip(": ") + ": "), *joined[1:]]
+            yield [Text(_words(line).rstrip(": ") + ": "), *joined[1:]], True
 
 
 def _field_of(label: _Line) -> Element | None:
@@ -126,9 +179,20 @@ def _is_label(line: _Line) -> bool:
 def _is_marked_as_label(element: Element) -> bool:
     """A bold line that nothing follows is no label."""
     if element.tag not in ("dt", "th", "b", "strong") and not _is_named_as_label(_names(element)):
-        return False
+        return _names_a_number(element)
     is_short = len(words := element.text.strip()) <= _LONGEST_LABEL and not any(map(str.isdigit, words))
     return is_short and ":" not in words[:-1] and any(each.text.strip() for each in _after(element))
+
+
+def _names_a_number(element: Element) -> bool:
+    """The first of two, of which the second would say nothing alone."""
+    if not isinstance(pair := element.parent, Element) or len(pair) > _MOST_IN_PAIR or element.tag in _HEADINGS:
+        return False
+    parts = [each for each in pair if isinstance(each, Element | Text) and each.text.strip()]
+    if len(parts) != 2 or parts[0] != element or pair.select_one("a, time") or len(pair.text.strip()) > _LONGEST_PAIR:
+        return False
+    label, value = (each.text.strip() for each in parts)
+    return len(label) <= _LONGEST_LABEL and not any(map(str.isdigit, label)) and not plain_words(value)
 
 
 def _after(element: Element) -> Iterator[Node]:

@@ -77,7 +77,7 @@ def names_test(pattern: str) -> Callable[[str], bool]:
 
 
 is_named_as_edge = names_test(
-    r"^(?!.*(?:nav(?!bar)|menu|cookie|consent|comment|share|printf))"
+    r"sidebar|(?:left|right)[-_]?(?:nav|menu)|^(?!.*(?:nav(?!bar)|menu|cookie|consent|comment|share|printf))"
     r".*(?:header|footer|banner|masthead|colophon|contentinfo|copyright)"
 )
 

@@ -10,7 +10,7 @@ from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, is_named_as_edge
 DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 
 _SITES_OWN = "footer, [role=contentinfo], [role=banner], [id*=cookie i], [class*=cookie i], [id*=onetrust]"
-_FOOTER = "footer, [role=contentinfo], [class*=footer], [id*=footer]"
+FOOTER = "footer, [role=contentinfo], [class*=footer], [id*=footer]"
 _STAMP = re.compile(r"\d{4}|\d[:.,]\d\d")
 _OF_A_TEXT = ("p", "h2", "h3", "h4", "h5", "h6")
 _SENTENCE = 40  # characters
@@ -21,7 +21,7 @@ _LEAST_TEXT = 200  # outside links
 class Spares:
     def __init__(self, are_wanted: bool, with_edges: bool) -> None:
         self._are_wanted, self._with_edges = are_wanted, with_edges
-        self.edges: list[Element] = []  # the other headers and footers
+        self.edges: list[Element] = []  # of the others, those that may have a line of the page's own
         self._places: dict[Element, Comment] = {}
         self.removed: dict[Element, Element] = {}  # those that may say something, each with its former parent
 
@@ -34,10 +34,10 @@ class Spares:
         if kind < Kind.MARGIN or (kind is Kind.MARGIN and not has_only_links(element)):
             self._note(element)
         elif element.closest("body"):
-            if (kind is Kind.MARGIN or element.matches(_FOOTER)) and element.find("p"):
+            if (kind is Kind.MARGIN or element.matches(FOOTER)) and element.find("p"):
                 for paragraph in filter(is_remark, element.select("p:not(a p, li p)")):
                     self._note(paragraph)
-            if self._with_edges and is_edge(element):
+            if self._with_edges and (is_edge(element) or may_have_fields(element)):
                 self.edges.append(element)
         if (
             self._are_wanted
@@ -69,11 +69,17 @@ class Spares:
 
 
 def is_edge(box: Element) -> bool:
-    """A header or a footer, which the site's template may fill with a line of each page's own."""
+    """A header, a footer or a side column, which the site's template may fill with a line of each page's own."""
     if box.tag in ("header", "footer"):
         return True
     names = f"{box.attr('role') or ''} {box.attr('id') or ''} {box.attr('class') or ''}"
     return box.tag != "nav" and is_named_as_edge(names[:MAX_NAMES_LENGTH])
+
+
+def may_have_fields(box: Element) -> bool:
+    return not box.matches(DECLARED_CHROME) and (
+        ":" in box.text or box.select_one("dt, b, strong, [class*=label]") is not None
+    )
 
 
 def is_remark(paragraph: Element) -> bool:

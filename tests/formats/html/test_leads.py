@@ -89,5 +89,11 @@ def test_a_fact_in_the_same_wrapper_stays():
     assert texts[2].endswith("Room B3")
 
 
+def test_a_list_goes_from_a_sidebars_box_of_facts():
+    box = "<div><h2>Related</h2><div>Room: B{}</div><ul>{}</ul></div>"
+    texts = posts(lambda n: themed("drupal", n, side=box.format(n, items(others(n)))))
+    assert ("Room: B3" in texts[2], "Other" in texts[2]) == (True, False)
+
+
 def test_the_lists_are_stored():
     assert "Other 2" in read_page(themed("drupal", 1, after=BOXES["list"](1)), "https://example.org/p1").text

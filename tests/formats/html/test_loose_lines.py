@@ -60,6 +60,20 @@ def test_a_date_under_the_headline_is_no_stamp():
     assert all(f"Deadline: 1{n} May" in text for n, text in enumerate(texts))
 
 
+def test_a_day_in_the_header_is_no_stamp_and_one_in_the_footer_is():
+    days = [rest_of(PLACES[place], "Open until 1{} May".format)[2] for place in (0, 3)]
+    assert days == ["Open until 12 May", ""]
+
+
+def test_numbers_that_few_pages_share_with_the_start_page_are_no_stamp():
+    assert rest_of(PLACES[0], lambda n: f"Room 1{n}" * (n < 3))[2] == "Room 12"
+
+
+def test_the_labels_of_other_items_are_no_fields():
+    cards = "<div class=related-posts><div>Teacher: Dr {0}</div><div>Teacher: Dr Lee</div></div>"
+    assert rest_of("{content}{line}", lambda n: cards.format(NAMES[n]))[2] == ""
+
+
 def test_a_page_alone_is_read_without_them():
     page = read_page(f"<main>{TEXT}</main><footer>Ask Dr Lee</footer>", "https://example.org/")
     assert ("Dr Lee" in page.text, "Dr Lee" in alone(page)) == (True, False)
@@ -68,13 +82,14 @@ def test_a_page_alone_is_read_without_them():
 @pytest.mark.parametrize("crowded", [False, True])
 @pytest.mark.parametrize("theme", ["drupal", "drupal article"])
 @pytest.mark.parametrize("place", ["inside", "after", "side"])
-def test_a_profile_keeps_its_fields_in_a_block_named_related(theme, place, crowded):
+@pytest.mark.parametrize("name", ["block-related-info", "related-posts", "recommended", "entry-meta"])
+def test_a_profile_keeps_its_fields_whatever_their_block_is_named(name, theme, place, crowded):
     def fields(n):
         return {"Office": f"B{n}", "Phone": f"555 010{n}", "Courses": f"<a href=/course/{n}>Optics of {NAMES[n]}</a>"}
 
     def page(n):
         box = "".join(FIELD.format(*pair) for pair in fields(n).items()) * bool(n)
-        return themed(theme, n, crowded, **{place: f"<div class='block block-related-info'>{box}</div>"})
+        return themed(theme, n, crowded, **{place: f"<div class='block {name}'>{box}</div>"})
 
     text = shown([read_page(page(n), f"https://example.org/p{n}") for n in range(6)])[3]
     assert [words for words in ("Office", "B3", "555 0103", "Courses", "Optics of Dunn") if words not in text] == []
@@ -107,6 +122,11 @@ def test_a_value_keeps_the_label_that_every_page_has(markup, line):
 )
 def test_menus_and_notices_in_a_header_have_no_such_lines(markup):
     assert rest_of("<header>{line}</header>{content}", lambda n: markup.format(NAMES[n]))[2] == ""
+
+
+def test_a_bare_number_keeps_its_label_in_a_column_that_is_named_as_a_menu():
+    column = "{content}<div class=sidebar-nav><a href=/a>Optics</a>{line}</div>"
+    assert rest_of(column, lambda n: f"<div><span>Credits</span> <span>{n}</span></div>" * bool(n))[2] == "Credits: 2"
 
 
 def test_the_small_print_of_a_layout_table_may_have_one():
