@@ -44,6 +44,15 @@ def counters(number, edited):
     return online + (comments + KEY.format(number + 30 * (edited and number == 1))) * bool(number)
 
 
+def with_footer(number, edited):
+    """A counter on all pages, a contact on each but the start page, and a list of other posts."""
+    names = ["", "Evans" if edited else "Abel", "Baker", "Cole", "Dunn", "Eden"]
+    others = [PATHS[(number + step + edited) % 5 + 1] for step in (0, 1)] * bool(number)
+    reply = page(f"Page {number}", text=f"<div>{prose(number, 5)}</div><div><h3>Lue myös</h3>{links(others)}</div>")
+    footer = f"<footer>Kävijöitä {4410 + number + 70 * edited}<br>{f'Ask {names[number]}' * bool(number)}</footer>"
+    return replace(reply, body=reply.body + footer)
+
+
 def sites(edited):
     """By name. Each is crawled as it is, and again when it is edited."""
     plain = {path: page(f"Page {path}") for path in PATHS}
@@ -58,6 +67,7 @@ def sites(edited):
         | {"/b": unnamed("/b", quote(("/b", edited)), "<p>The lecture of this week is cancelled." * edited)},
         "links": {path: unnamed(path, random_links(path, edited)) for path in PATHS},
         "counters": {path: page(f"Page {path}", counters(number, edited)) for number, path in enumerate(PATHS)},
+        "footer": {path: with_footer(number, edited) for number, path in enumerate(PATHS)},
         "notice": {path: unnamed(path, quote(edited), "") for path in PATHS},
         "blog": plain
         | {"/a": page("Page /a", see_also("/new" if edited else "/d"))}
@@ -116,6 +126,12 @@ def test_random_links_are_no_change_though_some_stay(crawls):
 
 def test_counters_are_no_change_and_a_number_that_each_page_has_of_its_own_is_one(crawls):
     assert crawls["counters"][1].changes.keys() - {"/"} == {"/a"} and "room 31" in crawls["counters"][1].diff("/a")
+
+
+def test_a_pages_line_in_the_footer_is_watched_and_a_counter_or_other_posts_are_not(crawls):
+    first, second = crawls["footer"]
+    assert (having(first, "Ask Abel"), having(first, "Kävijöitä"), having(first, "myös")[1:]) == (["/a"], [], [])
+    assert second.changes == {"/a": "changed"} and "Ask Evans" in second.diff("/a")
 
 
 def test_a_page_is_not_asked_again_for_the_links_beside_its_text(crawls):

@@ -110,10 +110,8 @@ class BodyReader:
         doubts += self._add_asides(root, subtitles) if has_asides else []
         doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
         doubts += _each([each for each in doubted if root in each.ancestors], Doubt.NAMED)
-        if self.role == "document" and not self._is_manual:
-            doubts += self._find_leads(root, doubts)
-        if self.role == "document" and (leftovers := self._leftovers(root)):
-            doubts += self._add_beside(root, leftovers)
+        if self.role == "document" and ((leftovers := self._leftovers(root)) or not self._is_manual):
+            self._add_beside(root, doubts, leftovers)
         set_apart(root, self._found)
         yield
         return self._write(root, doubts, unlikely)
@@ -159,37 +157,23 @@ class BodyReader:
         found += [Leftover(each, None, Wanted.LINES) for each in self._spares.edges]
         return found + [gathered(list(each), root, Wanted.FIGURES) for each in self._dialogs if are_apart(root, each)]
 
-    def _add_beside(self, root: Element, leftovers: list[Leftover]) -> _Doubts:
+    def _add_beside(self, root: Element, doubts: _Doubts, leftovers: list[Leftover]) -> None:
+        """Also notes the boxes of links, there and after the text."""
         from crawler.formats.html.beside import add_boxes  # a crawl of a manual never needs it
         from crawler.formats.html.leads import LeadFinder
 
         if root.closest(NO_SEAMS) or not self._is_document(root):
-            return []
+            return
+        finder = LeadFinder(ways := Wayfinding(self._resolver, self._metadata), self._headline)
+        doubts += [] if self._is_manual else finder.after_text(root, doubts)
         if self._genre.is_forum:  # it counts its members, replies and views everywhere
             leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
         is_plain = not (self.is_crowded or self._genre.is_forum)
-        ways, doubts = Wayfinding(self._resolver, self._metadata), _Doubts()
-        finder = LeadFinder(ways, None)
-        titles, with_lines = (self._metadata.title, self.title), not self._genre.is_forum
-        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, with_lines):
+        titles = self._metadata.title, self.title
+        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, not self._genre.is_forum):
             doubt = Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE
-            doubts += _each([box], doubt) + _each([box] * may_be_stamp, Doubt.LOOSE)
-            for run, leads in finder.within(box):
-                self.leads.append(leads)
-                doubts += [(run, doubt)] * (run != [box])
-        return doubts
-
-    def _find_leads(self, root: Element, doubts: _Doubts) -> _Doubts:
-        """Each such box becomes a block, and stays as doubtful as what holds it."""
-        from crawler.formats.html.leads import LeadFinder
-
-        found = LeadFinder(Wayfinding(self._resolver, self._metadata), self._headline).after_text(root)
-        self.leads += [leads for _, leads in found]
-        kinds = {node: doubt for run, doubt in doubts for node in run}
-        return [
-            (run, next((kinds[each] for each in (run[-1], *run[-1].ancestors) if each in kinds), Doubt.LEADS))
-            for run, _ in found
-        ]
+            doubts += _each([box], doubt) + _each([box] * may_be_stamp, Doubt.LOOSE) + finder.within(box, doubt)
+        self.leads = finder.found
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:
         """Also the blocks in it that are named like chrome, and those that the model doubts."""

@@ -20,14 +20,17 @@ class Fixtures:
         self._at_start = {each.make for record in of_start_pages for each in fillings_of(record)}
         self._start_languages = {record.partition(" ")[0] for record in of_start_pages}
         self._languages: Counter[str] = Counter()
-        self._stamps: Counter[tuple[int, str]] = Counter()
+        self._stamps: Counter[tuple[int, str]] = Counter()  # of the start page, by language
+        self._everywhere: dict[str, set[int]] = {}  # the stamps that all pages of a language have
         self._lists: defaultdict[int, _Links] = defaultdict(dict)
 
     def add(self, record: str, language: str) -> None:
         self._languages[language] += 1
-        if not (fillings := fillings_of(record)):
-            return
-        self._stamps.update({(each.make, language) for each in fillings if each.kind == STAMP})
+        fillings = fillings_of(record)
+        stamps = {each.make for each in fillings if each.kind == STAMP}
+        self._everywhere.setdefault(language, stamps).intersection_update(stamps)
+        for make in stamps & self._at_start:
+            self._stamps[make, language] += 1
         for each in (each for each in fillings if each.kind != STAMP):
             page, *targets = each.pages
             links = self._lists[each.make]
@@ -39,10 +42,11 @@ class Fixtures:
     def _stamp_makes(self) -> Iterator[int]:
         """A clock or a counter is on most pages and on the start page, where a course's deadline is not."""
         for (make, language), count in self._stamps.items():
-            is_everywhere = count == self._languages[language] >= _LEAST_PAGES
-            is_common = 2 * count > self._languages[language]
-            if (is_common and make in self._at_start) or (is_everywhere and language not in self._start_languages):
+            if 2 * count > self._languages[language]:
                 yield make
+        for language, makes in self._everywhere.items():
+            if language not in self._start_languages and self._languages[language] >= _LEAST_PAGES:
+                yield from makes
 
     def _list_makes(self) -> Iterator[int]:
         """Posts list each other. A teacher's courses have no such box, and prerequisites lead only one way."""

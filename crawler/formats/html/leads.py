@@ -8,7 +8,7 @@ from turbohtml import Axis, Element, Node, Text
 
 from crawler.formats.html.boxes import is_label
 from crawler.formats.html.chrome import TEXT_BODY
-from crawler.formats.html.margin_record import Leads
+from crawler.formats.html.margin_record import Doubt, Leads
 from crawler.formats.html.measures import length, unlinked_length
 from crawler.formats.html.wayfinding import Wayfinding
 from crawler.text.numbers import plain_words
@@ -26,30 +26,45 @@ _LONGEST_SUMMARY = 500
 _MOST_LINKS = 40
 _MOST_VISITS = 200  # elements of one page
 
-Found = tuple[list[Node], Leads]  # siblings, and what they are
+Doubts = list[tuple[list[Node], Doubt]]
+_Found = tuple[list[Node], Leads]  # siblings, and what they are
 
 
 class LeadFinder:
+    """It gathers them in `found`, and gives the doubts that make a block of each."""
+
     def __init__(self, ways: Wayfinding, headline: Element | None) -> None:
         self._ways, self._headed = ways, set(headline.ancestors) if headline else set()
         self._visits = 0
+        self.found: list[Leads] = []
 
-    def after_text(self, root: Element) -> list[Found]:
-        """In what follows the first sentence of `root`."""
-        found: list[Found] = []
+    def after_text(self, root: Element, doubts: Doubts) -> Doubts:
+        """In what follows the first sentence of `root`. Each stays as doubtful as what holds it."""
+        runs: list[list[Node]] = []
         inner = None if root.closest(TEXT_BODY) else _first_sentence(root)
         while inner and inner != root and isinstance(parent := inner.parent, Element):
             if not parent.closest(TEXT_BODY):
-                found += self._among(parent, list(inner.next_siblings))
+                runs += self._noted(self._among(parent, list(inner.next_siblings)))
             inner = parent
-        return found
+        kinds = {node: doubt for run, doubt in doubts for node in run}
+        return [
+            (run, next((kinds[each] for each in (run[-1], *run[-1].ancestors) if each in kinds), Doubt.LEADS))
+            for run in runs
+        ]
 
-    def within(self, box: Element) -> list[Found]:
-        """In one that stood outside the content, or the whole of it."""
-        leads = _leads_of([box], self._ways)
-        return [([box], leads)] if leads else list(self._among(box, list(box)))
+    def within(self, box: Element, doubt: Doubt) -> Doubts:
+        """In a block that stood outside the content, or the whole of it."""
+        if leads := _leads_of([box], self._ways):
+            self.found.append(leads)
+            return []
+        return [(run, doubt) for run in self._noted(self._among(box, list(box)))]
 
-    def _among(self, parent: Element, nodes: list[Node]) -> Iterator[Found]:
+    def _noted(self, boxes: Iterator[_Found]) -> Iterator[list[Node]]:
+        for run, leads in boxes:
+            self.found.append(leads)
+            yield run
+
+    def _among(self, parent: Element, nodes: list[Node]) -> Iterator[_Found]:
         """A container of paragraphs is the author's. With the headline in it, the template may add boxes at its end."""
         elements = [node for node in nodes if isinstance(node, Element) and any(node.stripped_strings)]
         if is_flow := any(map(_is_sentence, parent)):
@@ -57,24 +72,23 @@ class LeadFinder:
             elements = list(filter(_is_template, last))[::-1] if parent in self._headed else []
         for before, box in zip([None, *elements], elements, strict=False):
             self._visits += 1
-            if self._visits > _MOST_VISITS or not box.find("a") or box.tag not in _BLOCKS or box.matches(TEXT_BODY):
-                continue
-            if _is_next_chapter(box):
+            if self._visits > _MOST_VISITS or not _may_lead(box):
                 continue
             inner = list(self._among(box, list(box))) if box.tag in _BOXES else []
-            run, leads = [box], _leads_of([box], self._ways)
-            if (
-                leads
-                and before
-                and not is_flow
-                and is_label(before)
-                and (_has_heading(before) or not leads.is_labelled)
-            ):
-                run, leads = [before, box], _leads_of([before, box], self._ways)
-            if leads and not _is_wrapper(leads, [each for _, each in inner]):
-                yield list(run), leads
-            else:
-                yield from inner
+            outer = self._with_label(box, None if is_flow else before)
+            yield from [outer] if outer and not _is_wrapper(outer[1], [leads for _, leads in inner]) else inner
+
+    def _with_label(self, box: Element, before: Element | None) -> _Found | None:
+        if not (leads := _leads_of([box], self._ways)):
+            return None
+        may_be_label = before and is_label(before) and (_has_heading(before) or not leads.is_labelled)
+        if before and may_be_label and (labelled := _leads_of([before, box], self._ways)):
+            return [before, box], labelled
+        return [box], leads
+
+
+def _may_lead(box: Element) -> bool:
+    return box.tag in _BLOCKS and box.find("a") is not None and not (box.matches(TEXT_BODY) or _is_next_chapter(box))
 
 
 def _leads_of(run: list[Element], ways: Wayfinding) -> Leads | None:

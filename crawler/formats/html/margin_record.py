@@ -17,6 +17,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
 
+from crawler.formats.html.measures import FILE_EXTENSIONS
 from crawler.text.markup import LINK_TARGET
 from crawler.text.numbers import wording
 
@@ -24,6 +25,7 @@ UNLIKELY, MENU, STAMP = "u", "m", "t"
 _MAKE = 1 << 33  # in the key of a filling's make
 _FILLING = re.compile(r"\n([lt]) (\w+) (\S+) (.*)")
 _TO_CALL_OR_VISIT = re.compile(r"\+\d|\d{3}[ -]\d{3}|\d{10}|\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d|\((?:tel|mailto):")
+_TO_A_FILE = re.compile(rf"\.(?:{FILE_EXTENSIONS})[)?]", re.IGNORECASE)
 NAMED = 1 << 32  # in the key of a line that does not stand around the content
 _MOST_LINES = 400  # in one record
 _MOST_UNLIKELY = 2000  # lines
@@ -104,9 +106,9 @@ def margins_of(
 
 
 def _stamps(lines: list[str], marks: list[str]) -> Iterator[str]:
-    """A phone number or opening hours are none, though every page may have its own."""
+    """A phone number, opening hours or a file are none, though every page may have its own."""
     for line, mark in zip(lines, marks, strict=True):
-        if any(map(str.isdigit, line)) and not _TO_CALL_OR_VISIT.search(line):
+        if any(map(str.isdigit, line)) and not (_TO_CALL_OR_VISIT.search(line) or _TO_A_FILE.search(line)):
             yield f"{STAMP} {_hash(wording(line)):x} 0 {mark}"
 
 

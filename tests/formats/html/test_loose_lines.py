@@ -74,6 +74,12 @@ def test_the_labels_of_other_items_are_no_fields():
     assert rest_of("{content}{line}", lambda n: cards.format(NAMES[n]))[2] == ""
 
 
+def test_another_language_has_its_stamps_on_all_its_pages():
+    greek = "<p>Το μάθημα καλύπτει τις αρχές των κυκλωμάτων, με ασκήσεις κάθε εβδομάδα και γραπτή εξέταση.</p>"
+    texts = site(lambda n: f"<main>{greek}</main><footer>Ώρα 10:1{n}</footer>" if n else TEXT)
+    assert [text for text in texts if "10:1" in text] == []
+
+
 def test_a_page_alone_is_read_without_them():
     page = read_page(f"<main>{TEXT}</main><footer>Ask Dr Lee</footer>", "https://example.org/")
     assert ("Dr Lee" in page.text, "Dr Lee" in alone(page)) == (True, False)
