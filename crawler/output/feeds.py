@@ -14,7 +14,7 @@ from crawler.core.model import Kind
 from crawler.output.document_feed import DocumentFeed
 from crawler.output.streams import json_line
 from crawler.store import feed_state, records
-from crawler.store.database import Database
+from crawler.store.database import Database, chunks
 
 logger = logging.getLogger(__name__)
 
@@ -149,6 +149,6 @@ class _Delivery:
     def _url_lists(self) -> Iterator[bytes]:
         for place, kind in enumerate(Kind):
             yield b'%b"%b": [' % (b"\n], " if place else b"{", kind.feed.encode())
-            for number, url in enumerate(records.document_urls(self._db, kind, self._language)):
-                yield (b",\n " if number else b"\n ") + orjson.dumps(url)
+            for number, urls in enumerate(chunks(records.document_urls(self._db, kind, self._language))):
+                yield (b",\n " if number else b"\n ") + b",\n ".join(map(orjson.dumps, urls))
         yield b"\n]}\n"

@@ -136,12 +136,20 @@ def change_records(db: Database, condition: str, *parameters: object, minor: boo
             WHERE {wanted} AND {condition} ORDER BY ch.crawl, ch.url, ch.document""",
         *parameters,
     )
+    with_diff, with_reason = {Change.CHANGED, Change.MINOR}, {Change.GONE, Change.MINOR}
     for change, id, url, kind, title, crawl, at, diff, reason in rows:
-        record = {"change": change, "id": public_id(id), "url": url, "kind": kind, "title": title}
-        record |= {"crawl": crawl, "at": iso_time(at)}
-        if change in (Change.CHANGED, Change.MINOR):
+        record = {
+            "change": change,
+            "id": public_id(id),
+            "url": url,
+            "kind": kind,
+            "title": title,
+            "crawl": crawl,
+            "at": iso_time(at),
+        }
+        if change in with_diff:
             record["diff"] = diff
-        if change in (Change.GONE, Change.MINOR):
+        if change in with_reason:
             record["reason"] = reason
         yield record
 

@@ -103,7 +103,7 @@ class Postgresql(Database):
                 yield from other.stream(sql, *parameters)
             return
         name = f"rows_{next(self._cursor_numbers)}"
-        with self._connection.cursor(name, withhold=not self._in_transaction) as cursor:
+        with self._connection.cursor(name, binary=True, withhold=not self._in_transaction) as cursor:
             cursor.execute(_translate(sql), _adapted(parameters))
             while len(rows := cursor.fetchmany(_ROWS_A_FETCH)) == _ROWS_A_FETCH:
                 yield from rows
