@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from crawler.changes.noise import Excuse
 from crawler.core.model import Content
-from crawler.formats.html.margin_record import Doubt, boxes_of
+from crawler.formats.html.margin_record import BLOCKS, boxes_of
 from crawler.text.diffs import Hunk
 from crawler.text.lines import lines_of
 from crawler.text.markup import link_targets, plain_text
@@ -71,4 +71,4 @@ def _runs(line: str, size: int) -> list[str]:
 
 
 def _margins(page: Content) -> set[str]:
-    return {line for box in boxes_of(page.text, page.margins, tuple(Doubt)) for line in box.lines.values()}
+    return {line for box in boxes_of(page.text, page.margins, BLOCKS) for line in box.lines.values()}

@@ -2,7 +2,10 @@ import pytest
 
 from crawler.changes.blind_spots import blind_spots
 from crawler.changes.noise import Evidence, sort_differences
+from crawler.formats.fingerprints import html_content
+from crawler.formats.html.page import read_page
 from tests.changes.pages import page
+from tests.e2e.harness import prose
 
 BODY = "The course meets in the large hall."
 
@@ -41,3 +44,15 @@ def test_what_only_the_new_extractor_reads_counts_only_in_the_urls_own_source(st
 )
 def test_an_edit_of_what_both_extractors_read_counts_in_any_source(stored, again, new):
     assert edits(stored, again, new)
+
+
+def test_a_sidebar_with_a_list_of_other_posts_is_a_margin():
+    def read(beside):
+        html = f"<title>Exams</title><main>{prose(1, 9)}</main><aside>{beside}</aside>"
+        found = read_page(html, "https://a.test/node/1", "utf-8")
+        return html_content("https://a.test/node/1", found.title, found.text, "en", found.written_links, found.margins)
+
+    box = "<h2>Related</h2><p>Ask the secretary about it, on any morning of the week.</p>"
+    stored, new = read(""), read(f"{box}<ul><li><a href=/node/2>Read more about the second item</a></ul>")
+    hunks = sort_differences(stored, new, Evidence()).edits
+    assert hunks and not blind_spots(hunks, stored, stored, new, is_own_source=False).rest_of(hunks)
