@@ -162,7 +162,7 @@ def boxes_beside(text: str, margins: str) -> list[Box]:
 def boxes_of(text: str | None, margins: str, kinds: Collection[str] = (Doubt.BESIDE, Doubt.AROUND)) -> list[Box]:
     lines = (text or "").split("\n")
     places, boxes = places_of(lines), []
-    for block in (block for block in margins.split("\n")[1:] if block[0] in kinds):
+    for block in (block for block in margins.split("\n")[1:] if block[0] in kinds and block[0] in BLOCKS):
         for marks in filter(None, map(str.split, block[1:].split(" +"))):
             own = {number: lines[number] for number in found_lines(marks, places)}
             if own or text is None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from crawler.formats.html.margin_record import Doubt, boxes_of
 from crawler.formats.html.page import read_page
 from tests.formats.html.test_asides import TEXT
 from tests.formats.html.test_beside import shown
@@ -93,6 +94,11 @@ def test_a_list_goes_from_a_sidebars_box_of_facts():
     box = "<div><h2>Related</h2><div>Room: B{}</div><ul>{}</ul></div>"
     texts = posts(lambda n: themed("drupal", n, side=box.format(n, items(others(n)))))
     assert ("Room: B3" in texts[2], "Other" in texts[2]) == (True, False)
+
+
+def test_a_list_is_one_box_of_the_record_whichever_kinds_are_asked_for():
+    page = read_page(themed("drupal", 1, side=BOXES["list"](1)), "https://example.org/p1")
+    assert sum("### Lue myös" in box.lines.values() for box in boxes_of(page.text, page.margins, tuple(Doubt))) == 1
 
 
 def test_the_lists_are_stored():
