@@ -87,6 +87,7 @@ class Omission(StrEnum):
     DEAD_END = "redirected to a URL that is left out"
     BARREN = "say only what their URL and similar pages say"
     COPY = "copies of another page"
+    VIEW = "further views of another page"
     STUB = "only point to another page"
     SHARE = "share dialogues"
     PARKED = "parked domains"

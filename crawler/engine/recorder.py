@@ -28,6 +28,7 @@ _READ_ANEW = (
     Omission.NOINDEX,
     Omission.DROPPED,
     Omission.COPY,
+    Omission.VIEW,
     Omission.STUB,
     Omission.BARREN,
 )

@@ -10,10 +10,16 @@ from crawler.text.numbers import wording
 _segment_wording = lru_cache(maxsize=1024)(wording)
 
 
+@lru_cache(maxsize=256)  # a page's is asked for several times
 def family_of(url: str) -> int:
     """The same for URLs that differ only in numbers, dates and their query."""
     path, mark, _ = path_of(url).partition("?")
     return digest(origin_of(url) + "/".join(map(_segment_wording, unquote(path).split("/"))) + mark)
+
+
+def row_of(url: str) -> int:
+    """The same for URLs of a family whose queries, too, differ only in numbers and dates."""
+    return digest(wording(unquote(url.partition("?")[2])), family_of(url)) if "?" in url else family_of(url) ^ 1
 
 
 def area_of(url: str) -> int:
@@ -26,8 +32,8 @@ def subtree_of(folder: str) -> int:
 
 
 def groups_of(url: str) -> list[int]:
-    """Its family, its area, and each folder above its own."""
-    return [family_of(url), area_of(url), *map(subtree_of, folders_of(url)[:-1])]
+    """Its row, its family, its area, and each folder above its own."""
+    return [row_of(url), family_of(url), area_of(url), *map(subtree_of, folders_of(url)[:-1])]
 
 
 def folders_of(url: str) -> list[str]:

@@ -98,7 +98,14 @@ def names_in(title: str, path: str) -> list[str]:
 
 def is_of_a_date(title: str, text: str, path: str) -> bool:
     dates = filter(_is_date, split_numbers(title)[1::2])
-    return any(map(_NUMBER.search, dates)) or year_of(title, text, path) is not None
+    return any(map(_NUMBER.search, dates)) or year_of(title, text, path) is not None or _heads_a_month(title, path)
+
+
+def _heads_a_month(title: str, path: str) -> bool:
+    """In any language: its title has the year of its URL, which has a month's number too."""
+    own = _numbers_of(unquote(path))
+    years = own.intersection(map(int, _NUMBER.findall(title)))
+    return any(year in _YEARS for year in years) and not own.isdisjoint(range(1, 13))
 
 
 def year_of(title: str, text: str, path: str) -> int | None:

@@ -24,6 +24,7 @@ _DIGIT = re.compile(r"\d")
 _SHARE_THAT_MAY_DIFFER = 1 / 4
 _MOST_WORDS_THAT_DIFFER = 25
 _MOST_WORDS_IN_A_LABEL = 4
+_FEWEST_ENTRIES = 5
 _LONGEST_STUB = 400  # characters
 _MOST_WORDS_IN_A_STUB = 15
 
@@ -35,6 +36,11 @@ def only_link(content: Content) -> str | None:
     targets = LINK_TARGET.findall(content.text.encode())
     words = without_links(content.text).replace(content.title, "").split()
     return targets[0].decode() if len(targets) == 1 and len(words) <= _MOST_WORDS_IN_A_STUB else None
+
+
+def is_listing(text: str) -> bool:
+    """Whether it has several links, and at least one for every two lines."""
+    return (links := text.count("](")) >= _FEWEST_ENTRIES and 2 * links >= sum(map(bool, text.splitlines()))
 
 
 def is_entry(url: str, listing: Content) -> bool:

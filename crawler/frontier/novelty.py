@@ -43,6 +43,12 @@ class Novelty:
         self._statements.put(mark, True)
         return was_stated
 
+    def has_siblings_title(self, content: Content, family: int) -> bool:
+        """Of those that were asked about."""
+        was_shown = bool(self._statements.get(mark := hash((family, content.title))))
+        self._statements.put(mark, True)
+        return was_shown
+
     def copies_above(self, content: Content) -> list[str]:
         """The folders above the page that showed the same, the highest first."""
         *above, own = folders_of(content.url)

@@ -9,11 +9,13 @@ from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 from crawler.frontier import junk
 from crawler.frontier.archives import Archives, Showing
+from crawler.frontier.copies import Copies
 from crawler.frontier.dated_rows import DatedRows, is_of_ended_row
 from crawler.frontier.empty_days import says_nothing_is_on
 from crawler.frontier.families import groups_of
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
+from crawler.frontier.views import Views
 from crawler.frontier.workbench import HostQueue, Job, Workbench
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, origins, waiting
@@ -58,9 +60,8 @@ class Screening:
         self._traps = Traps(partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db))
         self._kinds = LinkKinds(partial(waiting.has_documents, self._db), waiting.postponed_groups(self._db))
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
-        self._added = Recent[int, bool](2000)  # the sentences that copies add
-        self._listings = Recent[str, int](500)  # their entries, by URL without a query
         self._archives, self._dated_rows = Archives(), DatedRows()
+        self._copies, self._views = Copies(self._stored), Views(self._stored)
         self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
@@ -87,26 +88,44 @@ class Screening:
     ) -> Finding | None:
         """None if the page must be read once more."""
         task = job.task
+        if task.document is None and self._views.wants_second_reading(content, job.queue.origin):
+            return None
         if (verdict := self._traps.judge(content, task.suspect, links, past=self._past(job, content))) is None:
             return None
         reason = omission.value if omission else None
         if not omission and task.document is None:  # a guess never removes a document
             reason = self._junk(task, content, verdict, links, clues)
+        if reason is None and (view := self._further_view(job, content, clues)):
+            self._learn_link_kind(job, content, None, clues)  # other links of its kind lead to first views
+            return self._finding(job, content, Yield.NOTHING, view)
         if reason in (None, Omission.BARREN):
             self._kept.put(content.fingerprint, reason is None)
         if reason == Omission.BARREN:
             reason = self._dated_rows.reason_for_barren(content)
         if reason != Omission.LISTING or self._is_worth_paging(task, content, links):
             self._learn_link_kind(job, content, reason, clues)
+        is_copy = reason and reason.startswith(Omission.COPY)
+        gives_nothing = is_copy or (verdict.outcome is Yield.TEXT and _is_barren(reason))
+        return self._finding(job, content, Yield.NOTHING if gives_nothing else verdict.outcome, reason)
+
+    def _finding(self, job: Job, content: Content, outcome: Yield, reason: str | None) -> Finding:
+        task = job.task
         # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
         if task.shape == content.shape:
             return Finding(Yield(task.barren), suspicion(task.url, Yield(task.barren), task.suspect), reason)
-        outcome = Yield.NOTHING if reason and reason.startswith(Omission.COPY) else verdict.outcome
         if (twin := self._twin(job)) and twin.shape == content.shape and twin.barren in (Yield.NOTHING, Yield.FIGURES):
             outcome = Yield(twin.barren)  # a mirror is only sampled, so any page may be the first of its family there
         if task.suspect:
             self._count_suspect(job, outcome, content)
         return Finding(outcome, suspicion(task.url, outcome, task.suspect), reason)
+
+    def _further_view(self, job: Job, content: Content, clues: Clues) -> str | None:
+        """A page with a canonical link stands for no other, and one with a known fingerprint becomes an alias."""
+        task = job.task
+        if not content.is_page or self._kept.get(content.fingerprint) or clues.original:
+            return None
+        reason = self._views.reason(task, content, job.queue.origin)
+        return None if task.document or _is_named(task) else reason
 
     def note_dead_end(self, job: Job) -> None:
         task = job.task
@@ -161,10 +180,10 @@ class Screening:
             return Omission.BARREN.value  # its siblings may not have been read yet in this crawl
         if self._kept.get(content.fingerprint):  # it becomes an alias
             return None
-        if original := self._reordered(task, content, links) or self._copied(task, content, clues):
-            return f"{Omission.COPY}: {original[:300]}"
-        if target := self._forwarded(task, content):
-            return f"{Omission.STUB}: {target[:300]}"
+        if reason := self._copies.reason(task, content, links, clues.original):
+            return reason
+        if verdict.is_combination and not _is_named(task):
+            return Omission.BARREN.value
         is_barren = verdict.says_nothing or self._has_barren_twin(task, content)
         return Omission.BARREN.value if is_barren and not self._is_meant(task) else None
 
@@ -195,50 +214,6 @@ class Screening:
             return True
         twin = answers.url_row(self._db, task.target) if task.target else None
         return twin is not None and _is_barren(twin.reason) and twin.fingerprint == content.fingerprint
-
-    def _reordered(self, task: Task, content: Content, links: Collection[str]) -> str | None:
-        """The URL of the listing that it shows in another order."""
-        base, _, query = task.url.partition("?")
-        if f"\n{base}?" not in "\n".join(["", *links]):
-            return None
-        bag = junk.entry_bag(content.text)
-        if not query:
-            self._listings.put(base, bag)
-            return None
-        known = self._listings.get(base)
-        if known is None:
-            original = self._stored(url_id(base))
-            self._listings.put(base, known := junk.entry_bag(original.text) if original else 0)
-        return base if known == bag else None
-
-    def _copied(self, task: Task, content: Content, clues: Clues) -> str | None:
-        """The URL of the page that it is a print or AMP copy of."""
-        if clues.original:
-            original = self._stored(url_id(clues.original))
-        elif task.finder and junk.hints_at_copy(task.url):
-            original = self._stored(task.finder)
-        else:
-            return None
-        if not original or original.fingerprint == content.fingerprint or not junk.is_copy(content, original):
-            return None
-        # A sentence that it adds is its own, until another copy on the site has added it too.
-        added = [hash((origin_of(task.url), line)) for line in junk.added_sentences(content, original)]
-        is_own = not self._was_copy(task, content) and not all(self._added.get(line) for line in added)
-        for line in added:
-            self._added.put(line, True)
-        return None if is_own else original.url
-
-    @staticmethod
-    def _was_copy(task: Task, content: Content) -> bool:
-        return task.shape == content.shape and (task.reason or "").startswith(Omission.COPY)
-
-    def _forwarded(self, task: Task, content: Content) -> str | None:
-        """For a page which only tells that the URL it was found on is another name of a document: that document's."""
-        target = junk.only_link(content)
-        if not (target and task.finder) or url_id(target) == task.finder:
-            return None
-        finder, other = self._stored(task.finder), self._stored(url_id(target))
-        return target if finder and other and finder.fingerprint == other.fingerprint else None
 
     def _stored(self, id: int) -> Content | None:
         if self._buffer.has_answer(id):

@@ -13,11 +13,13 @@ from typing import NamedTuple
 from crawler.core.model import Content, Yield
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
-from crawler.frontier.families import area_of, family_of, groups_of, subtree_of
+from crawler.frontier.families import area_of, family_of, groups_of, row_of, subtree_of
 from crawler.frontier.figures import Statement, is_of_a_date, names_in, statement_of
 from crawler.frontier.horizon import Horizon
+from crawler.frontier.junk import is_listing
 from crawler.frontier.novelty import Novelty
 from crawler.frontier.rotation import Rotation
+from crawler.frontier.rows import Rows
 from crawler.frontier.selections import Selections
 from crawler.frontier.siblings import Likeness, Siblings
 
@@ -29,6 +31,7 @@ _RECORD_WEIGHT = 1 / 20  # of a barren page, for one that has new figures and no
 _GROWING_PATH_WEIGHT = 16
 _MOST_NEWCOMERS = 4  # families that are still tried in a top directory whose patience is spent
 _MOST_EQUAL_RECORDS = 2000  # that count as finds in one family
+_NAMELESS_WEIGHT = 50
 _MOST_LINKS_COMPARED = 50
 
 
@@ -45,12 +48,14 @@ class Verdict(NamedTuple):
     suspect: int | None  # for its links: the page's family, negated if the page was suspect too
     says_nothing: bool = False
     is_record: bool = False  # it has the wording of its siblings, and they differ in what they state
+    is_combination: bool = False  # of known filters, and it lists known things
 
 
 class _Comparison(NamedTuple):
     likeness: Likeness | None
     is_record: bool = False
     has_double: bool = False
+    is_combination: bool = False
 
 
 _UNCOMPARED = _Comparison(None)
@@ -75,8 +80,10 @@ class Traps:
         self._has_waited = has_waited
         self._novelty = Novelty(with_own_text)
         self._horizon, self._selections, self._rotation = Horizon(), Selections(), Rotation()
+        self._rows = Rows()
         self._tallies = Recent[int, _Tally](5000)
         self._with_files = Recent[int, bool](5000)  # families
+        self._selective = Recent[int, bool](10_000)  # families; filters in the path make one of each page
         self._siblings = Recent[tuple[int, bool], Siblings](200)
         self._names = Recent[int, bool](10_000)
         self._first_readings = Recent[str, Statement](100)
@@ -89,31 +96,38 @@ class Traps:
             return self._judge_file(content, suspect)
         steady = self._rotation.steady(content, family := family_of(content.url), was_barren=past is not Past.NONE)
         is_known = past is Past.SAME_WORDING
-        return self._judge_page(steady, family, suspect, links, is_known=is_known) if steady else None
+        verdict = self._judge_page(steady, family, suspect, links, is_known=is_known) if steady else None
+        if verdict and verdict.suspect is None:
+            self._rows.note_fruitful(content.url)
+        return verdict
 
     def _judge_page(
         self, content: Content, family: int, suspect: int | None, links: Iterable[str], *, is_known: bool
     ) -> Verdict | None:
-        url = content.url
+        url, kin = content.url, self._selections.family_of(content) or family
         repeats_a_parent = bool(self._novelty.copies_above(content))
         is_old = repeats_a_parent or is_known
         if self._first_readings.get(url) is None:
-            self._novelty.note_page(content, family)
-            if not is_old and self._novelty.has_new_text(content, family, doubted=bool(suspect)):
+            self._novelty.note_page(content, kin)
+            if not is_old and self._novelty.has_new_text(content, kin, doubted=bool(suspect)):
                 return Verdict(Yield.TEXT, None)
         chained = _is_chained(url, family, suspect, links)
-        comparison = self._compare(content, family, chained=chained) if suspect or chained else _UNCOMPARED
+        is_doubted = suspect or chained or kin != family
+        comparison = self._compare(content, family, chained=chained) if is_doubted else _UNCOMPARED
         if comparison is None:
             return None
         if self._is_generated(content, family, comparison, suspect):
             return Verdict(Yield.NOTHING, suspicion(url, Yield.NOTHING, suspect), says_nothing=True)
-        if not (chained or repeats_a_parent) and self._is_find(family, comparison.likeness):
+        # A listing's figures are those of its entries, so only these can make a find of it.
+        if not (chained or repeats_a_parent or is_listing(content.text)) and self._is_find(content, family, comparison):
             return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
-        if not repeats_a_parent and self._novelty.shows_further_documents(content, family):
+        if not repeats_a_parent and self._novelty.shows_further_documents(content, kin):
             outcome = Yield.LINKS
         says_nothing = self._says_nothing(content, family, comparison, is_old=is_old)
-        return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record)
+        return Verdict(
+            outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record, comparison.is_combination
+        )
 
     def _is_generated(self, content: Content, family: int, comparison: _Comparison, suspect: int | None) -> bool:
         is_stated = suspect is not None and comparison.likeness is not Likeness.SAME
@@ -147,19 +161,24 @@ class Traps:
 
     def _compare(self, content: Content, family: int, *, chained: bool) -> _Comparison | None:
         """None if the page must be read once more."""
-        only_counts = chained and "?" in content.url and self._selections.only_counts(content, family)
+        may_select = (chained and "?" in content.url) or is_listing(content.text) or self._selections.family_of(content)
+        only_counts = bool(may_select) and self._selections.only_counts(content)
         if only_counts:
-            return _Comparison(Likeness.SAME, has_double=True)
+            self._selective.put(family, True)
+            return _Comparison(
+                Likeness.SAME, has_double=True, is_combination=self._selections.only_combines(content.url)
+            )
         statement = statement_of(content.title, content.text, path_of(content.url), chained=chained)
-        if (siblings := self._siblings.get((family, chained))) is None:
-            self._siblings.put((family, chained), siblings := Siblings())
+        is_dated = chained and is_of_a_date(content.title, content.text, path_of(content.url))
+        key = row_of(content.url) if is_dated else family, chained  # a day is like no month
+        if (siblings := self._siblings.get(key)) is None:
+            self._siblings.put(key, siblings := Siblings())
         if first := self._first_readings.get(content.url):
             siblings.note_second_reading(first, statement)
         elif siblings.wants_second_reading(statement):
             self._first_readings.put(content.url, statement)
             return None
         has_double = self._novelty.was_stated(content, statement.words)
-        is_dated = chained and is_of_a_date(content.title, content.text, path_of(content.url))
         likeness = siblings.compare(statement, is_dated=is_dated)
         is_record = likeness is not Likeness.SAME and only_counts is not None and siblings.differ_in(statement)
         return _Comparison(likeness, is_record, has_double)
@@ -167,8 +186,8 @@ class Traps:
     def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
         """For the first visit of a suspect that gave nothing, or a dead link."""
         weight = _RECORD_WEIGHT if outcome == Yield.FIGURES else 1
-        family, area, *subtrees = map(self._tally, groups_of(url))
-        for tally in (family, area, *(subtree for subtree in subtrees if subtree.waited_before)):
+        row, family, area, *subtrees = map(self._tally, groups_of(url))
+        for tally in (row, family, area, *self._side(url), *(each for each in subtrees if each.waited_before)):
             tally.run += weight
         # One copy above is an index that moved; two are a growing path. The site's root is too much to hold back.
         if content and len(copies := self._novelty.copies_above(content)) > 1:
@@ -182,29 +201,40 @@ class Traps:
 
     def clear(self, url: str) -> list[int]:
         """A document was found at or behind the URL. Returns the groups whose waiting URLs may go on."""
-        waiting = []
-        for group in groups_of(url):
-            tally = self._tally(group)
-            waiting += [group] if tally.has_waiting else []
+        waiting = [group for group in groups_of(url) if self._tally(group).has_waiting]
+        for tally in (*map(self._tally, groups_of(url)), *self._side(url)):
             tally.run, tally.finds, tally.has_waiting, tally.waited_before = 0, tally.finds + 1, False, False
+        self._rows.note_fruitful(url)
         return waiting
 
     def group_to_wait_with(self, url: str, suspect: int) -> int | None:
         """None if the suspect is still worth a request in this crawl."""
-        family, area, *subtrees = groups_of(url)
-        patiences = {family: PATIENCE if suspect == -family else LISTED_PATIENCE}
-        if suspect < 0 and not self._with_files.get(family):  # empty folders around a file say nothing of it
+        row, family, area, *subtrees = groups_of(url)
+        patience = PATIENCE if suspect == -family else LISTED_PATIENCE
+        patiences = {row: patience, family: patience}
+        is_remote = suspect < 0 or self._selective.get(suspect)
+        if abs(suspect) != family:
+            self._rows.note_listed(url)
+        if side := self._side(url):
+            if side[0].is_spent(patience):
+                return self._hold(row)
+            patiences = {}
+        elif is_remote and not self._with_files.get(family):  # empty folders around a file say nothing of it
             patiences |= {family: PATIENCE} if self._is_newcomer(family, area) else {area: LISTED_PATIENCE}
-        for group, patience in (patiences | dict.fromkeys(subtrees, PATIENCE)).items():
-            if (tally := self._tally(group)).is_spent(patience):
-                tally.has_waiting = True
-                return group
-        return None
+        patiences |= dict.fromkeys(subtrees, PATIENCE)
+        return next((self._hold(group) for group, most in patiences.items() if self._tally(group).is_spent(most)), None)
 
     def make_wait(self, url: str) -> int:
         """Whatever its family has shown. Returns the group."""
-        self._tally(family := family_of(url)).has_waiting = True
-        return family
+        return self._hold(family_of(url))
+
+    def _hold(self, group: int) -> int:
+        self._tally(group).has_waiting = True
+        return group
+
+    def _side(self, url: str) -> list[_Tally]:
+        """The tally of its side of a row that has led to documents, or none."""
+        return [self._tally(side)] if (side := self._rows.proven_side(url)) else []
 
     def _is_newcomer(self, family: int, area: int) -> bool:
         """All the issues of an archive may have been read, and none of their downloads yet."""
@@ -214,12 +244,14 @@ class Traps:
             tally.newcomers.add(family)
         return family in tally.newcomers and tally.is_spent(LISTED_PATIENCE)
 
-    def _is_find(self, family: int, likeness: Likeness | None) -> bool:
+    def _is_find(self, content: Content, family: int, comparison: _Comparison) -> bool:
         """A record that another kind of page lists is a document like any other."""
-        if likeness is Likeness.EQUAL_RECORD:
-            (tally := self._tally(family)).equal_records += 1
-            return tally.equal_records <= _MOST_EQUAL_RECORDS
-        return likeness is Likeness.RECORD
+        if comparison.likeness is not Likeness.EQUAL_RECORD:
+            return comparison.likeness is Likeness.RECORD
+        # With links, and not even a title of its own, it is more likely a pager's last page under any higher number.
+        weight = _NAMELESS_WEIGHT if "](" in content.text and self._novelty.has_siblings_title(content, family) else 1
+        (tally := self._tally(family)).equal_records += weight
+        return tally.equal_records <= _MOST_EQUAL_RECORDS
 
     def _tally(self, group: int) -> _Tally:
         if (tally := self._tallies.get(group)) is None:

@@ -54,6 +54,7 @@ WORDINGS: dict[str, Wording] = {
     Omission.DEAD_END: Wording("it redirects to {}, which is left out"),
     Omission.BARREN: Wording("it says only what its URL and similar pages say", _AS_START),
     Omission.COPY: Wording("it is a copy of {}, for print, for AMP or in another order"),
+    Omission.VIEW: Wording("it says just what {} says, and only its links differ", _AS_START),
     Omission.STUB: Wording("it only points to {}"),
     Omission.SHARE: Wording("it is a share dialogue"),
     Omission.PARKED: Wording("its domain is parked or for sale"),
