@@ -6,7 +6,7 @@ whatever else their pages showed. And no frame has been learnt from what it adds
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from crawler.changes.noise import Excuse
 from crawler.core.model import Content
@@ -22,7 +22,7 @@ _RUN = 3  # words in a row, by which a part of a line is known
 def blind_spots(edits: Sequence[Hunk], stored: Content, again: Content, new: Content, *, is_own_source: bool) -> Excuse:
     """`edits` lead from `again`, the source of `stored` as it is read today, to `new`."""
     excuse, known = Excuse(Counter(), Counter()), _Known(stored, again)
-    old_margins, new_margins = _margins(again), _margins(new)
+    old_margins, new_margins = known.unread_margins(again), known.unread_margins(new)
     for hunk in edits:
         unproven = [line for line in hunk.removed if not known.loses_by(line, hunk.added)]
         excuse.went.update(line for line in unproven if line in old_margins or not is_own_source)
@@ -31,7 +31,7 @@ def blind_spots(edits: Sequence[Hunk], stored: Content, again: Content, new: Con
         proven = set(hunk.removed).difference(unproven)
         if proven.isdisjoint(old_margins):
             excuse.came.update(filter(new_margins.__contains__, hunk.added))
-        # Inside the content, a further line is an edit unless it stands in the place of an unknown one.
+        # Elsewhere, a further line is an edit unless it stands in the place of an unknown one.
         inside = [line for line in hunk.added if line not in new_margins]
         if proven <= old_margins and len(inside) <= sum(line not in old_margins for line in unproven):
             excuse.came.update(inside)
@@ -48,6 +48,15 @@ class _Known:
         recast = [words for words in map(_words, lines) if words not in kept]
         self._recast = f" {' '.join(recast)} "
         self._runs = {run for line in recast for run in _runs(line, _RUN)}
+
+    def unread_margins(self, page: Content) -> set[str]:
+        """The lines of the boxes that are mostly unknown."""
+
+        def is_unread(lines: Collection[str]) -> bool:
+            return 2 * sum(len(line) for line in lines if _words(line) in self._lines) < sum(map(len, lines))
+
+        boxes = (box.lines.values() for box in boxes_of(page.text, page.margins, BLOCKS))
+        return {line for lines in filter(is_unread, boxes) for line in lines}
 
     def loses_by(self, line: str, added: Sequence[str]) -> bool:
         """Whether something known is lost when the line gives way to those."""
@@ -68,7 +77,3 @@ def _runs(line: str, size: int) -> list[str]:
     """A shorter line is one."""
     words = line.split()
     return [" ".join(words[start : start + size]) for start in range(max(len(words) - size, 0) + 1)]
-
-
-def _margins(page: Content) -> set[str]:
-    return {line for box in boxes_of(page.text, page.margins, BLOCKS) for line in box.lines.values()}

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from crawler.changes.blind_spots import blind_spots
 from crawler.changes.noise import Evidence, sort_differences
 from crawler.formats.fingerprints import html_content
+from crawler.formats.html.margin_record import Doubt, margins_of
 from crawler.formats.html.page import read_page
 from tests.changes.pages import page
 from tests.e2e.harness import prose
@@ -56,3 +59,13 @@ def test_a_sidebar_with_a_list_of_other_posts_is_a_margin():
     stored, new = read(""), read(f"{box}<ul><li><a href=/node/2>Read more about the second item</a></ul>")
     hunks = sort_differences(stored, new, Evidence()).edits
     assert hunks and not blind_spots(hunks, stored, stored, new, is_own_source=False).rest_of(hunks)
+
+
+def test_a_line_added_to_a_margin_that_the_last_extractor_read_is_an_edit():
+    def with_margin(*lines):
+        margins = margins_of([(BODY, None), ("\n\n".join(lines), Doubt.AROUND)], "https://a.test/", "en")
+        return replace(page(BODY, *lines), margins=margins)
+
+    stored, new = with_margin("Bring a pen and some ink."), with_margin("Bring a pen and some ink.", "Postponed.")
+    hunks = sort_differences(stored, new, Evidence()).edits
+    assert hunks and blind_spots(hunks, stored, stored, new, is_own_source=False).rest_of(hunks) == hunks
