@@ -42,7 +42,7 @@ _Doubts = list[tuple[list[Node], Doubt]]
 
 _DIV_CLASSES = XPath("descendant::div/@class")
 _WHOLE_ARTICLE = 2500  # characters; the rules have not missed so long a one, and its chrome needs no second look
-_OF_MANUALS = ("titlepage", "navheader", "headerlink")  # classes of DocBook and Sphinx, whose frames hold no facts
+_OF_MANUALS = ("titlepage", "navheader", "headerlink", "sphinxsidebar")  # DocBook's and Sphinx's frames hold no facts
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 

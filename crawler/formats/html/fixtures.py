@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from crawler.formats.html.margin_record import STAMP, fillings_of
+from crawler.formats.html.margin_record import STAMP, Filling, fillings_of
 
+_NO_POST = 3 << 32  # in the entry of a page
 _LEAST_PAGES = 3
 _MOST_TRACED = 5000  # pages with one box, whose links are remembered
 
@@ -36,8 +37,13 @@ class Fixtures:
             links = self._lists[each.make]
             links[page] = (*links.get(page, ()), *targets) if len(links) < _MOST_TRACED else ()
 
-    def makes(self) -> set[int]:
-        return {*self._stamp_makes(), *self._list_makes()}
+    def entries(self) -> set[int]:
+        """For the frame: the makes, and the pages that such lists lead to though they are no posts."""
+        lists = set(self._list_makes())
+        lists.update(list(self._chain_ends(lists)))
+        posts = {page for make in lists for page in self._lists[make]}
+        others = {to for make in lists for targets in self._lists[make].values() for to in targets} - posts
+        return {*self._stamp_makes(), *lists, *(_NO_POST | page for page in others)}
 
     def _stamp_makes(self) -> Iterator[int]:
         """A clock or a counter is on most pages and on the start page, where a course's deadline is not."""
@@ -61,6 +67,26 @@ class Fixtures:
             is_chain = len(own) == len(targets) == len(links) < 2 * answered  # "previous", which "next" answers
             if is_chain or len(links) >= _MOST_TRACED or (len(own) > len(links) and _leads_in_circles(links)):
                 yield make
+
+    def _chain_ends(self, lists: set[int]) -> Iterator[int]:
+        """With its one neighbour, the first or the last post has a box that is headed as no other is."""
+        neighbours = {
+            (page, to)
+            for make in lists
+            for page, targets in self._lists[make].items()
+            for to in targets
+            if len(targets) <= 2 and to not in self._lists[make]
+        }
+        for make, links in self._lists.items():
+            if len(links) < _LEAST_PAGES and all(
+                len(to) == 1 and (to[0], page) in neighbours for page, to in links.items()
+            ):
+                yield make
+
+
+def lists_posts(box: Filling, frame: frozenset[int]) -> bool:
+    """A page's own link to a form may stand in a box of the same make."""
+    return box.make in frame and any(_NO_POST | page not in frame for page in box.pages[1:])
 
 
 def _leads_in_circles(links: _Links) -> bool:

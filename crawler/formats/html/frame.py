@@ -43,7 +43,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
     at_start = set[int]().union(*map(keys_of, of_start_pages))
     widgets = {key | NAMED for each in of_start_pages for box in boxes_of(None, each, Doubt.BESIDE) for key in box.keys}
     is_small = needs_site if pages < _LEAST_PAGES else _is_patchwork(menus, min(pages, _MOST_MENUS))
-    frame = fixtures.makes() | ({TOO_FEW_PAGES} if is_small else set())
+    frame = fixtures.entries() | ({TOO_FEW_PAGES} if is_small else set())
     for key, found in _repeated(sightings):
         if key in widgets or _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)

@@ -9,7 +9,7 @@ from turbohtml import Axis, Element, Node, Text
 from crawler.formats.html.boxes import is_label
 from crawler.formats.html.chrome import TEXT_BODY
 from crawler.formats.html.margin_record import Doubt, Leads
-from crawler.formats.html.measures import length, unlinked_length
+from crawler.formats.html.measures import is_longer, length, unlinked_length
 from crawler.formats.html.wayfinding import Wayfinding
 from crawler.text.numbers import plain_words
 from crawler.text.titles import gist
@@ -23,6 +23,8 @@ _FIRST_NAME = re.compile(r"[^\s\d]*")
 _SENTENCE = 40  # characters
 _LONGEST_LABEL = 100
 _LONGEST_SUMMARY = 500
+_LONGEST_BOX = 10_000
+_DEEPEST = 12
 _MOST_LINKS = 40
 _MOST_VISITS = 200  # elements of one page
 
@@ -64,7 +66,7 @@ class LeadFinder:
             self.found.append(leads)
             yield run
 
-    def _among(self, parent: Element, nodes: list[Node]) -> Iterator[_Found]:
+    def _among(self, parent: Element, nodes: list[Node], depth: int = _DEEPEST) -> Iterator[_Found]:
         """A container of paragraphs is the author's. With the headline in it, the template may add boxes at its end."""
         elements = [node for node in nodes if isinstance(node, Element) and any(node.stripped_strings)]
         if is_flow := any(map(_is_sentence, parent)):
@@ -74,7 +76,7 @@ class LeadFinder:
             self._visits += 1
             if self._visits > _MOST_VISITS or not _may_lead(box):
                 continue
-            inner = list(self._among(box, list(box))) if box.tag in _BOXES else []
+            inner = list(self._among(box, list(box), depth - 1)) if depth and box.tag in _BOXES else []
             outer = self._with_label(box, None if is_flow else before)
             yield from [outer] if outer and not _is_wrapper(outer[1], [leads for _, leads in inner]) else inner
 
@@ -93,7 +95,8 @@ def _may_lead(box: Element) -> bool:
 
 def _leads_of(run: list[Element], ways: Wayfinding) -> Leads | None:
     """`run` is a box, perhaps after its heading. None if it does more than lead to other pages."""
-    box = run[-1]
+    if is_longer(box := run[-1], _LONGEST_BOX):
+        return None
     links = [link for link in box.iter_elements("a", True) if link.attr("href") and link.text.strip()]
     if not 0 < len(links) <= _MOST_LINKS:
         return None

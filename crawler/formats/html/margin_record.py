@@ -83,6 +83,7 @@ def margins_of(
     rank = min(len(url), 255) << 22 | crc32(url.encode()) >> 10
     record, room = [f"{language or '-'} {crc32(folder.encode()):x} {rank:x}"], _MOST_LINES
     earlier: Counter[str] = Counter()
+    makes = {tuple(map(_page, each.urls)): each.make for each in reversed(leads)} if leads else {}
     last = max((number for number, (_, doubt) in enumerate(blocks) if doubt), default=-1)
     for text, doubt in blocks[: last + 1]:
         lines, kind = text.split("\n"), Doubt.BESIDE if doubt is Doubt.LOOSE else doubt
@@ -96,7 +97,7 @@ def margins_of(
         if doubt is Doubt.LOOSE:
             record += _stamps(list(filter(None, lines)), marks)
         if leads and "](" in text:
-            record += _lists(text, marks, url, leads)
+            record += _lists(text, marks, url, makes)
     if len(links) >= 2 * _MENU_LINKS:
         ends = (order := list(links))[:_MENU_LINKS] + order[-_MENU_LINKS:]
         record.append(" ".join([MENU, *(f"{_hash(link):x}" for link in ends)]))
@@ -112,14 +113,13 @@ def _stamps(lines: list[str], marks: list[str]) -> Iterator[str]:
             yield f"{STAMP} {_hash(wording(line)):x} 0 {mark}"
 
 
-def _lists(text: str, marks: list[str], url: str, leads: Sequence[Leads]) -> list[str]:
-    """A block is known as one of these boxes by its links."""
-    targets = [_page(target.decode()) for target in LINK_TARGET.findall(text.encode(errors="replace"))]
-    box = next((each for each in leads if len(each.urls) == len(targets) and [*map(_page, each.urls)] == targets), None)
-    if not box:
+def _lists(text: str, marks: list[str], url: str, makes: dict[tuple[str, ...], str]) -> list[str]:
+    """A block is known as a box of links by where they lead."""
+    targets = tuple(_page(target.decode()) for target in LINK_TARGET.findall(text.encode(errors="replace")))
+    if targets not in makes:
         return []
     pages = ",".join(dict.fromkeys([_page(url), *targets]))
-    return [f"{Doubt.LEADS} {_hash(box.make):x} {pages} {' '.join(marks)}"]
+    return [f"{Doubt.LEADS} {_hash(makes[targets]):x} {pages} {' '.join(marks)}"]
 
 
 def _page(url: str) -> str:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from crawler.formats.html.fixtures import lists_posts
 from crawler.formats.html.frame import TOO_FEW_PAGES, is_repeated
 from crawler.formats.html.margin_record import (
     BLOCKS,
@@ -52,7 +53,7 @@ def _is_fixture(filling: Filling, frame: frozenset[int], is_start_page: bool) ->
     """The start page keeps its list of news. A small site cannot show that a line with numbers is no stamp."""
     if filling.kind == STAMP:
         return filling.make in frame or TOO_FEW_PAGES in frame
-    return filling.make in frame and not is_start_page
+    return lists_posts(filling, frame) and not is_start_page
 
 
 def without_lines(text: str, numbers: set[int]) -> str:

@@ -46,7 +46,7 @@ BOXES = {
 
 
 @pytest.mark.parametrize("box", BOXES)
-@pytest.mark.parametrize("theme", ["wordpress post", "joomla", "drupal", "by hand", "drupal article"])
+@pytest.mark.parametrize("theme", ["wordpress post", "joomla", "drupal", "by hand", "article in columns"])
 def test_posts_do_not_keep_each_others_titles(theme, box):
     for place in ("inside", "after", "side"):
         texts = posts(lambda n, place=place: themed(theme, n, **{place: BOXES[box](n)}))
@@ -83,6 +83,17 @@ def test_a_pages_own_box_of_links_stays(box):
 def test_an_authors_list_in_the_text_stays(layout):
     texts = posts(lambda n: f"<title>Post</title><main>{layout.format(text=TEXT, items=items(others(n)))}</main>")
     assert all("Other" in text for text in texts)
+
+
+def test_the_first_and_the_last_post_lose_their_one_neighbour():
+    texts = posts(lambda n: themed("drupal", n, after=f"<p>{neighbours(n, '{1}: {0}<br>')}</p>"))
+    assert [text for text in texts if "Other" in text] == []
+
+
+def test_a_link_to_no_post_stays_in_a_box_of_the_same_make():
+    form = "<div class=steps><a href=/apply>The form</a></div>"
+    texts = posts(lambda n: themed("drupal", n, inside=form * (n == 3), after=BOXES["neighbours"](n)))
+    assert ("The form" in texts[2], "Other" in texts[2]) == (True, False)
 
 
 def test_a_fact_in_the_same_wrapper_stays():
