@@ -5,8 +5,7 @@ import re
 from crawler.core.model import Content
 from crawler.core.recent import Recent
 from crawler.frontier.families import family_of
-from crawler.frontier.figures import dates_in_headings
-from crawler.text.calendar import MONTH_NUMBERS
+from crawler.frontier.figures import dates_in_headings, day_of
 from crawler.text.folding import fold
 from crawler.text.markup import without_links
 
@@ -43,7 +42,7 @@ class DailyRows:
 
     def note(self, page: Content) -> None:
         """For a page that says what its siblings say."""
-        if not (date := next(filter(None, map(_day_of, dates_in_headings(page.title, page.text))), None)):
+        if not (date := next(filter(None, map(day_of, dates_in_headings(page.title, page.text))), None)):
             return
         family, (year, month, day) = family_of(page.url), date
         self._days.put((family, *date), True)
@@ -52,14 +51,3 @@ class DailyRows:
             run = run + 1 if self._days.get((family, year, month, other)) else 0
             if run == _DAYS_IN_A_ROW:
                 self._daily.put(family, True)
-
-
-def _day_of(date: str) -> tuple[int, int, int] | None:
-    numbers = [int(digits) for digits in re.findall(r"\d{1,4}", date)]
-    months = [MONTH_NUMBERS[word] for word in re.findall(r"[^\W\d]+", date.lower()) if word in MONTH_NUMBERS]
-    if months and len(numbers) == 2:
-        return max(numbers), months[0], min(numbers)
-    if len(numbers) != 3:
-        return None
-    first, month, last = numbers
-    return (first, month, last) if first > 31 else (last, month, first)

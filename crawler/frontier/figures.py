@@ -14,11 +14,13 @@ from crawler.text.numbers import plain_words, split_numbers
 _NUMBER = re.compile(r"\d{1,18}")
 _LETTERS = re.compile(r"[^\W\d]+")
 _WRITTEN_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d[./-]\d|\d[./-](?:19|20)\d\d")
+_WHOLE_DATE = re.compile(r"\b(\d\d?[./-]\d\d?[./-]\d{4}|\d{4}-\d\d-\d\d)\b")
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)?")
 _IN_CHINESE = re.compile(r"(?<=[\u3040-\u9fff])\d+|\d+(?=[\u3040-\u9fff])")  # or Japanese, which has no spaces either
 _SIGN = re.compile("[\u2600-\u27bf]")
 _URL_PART = re.compile(r"[^/?&=,|]+")
 _YEARS = range(1000, 3001)
+_RECENT_YEARS = range(1900, 2101)
 _DAYS = set(range(1, 29))
 _MOST_DAYS_MISSING = 4  # which are links, or were taken for the end of a range
 _WEEKS = 53
@@ -120,10 +122,38 @@ def year_of(title: str, text: str, path: str) -> int | None:
 
 def dates_in_headings(title: str, text: str) -> list[str]:
     """Bare years too."""
+    return [phrase for phrase in _phrases_in_headings(title, text) if _is_date(phrase) or _has_year(phrase)]
+
+
+def _phrases_in_headings(title: str, text: str) -> list[str]:
     headings = [title, *(line for line in without_links(text[:_TOP]).splitlines() if line.startswith("#"))]
-    return [
-        phrase for line in headings for phrase in split_numbers(line)[1::2] if _is_date(phrase) or _has_year(phrase)
-    ]
+    return [phrase for line in headings for phrase in split_numbers(line)[1::2]]
+
+
+def day_of(date: str) -> tuple[int, int, int] | None:
+    """Its year, month and day, if it has all three."""
+    numbers = [int(digits) for digits in re.findall(r"\d{1,4}", date)]
+    months = [MONTH_NUMBERS[word] for word in re.findall(r"[^\W\d]+", date.lower()) if word in MONTH_NUMBERS]
+    if months and len(numbers) == 2:
+        return max(numbers), months[0], min(numbers)
+    if len(numbers) != 3:
+        return None
+    first, month, last = numbers
+    return (first, month, last) if first > 31 else (last, month, first)
+
+
+def has_serial(name: str, title: str, text: str, path: str) -> bool:
+    """Whether a page is headed by the one number in its name, which cannot be that of a day or a week."""
+    phrases = [part for phrase in _phrases_in_headings(title, text) for part in _WHOLE_DATE.split(phrase)]
+    days = {phrase for phrase in phrases if day_of(phrase)}
+    headed = {int(digits) for phrase in phrases if phrase not in days for digits in _NUMBER.findall(phrase)}
+    named = [part for each in split_numbers(name)[1::2] for part in _WHOLE_DATE.split(each) if part not in days]
+    numbers = {int(digits) for phrase in named for digits in _NUMBER.findall(phrase)}
+    serials = {number for number in numbers if number not in _RECENT_YEARS}
+    if len(serials) != 1 or not serials <= headed:
+        return False
+    has_year = any(number in _RECENT_YEARS for number in headed | _numbers_of(unquote(path)))
+    return serials.pop() > _WEEKS or len(days) == 1 or not (days or has_year)
 
 
 def is_dated_entry(title: str, text: str, path: str) -> bool:

@@ -14,6 +14,7 @@ from crawler.frontier.dated_rows import DatedRows, is_of_ended_row
 from crawler.frontier.empty_days import says_nothing_is_on
 from crawler.frontier.families import groups_of
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
+from crawler.frontier.serials import Serials
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.views import Views
 from crawler.frontier.workbench import HostQueue, Job, Workbench
@@ -62,6 +63,7 @@ class Screening:
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._archives, self._dated_rows = Archives(), DatedRows()
         self._copies, self._views = Copies(self._stored), Views(self._stored)
+        self._serials = Serials(partial(waiting.link_text, self._db))
         self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
@@ -95,6 +97,8 @@ class Screening:
         reason = omission.value if omission else None
         if not omission and task.document is None:  # a guess never removes a document
             reason = self._junk(task, content, verdict, links, clues)
+        if reason == Omission.BARREN and (outcome := self._serials.outcome(task, content)) is not None:
+            reason, verdict = None, verdict._replace(outcome=outcome)
         if reason is None and (view := self._further_view(job, content, clues)):
             self._learn_link_kind(job, content, None, clues)  # other links of its kind lead to first views
             return self._finding(job, content, Yield.NOTHING, view)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from crawler.core.model import Omission, State, Yield
 from crawler.store.database import Database, chunks
-from crawler.store.frontier import queue, queue_ids
+from crawler.store.frontier import queue, queue_ids, unpack_targets
 
 _WAITING = f"state IN ({State.CUT}, {State.POSTPONED})"
 _NO_DOCUMENTS_HOME = "(document IS NULL OR id <> (SELECT url_id FROM documents d WHERE d.id = urls.document))"
@@ -32,6 +32,12 @@ def has_shape(db: Database, origin: int, shape: int) -> bool:
 def has_barren_shape(db: Database, origin: int, shape: int) -> bool:
     query = "SELECT 1 FROM urls WHERE shape = ? AND origin = ? AND reason LIKE ? LIMIT 1"
     return bool(db.rows(query, shape, origin, f"{Omission.BARREN}%"))
+
+
+def link_text(db: Database, source: int, target: int) -> str:
+    for packed, texts in db.rows("SELECT targets, texts FROM links WHERE source = ?", source):
+        return str(dict(zip(unpack_targets(packed), texts.split("\n"), strict=False)).get(target, ""))
+    return ""
 
 
 def answered_with(db: Database, reason: str) -> list[tuple[int, str, int]]:

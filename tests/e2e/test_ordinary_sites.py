@@ -4,6 +4,7 @@ import calendar
 import itertools
 import json
 from collections import Counter, defaultdict
+from datetime import date, timedelta
 from random import Random
 
 import pytest
@@ -95,12 +96,24 @@ def shop_with_filters_in_the_path(routes):
     )
 
 
+def numbered_decisions(routes):
+    days = {number: date(2019, 1, 7) + timedelta(number // 3 * 21) for number in range(1, 201)}
+    for number, day in days.items():
+        text = "<p>Der Gemeinderat genehmigt die Niederschrift der letzten Sitzung.</p>"
+        routes[f"/beschluss/{day.year}/{number}"] = page(f"Beschluss Nr. {number} vom {day:%d.%m.%Y}", text)
+    for first in range(1, 201, 10):
+        listed = {f"/beschluss/{days[each].year}/{each}": f"Beschluss {each}" for each in range(first, first + 10)}
+        routes[f"/liste?ab={first}"] = page("Liste", links(listed | {f"/liste?ab={first + 10}": "Weiter"}))
+    routes["/"] = article("Rat", "/liste?ab=1")
+
+
 # The start of its documents' titles, how many they are, and the most requests and other records.
 SITES = {
     months_with_days: ("Event", 5, 800, 20),
     months_with_a_gap: ("Event", 5, 350, 20),
     articles_under_two_menu_items: ("Notice ", 20, 100, 3),
     pager_that_hands_on_its_place: ("Story", 12, 400, 70),
+    numbered_decisions: ("Beschluss", 200, 250, 25),
     shop_with_filters_in_the_path: ("Chair", 12, 500, 70),
 }
 
