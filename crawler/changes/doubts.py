@@ -21,7 +21,6 @@ from crawler.changes.outages import (
     is_same_sight,
 )
 from crawler.changes.sightings import is_long_and_reworded, sightings
-from crawler.changes.subjects import Subjects
 from crawler.changes.whereabouts import Whereabouts, load_whereabouts
 from crawler.config.plan import Plan
 from crawler.core.model import (
@@ -103,7 +102,7 @@ class Doubts:
             return set()
         usual = doubts.usual_traits(self._db, {row.origin for row in rows})
         held: defaultdict[str, list[int]] = defaultdict(list)
-        found = sightings(rows, displaced, usual, self._comparison, Subjects(self._db))
+        found = sightings(rows, displaced, usual, self._comparison)
         notices = Counter(row.origin for row, seen in found if seen.is_unexplained or seen.is_wall)
         for row, seen in found:
             seen.is_anywhere = self._missing_shapes.get(row.origin, ("", None))[1] == row.shape

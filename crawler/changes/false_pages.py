@@ -39,9 +39,7 @@ class Sighting:
     is_wall: bool = False  # below its headings, it says only that the page is not shown
     is_hollow: bool = False  # nothing is left below them
     is_unexplained: bool = False  # it took the place of more, and no words tell a wall from news
-    may_be_news: bool = (
-        False  # it is in that document's language, and tied to it unless that was short too: see subjects.py
-    )
+    may_be_news: bool = False  # it is in that document's language, and of its subject unless that was short too
     echoes: int = 1  # unrelated URLs that have come to show the same below their own headings
 
     @property

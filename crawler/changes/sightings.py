@@ -6,21 +6,22 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from crawler.changes.compare import Comparison
 from crawler.changes.false_pages import Sighting, below_headings, count_unrelated
-from crawler.changes.subjects import Subjects
 from crawler.core.model import Content, Trait
 from crawler.store.answers import UrlRow
 from crawler.store.documents import Document
 from crawler.text.apologies import WORDED_LANGUAGES, ends_with_crash, reads_as_wall
+from crawler.text.folding import fold
 from crawler.text.language import language_of
 from crawler.text.lines import shares_most_words
 from crawler.text.markup import without_links
+from crawler.text.numbers import plain_words
 
 _LONGEST_WALL = 3000  # characters; one that asks for consent may go on to explain it
 _LONGEST_NEW_WALL = 200  # where no text was lost, a longer page may only mention the like
 _OPENING = 300
 _FEW_LINES = 200
-_SHRUNK, _HALVED = 3 / 4, 1 / 2
-_ELLIPSIS = " .…[]()\\"
+_STEM = 5  # letters
+_SHRUNK_UNDER_ANOTHER_TITLE = 3 / 4
 _WAITING = re.compile(r"(?:\w+ ?){0,3}(?:\.\.\.|…)|")  # "Loading...", or nothing at all
 
 
@@ -30,11 +31,7 @@ def is_long_and_reworded(row: UrlRow, document: Document) -> bool:
 
 
 def sightings(
-    rows: list[UrlRow],
-    displaced: Mapping[int, Document],
-    usual: Mapping[int, Trait],
-    comparison: Comparison,
-    subjects: Subjects,
+    rows: list[UrlRow], displaced: Mapping[int, Document], usual: Mapping[int, Trait], comparison: Comparison
 ) -> list[tuple[UrlRow, Sighting]]:
     """`displaced` has the document that each URL showed before. Edits of those are left out."""
     found, notices = [], []
@@ -47,7 +44,7 @@ def sightings(
                 continue
             if not row.content:  # it has other words and is noindex, as walls often are
                 seen.is_unexplained = True
-            elif (notice := _compare(seen, document, row, comparison, subjects)) is None:
+            elif (notice := _compare(seen, document, row, comparison)) is None:
                 continue
         elif row.content and Trait.APOLOGY in seen.traits:
             text = below_headings(comparison.bare(row.content, row))
@@ -61,7 +58,7 @@ def sightings(
     return found
 
 
-def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Comparison, subjects: Subjects) -> str | None:
+def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Comparison) -> str | None:
     """Notes what the page did to the document. Returns the notice that may have taken its place; None for an edit."""
     old, new = (comparison.bare(id or 0, row) for id in (document.reading, row.content))
     earlier, text = below_headings(old), below_headings(new)
@@ -74,18 +71,10 @@ def _compare(seen: Sighting, document: Document, row: UrlRow, comparison: Compar
     if earlier and 2 * len(_new_lines(text, earlier)) < len(earlier):  # a banner has joined what was there
         return None
     notice = _new_lines(earlier, text)  # a banner may have been there before
-    has_shrunk = len(text) < len(earlier) * (_SHRUNK if Trait.SHORT in seen.traits else _HALVED)
-    if has_shrunk and (notice or not seen.same_title):
-        is_tied = len(earlier) <= _FEW_LINES or subjects.ties(_new_lines(old.text, new.text), document, old, row)
-        seen.may_be_news = is_tied and language_of(notice, new.language) in (old.language, None)
-    else:
-        seen.may_be_news = True  # as when lines were only cut
     if Trait.SHORT not in seen.traits:
         seen.is_wall = reads_as_wall(notice[:_OPENING] + notice[-_OPENING:]) and not reads_as_wall(earlier)
-        seen.is_unexplained = has_shrunk and not seen.may_be_news
         has_lost_menu = Trait.MENU in seen.usual & (seen.displaces or Trait(0)) & ~seen.traits
-        return notice if seen.is_wall or seen.is_unexplained or (has_lost_menu and not seen.same_title) else None
-    seen.is_unexplained = has_shrunk and not (seen.same_title and seen.may_be_news)
+        return notice if seen.is_wall or (has_lost_menu and not seen.same_title) else None
     return notice if _weigh_notice(seen, notice, old, new) else ""
 
 
@@ -95,14 +84,24 @@ def _weigh_notice(seen: Sighting, notice: str, old: Content, new: Content) -> bo
     seen.is_wall = reads_as_wall(notice)
     words = without_links(text).strip() if without_links(earlier).strip() else text  # a picture may be left too
     seen.is_hollow = all(map(_WAITING.fullmatch, (words, _new_lines(old.text, new.text))))
-    is_halved = len(text) < len(earlier) * _HALVED
-    seen.is_unexplained |= is_halved and not {old.language, language_of(notice, new.language)} <= WORDED_LANGUAGES
-    return seen.is_wall or is_halved
+    has_shrunk = 2 * len(text) < len(earlier)
+    language = language_of(notice, new.language)
+    if seen.same_title:
+        seen.is_unexplained = has_shrunk and not {old.language, language} <= WORDED_LANGUAGES
+    else:
+        seen.is_unexplained = len(text) < len(earlier) * _SHRUNK_UNDER_ANOTHER_TITLE
+    keeps_subject = seen.same_title or not _telling_words(old.title).isdisjoint(_telling_words(new.text))
+    seen.may_be_news = language in (old.language, None) and (keeps_subject or len(earlier) <= _FEW_LINES)
+    return seen.is_wall or has_shrunk
+
+
+def _telling_words(text: str) -> set[str]:
+    """Their beginnings, since endings vary."""
+    return {word[:_STEM] for word in plain_words(fold(without_links(text))) if len(word) >= _STEM}
 
 
 def _new_lines(earlier: str, text: str) -> str:
-    """A teaser breaks off in the middle of a line."""
-    return "\n".join(line for line in text.splitlines() if line.rstrip(_ELLIPSIS) not in earlier)
+    return "\n".join(line for line in text.splitlines() if line not in earlier)
 
 
 def _breaks_off(earlier: str, text: str) -> bool:

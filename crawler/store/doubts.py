@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from crawler.core.model import Crawl, Kind, Omission, Role, State, Trait, url_id
+from crawler.core.model import Crawl, Omission, Role, State, Trait, url_id
 from crawler.store.answers import UrlRow, url_rows
 from crawler.store.database import Database, chunks
 from crawler.store.skipped import unlinked_urls
@@ -67,24 +67,6 @@ def usual_traits(db: Database, origins: Collection[int]) -> dict[int, Trait]:
     )
     found = {row[0]: sum(trait for trait, most in zip(_FRAME_TRAITS, row[1:], strict=True) if most) for row in rows}
     return {origin: Trait(found.get(origin, 0)) for origin in origins}
-
-
-def some_pages(db: Database, origin: int, most: int) -> list[tuple[int, str, str]]:
-    """Id, title and text of documents of that name. The order of their ids is as good as random."""
-    return db.rows(
-        f"""SELECT p.id, c.title, c.text FROM (
-                SELECT d.id, d.reading FROM documents d JOIN urls u ON u.id = d.url_id
-                WHERE d.live + 0 = 1 AND d.kind = '{Kind.PAGE}' AND u.origin = ? ORDER BY d.id LIMIT ?) p
-            JOIN contents c ON c.id = p.reading""",
-        *(origin, most),
-    )
-
-
-def has_later_date(db: Database, url: int, document: int) -> bool:
-    """Whether the page, or a list, now gives a later date of modification than the document has."""
-    query = """SELECT 1 FROM urls u, documents d
-               WHERE u.id = ? AND d.id = ? AND coalesce(u.modified, u.lastmod) > d.modified"""
-    return bool(db.rows(query, url, document))
 
 
 def checked_by_origin(db: Database, crawl: Crawl) -> dict[int, int]:

@@ -79,32 +79,10 @@ def test_an_error_in_plain_text_replaces_nothing_and_files_outlast_a_false_page(
     assert result.changes == {"/note.txt": "changed"} and "/post-1" in result.failed
 
 
-def test_a_notice_is_an_edit_at_once_if_something_ties_it_to_the_page_and_else_at_the_second_sight(crawl, site, posts):
-    def show(number, html, title=None, modified="2026-01-01"):
-        head = f'<meta property="article:modified_time" content="{modified}">'
-        site[f"/post-{number}"] = page(title or f"Post {number}", html, menu=MENU, head=head)
-
-    opening = "<p>The workshop has a lathe and two drills, which all may borrow.</p>"
-    for number in range(8):
-        show(number, opening * 5 * (number in (1, 2, 5)) + prose(number, 40), "Swimming" if number == 0 else None)
-    good = crawl()
-    show(0, "<p>There is no swimming until Monday.</p>", "Swimming")
-    show(1, "<p>The workshop is closed for maintenance until Monday.</p>")
-    show(2, opening)
-    show(3, "<p>This is over.</p>", modified="2026-02-01")
-    show(4, "<p>Hold tight while we make sure that your visit is legit.</p>")
-    show(5, "<p>The workshop has a lathe and […]</p><p>Members get the rest. Join for five euros a month.</p>")
-    show(6, "<p>Our partners and we would like to store things on your device. Is that fine by you?</p>" * 14)
-    show(7, "<p>Called off.</p>")
-    held = crawl()
-    assert held.changes == {f"/post-{n}": "changed" for n in range(4)}
-    assert held.failed.keys() == {f"/post-{n}" for n in range(4, 8)}
-    assert all(texts(held)[path] == texts(good)[path] for path in held.failed)
-    for number in (4, 5, 6):
-        show(number, opening * 5 * (number == 5) + prose(number, 40))
-    crawl.let_days_pass(1)
-    later = crawl()
-    assert (later.changes, later.failed) == ({"/post-7": "changed"}, {})
+def test_a_short_notice_in_the_sites_frame_is_an_edit(crawl, site, posts):
+    crawl()
+    site["/post-0"] = page("Post 0", "<p>The laboratory is closed for maintenance until Monday.</p>", menu=MENU)
+    assert crawl().changes == {"/post-0": "changed"}
 
 
 def test_a_wall_under_the_pages_own_title_replaces_nothing(crawl, site, posts):
@@ -147,7 +125,7 @@ def test_a_lone_notice_in_the_sites_template_and_language_is_an_edit(crawl, site
     for number, title in enumerate(titles):
         show(number, title, talk.format(title) * (1 if title == "Aushang" else 4))
     crawl()
-    show(0, "Optik", "<p>Die Vorlesung über Optik fällt leider aus.</p>")
+    show(0, "Optik", "<p>Die Vorlesung fällt leider für immer aus.</p>")
     show(1, "Abgesagt", "<p>Der Vortrag fällt wegen Krankheit aus.</p>")
     show(2, "Ferien", "<p>Wir wünschen schöne Tage.</p>")
     show(3, "Mechanik", "<p>Für diesen Bereich müssen Sie angemeldet sein.</p>")
