@@ -39,6 +39,9 @@ class DatedRows:
         self._daily.note(page)
         return Omission.BARREN.value if self._daily.has(page.url) else _AWAITS_END
 
+    def is_daily(self, url: str) -> bool:
+        return self._daily.has(url)
+
     def has_proved_a_calendar(self, task: Task) -> bool:
         """The first days of a calendar were taken for meetings, before a whole week had been seen."""
         return is_of_ended_row(task) and self._daily.has(task.url)

@@ -12,9 +12,9 @@ _segment_wording = lru_cache(maxsize=1024)(wording)
 
 @lru_cache(maxsize=256)  # a page's is asked for several times
 def family_of(url: str) -> int:
-    """The same for URLs that differ only in numbers, dates and their query."""
+    """The same for URLs that differ only in numbers, dates, case and their query."""
     path, mark, _ = path_of(url).partition("?")
-    return digest(origin_of(url) + "/".join(map(_segment_wording, unquote(path).split("/"))) + mark)
+    return digest(origin_of(url) + "/".join(map(_segment_wording, unquote(path).lower().split("/"))) + mark)
 
 
 def row_of(url: str) -> int:

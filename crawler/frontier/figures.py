@@ -122,10 +122,10 @@ def year_of(title: str, text: str, path: str) -> int | None:
 
 def dates_in_headings(title: str, text: str) -> list[str]:
     """Bare years too."""
-    return [phrase for phrase in _phrases_in_headings(title, text) if _is_date(phrase) or _has_year(phrase)]
+    return [phrase for phrase in numbers_in_headings(title, text) if _is_date(phrase) or _has_year(phrase)]
 
 
-def _phrases_in_headings(title: str, text: str) -> list[str]:
+def numbers_in_headings(title: str, text: str) -> list[str]:
     headings = [title, *(line for line in without_links(text[:_TOP]).splitlines() if line.startswith("#"))]
     return [phrase for line in headings for phrase in split_numbers(line)[1::2]]
 
@@ -142,18 +142,19 @@ def day_of(date: str) -> tuple[int, int, int] | None:
     return (first, month, last) if first > 31 else (last, month, first)
 
 
-def has_serial(name: str, title: str, text: str, path: str) -> bool:
+def has_serial(name: str, title: str, text: str) -> bool:
     """Whether a page is headed by the one number in its name, which cannot be that of a day or a week."""
-    phrases = [part for phrase in _phrases_in_headings(title, text) for part in _WHOLE_DATE.split(phrase)]
+    phrases = [part for phrase in numbers_in_headings(title, text) for part in _WHOLE_DATE.split(phrase)]
     days = {phrase for phrase in phrases if day_of(phrase)}
     headed = {int(digits) for phrase in phrases if phrase not in days for digits in _NUMBER.findall(phrase)}
     named = [part for each in split_numbers(name)[1::2] for part in _WHOLE_DATE.split(each) if part not in days]
     numbers = {int(digits) for phrase in named for digits in _NUMBER.findall(phrase)}
     serials = {number for number in numbers if number not in _RECENT_YEARS}
-    if len(serials) != 1 or not serials <= headed:
-        return False
-    has_year = any(number in _RECENT_YEARS for number in headed | _numbers_of(unquote(path)))
-    return serials.pop() > _WEEKS or len(days) == 1 or not (days or has_year)
+    return len(serials) == 1 and serials <= headed and (serials.pop() > _WEEKS or len(days) == 1)
+
+
+def path_has_year(path: str) -> bool:
+    return any(number in _RECENT_YEARS for number in _numbers_of(unquote(path)))
 
 
 def is_dated_entry(title: str, text: str, path: str) -> bool:

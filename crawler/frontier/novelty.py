@@ -1,7 +1,7 @@
 """Whether a page says or leads to anything that the similar pages before it did not."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from itertools import chain, product
 from operator import itemgetter
 from urllib.parse import unquote
@@ -38,14 +38,12 @@ class Novelty:
     def was_stated(self, content: Content, words: int) -> bool:
         """Whether a page of the area had these words and this title, but for numbers and what the URLs say."""
         echo = _echo(content.url)
-        mark = hash((area_of(content.url), words, *(word for word in plain_words(content.title) if word not in echo)))
-        was_stated = bool(self._statements.get(mark))
-        self._statements.put(mark, True)
-        return was_stated
+        title = [word for word in plain_words(content.title) if word not in echo]
+        return self.was_shown(area_of(content.url), (words, *title))
 
-    def has_siblings_title(self, content: Content, family: int) -> bool:
-        """Of those that were asked about."""
-        was_shown = bool(self._statements.get(mark := hash((family, content.title))))
+    def was_shown(self, group: int, trait: Hashable) -> bool:
+        """Whether an earlier call named this trait for the family or area."""
+        was_shown = bool(self._statements.get(mark := hash((group, trait))))
         self._statements.put(mark, True)
         return was_shown
 

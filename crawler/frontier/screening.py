@@ -14,7 +14,7 @@ from crawler.frontier.dated_rows import DatedRows, is_of_ended_row
 from crawler.frontier.empty_days import says_nothing_is_on
 from crawler.frontier.families import groups_of
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
-from crawler.frontier.serials import Serials
+from crawler.frontier.registers import Registers
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.views import Views
 from crawler.frontier.workbench import HostQueue, Job, Workbench
@@ -63,7 +63,7 @@ class Screening:
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._archives, self._dated_rows = Archives(), DatedRows()
         self._copies, self._views = Copies(self._stored), Views(self._stored)
-        self._serials = Serials(partial(waiting.link_text, self._db))
+        self._registers = Registers(self._db, self._dated_rows.is_daily)
         self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
@@ -97,15 +97,15 @@ class Screening:
         reason = omission.value if omission else None
         if not omission and task.document is None:  # a guess never removes a document
             reason = self._junk(task, content, verdict, links, clues)
-        if reason == Omission.BARREN and (outcome := self._serials.outcome(task, content)) is not None:
-            reason, verdict = None, verdict._replace(outcome=outcome)
+        if reason == Omission.BARREN:
+            reason = self._dated_rows.reason_for_barren(content)
+            if not verdict.is_combination and (outcome := self._registers.outcome(task, content, links)) is not None:
+                reason, verdict = None, verdict._replace(outcome=outcome)
         if reason is None and (view := self._further_view(job, content, clues)):
             self._learn_link_kind(job, content, None, clues)  # other links of its kind lead to first views
             return self._finding(job, content, Yield.NOTHING, view)
-        if reason in (None, Omission.BARREN):
+        if reason is None or _is_barren(reason):
             self._kept.put(content.fingerprint, reason is None)
-        if reason == Omission.BARREN:
-            reason = self._dated_rows.reason_for_barren(content)
         if reason != Omission.LISTING or self._is_worth_paging(task, content, links):
             self._learn_link_kind(job, content, reason, clues)
         is_copy = reason and reason.startswith(Omission.COPY)
@@ -114,6 +114,8 @@ class Screening:
 
     def _finding(self, job: Job, content: Content, outcome: Yield, reason: str | None) -> Finding:
         task = job.task
+        if outcome is not Yield.TEXT:
+            self._registers.note_barren(task, content)
         # An unchanged page keeps its verdict, which would otherwise depend on the order of a crawl's requests.
         if task.shape == content.shape:
             return Finding(Yield(task.barren), suspicion(task.url, Yield(task.barren), task.suspect), reason)

@@ -31,7 +31,7 @@ _RECORD_WEIGHT = 1 / 20  # of a barren page, for one that has new figures and no
 _GROWING_PATH_WEIGHT = 16
 _MOST_NEWCOMERS = 4  # families that are still tried in a top directory whose patience is spent
 _MOST_EQUAL_RECORDS = 2000  # that count as finds in one family
-_NAMELESS_WEIGHT = 50
+_REPEAT_WEIGHT = 40  # of such a record, for one that is nothing but another over again
 _MOST_LINKS_COMPARED = 50
 
 
@@ -119,7 +119,7 @@ class Traps:
         if self._is_generated(content, family, comparison, suspect):
             return Verdict(Yield.NOTHING, suspicion(url, Yield.NOTHING, suspect), says_nothing=True)
         # A listing's figures are those of its entries, so only these can make a find of it.
-        if not (chained or repeats_a_parent or is_listing(content.text)) and self._is_find(content, family, comparison):
+        if not (chained or repeats_a_parent or is_listing(content.text)) and self._is_find(content, comparison, links):
             return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
         if not repeats_a_parent and self._novelty.shows_further_documents(content, kin):
@@ -244,13 +244,14 @@ class Traps:
             tally.newcomers.add(family)
         return family in tally.newcomers and tally.is_spent(LISTED_PATIENCE)
 
-    def _is_find(self, content: Content, family: int, comparison: _Comparison) -> bool:
+    def _is_find(self, content: Content, comparison: _Comparison, links: Iterable[str]) -> bool:
         """A record that another kind of page lists is a document like any other."""
         if comparison.likeness is not Likeness.EQUAL_RECORD:
             return comparison.likeness is Likeness.RECORD
-        # With links, and not even a title of its own, it is more likely a pager's last page under any higher number.
-        weight = _NAMELESS_WEIGHT if "](" in content.text and self._novelty.has_siblings_title(content, family) else 1
-        (tally := self._tally(family)).equal_records += weight
+        # Between siblings, only a title tells it from a pager's last page under any higher number.
+        is_chained = _is_chained(content.url, family := family_of(content.url), None, links)
+        is_repeat = self._novelty.was_shown(family, content.title if is_chained else content.fingerprint)
+        (tally := self._tally(family)).equal_records += _REPEAT_WEIGHT if is_repeat else 1
         return tally.equal_records <= _MOST_EQUAL_RECORDS
 
     def _tally(self, group: int) -> _Tally:

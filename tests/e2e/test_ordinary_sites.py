@@ -96,15 +96,35 @@ def shop_with_filters_in_the_path(routes):
     )
 
 
+def register_of(routes, entry_path, list_path):
+    for number in range(1, 181):
+        text = f"<p>Der Rat genehmigt die Niederschrift, wie unter {list_path.partition('?')[0]} verzeichnet.</p>"
+        day = date(2019, 1, 7) + timedelta(number // 3 * 21)
+        routes[f"{entry_path}{number}"] = page(f"Beschluss Nr. {number} vom {day:%d.%m.%Y}", text)
+    for first in range(1, 181, 10):
+        listed = {f"{entry_path}{each}": "Details" for each in range(first, first + 10)}
+        routes[f"{list_path}{first}"] = page("Liste", links(listed | {f"{list_path}{first + 10}": "Weiter"}))
+    routes["/"] = article(list_path, f"{list_path}1")
+
+
 def numbered_decisions(routes):
-    days = {number: date(2019, 1, 7) + timedelta(number // 3 * 21) for number in range(1, 201)}
-    for number, day in days.items():
-        text = "<p>Der Gemeinderat genehmigt die Niederschrift der letzten Sitzung.</p>"
-        routes[f"/beschluss/{day.year}/{number}"] = page(f"Beschluss Nr. {number} vom {day:%d.%m.%Y}", text)
-    for first in range(1, 201, 10):
-        listed = {f"/beschluss/{days[each].year}/{each}": f"Beschluss {each}" for each in range(first, first + 10)}
-        routes[f"/liste?ab={first}"] = page("Liste", links(listed | {f"/liste?ab={first + 10}": "Weiter"}))
-    routes["/"] = article("Rat", "/liste?ab=1")
+    register_of(routes, "/beschluss/", "/liste?ab=")
+
+
+def decisions_and_their_list_in_one_script(routes):
+    register_of(routes, "/index.php?id=", "/index.php?ab=")
+
+
+def numbered_weeks_without_a_year(routes):
+    def month(visit):
+        number = int(query_of(visit)["n"])
+        weeks = {f"/tydzien?n={week}": f"Tydzień {week % 52 + 1}" for week in range(4 * number, 4 * number + 4)}
+        return page(f"Kalendarz {number // 12}", links(weeks | {f"?n={number + 1}": "»"}))
+
+    def week(visit):
+        return page(f"Tydzień {int(query_of(visit)['n']) % 52 + 1}", "<p>Niczego jeszcze nie zaplanowano.</p>")
+
+    routes |= {"/": article("Kalendarz", f"/miesiac?n={NOW}"), "/miesiac": month, "/tydzien": week}
 
 
 # The start of its documents' titles, how many they are, and the most requests and other records.
@@ -113,7 +133,9 @@ SITES = {
     months_with_a_gap: ("Event", 5, 350, 20),
     articles_under_two_menu_items: ("Notice ", 20, 100, 3),
     pager_that_hands_on_its_place: ("Story", 12, 400, 70),
-    numbered_decisions: ("Beschluss", 200, 250, 25),
+    numbered_decisions: ("Beschluss", 180, 230, 25),
+    decisions_and_their_list_in_one_script: ("Beschluss", 180, 230, 25),
+    numbered_weeks_without_a_year: ("Event", 0, 900, 60),
     shop_with_filters_in_the_path: ("Chair", 12, 500, 70),
 }
 

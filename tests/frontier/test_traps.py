@@ -277,19 +277,18 @@ def test_a_dated_page_may_be_an_entry_unless_it_is_an_empty_month_or_a_folder(pa
 
 
 @pytest.mark.parametrize(
-    ("name", "title", "path", "is_serial"),
+    ("name", "title", "is_serial"),
     [
-        ("Beschluss 17", "Beschluss Nr. 17 vom 22.04.2019", "/2019/17", True),
-        ("Απόφαση 117/2019", "Απόφαση 117/2019", "/2019/117", True),
-        ("Uchwała 17, 22.04.2019", "Uchwała 17, 22.04.2019", "/17", True),
-        ("Decido 17", "Decido 17", "/decido/17", True),
-        ("告示第17号", "告示第17号", "/17.html", True),
-        ("KW 17", "KW 17: 22.04.2019 bis 28.04.2019", "/woche/17", False),
-        ("Tydzień 17", "Tydzień 17", "/kalendarz/2031/17", False),
-        ("5 stycznia", "5 stycznia 2031", "/?t=5", False),
-        ("Monday, 5 May", "Monday, 5 May 2031", "/day/5", False),
-        ("Events of 2031", "Events of 2031", "/2031", False),
+        ("Beschluss 17", "Beschluss Nr. 17 vom 22.04.2019", True),
+        ("Uchwała 17, 22.04.2019", "Uchwała 17, 22.04.2019", True),
+        ("117/2019", "Απόφαση 117/2019", True),
+        ("告示第117号", "告示第117号", True),
+        ("KW 17", "KW 17: 22.04.2019 bis 28.04.2019", False),
+        ("Tydzień 17", "Tydzień 17", False),
+        ("5 stycznia", "5 stycznia 2031", False),
+        ("Monday, 5 May", "Monday, 5 May 2031", False),
+        ("Events of 2031", "Events of 2031", False),
     ],
 )
-def test_a_serial_number_is_no_day_and_no_week(name, title, path, is_serial):
-    assert has_serial(name, title, "", path) == is_serial
+def test_a_serial_number_is_no_day_and_no_week(name, title, is_serial):
+    assert has_serial(name, title, "") == is_serial
