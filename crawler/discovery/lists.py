@@ -14,6 +14,7 @@ from crawler.core.urls import host_of, normalize, origin_of
 from crawler.discovery.entries import Coverage, Entry, Sitemap
 from crawler.discovery.finding import ListFinder
 from crawler.discovery.missing_pages import MissingPages
+from crawler.discovery.postbacks import has_postback_pager
 from crawler.frontier.admission import HOME_IN_LANGUAGE, Admission
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
@@ -24,6 +25,7 @@ from crawler.store.listings import Listing, merge_listing
 _MOST_NESTING = 10  # indexes and redirects above a sitemap
 _MOST_OLDER_PAGES = 100  # of recent news, in one crawl
 _MOST_OTHER_HOSTS = 3  # that are named for one sitemap
+_MOST_POSTBACK_PAGERS = 5  # that are named in a run
 _NAMED_LIKE_A_LIST = re.compile(r"sitemap|feed|rss|atom|\.xml", re.IGNORECASE)
 
 
@@ -46,6 +48,7 @@ class Lists:
         self.formats = plan.formats
         self._missing_pages = MissingPages(buffer)
         self._api_pages = Recent[int, bool](10_000)
+        self._with_postbacks: set[str] = set()
         self._catching_up: dict[int, tuple[float, int]] = {}  # by older page of news: back to when, and its number
 
     def read(self, job: Job, sitemap: Sitemap, body_hash: int = 0) -> None:
@@ -146,6 +149,17 @@ class Lists:
         is_new = not self._api_pages.get(mark)
         self._api_pages.put(mark, True)
         return is_new
+
+    def note_postback_pager(self, job: Job, html: bytes) -> None:
+        """The first few, so that what lies behind them is not lost in silence."""
+        path = job.task.url.partition("?")[0]
+        if (
+            len(self._with_postbacks) < _MOST_POSTBACK_PAGERS
+            and path not in self._with_postbacks
+            and has_postback_pager(html)
+        ):
+            self._with_postbacks.add(path)
+            self._note(f"{job.task.url} has further pages that only a posted form shows; they were not read")
 
     def _is_near(self, job: Job, url: str) -> bool:
         return origin_of(url) == job.queue.origin.url or self._plan.scope.follows(url)

@@ -31,6 +31,8 @@ class ListReader:
         if api_root is None and (links := response.headers.getlist(b"Link")):
             api_root = wordpress.api_in_header(b",".join(links).decode("latin-1"), job.url)
         self._lists.finder.read_page(job, api_root, page.feeds, page.sitemap)
+        if ".aspx" in job.url or b"X-Aspnet-Version" in response.headers:  # other pages are spared the search
+            self._lists.note_postback_pager(job, response.body)
 
     async def read(self, job: Job, response: Response) -> None:
         lists = self._lists

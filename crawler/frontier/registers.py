@@ -14,6 +14,7 @@ from crawler.frontier.families import family_of, row_of
 from crawler.frontier.figures import dates_in_headings, has_serial, numbers_in_headings, path_has_year
 from crawler.frontier.junk import is_listing
 from crawler.store import answers, waiting
+from crawler.store.answers import UrlRow
 from crawler.store.database import Database
 from crawler.text.markup import without_links
 
@@ -31,8 +32,8 @@ class Registers:
         self._finds = Recent[int, int](2000)
 
     def note_barren(self, task: Task, page: Content) -> None:
-        if dates_in_headings(page.title, page.text):
-            self._dated.put(task.id, True)
+        """Its text may not be stored, and it may list others."""
+        self._dated.put(task.id, bool(dates_in_headings(page.title, page.text)))
 
     def outcome(self, task: Task, page: Content, links: Collection[str]) -> Yield | None:
         """For a page that would be barren. None if it is no such entry."""
@@ -41,12 +42,21 @@ class Registers:
         finder, family = answers.url_row(self._db, task.finder), family_of(task.url)
         if finder is None or not _can_list(finder.url, task, page, links):
             return None
-        if path_has_year(path_of(finder.url)) or self._dated.get(finder.id):
+        if self._may_be_calendar(finder, task):
             name = waiting.link_text(self._db, finder.id, task.id)
             if not has_serial(name, page.title, page.text):
                 return None
         self._finds.put(family, finds := (self._finds.get(family) or 0) + 1)
         return Yield.TEXT if finds <= _MOST_FINDS else Yield.FIGURES
+
+    def _may_be_calendar(self, finder: UrlRow, task: Task) -> bool:
+        if path_has_year(path_of(finder.url)):
+            return True
+        if (is_dated := self._dated.get(finder.id)) is not None:
+            return is_dated
+        if stored := answers.load_content(self._db, finder.content):
+            return bool(dates_in_headings(stored.title, stored.text))
+        return task.checked is not None or task.waits_with is not None  # an earlier crawl knew, and had its doubts
 
     def _is_like_an_entry(self, task: Task, page: Content) -> bool:
         """It says something, under a heading that has numbers of its own."""

@@ -104,7 +104,8 @@ class Traps:
     def _judge_page(
         self, content: Content, family: int, suspect: int | None, links: Iterable[str], *, is_known: bool
     ) -> Verdict | None:
-        url, kin = content.url, self._selections.family_of(content) or family
+        url = content.url
+        kin = self._selections.family_of(content) or family  # those whose text it is compared with
         repeats_a_parent = bool(self._novelty.copies_above(content))
         is_old = repeats_a_parent or is_known
         if self._first_readings.get(url) is None:
@@ -124,7 +125,7 @@ class Traps:
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
         if not repeats_a_parent and self._novelty.shows_further_documents(content, kin):
             outcome = Yield.LINKS
-        says_nothing = self._says_nothing(content, family, comparison, is_old=is_old)
+        says_nothing = self._says_nothing(content, kin, comparison, is_old=is_old)
         return Verdict(
             outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record, comparison.is_combination
         )
@@ -132,14 +133,15 @@ class Traps:
     def _is_generated(self, content: Content, family: int, comparison: _Comparison, suspect: int | None) -> bool:
         is_stated = suspect is not None and comparison.likeness is not Likeness.SAME
         if is_generated := is_stated and self._horizon.is_generated(family, self._horizon.years_away(content)):
-            self._tally(family).finds = 0  # its records have earned it no patience
+            for tally in (self._tally(family), self._tally(row_of(content.url)), *self._side(content.url)):
+                tally.finds = 0  # its records have earned it no patience
         return is_generated
 
-    def _says_nothing(self, content: Content, family: int, comparison: _Comparison, *, is_old: bool) -> bool:
+    def _says_nothing(self, content: Content, kin: int, comparison: _Comparison, *, is_old: bool) -> bool:
         if comparison.likeness is not Likeness.SAME:
             return False
         # A listing may have shown all of a short post, so it takes a page that is just like it.
-        is_repeated = is_old or self._novelty.has_siblings_shape(content, family)
+        is_repeated = is_old or self._novelty.has_siblings_shape(content, kin)
         return is_repeated or (comparison.has_double and not self._has_own_name(content))
 
     def _has_own_name(self, content: Content) -> bool:
@@ -234,7 +236,11 @@ class Traps:
 
     def _side(self, url: str) -> list[_Tally]:
         """The tally of its side of a row that has led to documents, or none."""
-        return [self._tally(side)] if (side := self._rows.proven_side(url)) else []
+        if (side := self._rows.proven_side(url)) is None:
+            return []
+        if (tally := self._tallies.get(side)) is None:
+            self._tallies.put(side, tally := _Tally(self._tally(row_of(url)).waited_before, has_waiting=False))
+        return [tally]
 
     def _is_newcomer(self, family: int, area: int) -> bool:
         """All the issues of an archive may have been read, and none of their downloads yet."""

@@ -34,7 +34,8 @@ class Views:
 
     def wants_second_reading(self, page: Content, origin: Origin) -> bool:
         """A counter of hits makes two views differ, and moves between two requests for one of them."""
-        if self._firsts.get(_key(page, origin)) in (None, url_id(page.url)) or origin.noise or not has_prose(page.text):
+        first_id = self._firsts.get(_key(page, origin))
+        if first_id is None or first_id == url_id(page.url) or origin.noise or not has_prose(page.text):
             return False
         if (counters := self._counters.get(origin.id)) is None:
             self._counters.put(origin.id, counters := _Counters())

@@ -116,15 +116,16 @@ def decisions_and_their_list_in_one_script(routes):
 
 
 def numbered_weeks_without_a_year(routes):
-    def month(visit):
-        number = int(query_of(visit)["n"])
+    def listing(visit):
+        year, month = map(int, query_of(visit).values())
+        number = 12 * year + month
         weeks = {f"/tydzien?n={week}": f"Tydzień {week % 52 + 1}" for week in range(4 * number, 4 * number + 4)}
-        return page(f"Kalendarz {number // 12}", links(weeks | {f"?n={number + 1}": "»"}))
+        return page(f"Kalendarz {year}-{month:02}", links(weeks | {f"?y={year + month // 12}&m={month % 12 + 1}": "»"}))
 
     def week(visit):
         return page(f"Tydzień {int(query_of(visit)['n']) % 52 + 1}", "<p>Niczego jeszcze nie zaplanowano.</p>")
 
-    routes |= {"/": article("Kalendarz", f"/miesiac?n={NOW}"), "/miesiac": month, "/tydzien": week}
+    routes |= {"/": article("Kalendarz", "/miesiac?y=2026&m=1"), "/miesiac": listing, "/tydzien": week}
 
 
 # The start of its documents' titles, how many they are, and the most requests and other records.
@@ -135,7 +136,7 @@ SITES = {
     pager_that_hands_on_its_place: ("Story", 12, 400, 70),
     numbered_decisions: ("Beschluss", 180, 230, 25),
     decisions_and_their_list_in_one_script: ("Beschluss", 180, 230, 25),
-    numbered_weeks_without_a_year: ("Event", 0, 900, 60),
+    numbered_weeks_without_a_year: ("Event", 0, 900, 70),
     shop_with_filters_in_the_path: ("Chair", 12, 500, 70),
 }
 
@@ -185,3 +186,13 @@ def test_a_further_view_stays_one_through_an_edit_and_stands_in_once_its_origina
     del site[original]
     crawl()
     assert titles_of(crawl(), "Notice") == {"Notice": 1}
+
+
+def test_the_summary_tells_of_a_pager_that_cannot_be_followed(crawl, site):
+    pager = """<a href="javascript:__doPostBack(&#39;ctl00$Grid&#39;,&#39;Page$2&#39;)">2</a>"""
+    button = """<a href="javascript:__doPostBack('ctl00$Print','')">Print</a>"""
+    site["/"] = article("Home", "/News.aspx", "/About.aspx")
+    site["/News.aspx"], site["/About.aspx"] = article("News", extra=pager), article("About", extra=button)
+    err = crawl().err
+    assert "/News.aspx has further pages" in err
+    assert "/About.aspx" not in err
