@@ -12,6 +12,8 @@ from crawler.text.passing import without_tokens
 _FEWEST_PAGES = 3
 _ADDRESS = re.compile(r"https?://([^/?]+)([^?]*)\??(.*)")
 _FILE = re.compile(r"\.(?!php|as[hp]|jsp|cgi|cfm|do$|s?htm)\w{2,4}$", re.IGNORECASE)
+_CDN = re.compile(r"cdn|akamai|cloudfront|fastly|(?<![a-z])(?:edge|cache)(?![a-z])")
+_SIGNATURE = re.compile(r"[\w-]*token|sig|hmac|h", re.IGNORECASE)
 _RANDOM = re.compile(r"(?=[\w+/=.~-]{8})(?:.*?(?:\d[a-zA-Z]|[a-zA-Z]\d|[a-z][A-Z])){3}")  # unlike "spring2026"
 _TIMESTAMP = re.compile(r"1\d{9}(?:\d{3})?")
 _HOST = "//"  # as the name of a part; the others are parameters
@@ -29,17 +31,22 @@ class Move(NamedTuple):
 
 
 def move_between(old: str, new: str) -> Move | None:
-    """None unless only random values differ, or the host of a file within its domain."""
+    """None unless only signatures differ, or the host and the random values of a file on a CDN.
+
+    Elsewhere, a random value may be a meeting's password, and another host that of the next edition.
+    """
     one, other = (_ADDRESS.fullmatch(without_tokens(each)) for each in (old, new))
     if not one or not other or one[2] != other[2] or (domain := _domain(one[1])) != _domain(other[1]):
         return None
     before, after = (dict(parse_qsl(each[3].replace("+", "%2B"), keep_blank_values=True)) for each in (one, other))
-    has_id = any(map(_RANDOM.match, one[2].split("/")))
-    if before.keys() != after.keys() or (one[1] != other[1] and not (has_id or _FILE.search(one[2]))):
+    is_on_cdn = _FILE.search(one[2]) and _CDN.search(one[1]) and _CDN.search(other[1])
+    if before.keys() != after.keys() or (one[1] != other[1] and not is_on_cdn):
         return None
     names = {name for name in before if before[name] != after[name] and not _TIMESTAMP.fullmatch(after[name])}
-    if not all(_is_token(name) or _RANDOM.match(before[name]) or _RANDOM.match(after[name]) for name in names):
+    unsigned = [name for name in names if not _SIGNATURE.fullmatch(name)]
+    if not all(is_on_cdn and (_RANDOM.match(before[name]) or _RANDOM.match(after[name])) for name in unsigned):
         return None
+    has_id = any(map(_RANDOM.match, one[2].split("/")))
     parts = {Part(domain, name) for name in names | ({_HOST} if one[1] != other[1] else set())}
     return Move(parts, repr((one[2], sorted(before.items() & after.items()))), has_id) if parts else None
 
@@ -54,12 +61,12 @@ def drifting_parts(revisions: Iterable[tuple[str, str]]) -> set[Part]:
         for move in _moves_of(*texts):
             for part in move.parts:
                 moves[part].append((page, move))
-    return {part for part, seen in moves.items() if _drifts(part, seen)}
+    return {part for part, seen in moves.items() if _drifts(seen)}
 
 
-def _drifts(part: Part, seen: list[tuple[int, Move]]) -> bool:
+def _drifts(seen: list[tuple[int, Move]]) -> bool:
     rest_names = len({move.rest for _, move in seen}) >= _FEWEST_PAGES or all(move.has_id for _, move in seen)
-    return len({page for page, _ in seen}) >= _FEWEST_PAGES and (rest_names or _is_token(part.name))
+    return len({page for page, _ in seen}) >= _FEWEST_PAGES and rest_names
 
 
 def _moves_of(old: str, new: str) -> list[Move]:
@@ -77,7 +84,3 @@ def _path(url: str) -> str:
 
 def _domain(host: str) -> str:
     return ".".join(host.split(".")[-2:])
-
-
-def _is_token(name: str) -> bool:
-    return name.lower().endswith("token")

@@ -3,6 +3,7 @@
 That many pages agree proves nothing by itself: a deadline is put off on all of them too.
 """
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -20,6 +21,9 @@ from crawler.text.numbers import split_numbers, wording
 _MOST_REVISIONS = 2000  # of one site; they are sample enough
 _MOST_NEW_PAGES = 200
 _LONGEST_COUNT = 6  # digits
+_POSTS = r"(?:posts|articles|entries|άρθρα|αναρτήσεις|δημοσιεύσεις|(?:afiŝ|artikol)ojn?|beiträge|artículos)"
+_BEFORE_A_COUNT = re.compile(rf"\b{_POSTS}[*: (]+$", re.IGNORECASE)
+_AFTER_A_COUNT = re.compile(rf"[* ]+{_POSTS}\b", re.IGNORECASE)
 
 
 class Drift:
@@ -40,7 +44,7 @@ class Drift:
         return _excuse(edits, without_targets, drifts)
 
     def of_counts(self, edits: Sequence[Hunk], url: str, then: float) -> Excuse:
-        """The shared lines whose number has risen by as many pages as have appeared with them since then."""
+        """The shared lines whose number of posts has risen by as many pages as have appeared with them."""
 
         def counts_pages(old: str, new: str) -> bool:
             if not (steps := _steps_between(old, new)):
@@ -84,13 +88,18 @@ def _excuse(edits: Sequence[Hunk], skeleton: Callable[[str], str], is_noise: Cal
 
 
 def _steps_between(old: str, new: str) -> set[int]:
-    """The hashes of the line with each value after the old one, if one whole number has risen and nothing else."""
+    """The hashes of the line with each value after the old one, if a number of posts has risen and nothing else.
+
+    A fee or a room goes up by one as easily, in the week of one new page.
+    """
     before, after = split_numbers(old), split_numbers(new)
     differing = [place for place, part in enumerate(before) if after[place : place + 1] != [part]]
     if len(before) != len(after) or len(differing) != 1:
         return set()
     [place] = differing
     if not all(side[place].isdecimal() and len(side[place]) <= _LONGEST_COUNT for side in (before, after)):
+        return set()
+    if not (_BEFORE_A_COUNT.search(after[place - 1]) or _AFTER_A_COUNT.match(after[place + 1])):
         return set()
     if len(values := range(int(before[place]) + 1, int(after[place]) + 1)) > _MOST_NEW_PAGES:
         return set()

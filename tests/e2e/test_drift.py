@@ -26,9 +26,8 @@ def link(address):
 # Each gives a page's further HTML, from its number and the week. Where there is a bio, week 1 has a new post.
 NOISE = {
     "bio": lambda n, week: BIO.format(f"She has written {41 + week} posts."),
-    "bio-link": lambda n, week: BIO.format(f"<a href=/>Kaikki {41 + week} kirjoitusta</a>"),
+    "bio-link": lambda n, week: BIO.format(f"<a href=/>Όλα τα άρθρα ({41 + week})</a>"),
     "token": lambda n, week: frame(f"player.test/embed/{n}?token={key(n, week)}"),
-    "one-token": lambda n, week: frame(f"maps.test/campus?token={key(week)}"),
     "signed": lambda n, week: frame(f"player.test/embed?video={n}&h={key(n, week)}"),
     "host": lambda n, week: link(f"edge-{'ab'[week]}.cdn.test/talks/{n}.mp4"),
     "host-and-key": lambda n, week: link(f"s{n + 7 * week}.cdn.test/{key()}.mp4?oh={key(week)}"),
@@ -36,6 +35,11 @@ NOISE = {
 EDITS = {
     "room": lambda n, week: f"<p>We meet in room {41 + week} as usual.</p>",
     "bio-fee": lambda n, week: BIO.format(f"A lesson costs {40 + 5 * week} euros."),
+    "bio-places": lambda n, week: BIO.format(f"Her class has {12 + week} free places."),
+    "survey": lambda n, week: frame(f"survey.test/index.php?token={key(week)}"),
+    "passwords": lambda n, week: link(f"meet.test/j/9{n}12345678?pwd={key(n, week)}"),
+    "course-forms": lambda n, week: frame(f"forms.test/view?id={key(n, week)}&course={n}"),
+    "edition": lambda n, week: link(f"uk{111 + week}.congress.test/track-{n}.pdf"),
     "form": lambda n, week: frame(f"forms.test/view?id={key(week)}"),
     "forms": lambda n, week: frame(f"forms.test/view?id={key(n, week)}"),
     "term": lambda n, week: link(f"courses.test/{n}?term=spring{2026 + week}"),
