@@ -1,5 +1,6 @@
 """What a page says outside its content: in a sidebar, a dialog, a header. It counts if only this page has it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -9,12 +10,13 @@ from crawler.formats.html.boxes import Cut, cut_up
 from crawler.formats.html.leftovers import Leftover
 from crawler.formats.html.loose_lines import fields, loose_lines
 from crawler.formats.html.measures import affordable
-from crawler.formats.html.spares import FOOTER
+from crawler.formats.html.spares import FOOTER, has_particulars
 from crawler.formats.html.wayfinding import Wayfinding
 from crawler.text.passing import names_a_day
 from crawler.text.titles import MAX_TITLE, gist
 
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_MOST_WORDS = 10
 _MOST_COMPARED = 200  # boxes; each is looked for in the whole text
 
 
@@ -22,6 +24,22 @@ class Added(NamedTuple):
     box: Element
     is_inside: bool = False  # it stood in the same article
     may_be_stamp: bool = False  # unlike a deadline, which the start page may have too
+
+
+class _Said:
+    """A text, however it is spaced. Taking the spaces out of a long one is slow, and a few words mostly spare that."""
+
+    def __init__(self, root: Element) -> None:
+        self._text = root.text
+
+    def has(self, box: Element) -> bool:
+        words = filter(str.isalpha, " ".join(box.strings).split())
+        longest = sorted(words, key=len, reverse=True)[:_MOST_WORDS]
+        return all(map(self._text.__contains__, longest)) and _squeezed(box) in self._squeezed
+
+    @cached_property
+    def _squeezed(self) -> str:
+        return "".join(self._text.split())
 
 
 def add_boxes(
@@ -43,7 +61,7 @@ def add_boxes(
             found += [Added(box.extract(), is_inside) for box in cut.boxes]
         for line in _lines_of(cut, ways, is_whole) if with_lines else ():
             is_own = (is_banner and ": " in line.text) or (not is_footer and names_a_day(line.text))
-            lines.append(Added(line, may_be_stamp=not is_own))
+            lines += [Added(line, may_be_stamp=not is_own)] if not is_footer or has_particulars(line) else []
     added = [each._replace(box=Element("div", None, [each.box])) for each in _new(found, lines, root, title)]
     root.extend([each.box for each in added])
     return added
@@ -57,12 +75,15 @@ def _lines_of(cut: Cut, ways: Wayfinding, is_whole: bool) -> list[Element]:
 
 
 def _new(boxes: list[Added], lines: list[Added], root: Element, title: str) -> list[Added]:
-    said = _squeezed(root) if boxes or lines else ""
-    new = [each for each in boxes[:_MOST_COMPARED] if _squeezed(each.box) not in said] + boxes[_MOST_COMPARED:]
+    if not (boxes or lines):
+        return []
+    content = _Said(root)
+    new = [each for each in boxes[:_MOST_COMPARED] if not content.has(each.box)] + boxes[_MOST_COMPARED:]
     new.sort(key=lambda each: not each.is_inside)
-    said += "".join([_squeezed(each.box) for each in new]) if lines else ""
+    said = "".join([_squeezed(each.box) for each in new]) if lines else ""
     for line in lines[:_MOST_COMPARED]:
-        if (words := _squeezed(line.box)) not in said and gist(words[:MAX_TITLE]) not in title:
+        is_new = (words := _squeezed(line.box)) not in said and not content.has(line.box)
+        if is_new and gist(words[:MAX_TITLE]) not in title:
             new.append(line)
             said += words
     return new

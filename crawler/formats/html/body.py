@@ -10,6 +10,7 @@ from crawler.formats.html import wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
 from crawler.formats.html.archives import describes_picture, own_part
 from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, are_apart, find_subtitles
+from crawler.formats.html.beside import add_boxes
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_opening
@@ -18,6 +19,7 @@ from crawler.formats.html.forms import remove_forms
 from crawler.formats.html.formulas import write_drawn_formulas
 from crawler.formats.html.genres import genre_of, is_discussion
 from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.leads import LeadFinder
 from crawler.formats.html.leftovers import Leftover, Wanted, around, find_dialogs, gathered
 from crawler.formats.html.links import LinkResolver
 from crawler.formats.html.margin_record import Doubt, Leads
@@ -42,7 +44,6 @@ _Doubts = list[tuple[list[Node], Doubt]]
 
 _DIV_CLASSES = XPath("descendant::div/@class")
 _WHOLE_ARTICLE = 2500  # characters; the rules have not missed so long a one, and its chrome needs no second look
-_OF_MANUALS = ("titlepage", "navheader", "headerlink", "sphinxsidebar")  # DocBook's and Sphinx's frames hold no facts
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
 
@@ -67,6 +68,7 @@ class BodyReader:
         self._tags = found.tags
         self._is_app = bool(metadata.linked_data) and _is_app(body)
         self._genre = genre_of(found, metadata, self._is_post, resolver.url)
+        self._is_dated = self._genre.is_article or metadata.published is not None or "time" in found.tags
         self._dialogs = find_dialogs(found)
         build_tables(found)
         if "iframe" in found.tags:
@@ -89,8 +91,7 @@ class BodyReader:
         if not self._chosen:
             remove_inline_chrome(body, found.names, self._genre.is_article)
         self.is_crowded = len(found.classes) >= _CROWDED and len(set(cast("list[str]", _DIV_CLASSES(body)))) >= _CROWDED
-        self._is_manual = any(map(found.names.__contains__, _OF_MANUALS))
-        self._spares = Spares(are_wanted=self.is_crowded, with_edges=not self._is_manual)
+        self._spares = Spares(are_wanted=self.is_crowded)
         self.leads: list[Leads] = []
 
     def read(self) -> Steps[Written]:
@@ -110,8 +111,8 @@ class BodyReader:
         doubts += self._add_asides(root, subtitles) if has_asides else []
         doubts += _each(add_warnings(root, warnings), Doubt.AROUND)
         doubts += _each([each for each in doubted if root in each.ancestors], Doubt.NAMED)
-        if self.role == "document" and ((leftovers := self._leftovers(root)) or not self._is_manual):
-            self._add_beside(root, doubts, leftovers)
+        if self.role == "document":
+            self._add_beside(root, doubts, self._leftovers(root))
         set_apart(root, self._found)
         yield
         return self._write(root, doubts, unlikely)
@@ -158,21 +159,19 @@ class BodyReader:
         return found + [gathered(list(each), root, Wanted.FIGURES) for each in self._dialogs if are_apart(root, each)]
 
     def _add_beside(self, root: Element, doubts: _Doubts, leftovers: list[Leftover]) -> None:
-        """Also notes the boxes of links, there and after the text."""
-        from crawler.formats.html.beside import add_boxes  # a crawl of a manual never needs it
-        from crawler.formats.html.leads import LeadFinder
-
-        if root.closest(NO_SEAMS) or not self._is_document(root):
+        """Also notes a post's boxes of links, there and after its text. Those of an undated page are its own."""
+        if not (leftovers or self._is_dated) or root.closest(NO_SEAMS) or not self._is_document(root):
             return
         finder = LeadFinder(ways := Wayfinding(self._resolver, self._metadata), self._headline)
-        doubts += [] if self._is_manual else finder.after_text(root, doubts)
+        doubts += finder.after_text(root, doubts) if self._is_dated else []
         if self._genre.is_forum:  # it counts its members, replies and views everywhere
             leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
         is_plain = not (self.is_crowded or self._genre.is_forum)
         titles = self._metadata.title, self.title
         for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, not self._genre.is_forum):
             doubt = Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE
-            doubts += _each([box], doubt) + _each([box] * may_be_stamp, Doubt.LOOSE) + finder.within(box, doubt)
+            doubts += _each([box], doubt) + _each([box] * may_be_stamp, Doubt.LOOSE)
+            doubts += finder.within(box, doubt) if self._is_dated else []
         self.leads = finder.found
 
     def _content(self) -> tuple[Element, list[Element], list[Node]]:

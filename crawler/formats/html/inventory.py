@@ -15,7 +15,7 @@ UNSEEN_TAGS = (
     *("svg", "canvas", "iframe", "object", "video", "audio", "map", "select", "textarea", "datalist", "dialog"),
 )
 _TAGS: tuple[str, ...] = (*UNSEEN_TAGS, "table", "form", "input", "img", "h1", "button", "label", "main")
-_TAGS += ("header", "footer", "nav", "search", "aside", "figcaption", "cite")
+_TAGS += ("header", "footer", "nav", "search", "aside", "figcaption", "cite", "time")
 _ATTRIBUTES = "[style], [hidden], [role], [itemprop], [itemtype], [aria-controls], [aria-expanded], [data-toggle], "
 _ATTRIBUTES += "[data-bs-toggle]"
 _matcher = lru_cache(maxsize=100)(Matcher)

@@ -6,6 +6,7 @@ Nothing in one page tells them from a slogan or an address that every page has, 
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element, Node, Text
@@ -31,6 +32,7 @@ _CODE = re.compile(r"[A-Z]+\d|\+?\d[\d ]{6}")  # of a room, or a phone
 _TEASER = ":is(h2, h3, h4, h5, h6) a[href], a[href] :is(h2, h3, h4, h5, h6)"
 _LONGEST_LABEL = 40  # characters
 _LONGEST_PAIR = 200  # white space among them
+_LONGEST_JUDGED = 1000
 _MOST_IN_PAIR = 5  # nodes
 _MOST_LINES = 400  # of one part
 _MOST_ITEMS = 10  # that are looked at, white space among them
@@ -208,9 +210,14 @@ def _says_something(line: _Line, ways: Wayfinding) -> bool:
     unlinked = words
     for link in ways_out:
         unlinked = unlinked.replace(" ".join(link.text.split()), " ", 1)
-    is_contact = len(links) > len(ways_out)
-    if ways_out and (any(map(ways.is_way, ways_out)) or (":" not in unlinked and ways_out[0].closest("li"))):
+    if ways_out and ":" not in unlinked and ways_out[0].closest("li"):
         return False
+    is_statement = _is_statement(words[:_LONGEST_JUDGED], unlinked[:_LONGEST_JUDGED], len(links) > len(ways_out))
+    return is_statement and not any(map(ways.is_way, ways_out))
+
+
+@lru_cache(maxsize=1024)  # a site's pages repeat most of these lines
+def _is_statement(words: str, unlinked: str, is_contact: bool) -> bool:
     if not is_contact and not plain_words(unlinked):
         return False
     return not only_passes(words) and (is_contact or ":" in words or not _NOTICE.search(words))

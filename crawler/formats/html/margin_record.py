@@ -13,6 +13,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
+from itertools import compress, count, repeat
 from typing import NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
@@ -23,12 +25,14 @@ from crawler.text.numbers import wording
 
 UNLIKELY, MENU, STAMP = "u", "m", "t"
 _MAKE = 1 << 33  # in the key of a filling's make
+_DIGITS_OF_MARK = re.compile(r" \+?([0-9a-f]+)")
 _FILLING = re.compile(r"\n([lt]) (\w+) (\S+) (.*)")
 _TO_CALL_OR_VISIT = re.compile(r"\+\d|\d{3}[ -]\d{3}|\d{10}|\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d|\((?:tel|mailto):")
 _TO_A_FILE = re.compile(rf"\.(?:{FILE_EXTENSIONS})[)?]", re.IGNORECASE)
 NAMED = 1 << 32  # in the key of a line that does not stand around the content
 _MOST_LINES = 400  # in one record
 _MOST_UNLIKELY = 2000  # lines
+_LONGEST_STAMP = 1000  # characters
 _MENU_LINKS = 10  # at each end of a page
 _FOLDER = re.compile(r"[^/]*//[^/]*/([^/?]*/)?")
 
@@ -107,10 +111,16 @@ def margins_of(
 
 
 def _stamps(lines: list[str], marks: list[str]) -> Iterator[str]:
-    """A phone number, opening hours or a file are none, though every page may have its own."""
     for line, mark in zip(lines, marks, strict=True):
-        if any(map(str.isdigit, line)) and not (_TO_CALL_OR_VISIT.search(line) or _TO_A_FILE.search(line)):
-            yield f"{STAMP} {_hash(wording(line)):x} 0 {mark}"
+        if len(line) <= _LONGEST_STAMP and (make := _make_of_stamp(line)):
+            yield f"{STAMP} {make} 0 {mark}"
+
+
+@lru_cache(maxsize=256)  # a site's pages repeat their loose lines
+def _make_of_stamp(line: str) -> str | None:
+    """A phone number, opening hours or a file are none, though every page may have its own."""
+    may_be_stamp = any(map(str.isdigit, line)) and not (_TO_CALL_OR_VISIT.search(line) or _TO_A_FILE.search(line))
+    return f"{_hash(wording(line)):x}" if may_be_stamp else None
 
 
 def _lists(text: str, marks: list[str], url: str, makes: dict[tuple[str, ...], str]) -> list[str]:
@@ -146,9 +156,9 @@ def _unlikely_block(text: str, numbers: Collection[int]) -> str:
 
 
 def _mark(line: str, earlier: Counter[str]) -> str:
-    count = earlier.get(line, 0)
-    earlier[line] = count + 1
-    return f"{_hash(line):x}.{count}" if count else f"{_hash(line):x}"
+    before = earlier.get(line, 0)
+    earlier[line] = before + 1
+    return f"{_hash(line):x}.{before}" if before else f"{_hash(line):x}"
 
 
 def has_beside(margins: str) -> bool:
@@ -161,7 +171,7 @@ def boxes_beside(text: str, margins: str) -> list[Box]:
 
 def boxes_of(text: str | None, margins: str, kinds: Collection[str] = (Doubt.BESIDE, Doubt.AROUND)) -> list[Box]:
     lines = (text or "").split("\n")
-    places, boxes = places_of(lines), []
+    places, boxes = places_of(text or "", margins), []
     for block in (block for block in margins.split("\n")[1:] if block[0] in kinds and block[0] in BLOCKS):
         for marks in filter(None, map(str.split, block[1:].split(" +"))):
             own = {number: lines[number] for number in found_lines(marks, places)}
@@ -183,11 +193,13 @@ def _key(mark: str) -> int:
     return int(mark.partition(".")[0], 16)
 
 
-def places_of(lines: list[str]) -> defaultdict[int, list[int]]:
+def places_of(text: str, record: str) -> defaultdict[int, list[int]]:
+    """The numbers of the lines that the record names, by their hashes. They are few, and a text may be long."""
+    named = set(map(int, _DIGITS_OF_MARK.findall(record), repeat(16))) - {0}  # 0 is an empty line's
+    hashes = list(map(crc32, text.encode(errors="replace").split(b"\n")))
     places = defaultdict(list)
-    for number, line in enumerate(lines):
-        if line:
-            places[_hash(line)].append(number)
+    for number in compress(count(), map(named.__contains__, hashes)):
+        places[hashes[number]].append(number)
     return places
 
 
@@ -195,8 +207,8 @@ def found_lines(marks: list[str], places: defaultdict[int, list[int]]) -> dict[i
     """The keys of those lines that the text still has, by their numbers."""
     found = {}
     for mark in marks:
-        digits, _, count = mark.partition(".")
-        key, index = int(digits, 16), int(count or 0)
+        digits, _, before = mark.partition(".")
+        key, index = int(digits, 16), int(before or 0)
         if len(places[key]) > index:
             found[places[key][index]] = key
     return found

@@ -21,7 +21,7 @@ from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.scripted import href_of
 from crawler.formats.html.tables import square_tables
 from crawler.formats.html.unlikely_lines import lines_missing
-from crawler.text.characters import printable
+from crawler.text.characters import SEAM, printable
 from crawler.text.titles import useful_link_text
 
 _MAX_NESTING = 7  # of lists and quotations; the renderer writes HTML for much deeper ones
@@ -53,8 +53,7 @@ _NESTING = ("ul", "ol", "menu", "blockquote")
 _RAW_NESTING = re.compile(r"</(?:ul|ol|menu|blockquote)>")
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "↩", "↩\ufe0e", "↑"})
 _FENCE = "```"
-_SEAM = "\ufdd0"  # a noncharacter; with a letter, it is a paragraph before and after each doubtful block
-_SEAMS = re.compile(f"{_SEAM}.")
+_SEAMS = re.compile(f"{SEAM}.")  # with a letter, it is a paragraph before and after each doubtful block
 _OPENINGS = tuple(f"{doubt}\n" for doubt in Doubt)
 NO_SEAMS = "li, dd, dt, td, th, blockquote, pre, code, a, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, table, s, del"
 _SPACER = r"&#(?:32|133|160|5760|819[2-9]|820[0-2]|823[239]|8287|12288);"  # how spaces at a line's ends are written
@@ -113,16 +112,16 @@ def write_markdown(
             node.extract()
         rest = _in_blocks(root.to_markdown(_STYLE), is_article)[1]
         missing = lines_missing(text, "\n".join([piece for piece, _ in rest]))
-    if _SEAM in prose:
-        prose = _SEAMS.sub("", prose.partition(_SEAM + Doubt.BESIDE)[0])
+    if SEAM in prose:
+        prose = _SEAMS.sub("", prose.partition(SEAM + Doubt.BESIDE)[0])
     return Written(text if text.strip("->\n ") else "", prose, "\n".join(written), blocks, missing)
 
 
 def _add_seams(doubts: Iterable[tuple[list[Node], Doubt]]) -> None:
     for run, doubt in doubts:
         if isinstance(parent := run[0].parent, Element) and not parent.closest(NO_SEAMS):
-            run[0].insert_before(Element("p", None, [Text(_SEAM + doubt)]))
-            run[-1].insert_after(Element("p", None, [Text(_SEAM + "-")]))
+            run[0].insert_before(Element("p", None, [Text(SEAM + doubt)]))
+            run[-1].insert_after(Element("p", None, [Text(SEAM + "-")]))
 
 
 def _in_blocks(markdown: str, is_article: bool) -> tuple[str, list[tuple[str, Doubt | None]]]:
@@ -146,7 +145,7 @@ def _split(text: str, mark: str) -> list[str]:
 
 def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
     """Cuts at the seams. Of blocks that nest, the inner one's kind holds."""
-    first, *rest = _split(text, _SEAM)
+    first, *rest = _split(text, SEAM)
     yield first, None
     inside: list[Doubt] = []
     for piece in rest:

@@ -4,13 +4,16 @@ import re
 
 from turbohtml import Comment, Element, Node
 
-from crawler.formats.html.measures import affordable, is_longer, unlinked_length
+from crawler.formats.html.measures import affordable, is_longer, links_to_files, unlinked_length
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, is_named_as_edge
 
 DECLARED_CHROME = "nav, search, [role=navigation], [role=search], [role=toolbar], [role=menu], [role=menubar]"
 
 _SITES_OWN = "footer, [role=contentinfo], [role=banner], [id*=cookie i], [class*=cookie i], [id*=onetrust]"
 FOOTER = "footer, [role=contentinfo], [class*=footer], [id*=footer]"
+_LABEL = ":is(dt, b, strong, [class*=label]):not(a *)"
+_HEADING_OR_CONTACT = "h2, h3, h4, h5, h6, [href^='mailto:'], [href^='tel:']"
+_PHONE = re.compile(r"\d{3} ?\d{3}")
 _STAMP = re.compile(r"\d{4}|\d[:.,]\d\d")
 _OF_A_TEXT = ("p", "h2", "h3", "h4", "h5", "h6")
 _SENTENCE = 40  # characters
@@ -19,8 +22,8 @@ _LEAST_TEXT = 200  # outside links
 
 
 class Spares:
-    def __init__(self, are_wanted: bool, with_edges: bool) -> None:
-        self._are_wanted, self._with_edges = are_wanted, with_edges
+    def __init__(self, are_wanted: bool) -> None:
+        self._are_wanted = are_wanted
         self.edges: list[Element] = []  # of the others, those that may have a line of the page's own
         self._places: dict[Element, Comment] = {}
         self.removed: dict[Element, Element] = {}  # those that may say something, each with its former parent
@@ -37,7 +40,7 @@ class Spares:
             if (kind is Kind.MARGIN or element.matches(FOOTER)) and element.find("p"):
                 for paragraph in filter(is_remark, element.select("p:not(a p, li p)")):
                     self._note(paragraph)
-            if self._with_edges and (is_edge(element) or may_have_fields(element)):
+            if _may_have_own_line(element):
                 self.edges.append(element)
         if (
             self._are_wanted
@@ -77,9 +80,25 @@ def is_edge(box: Element) -> bool:
 
 
 def may_have_fields(box: Element) -> bool:
-    return not box.matches(DECLARED_CHROME) and (
-        ":" in box.text or box.select_one("dt, b, strong, [class*=label]") is not None
+    """It has a label outside its links."""
+    colons = box.text.count(":")
+    has_colon = colons > 0 and colons > sum(link.text.count(":") for link in box.iter_elements("a"))
+    return (has_colon or box.select_one(_LABEL) is not None) and not box.matches(DECLARED_CHROME)
+
+
+def has_particulars(box: Element) -> bool:
+    """A label, a heading, a contact or a file. A footer's other lines are the site's address, licence and credits."""
+    return (
+        may_have_fields(box)
+        or bool(box.select_one(_HEADING_OR_CONTACT) or _PHONE.search(box.text))
+        or links_to_files(box)
     )
+
+
+def _may_have_own_line(box: Element) -> bool:
+    if not is_edge(box):
+        return may_have_fields(box)
+    return (not box.matches(FOOTER) and unlinked_length(box) > 0) or has_particulars(box)
 
 
 def is_remark(paragraph: Element) -> bool:

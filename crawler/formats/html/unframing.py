@@ -1,6 +1,7 @@
 """Takes a site's frame, or what stands beside the content, out of a page's text."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from crawler.formats.html.fixtures import lists_posts
 from crawler.formats.html.frame import TOO_FEW_PAGES, is_repeated
@@ -36,7 +37,7 @@ def without_frame(
     head, *blocks = margins.split("\n")
     rank = int(head.rpartition(" ")[2], 16)
     lines = text.split("\n")
-    places = places_of(lines)
+    places = places_of(text, margins)
     filled = {number for each in fillings for number in found_lines(each.marks, places)}
     dropped = set(filled)
     for doubt, *marks in (block.split() for block in blocks if block[0] in (*BLOCKS, UNLIKELY)):
@@ -93,11 +94,11 @@ def _not_needed(repeated: dict[int, bool], lines: list[str]) -> list[int]:
 
 def _without(lines: list[str], dropped: set[int]) -> str:
     kept: list[str] = []
-    after_gap = False
-    for number, line in enumerate(lines):
-        if number in dropped:
-            after_gap = True
-        elif line or not after_gap or (kept and kept[-1]):
-            kept.append(line)
-            after_gap = after_gap and not line
+    for gap, end in pairwise([-1, *sorted(dropped), len(lines)]):
+        start = gap + 1
+        while gap >= 0 and start < end and not lines[start]:
+            start += 1
+        if start > gap + 1 and kept and kept[-1]:  # of the empty lines around a gap, one stays
+            kept.append("")
+        kept += lines[start:end]
     return "\n".join(kept).strip("\n").removesuffix("\n---").removeprefix("---\n").strip("\n")

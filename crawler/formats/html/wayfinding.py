@@ -24,9 +24,9 @@ class Wayfinding:
 
     def __init__(self, resolver: LinkResolver, metadata: Metadata) -> None:
         self._resolver = resolver
-        self.home = resolver.url_for("/")
+        self.home = self._resolved("/")
         own = [url for url in (resolver.url, resolver.url_for(metadata.canonical)) if url]
-        self._hosts = {_host(url) for url in (*own, resolver.url_for(metadata.style_sheet)) if url}
+        self._hosts = {_host(url) for url in (*own, self._resolved(metadata.style_sheet)) if url}
         self._paths = set(map(_path, own)) - {""}
         self._ends = [f"={unquote(path_of(url))}" for url in own]
 
@@ -67,7 +67,10 @@ class Wayfinding:
         )
 
     def _url(self, link: Element) -> str | None:
-        return target.url if (target := self._resolver.resolve(link.attr("href") or "")) else None
+        return self._resolved(link.attr("href") or "")
+
+    def _resolved(self, href: str | None) -> str | None:
+        return target.url if href is not None and (target := self._resolver.resolve(href)) else None
 
 
 def _host(url: str) -> str:

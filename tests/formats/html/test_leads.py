@@ -46,7 +46,7 @@ BOXES = {
 
 
 @pytest.mark.parametrize("box", BOXES)
-@pytest.mark.parametrize("theme", ["wordpress post", "joomla", "drupal", "by hand", "article in columns"])
+@pytest.mark.parametrize("theme", ["wordpress post", "joomla article", "drupal article", "article by hand"])
 def test_posts_do_not_keep_each_others_titles(theme, box):
     for place in ("inside", "after", "side"):
         texts = posts(lambda n, place=place: themed(theme, n, **{place: BOXES[box](n)}))
@@ -68,7 +68,7 @@ def test_posts_do_not_keep_each_others_titles(theme, box):
     ids=["courses", "prerequisites", "one prerequisite", "attachment", "rare", "sentence"],
 )
 def test_a_pages_own_box_of_links_stays(box):
-    assert "Other" in posts(lambda n: themed("drupal", n, after=box(n)))[4]
+    assert "Other" in posts(lambda n: themed("drupal article", n, after=box(n)))[4]
 
 
 @pytest.mark.parametrize(
@@ -81,36 +81,44 @@ def test_a_pages_own_box_of_links_stays(box):
     ],
 )
 def test_an_authors_list_in_the_text_stays(layout):
-    texts = posts(lambda n: f"<title>Post</title><main>{layout.format(text=TEXT, items=items(others(n)))}</main>")
+    texts = posts(
+        lambda n: f"<title>Post</title><time></time><main>{layout.format(text=TEXT, items=items(others(n)))}</main>"
+    )
     assert all("Other" in text for text in texts)
 
 
+@pytest.mark.parametrize(("date", "stays"), [("", True), ("<time>3 May</time>", False)])
+def test_pages_that_list_each_other_are_posts_only_if_they_are_dated(date, stays):
+    texts = posts(lambda n: themed("drupal", n, before=date, after=BOXES["list"](n)))
+    assert {"Other" in text for text in texts} == {stays}
+
+
 def test_the_first_and_the_last_post_lose_their_one_neighbour():
-    texts = posts(lambda n: themed("drupal", n, after=f"<p>{neighbours(n, '{1}: {0}<br>')}</p>"))
+    texts = posts(lambda n: themed("drupal article", n, after=f"<p>{neighbours(n, '{1}: {0}<br>')}</p>"))
     assert [text for text in texts if "Other" in text] == []
 
 
 def test_a_link_to_no_post_stays_in_a_box_of_the_same_make():
     form = "<div class=steps><a href=/apply>The form</a></div>"
-    texts = posts(lambda n: themed("drupal", n, inside=form * (n == 3), after=BOXES["neighbours"](n)))
+    texts = posts(lambda n: themed("drupal article", n, inside=form * (n == 3), after=BOXES["neighbours"](n)))
     assert ("The form" in texts[2], "Other" in texts[2]) == (True, False)
 
 
 def test_a_fact_in_the_same_wrapper_stays():
-    texts = posts(lambda n: themed("drupal", n, after=f"<div><div>Room B{n}</div>{BOXES['list'](n)}</div>"))
+    texts = posts(lambda n: themed("drupal article", n, after=f"<div><div>Room B{n}</div>{BOXES['list'](n)}</div>"))
     assert texts[2].endswith("Room B3")
 
 
 def test_a_list_goes_from_a_sidebars_box_of_facts():
     box = "<div><h2>Related</h2><div>Room: B{}</div><ul>{}</ul></div>"
-    texts = posts(lambda n: themed("drupal", n, side=box.format(n, items(others(n)))))
+    texts = posts(lambda n: themed("drupal article", n, side=box.format(n, items(others(n)))))
     assert ("Room: B3" in texts[2], "Other" in texts[2]) == (True, False)
 
 
 def test_a_list_is_one_box_of_the_record_whichever_kinds_are_asked_for():
-    page = read_page(themed("drupal", 1, side=BOXES["list"](1)), "https://example.org/p1")
+    page = read_page(themed("drupal article", 1, side=BOXES["list"](1)), "https://example.org/p1")
     assert sum("### Lue myös" in box.lines.values() for box in boxes_of(page.text, page.margins, tuple(Doubt))) == 1
 
 
 def test_the_lists_are_stored():
-    assert "Other 2" in read_page(themed("drupal", 1, after=BOXES["list"](1)), "https://example.org/p1").text
+    assert "Other 2" in read_page(themed("drupal article", 1, after=BOXES["list"](1)), "https://example.org/p1").text

@@ -33,10 +33,16 @@ PLACES = [
 
 
 @pytest.mark.parametrize("place", PLACES)
-@pytest.mark.parametrize("line", ["With Dr {name}", "Deadline: {n} May 2031, 14:00", "Phone 555 010{n}"])
+@pytest.mark.parametrize("line", ["Tutor: Dr {name}", "Deadline: {n} May 2031, 14:00", "Phone 555 010{n}"])
 def test_a_line_that_only_one_page_has_stays_and_the_sites_own_go(place, line):
     lines = [line.format(name=name, n=n) * bool(n) for n, name in enumerate(NAMES)]
     assert rest_of(place, lines.__getitem__)[1:] == lines[1:]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_line_without_a_label_counts_anywhere_but_in_a_footer(place):
+    line = "" if "©" in place or "contentinfo" in place else "With Dr Cole"
+    assert rest_of(place, lambda n: f"With Dr {NAMES[n]}")[2] == line
 
 
 @pytest.mark.parametrize("place", PLACES)
@@ -61,8 +67,8 @@ def test_a_date_under_the_headline_is_no_stamp():
 
 
 def test_a_day_in_the_header_is_no_stamp_and_one_in_the_footer_is():
-    days = [rest_of(PLACES[place], "Open until 1{} May".format)[2] for place in (0, 3)]
-    assert days == ["Open until 12 May", ""]
+    days = [rest_of(PLACES[place], "Open until: 1{} May".format)[2] for place in (0, 3)]
+    assert days == ["Open until: 12 May", ""]
 
 
 def test_numbers_that_few_pages_share_with_the_start_page_are_no_stamp():
@@ -81,7 +87,7 @@ def test_another_language_has_its_stamps_on_all_its_pages():
 
 
 def test_a_page_alone_is_read_without_them():
-    page = read_page(f"<main>{TEXT}</main><footer>Ask Dr Lee</footer>", "https://example.org/")
+    page = read_page(f"<main>{TEXT}</main><footer>Ask: Dr Lee</footer>", "https://example.org/")
     assert ("Dr Lee" in page.text, "Dr Lee" in alone(page)) == (True, False)
 
 
@@ -137,10 +143,10 @@ def test_a_bare_number_keeps_its_label_in_a_column_that_is_named_as_a_menu():
 
 def test_the_small_print_of_a_layout_table_may_have_one():
     def page(n):
-        end = f"<small>© 2024 School<br>Kept by {NAMES[n]}</small>"
+        end = f"<small>© 2024 School<br>Editor: {NAMES[n]}</small>"
         return f"<table><tr><td><a href=/0>Home</a><td><h1>Course {n}</h1>{TEXT * 3}<tr><td colspan=2>{end}</table>"
 
-    assert site(page)[2].endswith("at its end.\n\nKept by Cole")
+    assert site(page)[2].endswith("at its end.\n\nEditor: Cole")
 
 
 def test_joomlas_counter_is_no_text():
