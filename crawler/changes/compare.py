@@ -101,7 +101,8 @@ class Comparison:
             return Difference()
         if answers.load_source(self._db, stored.id)[0] == answers.load_source(self._db, new.id)[0]:
             return Difference()
-        old = stored if (again := self._again(stored)).id == stored.id else again
+        again = self._again(stored)  # of the same text, a new extractor may doubt other blocks
+        old = stored if (again.id, again.margins) == (stored.id, stored.margins) else again
         source = self._again(new) if self._plan.pipelines else new
         site = difference_of(_without_blind_spots(self._sort(document, row, old, source), row, stored, old, source))
         if not self._plan.pipelines or site.change == Change.REREAD:

@@ -86,6 +86,34 @@ def test_a_sidebar_that_the_last_extractor_left_out_loses_no_lines(crawl, site, 
     assert crawl().changes == {}
 
 
+WITHOUT_LEADS = """
+from crawler.formats import version
+from crawler.formats.html.leads import LeadFinder
+
+version.RULES -= 1
+LeadFinder.after_text = lambda *_: []
+
+from crawler.settings import *
+"""
+
+
+def test_a_list_of_posts_that_the_last_extractor_took_for_text_is_not_lost(crawl, site, tmp_path):
+    def publish(count):
+        for n in range(count):
+            others = (to for to in range(count - 4, count) if to != n)
+            cards = "".join(f"<div><h4><a href=/post-{to}>Notice {to}</a></h4>{prose(to, 1)}</div>" for to in others)
+            text = f"<div itemprop=articleBody>{prose(n, 4)}{prose([n], 4)}</div>"
+            more = f"<section class=more><h3>Read on</h3><div>{cards}</div></section>"
+            site[f"/post-{n}"] = Reply(f"<title>Post {n}</title><main><div><h2>Post {n}</h2>{text}{more}</div></main>")
+        site["/"] = article("Home", *sorted(site.keys() - {"/"}))
+
+    (tmp_path / "older.py").write_text(WITHOUT_LEADS)
+    publish(6)
+    assert "Read on" in crawl(prefix=["env", "SCRAPY_SETTINGS_MODULE=older"]).pages["/post-0"]["text"]
+    publish(7)
+    assert crawl().changes == {"/": "changed", "/post-6": "new"}
+
+
 def test_copies_that_the_last_extractor_took_for_one_are_no_change(crawl, site, tmp_path):
     def guide(path, beside=""):
         text = f"<h1>Guide</h1>{prose('the guide', 5)}<p>Go on with <a href=steps>the first steps</a>.</p>"
