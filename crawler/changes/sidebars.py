@@ -22,7 +22,8 @@ _MOST_LINES = 50  # of a box that can rotate
 _MOST_WORDS = 200  # of a line, that are compared
 _ONE_LINK = re.compile(r"[^\[]{0,10}\[([^\]]*)\]\(([^)]*)\).{0,30}")  # perhaps with a date
 _ONLY_LINKS = re.compile(r"[-#\d. ]*+(?:\[(?:\\.|[^\]\\])*+\]\([^)]*+\)[^\w\[]*+)++")
-_COUNTING = re.compile(r"\D*+(?:\d{1,4}+(?![.,:/ -]\d|\d)\D*+){1,3}")  # no date, time, price or phone number
+_COUNTING = re.compile(r"\D*+(?:\d{1,4}+(?![.,:/ -]\d|\d)\D*+){1,3}")  # no date, time or phone number
+_MONEY = re.compile(r"[€$£]|\b(?:e[uŭ]r(?:os?|ojn?)?|ευρώ)\b", re.IGNORECASE)
 _COMMENTS = re.compile(r"\W*(?:\d+ )?(?:[ck]omm?ent\w*|σχόλι[οα])(?:\W{1,3}\d+)?\W*", re.IGNORECASE)
 _WORD = re.compile(r"\]\([^)\s]*|\w+")  # a link's target is one
 
@@ -137,7 +138,7 @@ def without_counters(old: Content, new: Content, of_start_page: Collection[str])
 
     One that the start page has too counts something of the site, and no fact of this page.
     """
-    widgets = {wording(line) for line in of_start_page if _COUNTING.fullmatch(line)}
+    widgets = {wording(line) for line in of_start_page if _COUNTING.fullmatch(line) and not _MONEY.search(line)}
 
     def is_counter(line: str) -> bool:
         return wording(line) in widgets or bool(_COMMENTS.fullmatch(plain_text(line).strip()))

@@ -2,17 +2,21 @@
 
 import pytest
 
-from crawler.changes.sidebars import rotating_boxes, without_rotation
+from crawler.changes.sidebars import rotating_boxes, without_counters, without_rotation
 from crawler.formats.fingerprints import html_content
 from crawler.formats.html.frame import TOO_FEW_PAGES
 from crawler.formats.html.page import read_page
 from tests.formats.html.test_asides import TEXT
 
 
+def with_aside(html):
+    read = read_page(f"<main>{TEXT}</main><aside>{html}</aside>", "https://example.org/a")
+    return html_content("https://example.org/a", "", read.text, None, read.written_links, read.margins)
+
+
 def page(*posts, folder="posts"):
     items = "".join(f"<li><a href=/{folder}/{n}>Minutes of the meeting, number {n}</a>" for n in posts)
-    read = read_page(f"<main>{TEXT}</main><aside><h3>See also</h3><ul>{items}</ul></aside>", "https://example.org/a")
-    return html_content("https://example.org/a", "", read.text, None, read.written_links, read.margins)
+    return with_aside(f"<h3>See also</h3><ul>{items}</ul>")
 
 
 def is_explained(old, new, frame):
@@ -36,3 +40,12 @@ def test_another_target_under_the_same_words_is_an_edit(frame):
 @pytest.mark.parametrize("frame", [set(), {TOO_FEW_PAGES}])
 def test_without_that_evidence_a_like_link_is_an_edit(frame):
     assert not is_explained(page(1, 2), page(1, 3), frame)
+
+
+@pytest.mark.parametrize(
+    ("line", "counts"),
+    [("Guests online: {}", True), ("Ticket: {} €", False), ("Εισιτήριο: {} ευρώ", False), ("Kotizo: {} eŭroj", False)],
+)
+def test_a_price_is_no_counter_though_the_start_page_has_one_too(line, counts):
+    old, new = without_counters(*(with_aside(f"<p>{line.format(n)}</p>") for n in (22, 37)), [line.format(19)])
+    assert (old.text == new.text) == counts
