@@ -14,6 +14,8 @@ _ADDRESS = re.compile(r"https?://([^/?]+)([^?]*)\??(.*)")
 _FILE = re.compile(r"\.(?!php|as[hp]|jsp|cgi|cfm|do$|s?htm)\w{2,4}$", re.IGNORECASE)
 _CDN = re.compile(r"cdn|akamai|cloudfront|fastly|(?<![a-z])(?:edge|cache)(?![a-z])")
 _SIGNATURE = re.compile(r"[\w-]*token|sig|hmac|h", re.IGNORECASE)
+_VERSION = re.compile(r"v|ver|version\w*|rev", re.IGNORECASE)
+_SHORTEST_SIGNATURE = 8
 _RANDOM = re.compile(r"(?=[\w+/=.~-]{8})(?:.*?(?:\d[a-zA-Z]|[a-zA-Z]\d|[a-z][A-Z])){3}")  # unlike "spring2026"
 _TIMESTAMP = re.compile(r"1\d{9}(?:\d{3})?")
 _HOST = "//"  # as the name of a part; the others are parameters
@@ -39,16 +41,21 @@ def move_between(old: str, new: str) -> Move | None:
     if not one or not other or one[2] != other[2] or (domain := _domain(one[1])) != _domain(other[1]):
         return None
     before, after = (dict(parse_qsl(each[3].replace("+", "%2B"), keep_blank_values=True)) for each in (one, other))
-    is_on_cdn = _FILE.search(one[2]) and _CDN.search(one[1]) and _CDN.search(other[1])
+    is_on_cdn = bool(_FILE.search(one[2]) and _CDN.search(one[1]) and _CDN.search(other[1]))
     if before.keys() != after.keys() or (one[1] != other[1] and not is_on_cdn):
         return None
     names = {name for name in before if before[name] != after[name] and not _TIMESTAMP.fullmatch(after[name])}
-    unsigned = [name for name in names if not _SIGNATURE.fullmatch(name)]
-    if not all(is_on_cdn and (_RANDOM.match(before[name]) or _RANDOM.match(after[name])) for name in unsigned):
+    if not all(_signs(name, before[name], after[name], is_on_cdn=is_on_cdn) for name in names):
         return None
     has_id = any(map(_RANDOM.match, one[2].split("/")))
     parts = {Part(domain, name) for name in names | ({_HOST} if one[1] != other[1] else set())}
     return Move(parts, repr((one[2], sorted(before.items() & after.items()))), has_id) if parts else None
+
+
+def _signs(name: str, old: str, new: str, *, is_on_cdn: bool) -> bool:
+    if _SIGNATURE.fullmatch(name):
+        return len(new) >= _SHORTEST_SIGNATURE
+    return is_on_cdn and not _VERSION.fullmatch(name) and bool(_RANDOM.match(old) or _RANDOM.match(new))
 
 
 def drifting_parts(revisions: Iterable[tuple[str, str]]) -> set[Part]:

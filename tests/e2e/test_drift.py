@@ -40,6 +40,8 @@ EDITS = {
     "passwords": lambda n, week: link(f"meet.test/j/9{n}12345678?pwd={key(n, week)}"),
     "course-forms": lambda n, week: frame(f"forms.test/view?id={key(n, week)}&course={n}"),
     "edition": lambda n, week: link(f"uk{111 + week}.congress.test/track-{n}.pdf"),
+    "version": lambda n, week: link(f"cdn.shop.test/prices-{n}.pdf?v={key(n, week)}"),
+    "hour": lambda n, week: link(f"calendar.test/{n}?h={9 + week}"),
     "form": lambda n, week: frame(f"forms.test/view?id={key(week)}"),
     "forms": lambda n, week: frame(f"forms.test/view?id={key(n, week)}"),
     "term": lambda n, week: link(f"courses.test/{n}?term=spring{2026 + week}"),
