@@ -48,8 +48,9 @@ def with_footer(number, edited):
     """A counter on all pages, a contact on each but the start page, and a list of other posts."""
     names = ["", "Evans" if edited else "Abel", "Baker", "Cole", "Dunn", "Eden"]
     others = [PATHS[(number + step + edited) % 5 + 1] for step in (0, 1)] * bool(number)
-    reply = page(f"Page {number}", text=f"<div>{prose(number, 5)}</div><div><h3>Lue myös</h3>{links(others)}</div>")
-    footer = f"<footer>Kävijöitä {4410 + number + 70 * edited}<br>{f'Ask {names[number]}' * bool(number)}</footer>"
+    text = f"<time>3 May</time><div>{prose(number, 5)}</div><div><h3>Lue myös</h3>{links(others)}</div>"
+    reply = page(f"Page {number}", text=text)
+    footer = f"<footer>Kävijöitä: {4410 + number + 70 * edited}<br>{f'Ask: {names[number]}' * bool(number)}</footer>"
     return replace(reply, body=reply.body + footer)
 
 
@@ -130,8 +131,8 @@ def test_counters_are_no_change_and_a_number_that_each_page_has_of_its_own_is_on
 
 def test_a_pages_line_in_the_footer_is_watched_and_a_counter_or_other_posts_are_not(crawls):
     first, second = crawls["footer"]
-    assert (having(first, "Ask Abel"), having(first, "Kävijöitä"), having(first, "myös")[1:]) == (["/a"], [], [])
-    assert second.changes == {"/a": "changed"} and "Ask Evans" in second.diff("/a")
+    assert (having(first, "Ask: Abel"), having(first, "Kävijöitä"), having(first, "myös")[1:]) == (["/a"], [], [])
+    assert second.changes == {"/a": "changed"} and "Ask: Evans" in second.diff("/a")
 
 
 def test_a_page_is_not_asked_again_for_the_links_beside_its_text(crawls):

@@ -102,7 +102,7 @@ def test_a_list_of_posts_that_the_last_extractor_took_for_text_is_not_lost(crawl
         for n in range(count):
             others = (to for to in range(count - 4, count) if to != n)
             cards = "".join(f"<div><h4><a href=/post-{to}>Notice {to}</a></h4>{prose(to, 1)}</div>" for to in others)
-            text = f"<div itemprop=articleBody>{prose(n, 4)}{prose([n], 4)}</div>"
+            text = f"<time>3 May</time><div itemprop=articleBody>{prose(n, 4)}{prose([n], 4)}</div>"
             more = f"<section class=more><h3>Read on</h3><div>{cards}</div></section>"
             site[f"/post-{n}"] = Reply(f"<title>Post {n}</title><main><div><h2>Post {n}</h2>{text}{more}</div></main>")
         site["/"] = article("Home", *sorted(site.keys() - {"/"}))
