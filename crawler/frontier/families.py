@@ -1,13 +1,22 @@
 """The groups that a URL belongs to, by its spelling alone."""
 
+import re
 from functools import lru_cache
 from urllib.parse import unquote
 
 from crawler.core.model import digest
 from crawler.core.urls import origin_of, path_of
+from crawler.text.calendar import DATE_NAMES
 from crawler.text.numbers import wording
 
-_segment_wording = lru_cache(maxsize=1024)(wording)
+_WORD = re.compile(r"\w+")
+
+
+@lru_cache(maxsize=1024)
+def _segment_wording(segment: str) -> str:
+    """Most names have no number and no date, which is much sooner seen than where they are."""
+    words = _WORD.findall(segment)
+    return segment if "".join(words).isalpha() and DATE_NAMES.isdisjoint(words) else wording(segment)
 
 
 @lru_cache(maxsize=256)  # a page's is asked for several times

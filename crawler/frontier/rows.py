@@ -33,6 +33,8 @@ class Rows:
         self._listed.put(url, True)
 
     def note_fruitful(self, url: str) -> None:
+        if not _NUMBER.search(url, url.index("/", len("https://"))):  # it stands alone
+            return
         if (row := self._rows.get(key := row_of(url))) is None:
             self._rows.put(key, row := _Row(url))
         if len(row.fruitful) < _TO_BE_PROVEN:
