@@ -29,7 +29,7 @@ FURTHER = 16  # the same in a later crawl, for a group that has had to wait befo
 _MOST_EARNED = 500  # each document behind a group adds one page to its patience
 _RECORD_WEIGHT = 1 / 20  # of a barren page, for one that has new figures and no new words
 _GROWING_PATH_WEIGHT = 16
-_MOST_NEWCOMERS = 4  # families that are still tried in a top directory whose patience is spent
+_MOST_NEWCOMERS = 4  # families or rows that are still tried in a group whose patience is spent
 _MOST_EQUAL_RECORDS = 2000  # that count as finds in one family
 _REPEAT_WEIGHT = 40  # of such a record, for one that is nothing but another over again
 _MOST_LINKS_COMPARED = 50
@@ -221,6 +221,8 @@ class Traps:
             if side[0].is_spent(patience):
                 return self._hold(row)
             patiences = {}
+        elif self._is_newcomer(row, family):  # one script may serve a gallery and the minutes
+            patiences = {row: PATIENCE}
         elif is_remote and not self._with_files.get(family):  # empty folders around a file say nothing of it
             patiences |= {family: PATIENCE} if self._is_newcomer(family, area) else {area: LISTED_PATIENCE}
         patiences |= dict.fromkeys(subtrees, PATIENCE)
@@ -242,13 +244,13 @@ class Traps:
             self._tallies.put(side, tally := _Tally(self._tally(row_of(url)).waited_before, has_waiting=False))
         return [tally]
 
-    def _is_newcomer(self, family: int, area: int) -> bool:
-        """All the issues of an archive may have been read, and none of their downloads yet."""
-        tally = self._tally(area)
+    def _is_newcomer(self, member: int, group: int) -> bool:
+        """A family in an area, or a row in a family. An archive's issues may all be read, and no download yet."""
+        tally = self._tally(group)
         has_room = not tally.waited_before and len(tally.newcomers) < _MOST_NEWCOMERS
-        if has_room and tally.is_spent(LISTED_PATIENCE) and self._tally(family).run < FURTHER:
-            tally.newcomers.add(family)
-        return family in tally.newcomers and tally.is_spent(LISTED_PATIENCE)
+        if has_room and tally.is_spent(LISTED_PATIENCE) and self._tally(member).run < FURTHER:
+            tally.newcomers.add(member)
+        return member in tally.newcomers and tally.is_spent(LISTED_PATIENCE)
 
     def _is_find(self, content: Content, comparison: _Comparison, links: Iterable[str]) -> bool:
         """A record that another kind of page lists is a document like any other."""

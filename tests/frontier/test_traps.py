@@ -196,6 +196,14 @@ def test_a_few_untried_families_get_their_turn_in_a_directory_that_is_spent():
     assert [requests(name) for name in ("issue", "get", "a", "b", "c", "d")] == [0, *[PATIENCE] * 4, 0]
 
 
+def test_an_untried_row_gets_its_turn_in_a_script_whose_gallery_is_spent():
+    traps, suspect = new_traps(), family_of(f"{SITE}/index.php?m=album")
+    for number in range(LISTED_PATIENCE):
+        traps.count_barren(f"{SITE}/index.php?m=photo&n={number}", Yield.NOTHING)
+    assert traps.group_to_wait_with(f"{SITE}/index.php?m=photo&n=999", suspect)
+    assert traps.group_to_wait_with(f"{SITE}/index.php?m=minutes&n=1", suspect) is None
+
+
 def kept_of(pages):
     """Of pages that lead to each other, given by path, title and text."""
     traps, kept = new_traps(), []
