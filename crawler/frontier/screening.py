@@ -90,7 +90,8 @@ class Screening:
     ) -> Finding | None:
         """None if the page must be read once more."""
         task = job.task
-        if task.document is None and self._views.wants_second_reading(content, job.queue.origin):
+        is_new = task.document is None and self._kept.get(content.fingerprint) is None
+        if is_new and self._views.wants_second_reading(content, job.queue.origin):
             return None
         if (verdict := self._traps.judge(content, task.suspect, links, past=self._past(job, content))) is None:
             return None

@@ -196,3 +196,9 @@ def test_the_summary_tells_of_a_pager_that_cannot_be_followed(crawl, site):
     err = crawl().err
     assert "/News.aspx has further pages" in err
     assert "/About.aspx" not in err
+
+
+def test_a_further_url_of_the_very_same_page_is_requested_once(crawl, site):
+    site["/"], site["/a"], site["/b"] = article("Home", "/a", "/b"), article("Same"), article("Same")
+    asked = crawl().asked
+    assert (asked.count("/a"), asked.count("/b")) == (1, 1)
