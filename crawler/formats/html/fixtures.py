@@ -1,11 +1,11 @@
-"""What a site's template fills with other words on each page: its stamps, and its lists of other posts."""
+"""What a site's template fills with other words on each page: its stamps, its fields, and its lists of other posts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from crawler.formats.html.margin_record import STAMP, Filling, fillings_of
+from crawler.formats.html.margin_record import STAMP, Filling, fields_of, fillings_of
 
 _NO_POST = 3 << 32  # in the entry of a page
 _LEAST_PAGES = 3
@@ -24,9 +24,14 @@ class Fixtures:
         self._stamps: Counter[tuple[int, str]] = Counter()  # of the start page, by language
         self._everywhere: dict[str, set[int]] = {}  # the stamps that all pages of a language have
         self._lists: defaultdict[int, _Links] = defaultdict(dict)
+        self._labels_at_start = {label for record in of_start_pages for label in fields_of(record)}
+        self._values: defaultdict[tuple[str, str], set[int]] = defaultdict(set)  # by language and label
 
     def add(self, record: str, language: str) -> None:
         self._languages[language] += 1
+        for label, key in fields_of(record).items():
+            if label not in self._labels_at_start:
+                self._values[language, label].add(key)
         fillings = fillings_of(record)
         stamps = {each.make for each in fillings if each.kind == STAMP}
         self._everywhere.setdefault(language, stamps).intersection_update(stamps)
@@ -44,6 +49,10 @@ class Fixtures:
         posts = {page for make in lists for page in self._lists[make]}
         others = {to for make in lists for targets in self._lists[make].values() for to in targets} - posts
         return {*self._stamp_makes(), *lists, *(_NO_POST | page for page in others)}
+
+    def own_values(self) -> set[int]:
+        """The lines of a field that differs between pages. Many courses may have one teacher, who is no frame."""
+        return {key for keys in self._values.values() if len(keys) > 1 for key in keys}
 
     def _stamp_makes(self) -> Iterator[int]:
         """A clock or a counter is on most pages and on the start page, where a course's deadline is not."""

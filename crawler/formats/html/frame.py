@@ -44,7 +44,10 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
     widgets = {key | NAMED for each in of_start_pages for box in boxes_of(None, each, Doubt.BESIDE) for key in box.keys}
     is_small = needs_site if pages < _LEAST_PAGES else _is_patchwork(menus, min(pages, _MOST_MENUS))
     frame = fixtures.entries() | ({TOO_FEW_PAGES} if is_small else set())
+    own_values = fixtures.own_values()
     for key, found in _repeated(sightings):
+        if key & ~NAMED in own_values:
+            continue
         if key in widgets or _is_frame(key, len(found), pages, _by_group([part_of[n] for n in found], groups), sizes):
             frame.add(key)
             if (key not in at_start or key & NAMED) and _needs_keeper(key, len(found), pages):

@@ -7,6 +7,7 @@ A last line of the same form may name the unlikely lines, which go only if the s
 A crowded page names its first and last links in that form too: they tell whether the site's pages have one template.
 A filling, which is a line with numbers or a box of links, has a further line of the record. That names its make, which
 is the same on all pages that have it, then the page and those that it leads to, and then its lines.
+A field, which is a line with a label, has one too, with the hash of the label and that of the line.
 """
 
 import re
@@ -23,9 +24,11 @@ from crawler.formats.html.measures import FILE_EXTENSIONS
 from crawler.text.markup import LINK_TARGET
 from crawler.text.numbers import wording
 
-UNLIKELY, MENU, STAMP = "u", "m", "t"
+UNLIKELY, MENU, STAMP, FIELD = "u", "m", "t", "f"
 _MAKE = 1 << 33  # in the key of a filling's make
 _DIGITS_OF_MARK = re.compile(r" \+?([0-9a-f]+)")
+_LABELLED = re.compile(r"(?:- )?([^\W\d][^:\[\n]{0,40}): [^\[]{1,200}")
+_FIELD = re.compile(rf"\n{FIELD} (\w+) (\w+)")
 _FILLING = re.compile(r"\n([lt]) (\w+) (\S+) (.*)")
 _TO_CALL_OR_VISIT = re.compile(r"\+\d|\d{3}[ -]\d{3}|\d{10}|\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d|\((?:tel|mailto):")
 _TO_A_FILE = re.compile(rf"\.(?:{FILE_EXTENSIONS})[)?]", re.IGNORECASE)
@@ -98,6 +101,9 @@ def margins_of(
         room -= len(marks)
         if kind in BLOCKS:
             record.append(f"{kind} {' '.join(marks)}")
+        if kind in (Doubt.AROUND, Doubt.BESIDE) and ": " in text:
+            labelled = filter(None, map(_LABELLED.fullmatch, lines))
+            record += [f"{FIELD} {_hash(line[1]):x} {_hash(line[0]):x}" for line in labelled]
         if doubt is Doubt.LOOSE:
             record += _stamps(list(filter(None, lines)), marks)
         if leads and "](" in text:
@@ -142,6 +148,14 @@ def fillings_of(record: str) -> list[Filling]:
         Filling(kind, _MAKE | int(make, 16), [int(page, 16) for page in pages.split(",")], marks.split())
         for kind, make, pages, marks in _FILLING.findall(record)
     ]
+
+
+def fields_of(record: str) -> dict[str, int]:
+    """The key of each line whose label the page has once, by that label's hash."""
+    keys: dict[str, int | None] = {}
+    for label, key in _FIELD.findall(record):
+        keys[label] = None if label in keys else int(key, 16)
+    return {label: key for label, key in keys.items() if key is not None}
 
 
 def _is_heading(line: str) -> bool:

@@ -78,7 +78,7 @@ def names_test(pattern: str) -> Callable[[str], bool]:
 
 is_named_as_edge = names_test(
     r"sidebar|(?:left|right)[-_]?(?:nav|menu)|^(?!.*(?:nav(?!bar)|menu|cookie|consent|comment|share|printf))"
-    r".*(?:header|footer|banner|masthead|colophon|contentinfo|copyright)"
+    r".*(?:header|footer|banner|top[-_]?bar|masthead|colophon|contentinfo|copyright)"
 )
 
 

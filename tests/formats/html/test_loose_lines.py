@@ -29,6 +29,7 @@ PLACES = [
     "{content}<div id=footer>© 2024 School | {line} | <a href=/terms>Terms</a></div>",
     "{content}<div role=contentinfo><ul><li><a href=/terms>Terms</a><li>Harbour Road 1</ul><small>{line}</small></div>",
     "{content}<aside><div>{line}</div></aside>",
+    f"<header><div class=top-bar><p>{{line}}</div>{MENU}</header>{{content}}",
 ]
 
 
@@ -54,6 +55,17 @@ def test_numbers_that_the_start_page_has_in_the_same_words_are_a_stamp(place, st
 @pytest.mark.parametrize("stamp", ["page generated in 0.02 s", "Now 10:15:07", "Hits: 1,204", "Monday 4 May, 10:15"])
 def test_a_stamp_that_its_form_gives_away_is_not_even_stored(stamp):
     assert read_page(f"<main>{TEXT}</main><footer>{stamp}</footer>", "https://example.org/").text.endswith("its end.")
+
+
+@pytest.mark.parametrize("theme", ["drupal", "wordpress post", "by hand"])
+@pytest.mark.parametrize(("names", "at_start", "stays"), [(2, False, True), (1, False, False), (2, True, False)])
+def test_a_field_is_no_frame_where_its_values_differ_and_the_start_page_lacks_it(theme, names, at_start, stays):
+    def page(n):
+        return themed(theme, n, side=f"<p>Teacher: Dr {NAMES[n % names]}</p>" * (at_start or n > 0))
+
+    texts = shown([read_page(page(n), f"https://example.org/p{n}") for n in range(14)])
+    count = sum("Teacher: Dr" in text for text in texts[1:])
+    assert count == 13 if stays else count <= 2  # a section's frame is kept once
 
 
 def test_a_phone_number_is_no_stamp():
