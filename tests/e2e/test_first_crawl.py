@@ -40,7 +40,7 @@ def result(shared_crawl):
                 "Rich",
                 '<h2>Dates</h2><ul><li>One</li><li><a href="short">Two</a></li></ul>'
                 "<table><tr><th>A</th><th>B</th><th>C</th></tr><tr><td>1</td><td></td><td>3</td></tr></table>"
-                '<form><label>FORM</label><input name="q"></form><aside>SIDEBAR</aside>'
+                '<form><label>FORM</label><input name="q"></form><aside><a href="/">SIDEBAR</a></aside>'
                 '<div id="comments"><ol class="comment-list"><li>COMMENT</li></ol></div>',
                 menu='<a href="/">MENU</a>',
                 footer="FOOTER",
