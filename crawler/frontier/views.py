@@ -3,17 +3,21 @@
 A menu item's id or a return address in the URL is handed on to the page's links, so its fingerprint differs.
 """
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from crawler.core.model import Content, Omission, Origin, Task, url_id
 from crawler.core.recent import Recent
+from crawler.core.urls import origin_of
+from crawler.formats.html.measures import names_a_file
 from crawler.frontier.junk import is_listing
 from crawler.frontier.standing import has_prose
 from crawler.text.lines import numbers_by_spot, steady_lines
-from crawler.text.markup import plain_text
+from crawler.text.markup import link_targets, plain_text
 
 _VIEW_OF = f"{Omission.VIEW}: "
+_ADDRESS = re.compile("/|%2F|%3F")  # in a parameter, to return to
 _CHECKS = 3  # pages of a name that are read twice, besides those that come meanwhile
 
 
@@ -85,4 +89,22 @@ def _numbers_by_spot(page: Content) -> dict[str, str]:
 
 def _mark(page: Content, noise: Collection[str]) -> int:
     text = plain_text(page.text)
-    return hash((page.title, *steady_lines(replace(page, text=text), (), noise)) if noise else (page.title, text))
+    lines = steady_lines(replace(page, text=text), (), noise) if noise else [text]
+    return hash((page.title, _destinations(page), *lines))
+
+
+def _destinations(page: Content) -> frozenset[tuple[str, ...]]:
+    """Its links, less what a view hands on. Two notices in the same words may each have a file or a form."""
+    own, home = set(_values(page.url)), f"{origin_of(page.url)}/"
+
+    def destination(url: str) -> tuple[str, ...]:
+        if not url.startswith(home) or names_a_file(url):
+            return (url,)
+        values = (value for value in _values(url) if value not in own and not _ADDRESS.search(value))
+        return url.partition("?")[0].rstrip("/").rpartition("/")[2], *values
+
+    return frozenset(map(destination, link_targets(page.text)))
+
+
+def _values(url: str) -> list[str]:
+    return [pair.partition("=")[2] for pair in url.partition("?")[2].split("&") if pair]

@@ -188,6 +188,15 @@ def test_a_further_view_stays_one_through_an_edit_and_stands_in_once_its_origina
     assert titles_of(crawl(), "Notice") == {"Notice": 1}
 
 
+def test_notices_in_the_same_words_that_lead_to_other_things_are_no_views(crawl, site):
+    targets = ["/files/{}.pdf", "/get.php?id={}", "/apply/{}", "https://forms.example/{}"]
+    for kind, target in enumerate(targets):
+        for n in (1, 2):
+            site[f"/notice?kind={kind}&n={n}"] = article(f"Notice {kind}", extra=links({target.format(70 + n): "Here"}))
+    site["/"] = article("Home", *site)
+    assert len([path for path in crawl().pages if "notice" in path]) == 8
+
+
 def test_the_summary_tells_of_a_pager_that_cannot_be_followed(crawl, site):
     pager = """<a href="javascript:__doPostBack(&#39;ctl00$Grid&#39;,&#39;Page$2&#39;)">2</a>"""
     button = """<a href="javascript:__doPostBack('ctl00$Print','')">Print</a>"""
