@@ -63,7 +63,7 @@ def plan_erasure(db: Database, matches: Callable[[str], bool]) -> Erasure:
     while leading := db.rows(leads_here, list(urls), list(urls)):
         urls |= dict(leading)
     contents = set(db.column(f"SELECT content FROM ({_TEXTS}) t WHERE document {{in}}", ids))
-    contents.update(db.column("SELECT content FROM urls WHERE id {in}", list(urls)))
+    contents.update(*db.rows("SELECT content, outdated FROM urls WHERE id {in}", list(urls)))
     contents.update(db.column("SELECT id FROM contents WHERE url {in}", list(urls.values())))
     contents.discard(None)
     others = db.rows(
