@@ -3,6 +3,7 @@
 Names meet through their content: a page is looked up by its shape, so no pairs of names are tried.
 """
 
+from dataclasses import replace
 from enum import Enum, auto
 
 from crawler.aliases.dropping import is_same_service
@@ -10,6 +11,7 @@ from crawler.aliases.evidence import Section
 from crawler.core.model import Content, Origin, State, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import path_of
+from crawler.formats.html.unframing import without_possible_stamps
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
 from crawler.store import answers, documents, mirrors, origins
@@ -83,7 +85,7 @@ class Twins:
             return Likeness.DIFFERENT
         # Only further readings tell the URL its moving numbers, which would otherwise be reported as an edit.
         known = answers.load_content(self._db, document.reading) if job.task.first_reading else None
-        is_same = known and same_text(content, known, job.queue.origin.noise)
+        is_same = known and _same_text(content, known, job.queue.origin.noise)
         return Likeness.SAME if is_same else Likeness.BUT_FOR_NUMBERS
 
     def has_same_text(self, twin: UrlRow, job: Job, content: Content | None) -> bool:
@@ -93,7 +95,7 @@ class Twins:
         own = content or answers.load_content(self._db, job.task.content)
         other = answers.load_content(self._db, twin.content)
         noise = job.queue.origin.noise | origins.load_origins(self._db, [twin.origin])[0].noise
-        return own is not None and other is not None and same_text(own, other, noise)
+        return own is not None and other is not None and _same_text(own, other, noise)
 
     def _name(self, origin: int) -> str:
         if (name := self._names.get(origin)) is None:
@@ -102,3 +104,9 @@ class Twins:
 
     def _is_fresh(self, row: UrlRow) -> bool:
         return row.state == State.DONE and row.crawl >= self._buffer.crawl.sweep
+
+
+def _same_text(one: Content, other: Content, noise: set[str]) -> bool:
+    """A counter in the header or the footer does not tell two names apart."""
+    one, other = (replace(each, text=without_possible_stamps(each.text, each.margins)) for each in (one, other))
+    return same_text(one, other, noise)

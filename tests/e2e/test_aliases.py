@@ -79,6 +79,17 @@ def test_names_with_a_visitor_counter_each_are_one_site(web, crawl_all):
     assert requests_for(result) < 2 * len(NEWS)  # the requests that are open when a counter shows are made twice
 
 
+def test_numbers_in_a_header_do_not_tell_names_apart(web, crawl_all):
+    def serve(title, number):
+        body = article(title).body.replace("<nav>", f"<header><p>Kävijöitä {number}</p></header><nav>")
+        return Reply(body, etag=False)
+
+    for number, name in enumerate(NAMES):
+        site = web.add_site(name, routes=routes_for(NEWS))
+        site.update({path: serve(title, 4410 + number) for path, title in NEWS.items()})
+    assert requests_for(crawl_all()) < 2 * len(NEWS)
+
+
 def test_a_counter_that_belongs_to_each_page_is_tolerated(web, crawl_all):
     views = Counter()
 

@@ -1,5 +1,6 @@
 """What a page says outside its content: in a sidebar, a dialog, a header. It counts if only this page has it."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from crawler.text.passing import names_a_day
 from crawler.text.titles import MAX_TITLE, gist
 
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_COUNT = re.compile(r": [\d.,]{1,9}$")  # a phone number is longer, or has spaces
 _MOST_WORDS = 10
 _MOST_COMPARED = 200  # boxes; each is looked for in the whole text
 
@@ -61,10 +63,15 @@ def add_boxes(
             found += [Added(box.extract(), is_inside) for box in cut.boxes]
         for line in _lines_of(cut, ways, is_whole) if with_lines else ():
             is_own = (is_banner and ": " in line.text) or (not is_footer and names_a_day(line.text))
-            lines += [Added(line, may_be_stamp=not is_own)] if not is_footer or has_particulars(line) else []
+            lines += [Added(line, may_be_stamp=not is_own)] if not is_footer or _is_fact_in_footer(line) else []
     added = [each._replace(box=Element("div", None, [each.box])) for each in _new(found, lines, root, title)]
     root.extend([each.box for each in added])
     return added
+
+
+def _is_fact_in_footer(line: Element) -> bool:
+    """A counter would give the page another stored text at each request."""
+    return has_particulars(line) and not _COUNT.search(line.text.strip())
 
 
 def _lines_of(cut: Cut, ways: Wayfinding, is_whole: bool) -> list[Element]:

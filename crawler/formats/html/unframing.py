@@ -67,6 +67,12 @@ def without_beside(text: str, margins: str) -> str:
     return without_lines(text, {number for box in boxes_beside(text, margins) for number in box.lines})
 
 
+def without_possible_stamps(text: str, margins: str) -> str:
+    """For comparing two pages before their site's frame is known."""
+    marks = [mark for each in fillings_of(margins) if each.kind == STAMP for mark in each.marks]
+    return without_lines(text, set(found_lines(marks, places_of(text, margins)))) if marks else text
+
+
 def _framed(repeated: dict[int, bool], lines: list[str], *, by_line: bool) -> list[int]:
     """The lines of one block that go. `repeated` tells by a line's number whether the site repeats it."""
     framed = [number for number, is_repeated in repeated.items() if is_repeated]

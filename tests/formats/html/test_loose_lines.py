@@ -52,7 +52,9 @@ def test_numbers_that_the_start_page_has_in_the_same_words_are_a_stamp(place, st
     assert rest_of(place, stamp.format)[1:] == [""] * 5
 
 
-@pytest.mark.parametrize("stamp", ["page generated in 0.02 s", "Now 10:15:07", "Hits: 1,204", "Monday 4 May, 10:15"])
+@pytest.mark.parametrize(
+    "stamp", ["page generated in 0.02 s", "Now 10:15:07", "Hits: 1,204", "Kävijät: 441023", "Monday 4 May, 10:15"]
+)
 def test_a_stamp_that_its_form_gives_away_is_not_even_stored(stamp):
     assert read_page(f"<main>{TEXT}</main><footer>{stamp}</footer>", "https://example.org/").text.endswith("its end.")
 
