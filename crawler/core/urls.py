@@ -13,7 +13,7 @@ MAX_URL_LENGTH = 8000  # common servers refuse a longer request line
 # Most links are written as they are requested, and a match costs a tenth of the parser's call.
 _SEGMENTS = r"(?:[\w~-][\w.~-]{0,200}+/){0,30}+(?:[\w~-][\w.~-]{0,200}+)?"
 _PLAIN_URL = re.compile(rf"https?://(?:(?!xn--)[a-z0-9-]{{1,63}}+\.){{1,9}}[a-z]{{2,20}}/{_SEGMENTS}", re.ASCII)
-PLAIN_PATH = re.compile(rf"(?=.)/?{_SEGMENTS}", re.ASCII)
+_PLAIN_PATH = re.compile(rf"(?=.)(?:/|\./|((?:\.\./){{0,30}}+))({_SEGMENTS})", re.ASCII)
 _PARTS = re.compile(r"(https?://)(?:[^/@]*@)?([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d+)?(/[^?#]*)\??([^#]*)")
 _ESCAPE = re.compile(
     r"""%(?: [89A-Fa-f][0-9A-Fa-f] (?:%[89A-Fa-f][0-9A-Fa-f])*+  # a whole Greek word in one match
@@ -68,6 +68,16 @@ def normalize(href: str, base: str | None = None, encoding: str = "utf-8") -> st
         return None
     # What is left after a cut may read differently: as an IP address, or as a dot segment.
     return url if plain_host == host and plain_path == path else normalize(url)
+
+
+def join_plain_path(folder: str, href: str) -> str | None:
+    """What `normalize` gives, much sooner, if `href` is a plain path. If it starts at the root, so does `folder`."""
+    if len(folder) + len(href) > MAX_URL_LENGTH or not (plain := _PLAIN_PATH.fullmatch(href)):
+        return None
+    if not (steps_up := plain[1]):
+        return folder + plain[2]
+    root = folder.index("/", 8)
+    return f"{folder[:root]}{folder[root:].rsplit('/', len(steps_up) // 3 + 1)[0]}/{plain[2]}"
 
 
 def without_visitor_marks(href: str) -> str:

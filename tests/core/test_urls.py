@@ -111,10 +111,11 @@ def test_escaping_and_tracking_make_no_second_url(word: str, random) -> None:
 
 @thorough
 @given(
-    st.sampled_from(["", "/", "http://a.test/", "https://xn--a.b/", "http://1.2.3.0x4/", "http://-a.b-.co/"]),
+    st.sampled_from(["http://a.test/", "https://xn--a.b/", "http://1.2.3.0x4/", "http://-a.b-.co/"])
+    | st.sampled_from(["", "/", "./", "../", "../../", "../../../../", "./../", "/../"]),
     st.text("aZ9._~-/", max_size=8),
+    st.sampled_from(["http://a.test/", "http://a.test:81/b/c.html", "https://a.test/b//c/d/?e=/f/"]),
 )
-def test_a_plain_link_is_spelt_as_the_parser_spells_it(start, path):
-    base = "http://a.test/b/c.html"
+def test_a_plain_link_is_spelt_as_the_parser_spells_it(start, path, base):
     target = LinkResolver(base, None, "utf-8", False).resolve(start + path)
     assert (target and target.url) == normalize(f" {start}{path}", base)  # the blank forces the long way

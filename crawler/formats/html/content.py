@@ -14,7 +14,8 @@ from crawler.formats.html.measures import affordable, is_longer, length, link_sh
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.spares import Spares
 
-_WITH_PROSE = XPath("descendant-or-self::*[text()[string-length(normalize-space()) > 25]]")
+# The first test only spares most texts the second, which is slow.
+_WITH_PROSE = XPath("descendant::text()[string-length() > 25][string-length(normalize-space()) > 25]/..")
 _WITHIN_TEXT = frozenset(
     """span b strong i em font u small big code tt q cite mark
     p li ul ol dl dd dt blockquote pre td th tr tbody table""".split()  # noqa: SIM905

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from turbohtml import Document, Element
 
 from crawler.core.model import Why
-from crawler.core.urls import MAX_URL_LENGTH, PLAIN_PATH, normalize, origin_of, route_of, without_visitor_marks
+from crawler.core.urls import join_plain_path, normalize, origin_of, route_of, without_visitor_marks
 from crawler.formats.errors import Unreadable
 from crawler.formats.html import wordpress
 from crawler.formats.html.inventory import select_each
@@ -143,19 +143,22 @@ def link_text(element: Element) -> str:
 
 
 def _target(href: str, base: str, encoding: str, on_wordpress: bool) -> Target | None:
-    is_plain = PLAIN_PATH.fullmatch(href) and len(href) + len(base) <= MAX_URL_LENGTH  # and `base` is then a folder
-    if is_plain:
-        url: str | None = base + href.removeprefix("/")
+    if url := join_plain_path(base, href):
+        written = href
     else:  # what is left of a link to an anchor is empty
-        url = normalize(href, base, encoding) if href else base.partition("#")[0]
+        url, written = normalize(href, base, encoding) if href else base.partition("#")[0], _as_written(href, base)
     if url is None or _CLOUDFLARE in url:
         return None
-    written = href if is_plain else without_visitor_marks(one_line(href, len(href)))
-    origin = _WRITTEN_ORIGIN.match(written)
-    if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
-        written = "/" + written[origin.end() :]
     wanted = not (on_wordpress and wordpress.is_machinery(url))
     return Target(url, written, wanted, file_in_query(url) if "?" in url else None)
+
+
+def _as_written(href: str, base: str) -> str:
+    written = without_visitor_marks(one_line(href, len(href)))
+    origin = _WRITTEN_ORIGIN.match(written)
+    if origin and (own := _WRITTEN_ORIGIN.match(base)) and origin[1].lower() == own[1]:
+        return "/" + written[origin.end() :]
+    return written
 
 
 _cached_target = lru_cache(maxsize=8192)(_target)

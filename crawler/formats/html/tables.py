@@ -1,6 +1,8 @@
 """Tells tables that lay out a page from tables of data, and fits the latter to Markdown."""
 
-from turbohtml import Element
+from typing import cast
+
+from turbohtml import Element, XPath
 
 from crawler.formats.html.measures import affordable, length, link_share
 from crawler.formats.html.spares import is_remark
@@ -10,7 +12,7 @@ _MAX_SPAN = 50
 _MAX_REPEATED_TEXT = 200
 _MAX_REPEATED_ACROSS = 80
 _MAX_FOOTER = 300
-_ROW_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th", "caption")
+_OWN_PARTS = XPath(". | caption | thead | tbody | tfoot | */tr | */tr/td | */tr/th")
 _UNEVEN = (
     "[colspan], [rowspan], [align], :is(td, th)[style], tfoot, tbody ~ thead, tr + tr > th, tbody ~ * th, thead ~ * th"
 )
@@ -42,11 +44,11 @@ def square_tables(tables: list[Element]) -> None:
         if not grid or not table.text.strip():
             _flatten(table)
             continue
-        body = Element("tbody")
-        for cells in grid:
-            body.append(Element("tr", None, cells))
         table.remove("thead, tbody, tfoot, colgroup")
-        table.append(body)
+        table.append(body := Element("tbody"))
+        for cells in grid:
+            body.append(row := Element("tr"))
+            row.extend(cells)  # only now, since a node that leaves its page is copied
 
 
 def _is_square(table: Element, rows: list[list[Element]]) -> bool:
@@ -109,11 +111,8 @@ def _is_small_print(row: list[Element]) -> bool:
 
 
 def _flatten(table: Element) -> None:
-    parts = [table]
-    while parts:
-        part = parts.pop()
+    for part in cast("list[Element]", _OWN_PARTS(table)):
         part.tag = "div"
-        parts += [child for child in part if isinstance(child, Element) and child.tag in _ROW_PARTS]
 
 
 def _grid(rows: list[list[Element]]) -> list[list[Element]] | None:
