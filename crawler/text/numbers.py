@@ -7,6 +7,7 @@ from crawler.text.calendar import DATE_NAMES
 
 _JOINING_WORDS = frozenset(("at", "of", "the", "de", "la", "je", "um", "à", "στις", "ώρα", "a", "an"))
 _WORD = re.compile(r"\w+")
+_WORD_OF_A_NAME = re.compile(r"[^\W_]+")
 _DIGIT = re.compile(r"\d")
 _JOINER = re.compile(r"[ :/.,-]{1,3}")
 
@@ -33,5 +34,5 @@ def wording(line: str) -> str:
 
 
 def plain_words(text: str) -> list[str]:
-    """In lower case, without the numbers."""
-    return list(filterfalse(DATE_NAMES.__contains__, filter(str.isalpha, _WORD.findall(text.lower()))))
+    """In lower case, without the numbers. The name of a file or a function has words too."""
+    return list(filterfalse(DATE_NAMES.__contains__, filter(str.isalpha, _WORD_OF_A_NAME.findall(text.lower()))))

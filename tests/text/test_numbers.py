@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.text.numbers import split_numbers
+from crawler.text.numbers import plain_words, split_numbers
 
 
 @pytest.mark.parametrize(
@@ -16,3 +16,7 @@ def test_a_date_is_one_number(line, numbers):
     parts = split_numbers(line)
     assert parts[1::2] == numbers
     assert "".join(parts) == line
+
+
+def test_the_name_of_a_function_or_a_file_has_words():
+    assert plain_words("solid_angle in odigos_2026_v2.h") == ["solid", "angle", "in", "odigos", "h"]
