@@ -41,7 +41,6 @@ class Prose:
 
     def __init__(self, body: Element) -> None:
         self._body, self._opening = body, 0
-        self._paragraphs = iter(list(islice(body.iter_elements(("p", "pre")), _OPENING)))
 
     def is_mostly_in(self, element: Element) -> bool:
         if self._opens_with_more_than(len(element.text) * 2):
@@ -53,6 +52,11 @@ class Prose:
         while self._opening < size and (paragraph := next(self._paragraphs, None)):
             self._opening += unlinked_length(paragraph)
         return self._opening >= size
+
+    @cached_property
+    def _paragraphs(self) -> Iterator[Element]:
+        """Found only now, so that a footer or a comment that has gone meanwhile weighs nothing."""
+        return iter(list(islice(self._body.iter_elements(("p", "pre")), _OPENING)))
 
     @cached_property
     def _whole(self) -> int:

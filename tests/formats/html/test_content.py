@@ -201,3 +201,10 @@ def test_a_page_without_a_headline_keeps_its_short_opening_in_its_place() -> Non
     opening = "<div><h2>Types</h2><dl><dt>handle()<dd>A line</dl></div>"
     html = f"<div>{MENU}</div><div>{opening}<div>{PARAGRAPHS * 4}</div></div>"
     assert text_of(html).startswith("## Types\n\nhandle()") and "Noise" not in text_of(html)
+
+
+def test_a_header_that_is_never_closed_keeps_a_text_shorter_than_the_footer() -> None:
+    html = (
+        f"<div class=header>{MENU}<div><h1>Notice</h1><p>{NOTICE}</p></div></div><div class=footer>{PARAGRAPHS}</div>"
+    )
+    assert NOTICE in text_of(html) and PROSE not in text_of(html)
