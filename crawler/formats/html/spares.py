@@ -16,6 +16,8 @@ _HEADING_OR_CONTACT = "h2, h3, h4, h5, h6, [href^='mailto:'], [href^='tel:']"
 _PHONE = re.compile(r"\d{3} ?\d{3}")
 _STAMP = re.compile(r"\d{4}|\d[:.,]\d\d")
 _OF_A_TEXT = ("p", "h2", "h3", "h4", "h5", "h6")
+_PLAIN_ITEM = "li:not(:has(a, button, input, li))"
+_FEW_ITEMS = 3  # a menu may have a title, and an item for this page
 _SENTENCE = 40  # characters
 _SHORTEST = 30  # characters
 _LEAST_TEXT = 200  # outside links
@@ -107,8 +109,12 @@ def is_remark(paragraph: Element) -> bool:
 
 
 def has_only_links(box: Element) -> bool:
-    """And perhaps their labels. A column that is named as a menu may hold a note too."""
-    if box.tag == "ul" or box.matches(DECLARED_CHROME):
+    """And perhaps their labels. A column that is named as a menu may hold a note or a plain list too."""
+    if box.matches(DECLARED_CHROME):
+        return True
+    if sum(any(map(str.isalpha, item.text)) for item in box.select(_PLAIN_ITEM)) >= _FEW_ITEMS:
+        return False
+    if box.tag == "ul":
         return True
     if (first := next(box.iter_elements(_OF_A_TEXT), None)) and not first.closest(DECLARED_CHROME):
         return False

@@ -187,3 +187,14 @@ def test_pages_without_a_menu_in_common_are_each_read_alone(have_one_menu):
         return read_page(html, f"https://example.org/{n}")
 
     assert ["own meter" in text for text in shown(list(map(read, range(6))))] == [have_one_menu] * 6
+
+
+@pytest.mark.parametrize("menu", ["<ul class=menu>{}</ul>", f"<div class=menu>{LINKS}<ul>{{}}</ul></div>"])
+def test_a_list_without_links_is_no_menu_whatever_its_name(menu):
+    dishes = [
+        [f"{way} {food}" for way in ("Cold", "Hot", "Raw")]
+        for food in ("beans", "rice", "peas", "fish", "figs", "oats")
+    ]
+    texts = site(lambda n: page(n, menu.format("".join(f"<li>{dish}" for dish in dishes[n]))))
+    for own, text in zip(dishes, texts, strict=True):
+        assert all(dish in text for dish in own) and "other courses" not in text
