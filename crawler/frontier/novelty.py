@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable
-from itertools import chain, product
+from itertools import chain
 from operator import itemgetter
 from urllib.parse import unquote
 
@@ -53,10 +53,9 @@ class Novelty:
         self._shapes_by_folder.put(hash((own, content.shape)), True)
         return [folder for folder in above if self._shapes_by_folder.get(hash((folder, content.shape)))]
 
-    def has_new_text(self, content: Content, family: int, *, doubted: bool) -> bool:
-        """The first page of a family can only be compared with its neighbours."""
+    def has_new_text(self, content: Content, family: int, *, doubted: bool, is_selection: bool = False) -> bool:
         is_first = self._fertile_runs.get(family) is None
-        memories = (area_of(content.url), family) if is_first else (family,)
+        memories = _memories(content, family, with_area=is_first or is_selection)
         fertile = self._fertile_runs.get(memories[0]) or 0
         trusted = not doubted and fertile > _TRUSTED_RUN and fertile % _READ_EVERY > 0
         enough = _FEW_WORDS if is_first and not doubted and "?" not in content.url else _MANY_WORDS
@@ -66,15 +65,21 @@ class Novelty:
         self._fertile_runs.put(memories[0], fertile + 1 if is_new else 0)
         return is_new
 
-    def shows_further_documents(self, content: Content, family: int) -> bool:
+    def shows_further_documents(self, content: Content, family: int, *, is_selection: bool) -> bool:
         """Only the first page to show a link earns by it, or a document that answers late would renew a trap's run."""
         targets = [url_id(target.decode()) for target in LINK_TARGET.findall(content.text.encode())]
-        memories = (family,) if self._shown.get(family) else (area_of(content.url), family)
+        memories = _memories(content, family, with_area=is_selection or not self._shown.get(family))
         self._shown.put(family, True)
-        unshown = [target for target in targets if not self._shown.get(hash((memories[0], target)))]
-        for mark in product(memories, unshown):
-            self._shown.put(hash(mark), True)
+        unshown = [target for target in targets if self._is_first_sight(memories, target)]
         return bool(unshown and self._with_own_text(unshown))
+
+    def _is_first_sight(self, memories: tuple[int, ...], *trait: Hashable) -> bool:
+        is_first = True
+        for memory in memories:
+            if self._shown.get(mark := hash((memory, *trait))):
+                is_first = False
+            self._shown.put(mark, True)
+        return is_first
 
     def _has_new_lines(self, content: Content, memories: tuple[int, ...], enough: int) -> bool:
         """Reading stops after `enough` new words. What a page echoes from its own URL is not new."""
@@ -84,14 +89,16 @@ class Novelty:
                 line = LINK_TARGET.sub(b"]", line.encode()).decode()
             for start in range(0, len(line), _LINE_WIDTH):
                 words = [word for word in plain_words(line[start : start + _LINE_WIDTH]) if word not in echo]
-                if not words:
-                    continue
-                new_words += 0 if self._shown.get(hash((memories[0], *words))) else len(words)
-                for memory in memories:
-                    self._shown.put(hash((memory, *words)), True)
+                if words and self._is_first_sight(memories, *words):
+                    new_words += len(words)
                 if new_words >= enough:
                     return True
         return new_words > 0
+
+
+def _memories(content: Content, family: int, *, with_area: bool) -> tuple[int, ...]:
+    """A family's first page can only be compared with its neighbours, and filters in the path make each a first."""
+    return (area_of(content.url), family) if with_area else (family,)
 
 
 def _echo(url: str) -> set[str]:

@@ -82,6 +82,7 @@ class Traps:
         self._horizon, self._selections, self._rotation = Horizon(), Selections(), Rotation()
         self._rows = Rows()
         self._tallies = Recent[int, _Tally](5000)
+        self._runs = Recent[int, _Tally](5000)  # of families and areas, which the rows that wait must not crowd out
         self._with_files = Recent[int, bool](5000)  # families
         self._selective = Recent[int, bool](10_000)  # families; filters in the path make one of each page
         self._siblings = Recent[tuple[int, bool], Siblings](200)
@@ -105,16 +106,17 @@ class Traps:
         self, content: Content, family: int, suspect: int | None, links: Iterable[str], *, is_known: bool
     ) -> Verdict | None:
         url = content.url
-        kin = self._selections.family_of(content) or family  # those whose text it is compared with
+        kin = self._selections.family_of(content) or family  # those whose shape it is compared with
+        selects = kin != family
+        doubted = selects or bool(suspect)
         repeats_a_parent = bool(self._novelty.copies_above(content))
         is_old = repeats_a_parent or is_known
         if self._first_readings.get(url) is None:
             self._novelty.note_page(content, kin)
-            if not is_old and self._novelty.has_new_text(content, kin, doubted=bool(suspect)):
+            if not is_old and self._novelty.has_new_text(content, family, doubted=doubted, is_selection=selects):
                 return Verdict(Yield.TEXT, None)
         chained = _is_chained(url, family, suspect, links)
-        is_doubted = suspect or chained or kin != family
-        comparison = self._compare(content, family, chained=chained) if is_doubted else _UNCOMPARED
+        comparison = self._compare(content, family, chained=chained) if doubted or chained else _UNCOMPARED
         if comparison is None:
             return None
         if self._is_generated(content, family, comparison, suspect):
@@ -123,7 +125,7 @@ class Traps:
         if not (chained or repeats_a_parent or is_listing(content.text)) and self._is_find(content, comparison, links):
             return Verdict(Yield.TEXT, None, is_record=comparison.is_record)
         outcome = Yield.FIGURES if comparison.likeness is Likeness.RECORD else Yield.NOTHING
-        if not repeats_a_parent and self._novelty.shows_further_documents(content, kin):
+        if not repeats_a_parent and self._novelty.shows_further_documents(content, family, is_selection=selects):
             outcome = Yield.LINKS
         says_nothing = self._says_nothing(content, kin, comparison, is_old=is_old)
         return Verdict(
@@ -188,7 +190,9 @@ class Traps:
     def count_barren(self, url: str, outcome: Yield, content: Content | None = None) -> None:
         """For the first visit of a suspect that gave nothing, or a dead link."""
         weight = _RECORD_WEIGHT if outcome == Yield.FIGURES else 1
-        row, family, area, *subtrees = map(self._tally, groups_of(url))
+        row, family, area, *subtrees = map(self._tally, groups := groups_of(url))
+        self._runs.put(groups[1], family)
+        self._runs.put(groups[2], area)
         for tally in (row, family, area, *self._side(url), *(each for each in subtrees if each.waited_before)):
             tally.run += weight
         # One copy above is an index that moved; two are a growing path. The site's root is too much to hold back.
@@ -263,7 +267,7 @@ class Traps:
         return tally.equal_records <= _MOST_EQUAL_RECORDS
 
     def _tally(self, group: int) -> _Tally:
-        if (tally := self._tallies.get(group)) is None:
+        if (tally := self._runs.get(group) or self._tallies.get(group)) is None:
             waited = self._has_waited(group)
             self._tallies.put(group, tally := _Tally(waited, waited))
         return tally

@@ -183,8 +183,7 @@ def test_an_endless_space_costs_a_bounded_share(trapped, trap):
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_later_crawl_spends_no_more_on_it_and_finds_nothing_new(trapped, trap):
     first, second = (result.on(host_of(trap)) for result in trapped)
-    # Depending on the order of its answers, a shop's filters earn their patience once more.
-    assert len(second.asked) <= len(first.asked) * (2 if trap is facets_that_count else 1) + 30
+    assert len(second.asked) <= len(first.asked) + 30
     assert len(second.changes) <= (8 if trap is facets_that_count else 0)  # until it has seen what the number counts
 
 

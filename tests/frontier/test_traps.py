@@ -300,3 +300,23 @@ def test_a_dated_page_may_be_an_entry_unless_it_is_an_empty_month_or_a_folder(pa
 )
 def test_a_serial_number_is_no_day_and_no_week(name, title, is_serial):
     assert has_serial(name, title, "") == is_serial
+
+
+@pytest.mark.parametrize("pattern", ["/shop/?colour={}&size={}", "/shop/{}/{}/"])
+def test_filters_earn_nothing_again_once_their_count_is_known(pattern):
+    traps, outcomes = new_traps(lambda ids: ids, waited=True), []
+    for place, values in enumerate(itertools.product("ghijk", repeat=2)):
+        found = range(place % 6) if place != 1 else range(5)
+        goods = (f"- [Chair]({SITE}/goods/{each})" for each in found)
+        text = "\n".join([f"Found: {len(found)}", *goods, *(f"- [More]({SITE}/shop/{each})" for each in "ghijk")])
+        outcomes.append(judge(traps, pattern.format(*values), text, family_of(f"{SITE}/shop/?"))[1].outcome)
+    assert {Yield.TEXT, Yield.LINKS}.isdisjoint(outcomes[6:])
+
+
+def test_the_waiting_filters_of_other_sites_renew_no_patience():
+    traps, suspect = new_traps(), family_of(url := f"{SITE}/shop?colour=red")
+    for _ in range(LISTED_PATIENCE):
+        traps.count_barren(url, Yield.NOTHING)
+    for letters in itertools.product("ghijklmnopq", repeat=4):
+        traps.group_to_wait_with(f"https://b.test/?{''.join(letters)}", 1)
+    assert any(traps.group_to_wait_with(f"{url}&size={size}", suspect) for size in "ghijk")
