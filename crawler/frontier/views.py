@@ -3,21 +3,19 @@
 A menu item's id or a return address in the URL is handed on to the page's links, so its fingerprint differs.
 """
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from crawler.core.model import Content, Omission, Origin, Task, url_id
 from crawler.core.recent import Recent
-from crawler.core.urls import origin_of
-from crawler.formats.html.measures import names_a_file
+from crawler.frontier.handed_on import fixed_links, lead_alike
 from crawler.frontier.junk import is_listing
 from crawler.frontier.standing import has_prose
 from crawler.text.lines import numbers_by_spot, steady_lines
-from crawler.text.markup import link_targets, plain_text
+from crawler.text.markup import plain_text
 
 _VIEW_OF = f"{Omission.VIEW}: "
-_ADDRESS = re.compile("/|%2F|%3F")  # in a parameter, to return to
+_MOST_COMPARED = 8  # pages with one text, whose links lead to different things
 _CHECKS = 3  # pages of a name that are read twice, besides those that come meanwhile
 
 
@@ -34,7 +32,7 @@ class Views:
         self._stored = stored
         self._firsts = Recent[int, int](10_000)  # URL ids by title and shape; 0 once that page is among the texts
         self._counters = Recent[int, _Counters](2000)  # by origin
-        self._texts = Recent[int, str](5000)  # the URL that is kept for each
+        self._texts = Recent[int, list[str]](5000)  # the URLs that are kept for each
 
     def wants_second_reading(self, page: Content, origin: Origin) -> bool:
         """A counter of hits makes two views differ, and moves between two requests for one of them."""
@@ -59,14 +57,17 @@ class Views:
         if (first := self._firsts.get(key := _key(page, origin))) is None:
             self._firsts.put(key, task.id)  # most pages stay alone, and are never compared
             return None
-        if not (has_prose(page.text) or is_listing(page.text)):  # a few words may be those of two records
-            return None
         if first and (earlier := self._stored(first)):
-            self._texts.put(hash((key, _mark(earlier, noise))), earlier.url)
+            self._texts.put(hash((key, _mark(earlier, noise))), [earlier.url])
         self._firsts.put(key, 0)
-        original = self._texts.get(mark := hash((key, _mark(page, noise)))) or task.url
-        self._texts.put(mark, original)
-        return None if original == task.url else _VIEW_OF + original
+        kept = self._texts.get(mark := hash((key, _mark(page, noise)))) or []
+        if task.url in kept:
+            return None
+        for url in kept:
+            if (original := self._stored(url_id(url))) and _leads_like(page, original):
+                return _VIEW_OF + url
+        self._texts.put(mark, [task.url, *kept][:_MOST_COMPARED])
+        return None
 
     def _is_still_view(self, task: Task, page: Content, noise: Collection[str]) -> bool:
         """One that has changed is compared in the next crawl, since its original may not have been read yet."""
@@ -74,7 +75,12 @@ class Views:
         if original is None:
             return False
         has_changed = task.shape != page.shape or (task.fingerprint != page.fingerprint and not noise)
-        return has_changed or _mark(original, noise) == _mark(page, noise)
+        return has_changed or (_mark(original, noise) == _mark(page, noise) and _leads_like(page, original))
+
+
+def _leads_like(page: Content, original: Content) -> bool:
+    """A few words may be those of two records, each with a link that has its id."""
+    return lead_alike(page, original, strictly=not (has_prose(page.text) or is_listing(page.text)))
 
 
 def _key(page: Content, origin: Origin) -> int:
@@ -90,21 +96,4 @@ def _numbers_by_spot(page: Content) -> dict[str, str]:
 def _mark(page: Content, noise: Collection[str]) -> int:
     text = plain_text(page.text)
     lines = steady_lines(replace(page, text=text), (), noise) if noise else [text]
-    return hash((page.title, _destinations(page), *lines))
-
-
-def _destinations(page: Content) -> frozenset[tuple[str, ...]]:
-    """Its links, less what a view hands on. Two notices in the same words may each have a file or a form."""
-    own, home = set(_values(page.url)), f"{origin_of(page.url)}/"
-
-    def destination(url: str) -> tuple[str, ...]:
-        if not url.startswith(home) or names_a_file(url):
-            return (url,)
-        values = (value for value in _values(url) if value not in own and not _ADDRESS.search(value))
-        return url.partition("?")[0].rstrip("/").rpartition("/")[2], *values
-
-    return frozenset(map(destination, link_targets(page.text)))
-
-
-def _values(url: str) -> list[str]:
-    return [pair.partition("=")[2] for pair in url.partition("?")[2].split("&") if pair]
+    return hash((page.title, *fixed_links(page), *lines))
