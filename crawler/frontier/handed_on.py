@@ -22,7 +22,7 @@ def fixed_links(page: Content) -> list[str]:
     ]
 
 
-def lead_alike(page: Content, other: Content, *, strictly: bool) -> bool:
+def lead_alike(page: Content, other: Content, *, strictly: bool = False) -> bool:
     """For pages with the same fixed links. `strictly`: the others may differ in a return address alone."""
     links, others = link_targets(page.text), link_targets(other.text)
     return len(links) == len(others) and all(

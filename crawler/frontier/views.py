@@ -33,6 +33,7 @@ class Views:
         self._firsts = Recent[int, int](10_000)  # URL ids by title and shape; 0 once that page is among the texts
         self._counters = Recent[int, _Counters](2000)  # by origin
         self._texts = Recent[int, list[str]](5000)  # the URLs that are kept for each
+        self._idle_keys = Recent[int, bool](2000)  # parameters in which views have differed
 
     def wants_second_reading(self, page: Content, origin: Origin) -> bool:
         """A counter of hits makes two views differ, and moves between two requests for one of them."""
@@ -64,10 +65,18 @@ class Views:
         if task.url in kept:
             return None
         for url in kept:
-            if (original := self._stored(url_id(url))) and _leads_like(page, original):
+            if (original := self._stored(url_id(url))) and self._leads_like(page, original):
                 return _VIEW_OF + url
         self._texts.put(mark, [task.url, *kept][:_MOST_COMPARED])
         return None
+
+    def _leads_like(self, page: Content, original: Content) -> bool:
+        """A few words may be those of two records, unless longer pages have shown that such URLs are views."""
+        keys = _differing_keys(page.url, original.url)
+        is_sure = has_prose(page.text) or is_listing(page.text) or (keys and self._idle_keys.get(keys))
+        if (is_alike := lead_alike(page, original, strictly=not is_sure)) and is_sure and keys:
+            self._idle_keys.put(keys, True)
+        return is_alike
 
     def _is_still_view(self, task: Task, page: Content, noise: Collection[str]) -> bool:
         """One that has changed is compared in the next crawl, since its original may not have been read yet."""
@@ -75,12 +84,15 @@ class Views:
         if original is None:
             return False
         has_changed = task.shape != page.shape or (task.fingerprint != page.fingerprint and not noise)
-        return has_changed or (_mark(original, noise) == _mark(page, noise) and _leads_like(page, original))
+        return has_changed or (_mark(original, noise) == _mark(page, noise) and lead_alike(page, original))
 
 
-def _leads_like(page: Content, original: Content) -> bool:
-    """A few words may be those of two records, each with a link that has its id."""
-    return lead_alike(page, original, strictly=not (has_prose(page.text) or is_listing(page.text)))
+def _differing_keys(url: str, other: str) -> int | None:
+    """For two URLs of one script that agree in a further parameter."""
+    (script, _, query), (others_script, _, others_query) = url.partition("?"), other.partition("?")
+    pairs, others = set(query.split("&")), set(others_query.split("&"))
+    keys = {pair.partition("=")[0] for pair in pairs ^ others}
+    return hash((script, *sorted(keys))) if script == others_script and pairs & others else None
 
 
 def _key(page: Content, origin: Origin) -> int:
