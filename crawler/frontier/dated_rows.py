@@ -1,4 +1,4 @@
-"""Pages that differ only in the date of their heading: a row of meetings has an end, and a calendar has none.
+"""Pages that differ only in the date or number of their heading: a row of meetings has an end, and a calendar has none.
 
 Such a page is barren at first. Once no URL of its family is left, it is read again and kept. Its stored reason says
 which of the two steps it is at, so that `why` can tell, and another run or worker can go on.
@@ -13,11 +13,12 @@ from crawler.store import waiting
 from crawler.store.database import Database
 
 _AWAITS_END = f"{Omission.BARREN}: but for the date in its heading; it is kept once its row of pages has shown an end"
+_NUMBERED = _AWAITS_END.replace("date", "number")
 _HAS_ENDED = "its row of pages has an end"
 
 
 def queue_ended_rows(db: Database, crawl: int) -> int:
-    if not (dated := waiting.answered_with(db, _AWAITS_END)):
+    if not (dated := waiting.answered_with(db, [_AWAITS_END, _NUMBERED])):
         return 0
     endless = set(map(family_of, waiting.unreached(db, {origin for *_, origin in dated})))
     ended = [id for id, url, _ in dated if family_of(url) not in endless]
@@ -32,10 +33,10 @@ class DatedRows:
     def __init__(self) -> None:
         self._daily = DailyRows()
 
-    def reason_for_barren(self, page: Content) -> str:
+    def reason_for_barren(self, page: Content, *, is_numbered: bool) -> str:
         """It tells `queue_ended_rows` of a page that may be a meeting's."""
         if not page.is_page or not is_dated_entry(page.title, page.text, path_of(page.url)) or says_nothing_is_on(page):
-            return Omission.BARREN.value
+            return _NUMBERED if is_numbered else Omission.BARREN.value
         self._daily.note(page)
         return Omission.BARREN.value if self._daily.has(page.url) else _AWAITS_END
 

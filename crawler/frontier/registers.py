@@ -35,6 +35,11 @@ class Registers:
         """Its text may not be stored, and it may list others."""
         self._dated.put(task.id, bool(dates_in_headings(page.title, page.text)))
 
+    def is_numbered(self, task: Task, page: Content) -> bool:
+        """It is like an entry whose number is no date, whatever lists it."""
+        is_dated = numbers_in_headings(page.title, page.text) == dates_in_headings(page.title, page.text)
+        return page.is_page and not (is_dated or is_listing(page.text)) and self._is_like_an_entry(task, page)
+
     def outcome(self, task: Task, page: Content, links: Collection[str]) -> Yield | None:
         """For a page that would be barren. None if it is no such entry."""
         if not (task.finder and page.is_page and self._is_like_an_entry(task, page)):

@@ -15,6 +15,7 @@ from crawler.frontier.empty_days import says_nothing_is_on
 from crawler.frontier.families import groups_of
 from crawler.frontier.link_kinds import FURTHER_SAMPLES, LinkKinds, groups_of_kind
 from crawler.frontier.registers import Registers
+from crawler.frontier.selections import reason_for_selection, stored_counts
 from crawler.frontier.traps import FURTHER, Past, Traps, Verdict, suspicion
 from crawler.frontier.views import Views
 from crawler.frontier.workbench import HostQueue, Job, Workbench
@@ -58,13 +59,14 @@ def resume_waiting(db: Database, crawl: int) -> None:
 class Screening:
     def __init__(self, buffer: WriteBuffer, workbench: Workbench) -> None:
         self._buffer, self._workbench, self._db = buffer, workbench, buffer.db
-        self._traps = Traps(partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db))
+        with_own_text, has_waited = partial(answers.with_own_text, self._db), partial(waiting.has_waited, self._db)
+        self._traps = Traps(with_own_text, has_waited, partial(stored_counts, self._db))
         self._kinds = LinkKinds(partial(waiting.has_documents, self._db), waiting.postponed_groups(self._db))
         self._kept = Recent[int, bool](5000)  # by fingerprint; False for a barren page
         self._archives, self._dated_rows = Archives(), DatedRows()
         self._copies, self._views = Copies(self._stored), Views(self._stored)
         self._registers = Registers(self._db, self._dated_rows.is_daily)
-        self._hidden_samples = Recent[int, int](2000)  # their kinds, by URL id; a document may yet be behind one
+        self._fruitless = Recent[int, int](2000)  # kinds of samples, by URL id; a document may yet be behind one
 
     def holds_back(self, job: Job) -> bool:
         """If so, the URL waits in the store, and the job has been dealt with, or is put off for a moment."""
@@ -99,12 +101,15 @@ class Screening:
         if not omission and task.document is None:  # a guess never removes a document
             reason = self._junk(task, content, verdict, links, clues)
         if reason == Omission.BARREN:
-            reason = self._dated_rows.reason_for_barren(content)
+            reason = self._reason_for_barren(task, content, verdict)
             if not verdict.is_combination and (outcome := self._registers.outcome(task, content, links)) is not None:
                 reason, verdict = None, verdict._replace(outcome=outcome)
         if reason is None and (view := self._further_view(job, content, clues)):
             self._learn_link_kind(job, content, None, clues)  # other links of its kind lead to first views
             return self._finding(job, content, Yield.NOTHING, view)
+        finders_kind = self._fruitless.get(task.finder) if task.finder and reason is None else None
+        if finders_kind and not self._kept.get(content.fingerprint):
+            self._note_fruitful(job, finders_kind)
         if reason is None or _is_barren(reason):
             self._kept.put(content.fingerprint, reason is None)
         if reason != Omission.LISTING or self._is_worth_paging(task, content, links):
@@ -112,6 +117,11 @@ class Screening:
         is_copy = reason and reason.startswith(Omission.COPY)
         gives_nothing = is_copy or (verdict.outcome is Yield.TEXT and _is_barren(reason))
         return self._finding(job, content, Yield.NOTHING if gives_nothing else verdict.outcome, reason)
+
+    def _reason_for_barren(self, task: Task, content: Content, verdict: Verdict) -> str:
+        if verdict.counts_in:
+            return reason_for_selection(verdict.counts_in)
+        return self._dated_rows.reason_for_barren(content, is_numbered=self._registers.is_numbered(task, content))
 
     def _finding(self, job: Job, content: Content, outcome: Yield, reason: str | None) -> Finding:
         task = job.task
@@ -237,8 +247,6 @@ class Screening:
         return showing is Showing.ITS_OWN
 
     def _learn_link_kind(self, job: Job, content: Content, reason: str | None, clues: Clues) -> None:
-        if reason is None and job.task.finder and (finders_kind := self._hidden_samples.get(job.task.finder)):
-            self._note_fruitful(job, finders_kind)
         if (kind := job.task.link_kind) is None:
             return
         is_hidden, repeats = reason == Omission.NOINDEX, (Omission.COPY, Omission.SHARE, Omission.STUB)
@@ -246,8 +254,7 @@ class Screening:
         if clearly or reason == Omission.LOCKED or (is_hidden and "](" not in content.text):
             if job.task.checked is None:  # what is known to give nothing is no sample of the new links
                 self._kinds.note_nothing(kind, clearly=clearly)
-            if is_hidden and not clearly:
-                self._hidden_samples.put(job.task.id, kind)
+            self._fruitless.put(job.task.id, kind)
         else:
             self._note_fruitful(job, kind)
 

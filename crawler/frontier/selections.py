@@ -5,13 +5,16 @@ That count would make a record of every combination of filters, and filters in t
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from crawler.core.model import Content
+from crawler.core.model import Content, Omission
 from crawler.core.recent import Recent
 from crawler.core.urls import path_of
 from crawler.frontier.families import area_of
+from crawler.store import waiting
+from crawler.store.database import Database
 from crawler.text.markup import LINK_TARGET, without_links
 from crawler.text.numbers import plain_words, split_numbers, wording
 
@@ -21,6 +24,18 @@ _MOST_GUESSES = 500
 _FOLDERS_COMPARED = 3
 _SMALL_NUMBER = re.compile(r"(?<!\d)\d{1,6}(?!\d)")
 _ALL = b""  # in place of a folder
+_COUNTS_IN = f"{Omission.BARREN}: it counts what it lists in the words "
+
+Counts = Callable[[], Iterable[tuple[str, str]]]  # gives URLs, each with the wording of its count
+
+
+def reason_for_selection(count: str) -> str:
+    """From it later crawls know the count, which they may see at too few values to learn it."""
+    return _COUNTS_IN + count
+
+
+def stored_counts(db: Database) -> Iterable[tuple[str, str]]:
+    return ((url, reason.removeprefix(_COUNTS_IN)) for url, reason in waiting.reasons_that_begin(db, _COUNTS_IN))
 
 
 @dataclass(slots=True)
@@ -38,18 +53,19 @@ class _Guess:
 
 
 class Selections:
-    def __init__(self) -> None:
+    def __init__(self, earlier: Counts) -> None:
+        self._earlier: Counts | None = earlier  # until a page may be a selection
         self._guesses = Recent[int, defaultdict[tuple[str, int, bytes], _Guess]](200)  # by area
         self._wordings: Recent[int, set[str]] | None = None  # of the lines that are known to count, by area
         self._words = Recent[int, bool](5000)
         self._lines = Recent[int, str](20_000)  # the URL that first showed each
 
-    def family_of(self, content: Content) -> int | None:
-        """One for all pages of an area that count in the same words."""
+    def count_in(self, content: Content) -> str | None:
+        """The wording of its line that is known to count."""
         for known in (self._wordings and self._wordings.get(area_of(content.url))) or ():
             may_have_it = all(part in content.text for part in known.split("#"))
             if may_have_it and known in map(wording, without_links(content.text).splitlines()):
-                return hash((area_of(content.url), known))
+                return known
         return None
 
     def only_combines(self, url: str) -> bool:
@@ -62,6 +78,9 @@ class Selections:
 
     def only_counts(self, content: Content) -> bool | None:
         """Whether a page's one new figure is how many things it found. None if it may be, for all that is known yet."""
+        for url, count in self._earlier() if self._earlier else ():
+            self._believe(area_of(url), count)
+        self._earlier = None
         area, links = area_of(content.url), _links_by_folder(content)
         known = (self._wordings and self._wordings.get(area)) or ()
         counts = has_news = may_count = False
@@ -86,9 +105,12 @@ class Selections:
             for folder, listed in links.items():
                 has_room = (key := (words, place, folder)) in guesses or len(guesses) < _MOST_GUESSES
                 if number <= listed and has_room and guesses[key].is_proven_by(number, listed):
-                    self._wordings = self._wordings or Recent(200)
-                    self._wordings.put(area, (self._wordings.get(area) or set()) | {words})
+                    self._believe(area, words)
         return any(number <= links[_ALL] for number in numbers)
+
+    def _believe(self, area: int, words: str) -> None:
+        self._wordings = self._wordings or Recent(2000)
+        self._wordings.put(area, (self._wordings.get(area) or set()) | {words})
 
 
 def _links_by_folder(content: Content) -> Counter[bytes]:

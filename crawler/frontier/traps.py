@@ -14,13 +14,14 @@ from crawler.core.model import Content, Yield
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 from crawler.frontier.families import area_of, family_of, groups_of, row_of, subtree_of
-from crawler.frontier.figures import Statement, is_of_a_date, names_in, statement_of
+from crawler.frontier.figures import Statement, is_of_a_date, statement_of
 from crawler.frontier.horizon import Horizon
 from crawler.frontier.junk import is_listing
 from crawler.frontier.novelty import Novelty
+from crawler.frontier.own_marks import OwnMarks
 from crawler.frontier.rotation import Rotation
 from crawler.frontier.rows import Rows
-from crawler.frontier.selections import Selections
+from crawler.frontier.selections import Counts, Selections
 from crawler.frontier.siblings import Likeness, Siblings
 
 PATIENCE = 48  # barren pages in a row, of a family whose pages lead to each other
@@ -49,6 +50,7 @@ class Verdict(NamedTuple):
     says_nothing: bool = False
     is_record: bool = False  # it has the wording of its siblings, and they differ in what they state
     is_combination: bool = False  # of known filters, and it lists known things
+    counts_in: str | None = None  # the wording in which it says how many things it lists
 
 
 class _Comparison(NamedTuple):
@@ -75,18 +77,19 @@ class _Tally:
 
 
 class Traps:
-    def __init__(self, with_own_text: Callable[[list[int]], list[int]], has_waited: Callable[[int], bool]) -> None:
-        """`with_own_text` picks, from URL ids, those of documents. `has_waited` knows a group's earlier crawls."""
+    def __init__(
+        self, with_own_text: Callable[[list[int]], list[int]], has_waited: Callable[[int], bool], counts: Counts = tuple
+    ) -> None:
+        """`with_own_text` picks, from URL ids, those of documents. The others know the earlier crawls."""
         self._has_waited = has_waited
         self._novelty = Novelty(with_own_text)
-        self._horizon, self._selections, self._rotation = Horizon(), Selections(), Rotation()
-        self._rows = Rows()
+        self._horizon, self._selections, self._rotation = Horizon(), Selections(counts), Rotation()
+        self._rows, self._marks = Rows(), OwnMarks()
         self._tallies = Recent[int, _Tally](5000)
         self._runs = Recent[int, _Tally](5000)  # of families and areas, which the rows that wait must not crowd out
         self._with_files = Recent[int, bool](5000)  # families
         self._selective = Recent[int, bool](10_000)  # families; filters in the path make one of each page
         self._siblings = Recent[tuple[int, bool], Siblings](200)
-        self._names = Recent[int, bool](10_000)
         self._first_readings = Recent[str, Statement](100)
 
     def judge(
@@ -106,8 +109,8 @@ class Traps:
         self, content: Content, family: int, suspect: int | None, links: Iterable[str], *, is_known: bool
     ) -> Verdict | None:
         url = content.url
-        kin = self._selections.family_of(content) or family  # those whose shape it is compared with
-        selects = kin != family
+        selects = (count := self._selections.count_in(content)) is not None
+        kin = hash((area_of(url), count)) if selects else family  # those whose shape it is compared with
         doubted = selects or bool(suspect)
         repeats_a_parent = bool(self._novelty.copies_above(content))
         is_old = repeats_a_parent or is_known
@@ -119,6 +122,10 @@ class Traps:
         comparison = self._compare(content, family, chained=chained) if doubted or chained else _UNCOMPARED
         if comparison is None:
             return None
+        if comparison.likeness is Likeness.SAME and not (is_old or selects):
+            if (has_own_link := self._marks.has_own_link(content)) is None:
+                return None
+            comparison = _Comparison(Likeness.RECORD) if has_own_link else comparison
         if self._is_generated(content, family, comparison, suspect):
             return Verdict(Yield.NOTHING, suspicion(url, Yield.NOTHING, suspect), says_nothing=True)
         # A listing's figures are those of its entries, so only these can make a find of it.
@@ -128,9 +135,8 @@ class Traps:
         if not repeats_a_parent and self._novelty.shows_further_documents(content, family, is_selection=selects):
             outcome = Yield.LINKS
         says_nothing = self._says_nothing(content, kin, comparison, is_old=is_old)
-        return Verdict(
-            outcome, suspicion(url, outcome, suspect), says_nothing, comparison.is_record, comparison.is_combination
-        )
+        is_record, is_combination = comparison.is_record and not selects, comparison.is_combination
+        return Verdict(outcome, suspicion(url, outcome, suspect), says_nothing, is_record, is_combination, count)
 
     def _is_generated(self, content: Content, family: int, comparison: _Comparison, suspect: int | None) -> bool:
         is_stated = suspect is not None and comparison.likeness is not Likeness.SAME
@@ -143,16 +149,11 @@ class Traps:
         if comparison.likeness is not Likeness.SAME:
             return False
         # A listing may have shown all of a short post, so it takes a page that is just like it.
-        is_repeated = is_old or self._novelty.has_siblings_shape(content, kin)
-        return is_repeated or (comparison.has_double and not self._has_own_name(content))
-
-    def _has_own_name(self, content: Content) -> bool:
-        """Endless spaces count, or combine a few names. A name that is new was made up by someone."""
-        marks = [hash((area_of(content.url), name)) for name in names_in(content.title, path_of(content.url))]
-        is_new = not all(map(self._names.get, marks))
-        for mark in marks:
-            self._names.put(mark, True)
-        return is_new and not self.has_waited_before(content.url)
+        if is_old or self._novelty.has_siblings_shape(content, kin):
+            return True
+        is_own = self._marks.has_own_list(content)
+        is_own |= comparison.has_double and self._marks.has_own_name(content)
+        return comparison.has_double and not (is_own and not self.has_waited_before(content.url))
 
     def _judge_file(self, content: Content, suspect: int | None) -> Verdict:
         family = family_of(content.url)
@@ -165,7 +166,7 @@ class Traps:
 
     def _compare(self, content: Content, family: int, *, chained: bool) -> _Comparison | None:
         """None if the page must be read once more."""
-        may_select = (chained and "?" in content.url) or is_listing(content.text) or self._selections.family_of(content)
+        may_select = (chained and "?" in content.url) or is_listing(content.text) or self._selections.count_in(content)
         only_counts = bool(may_select) and self._selections.only_counts(content)
         if only_counts:
             self._selective.put(family, True)

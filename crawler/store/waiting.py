@@ -40,9 +40,15 @@ def link_text(db: Database, source: int, target: int) -> str:
     return ""
 
 
-def answered_with(db: Database, reason: str) -> list[tuple[int, str, int]]:
-    """Id, URL and origin of those that are no document for this reason."""
-    return db.rows(f"SELECT id, url, origin FROM urls WHERE reason = ? AND state = {State.DONE}", reason)
+def answered_with(db: Database, reasons: list[str]) -> list[tuple[int, str, int]]:
+    """Id, URL and origin of those that are no document for one of these reasons."""
+    marks = ", ".join("?" * len(reasons))
+    return db.rows(f"SELECT id, url, origin FROM urls WHERE reason IN ({marks}) AND state = {State.DONE}", *reasons)
+
+
+def reasons_that_begin(db: Database, start: str) -> Iterable[tuple[str, str]]:
+    """With their URLs."""
+    return db.rows("SELECT url, reason FROM urls WHERE reason LIKE ?", f"{start}%")
 
 
 def unreached(db: Database, origins: Iterable[int]) -> list[str]:

@@ -4,6 +4,7 @@ import calendar
 import itertools
 import json
 from collections import Counter, defaultdict
+from contextlib import closing
 from datetime import date, timedelta
 from random import Random
 
@@ -11,6 +12,8 @@ import pytest
 
 from crawler.demo.replies import links, page
 from crawler.demo.server import NOT_FOUND
+from crawler.frontier.selections import stored_counts
+from crawler.store.connect import open_store
 from tests.e2e.harness import article, prose
 from tests.e2e.test_traps import query_of
 
@@ -172,6 +175,12 @@ def test_why_names_the_page_that_a_further_view_repeats(first, shared_crawl):
     views = [json.loads(line) for line in lines if host_of(articles_under_two_menu_items) in line]
     assert len(views) == 20
     assert all(view["url"].partition("&")[0] in view["reason"] for view in views)
+
+
+def test_why_names_the_count_of_a_shop_and_a_later_crawl_reads_it_from_there(first, shared_crawl):
+    assert "counts what it lists in the words Goods #" in shared_crawl.command("why").out
+    with closing(open_store(shared_crawl.data_dir / "site", "")) as db:
+        assert {count for _, count in stored_counts(db)} == {"Goods #"}
 
 
 def test_a_further_view_stays_one_through_an_edit_and_stands_in_once_its_original_is_gone(crawl, site):

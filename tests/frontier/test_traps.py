@@ -320,3 +320,16 @@ def test_the_waiting_filters_of_other_sites_renew_no_patience():
     for letters in itertools.product("ghijklmnopq", repeat=4):
         traps.group_to_wait_with(f"https://b.test/?{''.join(letters)}", 1)
     assert any(traps.group_to_wait_with(f"{url}&size={size}", suspect) for size in "ghijk")
+
+
+def test_a_later_crawl_knows_a_count_that_it_sees_at_too_few_values():
+    def verdicts(traps, values):
+        paths = (f"/shop?colour={first}&size={second}" for first, second in itertools.product("ghijk", repeat=2))
+        for place, path in enumerate(paths):
+            goods = [f"- [Chair]({SITE}/goods/{each})" for each in range(place % values)]
+            yield judge(traps, path, "\n".join([f"Found: {len(goods)}", *goods]), family_of(SITE + path))[1]
+
+    *_, last = verdicts(new_traps(), 6)
+    later = Traps(lambda ids: [], lambda group: True, lambda: [(f"{SITE}/shop?colour=g", last.counts_in)])
+    assert all(verdict.says_nothing for verdict in list(verdicts(later, 2))[3:])
+    assert not any(verdict.says_nothing for verdict in verdicts(new_traps(), 2))
