@@ -7,7 +7,7 @@ which of the two steps it is at, so that `why` can tell, and another run or work
 from crawler.core.model import Content, Omission, Task
 from crawler.core.urls import path_of
 from crawler.frontier.empty_days import DailyRows, says_nothing_is_on
-from crawler.frontier.families import family_of
+from crawler.frontier.families import family_of, row_of
 from crawler.frontier.figures import is_dated_entry
 from crawler.store import waiting
 from crawler.store.database import Database
@@ -20,8 +20,11 @@ _HAS_ENDED = "its row of pages has an end"
 def queue_ended_rows(db: Database, crawl: int) -> int:
     if not (dated := waiting.answered_with(db, [_AWAITS_END, _NUMBERED])):
         return 0
-    endless = set(map(family_of, waiting.unreached(db, {origin for *_, origin in dated})))
-    ended = [id for id, url, _ in dated if family_of(url) not in endless]
+    unreached = waiting.unreached(db, {origin for *_, origin in dated})
+    # A calendar's days end where its months wait, but the calendar says nothing of a register in the same script.
+    groups = {_AWAITS_END: family_of, _NUMBERED: row_of}
+    endless = {reason: set(map(groups[reason], unreached)) for reason in {reason for _, _, reason, _ in dated}}
+    ended = [id for id, url, reason, _ in dated if groups[reason](url) not in endless[reason]]
     return waiting.queue_with(db, crawl, _HAS_ENDED, ended)
 
 

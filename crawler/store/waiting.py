@@ -40,10 +40,11 @@ def link_text(db: Database, source: int, target: int) -> str:
     return ""
 
 
-def answered_with(db: Database, reasons: list[str]) -> list[tuple[int, str, int]]:
-    """Id, URL and origin of those that are no document for one of these reasons."""
+def answered_with(db: Database, reasons: list[str]) -> list[tuple[int, str, str, int]]:
+    """Id, URL, reason and origin of those that are no document for one of these reasons."""
     marks = ", ".join("?" * len(reasons))
-    return db.rows(f"SELECT id, url, origin FROM urls WHERE reason IN ({marks}) AND state = {State.DONE}", *reasons)
+    query = f"SELECT id, url, reason, origin FROM urls WHERE reason IN ({marks}) AND state = {State.DONE}"
+    return db.rows(query, *reasons)
 
 
 def reasons_that_begin(db: Database, start: str) -> Iterable[tuple[str, str]]:

@@ -13,10 +13,18 @@ NAMES = [first + second for first in ("bor", "kal", "mit", "zen") for second in 
 
 
 def decisions_that_only_lead_to_each_other(routes):
+    """The same script serves an endless calendar."""
+
+    def months(visit):
+        year, month = map(int, query_of(visit).values())
+        return page(f"{month:02}/{year}", links({f"?y={year + month // 12}&m={month % 12 + 1}": "»"}))
+
     for number in range(101, 113):
-        onward = links({f"/decision/{min(number + 1, 112)}": "Επόμενη"})
-        routes[f"/decision/{number}"] = page(f"Απόφαση {number}", f"<p>Ο Πρόεδρος εγκρίνει τη δαπάνη.</p>{onward}")
-    routes["/"] = article("Decisions", "/decision/101")
+        onward = links({f"/index.php?decision={min(number + 1, 112)}": "Επόμενη"})
+        routes[f"/index.php?decision={number}"] = page(
+            f"Απόφαση {number}", f"<p>Ο Πρόεδρος εγκρίνει τη δαπάνη.</p>{onward}"
+        )
+    routes["/"], routes["/index.php"] = article("Decisions", "/index.php?decision=101", "/index.php?y=2026&m=1"), months
     return [path for path in routes if "decision" in path]
 
 
@@ -72,7 +80,7 @@ def empty_months_with_an_advertisement(routes):
 
 # The most records that each may have.
 SITES = {
-    decisions_that_only_lead_to_each_other: 13,
+    decisions_that_only_lead_to_each_other: 16,
     lectures_with_a_recording_each: 14,
     terms_that_list_known_courses: 27,
     years_in_the_same_words_with_a_file_each: 20,

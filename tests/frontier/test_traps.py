@@ -63,9 +63,10 @@ def test_a_document_behind_it_lets_it_go_on():
     assert traps.group_to_wait_with(last, suspect) is None
 
 
-def test_a_listing_that_shows_further_documents_does_not_wait():
+@pytest.mark.parametrize("waited", [False, True])
+def test_a_listing_that_shows_further_documents_does_not_wait(waited):
     pages = [(f"/news/{n}", f"[More]({SITE}/post/{n})") for n in range(200)]
-    assert len(walk(new_traps(lambda ids: ids), pages)) == 200
+    assert len(walk(new_traps(lambda ids: ids, waited), pages)) == 200
 
 
 @pytest.mark.parametrize("answers_after", [0, 10, 40])
