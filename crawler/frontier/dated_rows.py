@@ -4,6 +4,8 @@ Such a page is barren at first. Once no URL of its family is left, it is read ag
 which of the two steps it is at, so that `why` can tell, and another run or worker can go on.
 """
 
+from collections.abc import Callable
+
 from crawler.core.model import Content, Omission, Task
 from crawler.core.urls import path_of
 from crawler.frontier.empty_days import DailyRows, says_nothing_is_on
@@ -22,7 +24,7 @@ def queue_ended_rows(db: Database, crawl: int) -> int:
         return 0
     unreached = waiting.unreached(db, {origin for *_, origin in dated})
     # A calendar's days end where its months wait, but the calendar says nothing of a register in the same script.
-    groups = {_AWAITS_END: family_of, _NUMBERED: row_of}
+    groups: dict[str, Callable[[str], int]] = {_AWAITS_END: family_of, _NUMBERED: row_of}
     endless = {reason: set(map(groups[reason], unreached)) for reason in {reason for _, _, reason, _ in dated}}
     ended = [id for id, url, reason, _ in dated if groups[reason](url) not in endless[reason]]
     return waiting.queue_with(db, crawl, _HAS_ENDED, ended)
