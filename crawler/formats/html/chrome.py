@@ -24,6 +24,7 @@ _WAYS_OUT = "[class*=breadcrumb i], [class*=pagination i], [class*=pager i]"
 _TEASER_TITLE = ":is(h2, h3, h4, h5) > a[href]:not([href^='#']), a[href] :is(h2, h3, h4, h5)"
 _WIKI_STAMPS = ".dokuwiki :is(.pageId, .docInfo)"  # the name of the page's file, and who last saved it
 _JOOMLA_COUNTER = ".article-info .hits"
+_MAY_END_A_CARD = ".footer"  # or a table, a timetable, a form
 _A_THREAD = "form, article, [class*=comment]"
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
 _CAPTION = "figcaption, [class*=caption i]"
@@ -126,7 +127,7 @@ class _Surroundings:
             return False
         if not self._is_article and element not in self.headed and is_part_of_item(element, kind, self.headed):
             return True
-        if kind is Kind.FOREIGN:
+        if kind is Kind.FOREIGN and not element.matches(_MAY_END_A_CARD):
             return False
         if element.tag == "figcaption":  # unless it only names the photographer
             return len(element.text.split()) > _CREDIT_WORDS or any(map(str.isdigit, element.text))
@@ -153,7 +154,7 @@ class _Surroundings:
             return False
         if between or element.closest(TEXT_BODY):
             return True
-        if kind is Kind.REMARKS:
+        if kind >= Kind.REMARKS:
             return False
         in_flow = self._in_running_text(element)
         if kind is Kind.ASIDE:

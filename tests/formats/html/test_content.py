@@ -208,3 +208,13 @@ def test_a_header_that_is_never_closed_keeps_a_text_shorter_than_the_footer() ->
         f"<div class=header>{MENU}<div><h1>Notice</h1><p>{NOTICE}</p></div></div><div class=footer>{PARAGRAPHS}</div>"
     )
     assert NOTICE in text_of(html) and PROSE not in text_of(html)
+
+
+@pytest.mark.parametrize(
+    "own", ["<p>Room 12</p>", "<ul><li>Room 12<li>Hall</ul>", "<table><tr><td>Room 12<td>Hall</table>"]
+)
+@pytest.mark.parametrize("place", [f"<div class=entry-content>{PARAGRAPHS}{{}}</div>", f"{PARAGRAPHS}{{}}{PARAGRAPHS}"])
+def test_a_box_in_the_text_may_be_named_as_a_footer(own: str, place: str) -> None:
+    footer = "<div class=footer><p>Noise</p></div>"
+    text = text_of(f"<main><h1>Exams</h1>{place.format(f'<div class=footer>{own}</div>')}</main>{footer}")
+    assert "Room 12" in text and "Noise" not in text

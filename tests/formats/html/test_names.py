@@ -14,7 +14,7 @@ NEVER_CONTENT = """comment-form commentform respond yarpp-related sharedaddy rel
     widget_tag_cloud widget_calendar wp-block-rss widget_recent_entries widget_meta post-navigation posts-nav
     paging-navigation nav-links nav-previous nav-next nav-below nav-above prev-post previous-post next-post cookie-bar
     cmplz-cookiebanner cookie-notice cookies-consent cookie-popup cookie-law-info CybotCookiebotDialog onetrust-pc
-    cky-consent-container footer site-footer page-footer colophon"""
+    cky-consent-container site-footer page-footer colophon"""
 BESIDE_ANY_TEXT = """comments commentlist comments-area commentsarea entry-meta post-meta entry-tags post-tags
     wp-block-post-terms post-date post-author post-views hit-counter hits
     nav topnav navbar main-navigation navheader navfooter navlinks menu submenu breadcrumb breadcrumbs pagination pager
