@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from crawler.formats.html.measures import affordable, is_longer, unlinked_length
 
-_POST_LOOP = ".hentry, article, .wp-block-query, .type-post, .post, .type-product"
+_POST_LOOP = ".hentry, article, .wp-block-query, .type-post, .post, .type-product, .blog-posts.hfeed"
 _DESCRIPTION = ", ".join(f"[class*={name}-description i]" for name in ("term", "archive", "taxonomy", "category"))
 _TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'], [href^='#'])"
 _LONGEST_VALUE = 40  # characters, of a camera or a file's name

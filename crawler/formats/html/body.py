@@ -6,7 +6,7 @@ from typing import Literal, cast
 from turbohtml import Element, Node, XPath
 
 from crawler.core.steps import Steps
-from crawler.formats.html import wordpress
+from crawler.formats.html import blogger, wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
 from crawler.formats.html.archives import describes_picture, own_part
 from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, are_apart, find_subtitles
@@ -52,10 +52,7 @@ class BodyReader:
 
     def __init__(self, body: Element, selected: list[Element], metadata: Metadata, resolver: LinkResolver) -> None:
         self._body, self._metadata, self._resolver = body, metadata, resolver
-        self._body_classes = (body.attr("class") or "").split() if metadata.on_wordpress else []
-        self.role: PageType = (
-            wordpress.role_of(self._body_classes, resolver.url) if metadata.on_wordpress else "document"
-        )
+        self._body_classes, self.role = _declared_role(body, metadata, resolver.url)
         self._is_post = wordpress.is_post(self._body_classes)
         self._passwords: list[Element] = []
         self._sidebars: list[Element] = []
@@ -231,6 +228,15 @@ class BodyReader:
         if not self._is_post and says_not_found([self.title, *list(self._headings)[:2]], text):
             return "missing"
         return "document"
+
+
+def _declared_role(body: Element, metadata: Metadata, url: str) -> tuple[list[str], PageType]:
+    """With the classes that WordPress gives its body."""
+    if metadata.on_wordpress:
+        classes = (body.attr("class") or "").split()
+    elif not (classes := blogger.wordpress_classes(body, metadata, url)):
+        return [], "document"
+    return classes, wordpress.role_of(classes, url)
 
 
 def _is_app(body: Element) -> bool:

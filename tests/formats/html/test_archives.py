@@ -69,3 +69,30 @@ def test_a_shops_category_keeps_its_products():
 def test_a_wikis_page_for_a_picture_is_no_document_unless_it_describes_it(path, heading, caption, role):
     html = f"<main><h1>{heading}</h1><img src=pier.png><dl><dt>Width:<dd>128<dt>About:<dd>{caption}</dl></main>"
     assert read_page(html, f"https://example.org/{path}").role == role
+
+
+def blogger(path, permalink="/2019/05/saluton.html", generator="blogger", own=""):
+    post = f"<div class='post hentry'><h3>Saluton</h3><div class='post-body entry-content'>{EXCERPT}</div>"
+    days = f"<h2>dimanĉo, la 5-a de majo 2019</h2>{post}<a href='https://a.test{permalink}'>10:15</a></div>" * 9
+    html = (
+        f"<meta content={generator} name=generator><title>Blogo</title>{own}<div class='blog-posts hfeed'>{days}</div>"
+    )
+    return read_page(html, f"https://a.test{path}")
+
+
+@pytest.mark.parametrize("path", ["/", "/?m=1", "/2019/", "/2019/05/", "/2019_05_01_archive.html", "/search/label/a"])
+def test_bloggers_lists_repeat_its_posts(path):
+    page = blogger(path)
+    assert page.role == ("listing" if path in ("/", "/?m=1") else "archive")
+    assert "https://a.test/2019/05/saluton.html" in page.links
+
+
+def test_bloggers_posts_and_pages_are_documents_and_so_are_archives_whose_posts_have_no_pages():
+    pages = [blogger("/2019/05/saluton.html"), blogger("/p/pri.html"), blogger("/2019/05/", generator="Hugo")]
+    pages.append(blogger("/2019_05_01_archive.html", permalink="/2019_05_01_archive.html#1234"))
+    assert all(page.role == "document" and "An excerpt" in page.text for page in pages)
+
+
+def test_bloggers_home_keeps_a_text_of_its_own():
+    page = blogger("/", own=f"<div>{OWN}</div>")
+    assert page.role == "document" and "The laboratory" in page.text and "majo" not in page.text
