@@ -31,6 +31,7 @@ def row_of(url: str) -> int:
     return digest(wording(unquote(url.partition("?")[2])), family_of(url)) if "?" in url else family_of(url) ^ 1
 
 
+@lru_cache(maxsize=256)
 def area_of(url: str) -> int:
     """The same for all URLs under one top directory."""
     return digest(folders_of(url)[:2][-1], 1)

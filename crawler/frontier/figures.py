@@ -39,7 +39,7 @@ class Statement(NamedTuple):
 def statement_of(title: str, text: str, path: str, *, chained: bool) -> Statement:
     """`chained`: it is one of a row of pages that lead to each other, so its headings only tell its place."""
     path = unquote(path)
-    own, echo = _numbers_of(path), set(plain_words(path.replace("_", " ")))
+    own, echo = _numbers_of(path), set(plain_words(path))
     dated = chained or any(number in _YEARS for number in own)
     lines = [_IN_CHINESE.sub(r" \g<0> ", _own_words(line)) for line in (f"# {title}", *text.splitlines())]
     said = (_tokens(line, echo) for line in lines if not (chained and line.startswith("#")))
@@ -94,7 +94,7 @@ def names_in(title: str, path: str) -> list[str]:
     if _has_year(title):
         return []
     said = set(plain_words(title))
-    parts = (plain_words(unquote(part).replace("_", " ")) for part in _URL_PART.findall(path))
+    parts = (plain_words(unquote(part)) for part in _URL_PART.findall(path))
     return [" ".join(words) for words in parts if said.intersection(words)]
 
 

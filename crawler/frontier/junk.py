@@ -54,12 +54,10 @@ def is_entry(url: str, listing: Content) -> bool:
 def is_parked(url: str, title: str, text: str) -> bool:
     """A short page that names its own host, and offers the domain or says that it lapsed."""
     host = host_of(url).removeprefix("www.")
-    if len(text) > 4 * LONGEST_NOTICE or host not in f"{title} {text}".lower():
+    if len(text) > 4 * LONGEST_NOTICE or len(said := f"{title} {plain_text(text)}") > LONGEST_NOTICE:
         return False
-    said = f"{title} {plain_text(text)}".lower()
-    offers = (part for part in re.split(r"[\n!?]|\. ", said) if _ON_OFFER.search(part))
-    is_short = len(said) <= LONGEST_NOTICE
-    return is_short and host in said and any(_DOMAIN.search(part) or f"{host} is" in part for part in offers)
+    sentences = re.split(r"[\n!?]|\. ", said) if host in (said := said.lower()) else []
+    return any(_DOMAIN.search(each) or f"{host} is" in each for each in filter(_ON_OFFER.search, sentences))
 
 
 def is_share_dialogue(url: str, text: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Hashable
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, filterfalse
 from operator import itemgetter
 from urllib.parse import unquote
 
@@ -17,6 +18,7 @@ _FEW_WORDS, _MANY_WORDS = 20, 150  # to learn from a page that may have no sibli
 _TRUSTED_RUN, _READ_EVERY = 50, 10  # after so many pages with new text in a row, reading them all is a waste
 _LINE = re.compile(r"[^\n\f]+")  # found one by one, since the first few usually settle it
 _LINE_WIDTH = 300
+_words_of = lru_cache(maxsize=2048)(plain_words)  # it is the repeated lines that make a page slow to judge
 
 
 class Novelty:
@@ -88,7 +90,7 @@ class Novelty:
             if "](" in line:
                 line = LINK_TARGET.sub(b"]", line.encode()).decode()
             for start in range(0, len(line), _LINE_WIDTH):
-                words = [word for word in plain_words(line[start : start + _LINE_WIDTH]) if word not in echo]
+                words = tuple(filterfalse(echo.__contains__, _words_of(line[start : start + _LINE_WIDTH])))
                 if words and self._is_first_sight(memories, *words):
                     new_words += len(words)
                 if new_words >= enough:
@@ -102,4 +104,4 @@ def _memories(content: Content, family: int, *, with_area: bool) -> tuple[int, .
 
 
 def _echo(url: str) -> set[str]:
-    return set(plain_words(unquote(path_of(url)).replace("_", " ")))
+    return set(plain_words(unquote(path_of(url))))

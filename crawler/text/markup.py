@@ -7,7 +7,7 @@ from operator import itemgetter
 PAGE_BREAK = "\f"  # between the pages of a PDF
 _TARGET = r"\]\(([^)\s]*)\)"
 LINK_TARGET = re.compile(_TARGET.encode())  # in bytes, which are hashed
-_LINK = re.compile(r"\[(?<![^\\]\\\[)(?<!^\\\[)((?:[^\[\]\\]|\\.)*+)" + _TARGET)
+_LINK = re.compile(r"\[(?<![^\\]\\\[)(?<!^\\\[)((?:[^\[\]\\]++|\\.)*+)" + _TARGET)
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION})")
 
