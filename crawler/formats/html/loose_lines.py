@@ -194,7 +194,9 @@ def _names_a_number(element: Element) -> bool:
     if len(parts) != 2 or parts[0] != element or pair.select_one("a, time") or len(pair.text.strip()) > _LONGEST_PAIR:
         return False
     label, value = (each.text.strip() for each in parts)
-    return len(label) <= _LONGEST_LABEL and not any(map(str.isdigit, label)) and not plain_words(value)
+    if len(label) > _LONGEST_LABEL or any(map(str.isdigit, label)) or plain_words(value):
+        return False
+    return ":" not in label[:-1] and not _NOTICE.search(value)
 
 
 def _after(element: Element) -> Iterator[Node]:

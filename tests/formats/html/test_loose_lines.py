@@ -165,3 +165,9 @@ def test_the_small_print_of_a_layout_table_may_have_one():
 
 def test_joomlas_counter_is_no_text():
     assert "Hits" not in read_page(themed("joomla", 1), "https://example.org/p1").text
+
+
+def test_the_lines_before_a_notice_of_copyright_are_not_its_label():
+    assert (
+        rest_of("{content}<footer><p>Port<br>{line}</p>© 2024</footer>", lambda n: f"Ask: {NAMES[n]}")[2] == "Ask: Cole"
+    )
