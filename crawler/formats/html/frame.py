@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from crawler.formats.html.fixtures import Fixtures
-from crawler.formats.html.margin_record import MENU, NAMED, UNLIKELY, Doubt, boxes_of, has_beside, keys_of
+from crawler.formats.html.margin_record import MENU, NAMED, UNLIKELY, Doubt, boxes_of, fillings_of, has_beside, keys_of
 
 TOO_FEW_PAGES = -1  # in a frame: the site cannot tell what is a page's own, and a page has something to leave out
+MOST_BY_HAND = 4  # links, in the lists by which an editor has pages name each other
 _LEAST_PAGES = 3  # that have a line, before it can be the frame
 _LEAST_IN_PART = 4  # the same for one language or folder, unless they are all the pages of a language
 _ALWAYS_ENOUGH = 5  # pages, for a block that also looks like chrome
@@ -25,6 +26,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
     part_of, ranks, pages = array("L"), array("L"), 0
     sightings = [array("Q") for _ in range(_BUCKETS)]  # so that only a few are objects at any time
     needs_site, menus, fixtures = False, list[str](), Fixtures(of_start_pages)
+    lists = defaultdict[int, list[list[int]]](list)  # by make: each box's page, and those that it leads to
     for record in margins:
         pages += 1
         needs_site |= pages < _LEAST_PAGES and _needs_site(record)
@@ -34,6 +36,8 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
             menus.append(menu.partition("\n")[0])
         language, folder, rank = record.partition("\n")[0].split()
         fixtures.add(record, language)
+        for box in fillings_of(record) if pages <= _MOST_MENUS and f"\n{Doubt.LEADS} " in record else ():
+            lists[box.make] += [box.pages] * (box.kind == Doubt.LEADS)
         for key in keys_of(record):
             sightings[key % _BUCKETS].append(key << 31 | len(ranks))
         part_of.append(parts.setdefault((language, folder), len(parts)))
@@ -44,6 +48,7 @@ def learn_frame(margins: Iterable[str], of_start_pages: Collection[str] = ()) ->
     widgets = {key | NAMED for each in of_start_pages for box in boxes_of(None, each, Doubt.BESIDE) for key in box.keys}
     is_small = needs_site if pages < _LEAST_PAGES else _is_patchwork(menus, min(pages, _MOST_MENUS))
     frame = fixtures.entries() | ({TOO_FEW_PAGES} if is_small else set())
+    frame -= {make for make, boxes in lists.items() if boxes and _are_kept_by_hand(boxes)}
     own_values = fixtures.own_values()
     for key, found in _repeated(sightings):
         if key & ~NAMED in own_values:
@@ -60,6 +65,16 @@ def is_repeated(key: int, doubt: str, frame: frozenset[int], rank: int) -> bool:
     if doubt != Doubt.AROUND and key | NAMED in frame:
         return doubt != Doubt.BESIDE or _kept_by(key | NAMED, rank) not in frame
     return key in frame and _kept_by(key, rank) not in frame
+
+
+def _are_kept_by_hand(boxes: list[list[int]]) -> bool:
+    """A template fills most of its lists to one length. An editor's are short, and uneven or of closed groups."""
+    lengths = Counter(len(pages) - 1 for pages in boxes)
+    if (longest := max(lengths)) > MOST_BY_HAND:
+        return False
+    groups = Counter(map(frozenset, boxes))
+    grouped = sum(count for members, count in groups.items() if count == len(members) > 2)
+    return 2 * lengths[longest] < len(boxes) or 2 * grouped > len(boxes)
 
 
 def _is_patchwork(menus: list[str], pages: int) -> bool:

@@ -64,8 +64,10 @@ def test_posts_do_not_keep_each_others_titles(theme, box):
         lambda n: (
             f"<div class=note><p>It takes the place of the meetings once planned: {items(others(n), '{} ')}</div>"
         ),
+        lambda n: LIST.format(items(each for each in (POSTS[:3] if n < 4 else POSTS[3:]) if each != n)),
+        lambda n: LIST.format(items(others(n)[: 1 + n % 3])),
     ],
-    ids=["courses", "prerequisites", "one prerequisite", "attachment", "rare", "sentence"],
+    ids=["courses", "prerequisites", "one prerequisite", "attachment", "rare", "sentence", "groups", "uneven"],
 )
 def test_a_pages_own_box_of_links_stays(box):
     assert "Other" in posts(lambda n: themed("drupal article", n, after=box(n)))[4]
