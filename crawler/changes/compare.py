@@ -97,7 +97,8 @@ class Comparison:
     def _between_pages(self, document: Document, row: UrlRow, stored: Content, new: Content) -> Difference:
         if not (stored.is_page and new.is_page):
             return difference_of(self._sort(document, row, stored, new))
-        if lines_of(self._frames.bare(stored, row)) == lines_of(self._frames.bare(new, row)):
+        before, after = self._frames.bare_pair(stored, new, row)
+        if lines_of(before) == lines_of(after):
             return Difference()
         if answers.load_source(self._db, stored.id)[0] == answers.load_source(self._db, new.id)[0]:
             return Difference()
@@ -117,10 +118,16 @@ class Comparison:
         found = sort_differences(*self._frames.bare_pair(old, new, row), evidence)
         if found.edits and row.id != document.url_id and (copy := self._as_copy(found, row, old, new)):
             return copy
-        if found.edits and (steady := self._frames.without_refills(old, new, row, evidence.then)) != (old, new):
-            found.excuse(Excuse.of((old, new), steady), Noise.SIDEBAR)
-            if lines_of(steady[0]) == lines_of(steady[1]):  # the diff had the page's own lines move past a box
-                found = Differences([], found.everything, found.noise | {Noise.SIDEBAR})
+        pair, steps = (
+            (old, new),
+            {Noise.FILLED: self._frames.without_fillings, Noise.SIDEBAR: self._frames.without_refills},
+        )
+        for reason, pare in steps.items():
+            if found.edits and (steady := pare(*pair, row, evidence.then)) != pair:
+                found.excuse(Excuse.of(pair, steady), reason)
+                if lines_of(steady[0]) == lines_of(steady[1]):  # the diff had the page's own lines move past a box
+                    found = Differences([], found.everything, found.noise | {reason})
+                pair = steady
         found.excuse(self._drift.of_addresses(found.edits, row.url), Noise.ADDRESS)
         found.excuse(self._drift.of_counts(found.edits, row.url, evidence.then), Noise.COUNT)
         return found

@@ -7,17 +7,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import filterfalse
 
+from crawler.changes.link_lists import LinkLists
 from crawler.changes.sidebars import (
     heading_of,
     is_rotation_mark,
-    numbered_lines,
     rotating_boxes,
-    with_partners,
-    without_counters,
+    without_comment_counts,
     without_new_posts,
     without_rotation,
 )
+from crawler.changes.template import Reread, Template
+from crawler.changes.verdicts import is_verdict
 from crawler.config.plan import Plan
 from crawler.core.model import Content, Crawl, Revisit, digest, url_id
 from crawler.core.scope import site_of
@@ -30,6 +32,7 @@ from crawler.store.database import Database, chunks
 from crawler.store.frames import Frame
 
 _MANY_NEW_PAGES = 50  # with fewer, a quick crawl does not go through all the site's pages again
+_MOST_DIFFERING, _MOST_SAME = 2000, 100  # pages of one site that were read again
 
 
 class Frames:
@@ -42,7 +45,9 @@ class Frames:
         self._start_of = cache(self._start_page)
         self._blocks = cache(self._blocks_of)
         self._widgets = cache(self._widgets_of)
-        self._numbered_at_start = cache(self._numbered_lines_at_start)
+        self._proven = cache(self._proven_blocks)
+        self._lists = LinkLists(db)
+        self._template = cache(lambda site: Template((self._stored(site) or Frame()).blocks, self._lists))
 
     def learn(self) -> list[int]:
         """For the sites with new answers. Returns the origins whose frame is now another."""
@@ -70,23 +75,31 @@ class Frames:
         return self._revisions.get(site, [])
 
     def bare(self, content: Content, row: UrlRow) -> Content:
-        """For comparing: without the earlier frame and without the present one. Unlikely lines count."""
-        blocks = self._blocks(site_of(row.url), with_earlier=True)
-        is_start = self._is_start(row.url, row.content)
-        text = without_frame(content.text, content.margins, blocks, is_start_page=is_start, to_compare=True)
-        return content if text is content.text else replace(content, text=text)
+        """For telling pages apart: without the earlier frame and without the present one. Unlikely lines count."""
+        site, is_start = site_of(row.url), self._is_start(row.url, row.content)
+        content = self._template(site).without_filled(content, is_start)
+        return _unframed(content, self._blocks(site, with_earlier=True), is_start)
 
     def bare_pair(self, old: Content, new: Content, row: UrlRow) -> tuple[Content, Content]:
-        return with_partners((old, new), (self.bare(old, row), self.bare(new, row)))
+        """For finding edits: with what looks like a stamp or a list of posts, until the site has shown that it is."""
+        site, is_start = site_of(row.url), self._is_start(row.url, row.content)
+        template, blocks = self._template(site), self._proven(site)
+        pair = (
+            _unframed(template.without_filled(each, is_start, surely=True), blocks, is_start) for each in (old, new)
+        )
+        return template.restored((old, new), (next(pair), next(pair)))
+
+    def without_fillings(self, old: Content, new: Content, row: UrlRow, then: float) -> tuple[Content, Content]:
+        """Without what the site's template has filled in by itself since then."""
+        return self._template(site_of(row.url)).without_fillings(old, new, self._is_start(row.url, row.content), then)
 
     def without_refills(self, old: Content, new: Content, row: UrlRow, then: float) -> tuple[Content, Content]:
         """Without what the site has put into its boxes by itself since then."""
         site = site_of(row.url)
-        old, new = without_new_posts(old, new, lambda url: frames.margins_if_newer(self._db, url_id(url), then))
+        if new.id not in self._template(site).regrouped:
+            old, new = without_new_posts(old, new, lambda url: frames.margins_if_newer(self._db, url_id(url), then))
         old, new = without_rotation(old, new, self._blocks(site, with_earlier=True))
-        if not numbered_lines(new):
-            return old, new
-        return without_counters(old, new, () if self._is_start(row.url, row.content) else self._numbered_at_start(site))
+        return without_comment_counts(old), without_comment_counts(new)
 
     def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:
         """What only its sidebars and dialogs say, without the frame and the site's widgets."""
@@ -100,9 +113,9 @@ class Frames:
         """For each URL and what was read there, the id of the content that users get. That is stored here."""
         framed = {content: url for url, content in pages if self._blocks(site_of(url), with_earlier=False)}
         ids, texts = {}, []
-        for id, title, text, margins in frames.texts_with_margins(self._db, framed) if framed else ():
+        for id, title, whole, text, margins in self._texts(framed) if framed else ():
             blocks = self._blocks(site_of(framed[id]), with_earlier=False)
-            if (own := without_frame(text, margins, blocks, is_start_page=self._is_start(framed[id], id))) != text:
+            if (own := without_frame(text, margins, blocks, is_start_page=self._is_start(framed[id], id))) != whole:
                 ids[id] = digest(f"{title}\n{own}", seed=1)  # never the id of something that was read
                 texts.append((ids[id], own, id))
         frames.add_texts(self._db, texts)
@@ -117,10 +130,14 @@ class Frames:
         boxes = boxes_beside(content.text, content.margins)
         return {heading_of(box) for box in boxes if not own.isdisjoint(box.lines.values())}
 
-    def _numbered_lines_at_start(self, site: str) -> list[str]:
-        start = self._start_of(site)
-        content = start and answers.load_content(self._db, start.content)
-        return list(numbered_lines(content).values()) if content else []
+    def _texts(self, urls: dict[int, str]) -> Iterator[tuple[int, str, str, str, str]]:
+        """Id, title, text, the text without the places that the template fills, and margins."""
+        filled = {id for id, url in urls.items() if self._template(site_of(url)).fills_any}
+        for id, title, text, margins in frames.texts_with_margins(self._db, urls.keys() - filled):
+            yield id, title, text, text, margins
+        for page in filter(None, (answers.load_content(self._db, id) for id in filled)):
+            own = self._template(site_of(urls[page.id])).without_filled(page, self._is_start(urls[page.id], page.id))
+            yield page.id, page.title, page.text, own.text, page.margins
 
     def _is_unknown(self, site: str) -> bool:
         return not (frame := self._stored(site)) or TOO_FEW_PAGES in frame.blocks
@@ -148,14 +165,35 @@ class Frames:
         def learn(contents: Iterable[int]) -> frozenset[int]:
             return learn_frame(frames.margins_of(self._db, sorted(contents)), at_start)
 
-        blocks = earlier.blocks if pages is None else learn(pages)
-        blocks |= rotating_boxes(self._margins_of_pairs(revisited), at_start)
+        is_whole, template = pages is not None and 2 * len(revisited) > len(pages), self._template(site)
+        if self._revisions[site] or (is_whole and template.fills_any):
+            template.learn(self._rereads(revisited, start), self._crawl.sweep, is_whole=is_whole)
+        blocks = frozenset(filterfalse(is_verdict, earlier.blocks)) if pages is None else learn(pages)
+        blocks = template.applied_to(blocks)
+        ungrouped = [pair for pair in revisited if pair[1] not in template.regrouped]
+        blocks |= rotating_boxes(self._margins_of_pairs(ungrouped), at_start)
         blocks |= set(filter(is_rotation_mark, earlier.blocks))  # a cache may hold such a box still for a long time
-        if pages is not None and 2 * len(revisited) > len(pages):
+        if is_whole:
             return Frame(blocks, start=start.id if start else 0)
         # A few pages may show a new frame long before most of the site has been read with it.
         successors = learn(new for _, new in revisited) - learn(old for old, _ in revisited) - {TOO_FEW_PAGES}
-        return Frame(blocks, (earlier.successors | successors) - blocks, start.id if start else 0)
+        return Frame(blocks, template.applied_to(earlier.successors | successors) - blocks, start.id if start else 0)
+
+    def _rereads(self, pairs: list[tuple[int, int]], start: UrlRow | None) -> Iterator[Reread]:
+        """A sample of those that differ, and a smaller one of the rest."""
+        first = start.content if start else None
+        for is_same, most in ((False, _MOST_DIFFERING), (True, _MOST_SAME)):
+            alike = sorted(
+                (pair for pair in pairs if (pair[0] == pair[1]) == is_same), key=lambda p: (p[1] != first, p)
+            )
+            sampled = len(alike) / most if len(alike) > most else 1
+            for ids in alike[:most]:
+                pages = {id: answers.load_content(self._db, id) for id in set(ids)}
+                if (old := pages[ids[0]]) and (new := pages[ids[1]]):
+                    yield Reread(old, new, new.id == first, sampled if is_same else 1)
+
+    def _proven_blocks(self, site: str) -> frozenset[int]:
+        return self._blocks(site, with_earlier=True) - self._template(site).watched - {TOO_FEW_PAGES}
 
     def _margins_of_pairs(self, pairs: list[tuple[int, int]]) -> Iterator[tuple[str, str]]:
         for some in chunks(pairs) if any(old != new for old, new in pairs) else ():
@@ -178,3 +216,8 @@ class Frames:
         ids = list(map(url_id, seeds + homes))
         ends = answers.landings(self._db, answers.rows_by_id(self._db, ids).values())
         return next((ends[id] for id in ids if id in ends and ends[id].content), None)
+
+
+def _unframed(page: Content, blocks: frozenset[int], is_start: bool) -> Content:
+    text = without_frame(page.text, page.margins, blocks, is_start_page=is_start, to_compare=True)
+    return page if text is page.text else replace(page, text=text)

@@ -43,6 +43,7 @@ class Noise(StrEnum):
     TOKEN = "it is a link's token"
     ADDRESS = "a link has a new token or host, as on other pages"
     COUNT = "it counts the pages that have it"
+    FILLED = "the template fills this place"
     SIDEBAR = "a box beside the text was filled anew"
     UNREAD = "the last extractor did not read this part"
 

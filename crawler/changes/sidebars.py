@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import product
 
+from crawler.changes.places import only_leads_to_pages
+from crawler.changes.verdicts import is_verdict
 from crawler.core.model import Content
-from crawler.formats.html.frame import TOO_FEW_PAGES
+from crawler.formats.html.frame import MOST_BY_HAND, TOO_FEW_PAGES
 from crawler.formats.html.margin_record import Box, boxes_beside, boxes_of, has_beside
-from crawler.formats.html.measures import names_a_file
 from crawler.formats.html.unframing import without_lines
-from crawler.text.markup import link_targets, plain_text, without_links
-from crawler.text.numbers import wording
+from crawler.text.markup import link_targets, plain_text
 
 _UNHEADED = 0
 _FEWEST_PAGES = 2
@@ -21,15 +21,12 @@ _SENTENCE = 40  # characters
 _MOST_LINES = 50  # of a box that can rotate
 _MOST_WORDS = 200  # of a line, that are compared
 _ONE_LINK = re.compile(r"[^\[]{0,10}\[([^\]]*)\]\(([^)]*)\).{0,30}")  # perhaps with a date
-_ONLY_LINKS = re.compile(r"[-#\d. ]*+(?:\[(?:\\.|[^\]\\])*+\]\([^)]*+\)[^\w\[]*+)++")
-_COUNTING = re.compile(r"\D*+(?:\d{1,4}+(?![.,:/ -]\d|\d)\D*+){1,3}")  # no date, time or phone number
-_MONEY = re.compile(r"[€$£]|\b(?:e[uŭ]r(?:os?|ojn?)?|ευρώ)\b", re.IGNORECASE)
 _COMMENTS = re.compile(r"\W*(?:\d+ )?(?:[ck]omm?ent\w*|σχόλι[οα])(?:\W{1,3}\d+)?\W*", re.IGNORECASE)
 _WORD = re.compile(r"\]\([^)\s]*|\w+")  # a link's target is one
 
 
 def rotation_mark(label: int, size: int) -> int:
-    """How a frame names a rotating box. Its other entries are -1 or more.
+    """How a frame names a rotating box. Its other entries are -1 or more, or verdicts.
 
     Boxes without a heading are told apart by nothing but the number of lines that they are filled with.
     """
@@ -37,7 +34,7 @@ def rotation_mark(label: int, size: int) -> int:
 
 
 def is_rotation_mark(entry: int) -> bool:
-    return entry < TOO_FEW_PAGES
+    return entry < TOO_FEW_PAGES and not is_verdict(entry)
 
 
 @dataclass(slots=True)
@@ -119,6 +116,7 @@ def without_new_posts(old: Content, new: Content, newer: Callable[[str], str | N
     """Without the boxes of links that a new post has joined. `newer` gives a URL's margins, if it is new since `old`.
 
     A template's list of other posts stands on that post too. A new form has no box of related forms.
+    A new post pushes another out of a short list; an editor makes it longer.
     """
     went, came = set[int](), set[int]()
     for label, before, after in _by_label(boxes_of(old.text, old.margins), boxes_of(new.text, new.margins)):
@@ -126,49 +124,19 @@ def without_new_posts(old: Content, new: Content, newer: Callable[[str], str | N
         joined = [
             box for box in after for url in _targets(box) - known if (margins := newer(url)) and _has_box(margins, box)
         ]
-        if joined:
+        has_grown = label != _UNHEADED and len(known) < len({url for box in after for url in _targets(box)})
+        if joined and not (has_grown and len(known) <= MOST_BY_HAND):
             gone = [box for box in before if all(box.keys != each.keys for each in after)]
             went.update(n for box in gone if label != _UNHEADED or _is_loose(box) for n in _leading_lines(box))
             came.update(n for box in joined for n in _leading_lines(box))
     return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
 
 
-def without_counters(old: Content, new: Content, of_start_page: Collection[str]) -> tuple[Content, Content]:
-    """Without the lines beside or around the content that only count.
-
-    One that the start page has too counts something of the site, and no fact of this page.
-    """
-    widgets = {wording(line) for line in of_start_page if _COUNTING.fullmatch(line) and not _MONEY.search(line)}
-
-    def is_counter(line: str) -> bool:
-        return wording(line) in widgets or bool(_COMMENTS.fullmatch(plain_text(line).strip()))
-
-    went, came = ({n for n, line in numbered_lines(each).items() if is_counter(line)} for each in (old, new))
-    return replace(old, text=without_lines(old.text, went)), replace(new, text=without_lines(new.text, came))
-
-
-def with_partners(whole: Sequence[Content], bare: Sequence[Content]) -> tuple[Content, Content]:
-    """The `bare` versions, with the numbered lines put back whose wording only the other one has kept.
-
-    Such a line is frame whenever enough pages happen to show one value, and would seem to come and go.
-    """
-    numbered, kept = list(map(numbered_lines, whole)), [set(each.text.split("\n")) for each in bare]
-    wordings = [{wording(line) for line in numbered[side].values() if line in kept[side]} for side in (0, 1)]
-
-    def restored(side: int) -> Content:
-        lacking = wordings[1 - side] - wordings[side]
-        if not (back := {number for number, line in numbered[side].items() if wording(line) in lacking}):
-            return bare[side]
-        lines = enumerate(whole[side].text.split("\n"))
-        return replace(bare[side], text="\n".join(line for n, line in lines if n in back or line in kept[side]))
-
-    return restored(0), restored(1)
-
-
-def numbered_lines(content: Content) -> dict[int, str]:
+def without_comment_counts(page: Content) -> Content:
     """Those beside or around the content."""
-    lines = (pair for box in boxes_of(content.text, content.margins) for pair in box.lines.items())
-    return {number: line for number, line in lines if any(map(str.isdigit, without_links(line)))}
+    lines = (pair for box in boxes_of(page.text, page.margins) for pair in box.lines.items())
+    counts = {n for n, line in lines if any(map(str.isdigit, line)) and _COMMENTS.fullmatch(plain_text(line).strip())}
+    return replace(page, text=without_lines(page.text, counts))
 
 
 def without_leads(content: Content) -> Content:
@@ -205,7 +173,7 @@ def _leading_lines(box: Box) -> list[int]:
 
 
 def _links_to_pages(lines: dict[int, str]) -> list[int]:
-    return [n for n, line in lines.items() if _ONLY_LINKS.fullmatch(line) and not names_a_file(line.rstrip(") "))]
+    return [n for n, line in lines.items() if only_leads_to_pages(line)]
 
 
 def _redealt_links(before: dict[int, str], after: dict[int, str]) -> tuple[list[int], list[int]]:

@@ -5,6 +5,7 @@ import time
 
 from crawler.core.model import DAY
 from crawler.text.calendar import MONTH_NUMBERS
+from crawler.text.numbers import split_numbers
 
 _PHRASE_BREAK = re.compile(r"[|·•;()\[\]–—]|[.,!?](?=\s|$)|\s[-/]\s")
 _TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::\d\d)?")
@@ -12,6 +13,7 @@ _TIMING = re.compile(r"\d:\d\d:(?!00|59)\d\d|\d[.,]\d+ ?(?:m?s|secs?|seconds)\b"
 _DAY_IN_FIGURES = re.compile(r"\b\d\d?/\d\d?\b|\d[.-]\d\d?[.-]\d")
 _TIME_ZONES = range(-12 * 3600, 14 * 3600 + 1, 1800)
 _CLOCK_ERROR = 3  # minutes
+_RECENT = 31  # days
 _UNITS = {
     1: r"sec(?:ond)?s?|δευτερόλεπτ[οα]|sekundoj?|sekunden?|secondes?|segundos?",
     60: r"min(?:ute)?s?|λεπτ[όά]|minutoj?|minuten|minutos?",
@@ -88,6 +90,12 @@ def names_a_day(phrase: str) -> bool:
     """And no time, as a clock would."""
     has_month = any(word in MONTH_NUMBERS for word in re.findall(r"[^\W\d]+", phrase.lower()))
     return (has_month or bool(_DAY_IN_FIGURES.search(phrase))) and not _TIME_OF_DAY.search(phrase)
+
+
+def names_a_recent_day(phrase: str, now: float) -> bool:
+    """As the date does on which a cache stored the page."""
+    dates = [_TIME_OF_DAY.sub(" ", number) for number in split_numbers(phrase)[1::2]]
+    return any(_names_the_day(date, now - days * DAY) for date in dates for days in range(-1, _RECENT))
 
 
 def may_be_a_deadline(age: str) -> bool:

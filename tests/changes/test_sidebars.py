@@ -2,7 +2,7 @@
 
 import pytest
 
-from crawler.changes.sidebars import rotating_boxes, without_counters, without_rotation
+from crawler.changes.sidebars import rotating_boxes, without_rotation
 from crawler.formats.fingerprints import html_content
 from crawler.formats.html.frame import TOO_FEW_PAGES
 from crawler.formats.html.page import read_page
@@ -40,12 +40,3 @@ def test_another_target_under_the_same_words_is_an_edit(frame):
 @pytest.mark.parametrize("frame", [set(), {TOO_FEW_PAGES}])
 def test_without_that_evidence_a_like_link_is_an_edit(frame):
     assert not is_explained(page(1, 2), page(1, 3), frame)
-
-
-@pytest.mark.parametrize(
-    ("line", "counts"),
-    [("Guests online: {}", True), ("Ticket: {} €", False), ("Εισιτήριο: {} ευρώ", False), ("Kotizo: {} eŭroj", False)],
-)
-def test_a_price_is_no_counter_though_the_start_page_has_one_too(line, counts):
-    old, new = without_counters(*(with_aside(f"<p>{line.format(n)}</p>") for n in (22, 37)), [line.format(19)])
-    assert (old.text == new.text) == counts

@@ -1,0 +1,80 @@
+"""Tells a list of links that a template fills from one that an editor keeps, by the pages that it leads to."""
+
+import time
+from collections.abc import Collection
+from functools import lru_cache
+
+from crawler.changes.places import Links, lists_in
+from crawler.core.model import DAY, Content, url_id
+from crawler.formats.html.frame import MOST_BY_HAND
+from crawler.store import answers, crawls, frames
+from crawler.store.answers import UrlRow
+from crawler.store.database import Database
+from crawler.text.markup import without_targets
+from crawler.text.numbers import plain_words
+
+_NEIGHBOURS = 2  # the previous post and the next
+_LONGEST_LAG = 30 * DAY  # of a cache
+
+
+class LinkLists:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._lists_at = lru_cache(maxsize=2000)(self._load_lists)
+
+    def are_alike(self, place: int, own: Links) -> bool:
+        """The pages that it leads to have such a list too, of just its length."""
+        lists = (self._lists_at(target).get(place) for target in own.targets)
+        return all(each and len(each.targets) == len(own.targets) for each in lists)
+
+    def is_group(self, place: int, old: Links, new: Links, url: str) -> bool:
+        """A few pages that all name each other and nothing else, as courses do that must be taken together.
+
+        So do the latest posts of a category, but the one that they have pushed out goes on naming them.
+        """
+        members = _paths({url, *new.targets})
+
+        def named_by(target: str) -> set[str]:
+            return _paths({target, *theirs.targets}) if (theirs := self._lists_at(target).get(place)) else set()
+
+        is_closed = 1 < len(new.targets) <= MOST_BY_HAND and all(named_by(each) == members for each in new.targets)
+        return is_closed and all(members.isdisjoint(named_by(each)) for each in old.targets - new.targets)
+
+    def follow_the_site(self, old: Collection[Links], new: Collection[Links], then: float) -> bool:
+        """Whether a new, a deleted or a reworded post explains how a template's lists differ from those seen then.
+
+        A new post pushes another out. Only an editor makes a short list longer, or the last post gets a neighbour.
+        """
+        before, after = ({url for each in side for url in each.targets} for side in (old, new))
+        if before == after:
+            pages = (page for url in after if (page := self._page(url)))
+            words = {word for page in pages for word in plain_words(f"{page.title} {page.text}")}
+            return _words(new) - _words(old) <= words
+        if max(len(before), _NEIGHBOURS) < len(after) <= MOST_BY_HAND + 1:
+            return False
+        since = min(then, max(time.time() - _LONGEST_LAG, crawls.next_start(self._db, 0)))
+        if any(frames.margins_if_newer(self._db, url_id(url), since) and self._lists_at(url) for url in after - before):
+            return True
+        return any(row.is_empty or row.leads_on for row in self._rows(before - after))
+
+    def last_seen(self, url: str) -> float:
+        return next((row.checked_before for row in self._rows([url]) if row.checked_before), time.time())
+
+    def _load_lists(self, url: str) -> dict[int, Links]:
+        return lists_in(page) if (page := self._page(url)) else {}
+
+    def _page(self, url: str) -> Content | None:
+        ends = answers.landings(self._db, self._rows([url])).values()
+        return next((answers.load_content(self._db, end.content) for end in ends), None)
+
+    def _rows(self, urls: Collection[str]) -> Collection[UrlRow]:
+        return answers.rows_by_id(self._db, map(url_id, urls)).values()
+
+
+def _paths(urls: set[str]) -> set[str]:
+    """The same under each name of the site, and before a redirect that adds a slash."""
+    return {url.split("/", 3)[-1].rstrip("/") for url in urls}
+
+
+def _words(lists: Collection[Links]) -> set[str]:
+    return {word for each in lists for line in each.lines.values() for word in plain_words(without_targets(line))}

@@ -1,0 +1,222 @@
+"""Which places of one site's pages its template fills by itself, and which are each page's own and must be watched."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from crawler.changes.link_lists import LinkLists
+from crawler.changes.places import Line, Links, by_place, is_by_anchor, lines_around, lists_in, place_of
+from crawler.changes.turnover import MOST_EDITED, Revisit, Tally, of_the_template, steady_forms, tallies_of
+from crawler.changes.verdicts import Verdict, Verdicts
+from crawler.core.model import Content
+from crawler.formats.html.frame import TOO_FEW_PAGES
+from crawler.formats.html.unframing import without_lines
+
+_DIGITS = re.compile(r"\d+")
+
+
+class Reread(NamedTuple):
+    old: Content
+    new: Content
+    is_start: bool
+    weight: float = 1  # the pages that it stands for
+
+
+@dataclass(slots=True)
+class _ListTally:
+    make: int | None = None
+    still: float = 0  # pages
+    followed: int = 0  # a new or a deleted post
+    redealt: int = 0  # most of its links, for no such reason
+    edited: int = 0  # fewer of them
+
+
+class Template:
+    def __init__(self, earlier: frozenset[int], lists: LinkLists) -> None:
+        """`earlier` is the stored frame."""
+        self._earlier, self._lists, self._verdicts = earlier, lists, Verdicts(earlier)
+        self._tallies: dict[int, Tally] = {}
+        self._fillings: set[int] = set()  # the forms that this crawl has found in filled places
+        self.watched: set[int] = set()  # the makes that are left out of the text on a guess, and compared all the same
+        self.regrouped: set[int] = set()  # the contents with an edited list of a group
+        self._take_stock()
+
+    def learn(self, pages: Iterable[Reread], sweep: int, *, is_whole: bool) -> None:
+        """`is_whole` tells that they are most of the site."""
+        revisits, lists = list[Revisit](), defaultdict[int, _ListTally](_ListTally)
+        for page in pages:
+            revisits.append(self._count(page, lists))
+        self._judge_lines(revisits, sweep, is_whole)
+        self._judge_lists(lists, sweep, is_whole)
+        self._take_stock()
+
+    def applied_to(self, frame: frozenset[int]) -> frozenset[int]:
+        """With the verdicts, and without the makes that they have shown to be the pages' own."""
+        own = self._verdicts.places(Verdict.OWN)
+        kept = frozenset(entry for entry in frame if entry >> 32 != 2 or place_of(entry) not in own) if own else frame
+        return kept | self._verdicts.entries()
+
+    @property
+    def fills_any(self) -> bool:
+        return bool(self._filled)
+
+    def without_filled(self, page: Content, is_start: bool, *, surely: bool = False) -> Content:
+        """`surely` keeps what only one crawl has found filled anew."""
+        return _without(page, self._lines_in(self._framed if surely else self._filled, page, is_start))
+
+    def without_fillings(self, old: Content, new: Content, is_start: bool, then: float) -> tuple[Content, Content]:
+        """Without all that the template has put in by itself since then."""
+        went, came = (self._lines_in(self._filled, each, is_start) for each in (old, new))
+        # A page's own line may put a filling out of its place, and other pages show it in theirs.
+        for _, before, after in self._replaced(old, new) if self._fillings else ():
+            if before.form in self._fillings or after.form in self._fillings:
+                went.add(before.number)
+                came.add(after.number)
+        for earlier, later in () if is_start else self._lists_of_posts(old, new):
+            if earlier != later and self._lists.follow_the_site(earlier, later, then):
+                went.update(number for each in earlier for number in each.lines)
+                came.update(number for each in later for number in each.lines)
+        return _without(old, went), _without(new, came)
+
+    def restored(self, whole: tuple[Content, Content], bare: tuple[Content, Content]) -> tuple[Content, Content]:
+        """The `bare` versions, with the lines put back that are no frame for all that: each is replaced by another.
+
+        A value is frame whenever enough pages happen to show it. It would seem to come and go, or hide an edit.
+        """
+        kept = [set(each.text.split("\n")) for each in bare]
+        back = set[int](), set[int]()
+        for place, old, new in self._replaced(*whole):
+            is_lone = place in self._tallies and self._tallies[place].is_lone_edit(old.text)
+            is_shown = old.form == new.form and (old.text in kept[0] or new.text in kept[1] or is_lone)
+            if place not in self._framed and (is_shown or place in self._filled):
+                back[0].add(old.number)
+                back[1].add(new.number)
+
+        def with_lines(side: int) -> Content:
+            lines = enumerate(whole[side].text.split("\n"))
+            return replace(
+                bare[side], text="\n".join(line for n, line in lines if n in back[side] or line in kept[side])
+            )
+
+        return (with_lines(0), with_lines(1)) if back[0] else bare
+
+    def _lines_in(self, places: set[int], page: Content, is_start: bool) -> set[int]:
+        """The start page keeps its lists."""
+        if not places:
+            return set()
+        lines, lists = by_place(lines_around(page), self._steady), {} if is_start else lists_in(page)
+        numbers = {lines[place].number for place in lines.keys() & places}
+        return numbers.union(*(lists[place].lines for place in lists.keys() & places))
+
+    def _lists_of_posts(self, old: Content, new: Content) -> Iterator[tuple[list[Links], list[Links]]]:
+        """Each in its two versions. The first and the last post head their one neighbour otherwise."""
+        before, after = lists_in(old), lists_in(new)
+        shared = before.keys() & after.keys()
+        for place in shared:
+            if self._is_of_posts(place, before[place], after[place], new.url):
+                yield [before[place]], [after[place]]
+        went, came = ([side[place] for place in side.keys() - shared if side[place].make] for side in (before, after))
+        if any(each.make in self._earlier for each in went + came):
+            yield went, came
+
+    def _take_stock(self) -> None:
+        anchors, self._framed = self._verdicts.places(Verdict.ANCHOR), self._verdicts.places(Verdict.FRAME)
+        self._steady = {form: form in anchors for form in self._verdicts.places(Verdict.ANCHOR, Verdict.FIELD)}
+        self._filled = self._framed | self._verdicts.places(Verdict.FILLED)
+
+    def _replaced(self, old: Content, new: Content) -> Iterator[tuple[int, Line, Line]]:
+        before, after = (by_place(lines_around(each), self._steady) for each in (old, new))
+        pairs = ((place, before[place], after[place]) for place in before.keys() & after.keys())
+        return (each for each in pairs if each[1].text != each[2].text)
+
+    def _is_of_posts(self, place: int, old: Links, new: Links, url: str) -> bool:
+        if self._verdicts.was_filled(place):
+            return True
+        is_likely = new.make in self._earlier or self._lists.are_alike(place, new)
+        return is_likely and not self._lists.is_group(place, old, new, url)
+
+    def _count(self, page: Reread, tallies: defaultdict[int, _ListTally]) -> Revisit:
+        """Adds its lists to `tallies`."""
+        old, new, is_start, weight = page
+        lines, lists = lines_around(old), lists_in(old)
+        new_lines, new_lists = (lines, lists) if old is new else (lines_around(new), lists_in(new))
+        for place in () if is_start else lists.keys() & new_lists.keys():
+            before, after, tally = lists[place], new_lists[place], tallies[place]
+            tally.make = after.make
+            if before.targets == after.targets or not self._is_of_posts(place, before, after, new.url):
+                tally.still += weight
+                if before.targets != after.targets and self._lists.is_group(place, before, after, new.url):
+                    self.regrouped.add(new.id)
+            elif self._lists.follow_the_site([before], [after], self._lists.last_seen(new.url)):
+                tally.followed += 1
+            elif 2 * len(before.targets & after.targets) < len(before.targets) == len(after.targets):
+                tally.redealt += 1
+            else:
+                tally.edited += 1
+        is_edited = old is not new and _gist(old, lines) != _gist(new, new_lines)
+        return Revisit(lines, new_lines, new.language, is_start, is_edited, weight)
+
+    def _judge_lines(self, revisits: list[Revisit], sweep: int, is_whole: bool) -> None:
+        verdicts = self._verdicts
+        unfilled = (page._replace(old=self._unfilled(page.old), new=self._unfilled(page.new)) for page in revisits)
+        steady = steady_forms(unfilled) | self._steady
+        self._tallies = tallies = tallies_of(revisits, steady)
+        turned = {
+            place
+            for place, tally in tallies.items()
+            if tally.has_turned(before=verdicts.was_filled(place), is_stamp=self._has_stamp(tally))
+        }
+        filled = of_the_template(turned, tallies, revisits, is_whole=is_whole)
+        filled.update(place for place in turned if verdicts.was_filled(place))
+        for place, tally in tallies.items():
+            self.watched |= tally.stamps
+            if place in filled:
+                verdicts.note_filled(place, sweep)
+                self._fillings |= tally.forms
+            elif tally.moves and (tally.still or place in turned):
+                verdicts.note(place, None, sweep)
+                for make in tally.stamps & self._earlier if place not in self._framed else ():
+                    verdicts.note(place_of(make), Verdict.OWN)
+            elif is_whole and verdicts.was_filled(place):
+                verdicts.note(place, Verdict.RESTING, sweep)
+        for form, is_anchor in steady.items() if any(map(is_by_anchor, filled)) else ():
+            verdicts.note(form, Verdict.ANCHOR if is_anchor else Verdict.FIELD)
+
+    def _judge_lists(self, tallies: dict[int, _ListTally], sweep: int, is_whole: bool) -> None:
+        verdicts = self._verdicts
+        for place, tally in tallies.items():
+            self.watched.update(filter(None, [tally.make]))
+            replaced, is_known = tally.followed + tally.redealt + tally.edited, verdicts.was_filled(place)
+            is_many = replaced > MOST_EDITED or (tally.redealt and (is_known or tally.make in self._earlier))
+            if is_many and replaced * (3 if is_known else 1) > tally.still:
+                verdicts.note_filled(place, sweep)
+            elif tally.followed or (is_known and (replaced or is_whole)):
+                verdicts.note(place, Verdict.RESTING, sweep)
+            elif replaced and tally.make in self._earlier:
+                verdicts.note(place, Verdict.OWN)
+
+    def _has_stamp(self, tally: Tally) -> bool:
+        return bool(tally.stamps) and (TOO_FEW_PAGES in self._earlier or not tally.stamps.isdisjoint(self._earlier))
+
+    def _unfilled(self, lines: list[Line]) -> list[Line]:
+        if not self._filled:
+            return lines
+        filled = {
+            line
+            for place, line in by_place(lines, self._steady).items()
+            if place in self._filled and is_by_anchor(place)
+        }
+        return [line for line in lines if line not in filled]
+
+
+def _gist(page: Content, around: list[Line]) -> list[str]:
+    """The words of its content, without what a cache renews there too: numbers and links."""
+    numbers = {line.number for line in around}
+    lines = (line for n, line in enumerate(page.text.split("\n")) if line and n not in numbers and "](" not in line)
+    return [_DIGITS.sub("", line) for line in lines]
+
+
+def _without(page: Content, numbers: set[int]) -> Content:
+    return replace(page, text=without_lines(page.text, numbers)) if numbers else page

@@ -1,0 +1,135 @@
+"""Counts what a crawl finds in each place of a site's template, on the pages that it knew.
+
+Behind a cache, what the template fills in holds still from one request to the next, like a page's own line. But it is
+replaced on most pages at once, where an editor works on one or a few.
+"""
+
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crawler.changes.places import Line, by_place, is_by_anchor
+from crawler.text.numbers import wording
+from crawler.text.passing import names_a_day, names_a_recent_day
+
+MOST_EDITED = 4  # pages, that count as a few on any site
+_FEWEST_PAGES = 3
+_STEADY = 0.75  # of the pages that have a form, for it to be steady
+_MEANT = re.compile(  # a phone number, opening hours, an address to write to, a price, a file
+    r"""\+\d\d | \b\d{3}[ -]\d{3} | \b[2-9]\d{9}\b | \d[:.]\d\d\ ?[-\u2013]\ ?\d\d?[:.]\d\d | \((?:tel|mailto):
+      | [€$£] | \b(?:e[uŭ]r(?:os?|ojn?)?|ευρώ)\b | \.(?:pdf|docx?|xlsx?|odt)\)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Revisit(NamedTuple):
+    """A page that was read again."""
+
+    old: list[Line]
+    new: list[Line]
+    language: str | None
+    is_start: bool
+    is_edited: bool  # in its content, which renews its cache and its "last updated"
+    weight: float = 1  # the pages that it stands for
+
+
+@dataclass(slots=True)
+class Tally:
+    """What became of one place."""
+
+    box: str
+    still: float = 0  # pages
+    moves: list[tuple[str, str]] = field(default_factory=list)  # old and new lines, on pages that were not edited
+    stayed: set[str] = field(default_factory=set)
+    languages: defaultdict[str | None, float] = field(default_factory=lambda: defaultdict(float))  # pages
+    forms: set[int] = field(default_factory=set)
+    stamps: set[int] = field(default_factory=set)
+    is_at_start: bool = False
+    has_moved_at_start: bool = False
+    further: list[tuple[str, str]] = field(default_factory=list)  # the start page's move, though it has news or a gap
+
+    def add(self, old: Line | None, new: Line | None, page: Revisit) -> None:
+        self.is_at_start |= page.is_start
+        if old and new:
+            self.languages[page.language] += page.weight
+            self.forms.update((old.form, new.form))
+            self.stamps.update(filter(None, (old.stamp, new.stamp)))
+        if old and new and old.text == new.text:
+            self.still += page.weight
+            self.stayed.add(old.text)
+            return
+        self.has_moved_at_start |= page.is_start
+        move = old.text if old else "", new.text if new else ""
+        if old and new and not page.is_edited:
+            self.moves.append(move)
+        elif page.is_start:
+            self.further.append(move)
+
+    def has_turned(self, *, before: bool, is_stamp: bool) -> bool:
+        """One line in place of one other is an edit of the frame. Two servers swap names on only half of the pages."""
+        replaced, moves = len(self.moves) + len(self.further), {*self.moves, *self.further}
+        if replaced < _FEWEST_PAGES - (is_stamp or (before and self.has_moved_at_start)):
+            return False
+        if before or any((new, old) in moves for old, new in moves):
+            is_most = 3 * replaced > self.still or (before and self.has_moved_at_start)
+        else:
+            is_most = replaced > self.still and len(moves) > 1
+        return is_most and 2 * sum(self._is_meant(*move) for move in moves) <= len(moves)
+
+    def is_lone_edit(self, line: str) -> bool:
+        """Of that line, which other pages still show."""
+        return len(self.moves) <= min(MOST_EDITED, self.still) and line in self.stayed
+
+    def _is_meant(self, old: str, new: str) -> bool:
+        """Such a line is edited on all pages at once, and a deadline is put off."""
+        is_dated = not self.stamps and names_a_day(new) and wording(old) == wording(new)
+        return bool(_MEANT.search(new)) or (is_dated and not names_a_recent_day(new, time.time()))
+
+
+def steady_forms(revisits: Iterable[Revisit]) -> dict[int, bool]:
+    """Those that several pages have, and keep. The start page's are anchors; the others may come and go with a page."""
+    having, keeping, at_start = Counter[int](), Counter[int](), set[int]()
+    for page in revisits:
+        old, new = ({line.form for line in side} for side in (page.old, page.new))
+        having.update(old | new)
+        keeping.update(old & new)
+        at_start.update(old & new if page.is_start else ())
+    return {form: form in at_start for form, n in keeping.items() if n >= max(_FEWEST_PAGES, _STEADY * having[form])}
+
+
+def tallies_of(revisits: Iterable[Revisit], steady: Mapping[int, bool]) -> dict[int, Tally]:
+    """A line may be too short to be read in one of the start page's versions."""
+    tallies: dict[int, Tally] = {}
+    for page in revisits:
+        old, new = by_place(page.old, steady), by_place(page.new, steady)
+        for place in old.keys() | new.keys() if page.is_start else old.keys() & new.keys():
+            if place not in tallies:
+                tallies[place] = Tally((new.get(place) or old[place]).box)
+            tallies[place].add(old.get(place), new.get(place), page)
+    return tallies
+
+
+def of_the_template(
+    turned: Collection[int], tallies: Mapping[int, Tally], revisits: Sequence[Revisit], *, is_whole: bool
+) -> set[int]:
+    """Those of the places that most pages have, and the start page too, which has no course's teacher or room.
+
+    A crawl that is not of the `whole` site picks the edited pages, so there the start page must have moved as well.
+    """
+    pages = defaultdict[str | None, float](float)
+    for page in revisits:
+        pages[page.language] += page.weight
+    common = {place for place in turned if any(2 * n > pages[key] for key, n in tallies[place].languages.items())}
+    found = {each for each in common if tallies[each].has_moved_at_start or (tallies[each].is_at_start and is_whole)}
+    languages = {page.language for page in revisits if page.is_start}
+    boxes = {tally.box for place, tally in tallies.items() if is_by_anchor(place) and tally.has_moved_at_start}
+
+    def is_counterpart(place: int) -> bool:
+        """In another language's template, or beside a subtitle that the start page lacks."""
+        is_translated = bool(found) and languages.isdisjoint(tallies[place].languages)
+        return is_translated or (is_by_anchor(place) and tallies[place].box in boxes)
+
+    return found.union(filter(is_counterpart, common)) if is_whole else found
