@@ -32,7 +32,7 @@ from crawler.store.database import Database, chunks
 from crawler.store.frames import Frame
 
 _MANY_NEW_PAGES = 50  # with fewer, a quick crawl does not go through all the site's pages again
-_MOST_DIFFERING, _MOST_SAME = 2000, 100  # pages of one site that were read again
+_MOST_REREAD = 2000  # pages of one site that differ, and as many that do not; they are sample enough
 
 
 class Frames:
@@ -84,10 +84,8 @@ class Frames:
         """For finding edits: with what looks like a stamp or a list of posts, until the site has shown that it is."""
         site, is_start = site_of(row.url), self._is_start(row.url, row.content)
         template, blocks = self._template(site), self._proven(site)
-        pair = (
-            _unframed(template.without_filled(each, is_start, surely=True), blocks, is_start) for each in (old, new)
-        )
-        return template.restored((old, new), (next(pair), next(pair)))
+        before, after = (template.without_filled(each, is_start, surely=True) for each in (old, new))
+        return template.restored((old, new), (_unframed(before, blocks, is_start), _unframed(after, blocks, is_start)))
 
     def without_fillings(self, old: Content, new: Content, row: UrlRow, then: float) -> tuple[Content, Content]:
         """Without what the site's template has filled in by itself since then."""
@@ -167,7 +165,9 @@ class Frames:
 
         is_whole, template = pages is not None and 2 * len(revisited) > len(pages), self._template(site)
         if self._revisions[site] or (is_whole and template.fills_any):
-            template.learn(self._rereads(revisited, start), self._crawl.sweep, is_whole=is_whole)
+            template.learn(
+                *self._rereads(revisited, start.content if start else None), self._crawl.sweep, is_whole=is_whole
+            )
         blocks = frozenset(filterfalse(is_verdict, earlier.blocks)) if pages is None else learn(pages)
         blocks = template.applied_to(blocks)
         ungrouped = [pair for pair in revisited if pair[1] not in template.regrouped]
@@ -179,18 +179,18 @@ class Frames:
         successors = learn(new for _, new in revisited) - learn(old for old, _ in revisited) - {TOO_FEW_PAGES}
         return Frame(blocks, template.applied_to(earlier.successors | successors) - blocks, start.id if start else 0)
 
-    def _rereads(self, pairs: list[tuple[int, int]], start: UrlRow | None) -> Iterator[Reread]:
-        """A sample of those that differ, and a smaller one of the rest."""
-        first = start.content if start else None
-        for is_same, most in ((False, _MOST_DIFFERING), (True, _MOST_SAME)):
-            alike = sorted(
-                (pair for pair in pairs if (pair[0] == pair[1]) == is_same), key=lambda p: (p[1] != first, p)
-            )
-            sampled = len(alike) / most if len(alike) > most else 1
-            for ids in alike[:most]:
+    def _rereads(self, pairs: list[tuple[int, int]], start: int | None) -> tuple[Iterator[Reread], Iterator[Reread]]:
+        """Samples of those that differ and of the rest, in proportion. `start` is the start page's content."""
+        pairs = sorted(pairs, key=lambda pair: (pair[1] != start, pair))
+        differing, same = ([pair for pair in pairs if (pair[0] == pair[1]) == wanted] for wanted in (False, True))
+
+        def loaded(some: list[tuple[int, int]], weight: float) -> Iterator[Reread]:
+            for ids in some[:_MOST_REREAD]:
                 pages = {id: answers.load_content(self._db, id) for id in set(ids)}
                 if (old := pages[ids[0]]) and (new := pages[ids[1]]):
-                    yield Reread(old, new, new.id == first, sampled if is_same else 1)
+                    yield Reread(old, new, new.id == start, weight)
+
+        return loaded(differing, 1), loaded(same, max(len(same), _MOST_REREAD) / max(len(differing), _MOST_REREAD))
 
     def _proven_blocks(self, site: str) -> frozenset[int]:
         return self._blocks(site, with_earlier=True) - self._template(site).watched - {TOO_FEW_PAGES}

@@ -1,18 +1,21 @@
 """Tells a list of links that a template fills from one that an editor keeps, by the pages that it leads to."""
 
+import re
 import time
 from collections.abc import Collection
 from functools import lru_cache
 
 from crawler.changes.places import Links, lists_in
-from crawler.core.model import DAY, Content, url_id
+from crawler.core.model import DAY, Content, State, url_id
 from crawler.formats.html.frame import MOST_BY_HAND
+from crawler.formats.html.unframing import without_lines
 from crawler.store import answers, crawls, frames
 from crawler.store.answers import UrlRow
 from crawler.store.database import Database
-from crawler.text.markup import without_targets
+from crawler.text.markup import without_links, without_targets
 from crawler.text.numbers import plain_words
 
+_WORD = re.compile(r"\w+")
 _NEIGHBOURS = 2  # the previous post and the next
 _LONGEST_LAG = 30 * DAY  # of a cache
 
@@ -41,24 +44,30 @@ class LinkLists:
         return is_closed and all(members.isdisjoint(named_by(each)) for each in old.targets - new.targets)
 
     def follow_the_site(self, old: Collection[Links], new: Collection[Links], then: float) -> bool:
-        """Whether a new, a deleted or a reworded post explains how a template's lists differ from those seen then.
+        """Whether a new, deleted, moved or reworded post explains how a template's lists differ from those seen then.
 
         A new post pushes another out. Only an editor makes a short list longer, or the last post gets a neighbour.
         """
         before, after = ({url for each in side for url in each.targets} for side in (old, new))
         if before == after:
-            pages = (page for url in after if (page := self._page(url)))
-            words = {word for page in pages for word in plain_words(f"{page.title} {page.text}")}
-            return _words(new) - _words(old) <= words
+            return _words(new) - _words(old) <= set[str]().union(*map(self._words_at, after))
         if max(len(before), _NEIGHBOURS) < len(after) <= MOST_BY_HAND + 1:
             return False
         since = min(then, max(time.time() - _LONGEST_LAG, crawls.next_start(self._db, 0)))
         if any(frames.margins_if_newer(self._db, url_id(url), since) and self._lists_at(url) for url in after - before):
             return True
-        return any(row.is_empty or row.leads_on for row in self._rows(before - after))
+        ends = answers.landings(self._db, self._rows(before - after)).values()
+        return any(end.state == State.GONE or end.url in after for end in ends)
 
     def last_seen(self, url: str) -> float:
         return next((row.checked_before for row in self._rows([url]) if row.checked_before), time.time())
+
+    def _words_at(self, url: str) -> set[str]:
+        """Outside that page's own lists."""
+        if not (page := self._page(url)):
+            return set()
+        listed = {number for each in self._lists_at(url).values() for number in each.lines}
+        return set(_WORD.findall(f"{page.title} {without_lines(page.text, listed)}".lower()))
 
     def _load_lists(self, url: str) -> dict[int, Links]:
         return lists_in(page) if (page := self._page(url)) else {}
@@ -77,4 +86,10 @@ def _paths(urls: set[str]) -> set[str]:
 
 
 def _words(lists: Collection[Links]) -> set[str]:
-    return {word for each in lists for line in each.lines.values() for word in plain_words(without_targets(line))}
+    """Beside a post's link may stand its age or its count of comments."""
+    words = set[str]()
+    for each in lists:
+        text = "\n".join(each.lines.values()).lower()
+        beside = without_links(text) if each.make else ""
+        words |= set(_WORD.findall(without_targets(text))) - set(_WORD.findall(beside)) | set(plain_words(beside))
+    return words

@@ -17,6 +17,7 @@ from crawler.text.numbers import wording
 
 _LABEL = re.compile(r"[^:\[\n]{1,40}: ")
 _ONLY_LINKS = re.compile(r"[-#\d. ]*+(?:\[(?:\\.|[^\]\\])*+\]\([^)]*+\)[^\w\[]*+)++")
+_MAKE = 1 << 33  # as in a frame's entries
 _LONGEST_LINE = 500  # characters
 _LONGEST_LABEL = 100
 _MOST_LINKS = 40  # in a list
@@ -29,7 +30,7 @@ class Line(NamedTuple):
     number: int
     text: str
     box: str  # its heading; lines without one count as one box
-    form: int  # of its box, and its label or else its words without the numbers
+    form: int  # of its box, and its label or else its words without the numbers; 0 for a link, which has no place
     stamp: int | None  # the make by which a frame leaves it out
 
 
@@ -49,8 +50,9 @@ def lines_around(page: Content) -> list[Line]:
     for box in boxes_of(page.text, page.margins):
         heading = first if (first := next(iter(box.lines.values()))).startswith("#") else ""
         for number, text in box.lines.items():
-            if text != heading and len(text) <= _LONGEST_LINE and not only_leads_to_pages(text):
-                found.append(Line(number, text, heading, _form(heading, text), makes.get(number)))
+            if text != heading and len(text) <= _LONGEST_LINE:
+                form = 0 if only_leads_to_pages(text) else _form(heading, text)
+                found.append(Line(number, text, heading, form, makes.get(number)))
     return found
 
 
@@ -62,7 +64,7 @@ def by_place(lines: list[Line], steady: Mapping[int, bool]) -> dict[int, Line]:
     """
     groups: defaultdict[tuple[str, bool], list[Line]] = defaultdict(list)
     above: dict[str, int] = {}
-    for line in lines:
+    for line in (line for line in lines if line.form):
         groups[f"{line.form}", False].append(line)
         if line.form not in steady:
             groups[f"{line.box} after {above.get(line.box)}", True].append(line)
@@ -97,6 +99,10 @@ def lists_in(page: Content) -> dict[int, Links]:
         if 1 < len(targets) <= _MOST_LINKS and set(map(site_of, targets)) == {site_of(page.url)}:
             found.setdefault(_hash(run[min(run)]), Links(run, targets, None))
     return found
+
+
+def make_of(place: int) -> int:
+    return _MAKE | place
 
 
 def place_of(make: int) -> int:

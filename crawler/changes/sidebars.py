@@ -124,7 +124,7 @@ def without_new_posts(old: Content, new: Content, newer: Callable[[str], str | N
         joined = [
             box for box in after for url in _targets(box) - known if (margins := newer(url)) and _has_box(margins, box)
         ]
-        has_grown = label != _UNHEADED and len(known) < len({url for box in after for url in _targets(box)})
+        has_grown = any(map(_is_headed, joined)) and len(known) < len({url for box in after for url in _targets(box)})
         if joined and not (has_grown and len(known) <= MOST_BY_HAND):
             gone = [box for box in before if all(box.keys != each.keys for each in after)]
             went.update(n for box in gone if label != _UNHEADED or _is_loose(box) for n in _leading_lines(box))

@@ -1,13 +1,14 @@
 """Which places of one site's pages its template fills by itself, and which are each page's own and must be watched."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from crawler.changes.link_lists import LinkLists
-from crawler.changes.places import Line, Links, by_place, is_by_anchor, lines_around, lists_in, place_of
+from crawler.changes.lone_edits import LoneEdit, lone_edits
+from crawler.changes.places import Line, Links, by_place, is_by_anchor, lines_around, lists_in, make_of, place_of
 from crawler.changes.turnover import MOST_EDITED, Revisit, Tally, of_the_template, steady_forms, tallies_of
 from crawler.changes.verdicts import Verdict, Verdicts
 from crawler.core.model import Content
@@ -37,26 +38,29 @@ class Template:
     def __init__(self, earlier: frozenset[int], lists: LinkLists) -> None:
         """`earlier` is the stored frame."""
         self._earlier, self._lists, self._verdicts = earlier, lists, Verdicts(earlier)
-        self._tallies: dict[int, Tally] = {}
+        self._lone: dict[int, LoneEdit] = {}
+        self._has_other_lists = False
         self._fillings: set[int] = set()  # the forms that this crawl has found in filled places
         self.watched: set[int] = set()  # the makes that are left out of the text on a guess, and compared all the same
         self.regrouped: set[int] = set()  # the contents with an edited list of a group
         self._take_stock()
 
-    def learn(self, pages: Iterable[Reread], sweep: int, *, is_whole: bool) -> None:
-        """`is_whole` tells that they are most of the site."""
-        revisits, lists = list[Revisit](), defaultdict[int, _ListTally](_ListTally)
-        for page in pages:
-            revisits.append(self._count(page, lists))
+    def learn(self, differing: Iterable[Reread], same: Iterable[Reread], sweep: int, *, is_whole: bool) -> None:
+        """`is_whole` tells that these pages are most of the site."""
+        lists = defaultdict[int, _ListTally](_ListTally)
+        revisits = [self._count(page, lists) for page in differing]
+        texts = ([[line.text for line in side] for side in (page.old, page.new)] for page in revisits)
+        if not (self._filled or self._has_other_lists or any(old != new for old, new in texts)):
+            return
+        revisits += [self._count(page, lists) for page in same]
         self._judge_lines(revisits, sweep, is_whole)
         self._judge_lists(lists, sweep, is_whole)
         self._take_stock()
+        self._lone = lone_edits([self._without_places(page, self._filled) for page in revisits], is_whole=is_whole)
 
     def applied_to(self, frame: frozenset[int]) -> frozenset[int]:
         """With the verdicts, and without the makes that they have shown to be the pages' own."""
-        own = self._verdicts.places(Verdict.OWN)
-        kept = frozenset(entry for entry in frame if entry >> 32 != 2 or place_of(entry) not in own) if own else frame
-        return kept | self._verdicts.entries()
+        return frame.difference(map(make_of, self._verdicts.places(Verdict.OWN))) | self._verdicts.entries()
 
     @property
     def fills_any(self) -> bool:
@@ -81,26 +85,24 @@ class Template:
         return _without(old, went), _without(new, came)
 
     def restored(self, whole: tuple[Content, Content], bare: tuple[Content, Content]) -> tuple[Content, Content]:
-        """The `bare` versions, with the lines put back that are no frame for all that: each is replaced by another.
+        """The `bare` versions, with the lines put back that this page has replaced, lost or got by itself.
 
         A value is frame whenever enough pages happen to show it. It would seem to come and go, or hide an edit.
         """
         kept = [set(each.text.split("\n")) for each in bare]
         back = set[int](), set[int]()
+        for side, texts in enumerate(self._lone.get(whole[1].id, ())):
+            back[side].update(line.number for line in lines_around(whole[side]) if line.text in texts)
         for place, old, new in self._replaced(*whole):
-            is_lone = place in self._tallies and self._tallies[place].is_lone_edit(old.text)
-            is_shown = old.form == new.form and (old.text in kept[0] or new.text in kept[1] or is_lone)
+            is_shown = old.form == new.form and (old.text in kept[0] or new.text in kept[1])
             if place not in self._framed and (is_shown or place in self._filled):
                 back[0].add(old.number)
                 back[1].add(new.number)
-
-        def with_lines(side: int) -> Content:
-            lines = enumerate(whole[side].text.split("\n"))
-            return replace(
-                bare[side], text="\n".join(line for n, line in lines if n in back[side] or line in kept[side])
-            )
-
-        return (with_lines(0), with_lines(1)) if back[0] else bare
+        # A line that both have may count as frame in one, where its box is shorter or stands elsewhere.
+        counts = [Counter(each.text.split("\n")) for each in whole]
+        shared = {line.text for line in lines_around(whole[0])} & {line.text for line in lines_around(whole[1])}
+        odd = {text for text in shared & (kept[0] ^ kept[1]) if counts[0][text] == counts[1][text]}
+        return _with(bare[0], whole[0], back[0], odd), _with(bare[1], whole[1], back[1], odd)
 
     def _lines_in(self, places: set[int], page: Content, is_start: bool) -> set[int]:
         """The start page keeps its lists."""
@@ -142,6 +144,7 @@ class Template:
         old, new, is_start, weight = page
         lines, lists = lines_around(old), lists_in(old)
         new_lines, new_lists = (lines, lists) if old is new else (lines_around(new), lists_in(new))
+        self._has_other_lists |= _texts(lists) != _texts(new_lists)
         for place in () if is_start else lists.keys() & new_lists.keys():
             before, after, tally = lists[place], new_lists[place], tallies[place]
             tally.make = after.make
@@ -156,13 +159,13 @@ class Template:
             else:
                 tally.edited += 1
         is_edited = old is not new and _gist(old, lines) != _gist(new, new_lines)
-        return Revisit(lines, new_lines, new.language, is_start, is_edited, weight)
+        return Revisit(new.id, lines, new_lines, new.language, is_start, is_edited, weight)
 
     def _judge_lines(self, revisits: list[Revisit], sweep: int, is_whole: bool) -> None:
         verdicts = self._verdicts
-        unfilled = (page._replace(old=self._unfilled(page.old), new=self._unfilled(page.new)) for page in revisits)
-        steady = steady_forms(unfilled) | self._steady
-        self._tallies = tallies = tallies_of(revisits, steady)
+        by_anchor = set(filter(is_by_anchor, self._filled))
+        steady = steady_forms(self._without_places(page, by_anchor) for page in revisits) | self._steady
+        tallies = tallies_of(revisits, steady)
         turned = {
             place
             for place, tally in tallies.items()
@@ -200,15 +203,16 @@ class Template:
     def _has_stamp(self, tally: Tally) -> bool:
         return bool(tally.stamps) and (TOO_FEW_PAGES in self._earlier or not tally.stamps.isdisjoint(self._earlier))
 
-    def _unfilled(self, lines: list[Line]) -> list[Line]:
-        if not self._filled:
-            return lines
-        filled = {
-            line
-            for place, line in by_place(lines, self._steady).items()
-            if place in self._filled and is_by_anchor(place)
-        }
-        return [line for line in lines if line not in filled]
+    def _without_places(self, page: Revisit, places: set[int]) -> Revisit:
+        def rest(lines: list[Line]) -> list[Line]:
+            taken = {line for place, line in by_place(lines, self._steady).items() if place in places}
+            return [line for line in lines if line not in taken]
+
+        return page._replace(old=rest(page.old), new=rest(page.new)) if places else page
+
+
+def _texts(lists: dict[int, Links]) -> list[str]:
+    return [line for each in lists.values() for line in each.lines.values()]
 
 
 def _gist(page: Content, around: list[Line]) -> list[str]:
@@ -216,6 +220,19 @@ def _gist(page: Content, around: list[Line]) -> list[str]:
     numbers = {line.number for line in around}
     lines = (line for n, line in enumerate(page.text.split("\n")) if line and n not in numbers and "](" not in line)
     return [_DIGITS.sub("", line) for line in lines]
+
+
+def _with(bare: Content, whole: Content, numbers: set[int], less: set[str]) -> Content:
+    """`bare` has some of the lines of `whole`. It gets those with these numbers too, and loses some others."""
+    if not (numbers or less):
+        return bare
+    left, lines = Counter(bare.text.split("\n")), whole.text.split("\n")
+    kept = []
+    for number, line in enumerate(lines):
+        if number in numbers or (left[line] > 0 and line not in less):
+            left[line] -= 1
+            kept.append(line)
+    return replace(bare, text="\n".join(kept))
 
 
 def _without(page: Content, numbers: set[int]) -> Content:

@@ -28,6 +28,7 @@ _MEANT = re.compile(  # a phone number, opening hours, an address to write to, a
 class Revisit(NamedTuple):
     """A page that was read again."""
 
+    id: int  # of its new content
     old: list[Line]
     new: list[Line]
     language: str | None
@@ -43,23 +44,21 @@ class Tally:
     box: str
     still: float = 0  # pages
     moves: list[tuple[str, str]] = field(default_factory=list)  # old and new lines, on pages that were not edited
-    stayed: set[str] = field(default_factory=set)
     languages: defaultdict[str | None, float] = field(default_factory=lambda: defaultdict(float))  # pages
     forms: set[int] = field(default_factory=set)
     stamps: set[int] = field(default_factory=set)
-    is_at_start: bool = False
+    at_start: str | None = None  # the line that the start page has kept
     has_moved_at_start: bool = False
     further: list[tuple[str, str]] = field(default_factory=list)  # the start page's move, though it has news or a gap
 
     def add(self, old: Line | None, new: Line | None, page: Revisit) -> None:
-        self.is_at_start |= page.is_start
         if old and new:
             self.languages[page.language] += page.weight
             self.forms.update((old.form, new.form))
             self.stamps.update(filter(None, (old.stamp, new.stamp)))
         if old and new and old.text == new.text:
             self.still += page.weight
-            self.stayed.add(old.text)
+            self.at_start = old.text if page.is_start else self.at_start
             return
         self.has_moved_at_start |= page.is_start
         move = old.text if old else "", new.text if new else ""
@@ -67,6 +66,11 @@ class Tally:
             self.moves.append(move)
         elif page.is_start:
             self.further.append(move)
+
+    @property
+    def is_dealt_to_start(self) -> bool:
+        """The start page has kept its line by chance, since other pages have got that one."""
+        return any(new == self.at_start for _, new in self.moves)
 
     def has_turned(self, *, before: bool, is_stamp: bool) -> bool:
         """One line in place of one other is an edit of the frame. Two servers swap names on only half of the pages."""
@@ -79,10 +83,6 @@ class Tally:
             is_most = replaced > self.still and len(moves) > 1
         return is_most and 2 * sum(self._is_meant(*move) for move in moves) <= len(moves)
 
-    def is_lone_edit(self, line: str) -> bool:
-        """Of that line, which other pages still show."""
-        return len(self.moves) <= min(MOST_EDITED, self.still) and line in self.stayed
-
     def _is_meant(self, old: str, new: str) -> bool:
         """Such a line is edited on all pages at once, and a deadline is put off."""
         is_dated = not self.stamps and names_a_day(new) and wording(old) == wording(new)
@@ -93,7 +93,7 @@ def steady_forms(revisits: Iterable[Revisit]) -> dict[int, bool]:
     """Those that several pages have, and keep. The start page's are anchors; the others may come and go with a page."""
     having, keeping, at_start = Counter[int](), Counter[int](), set[int]()
     for page in revisits:
-        old, new = ({line.form for line in side} for side in (page.old, page.new))
+        old, new = ({line.form for line in side if line.form} for side in (page.old, page.new))
         having.update(old | new)
         keeping.update(old & new)
         at_start.update(old & new if page.is_start else ())
@@ -115,15 +115,17 @@ def tallies_of(revisits: Iterable[Revisit], steady: Mapping[int, bool]) -> dict[
 def of_the_template(
     turned: Collection[int], tallies: Mapping[int, Tally], revisits: Sequence[Revisit], *, is_whole: bool
 ) -> set[int]:
-    """Those of the places that most pages have, and the start page too, which has no course's teacher or room.
+    """Those of the places that most pages have, and that moved on the start page too, which has no course's room.
 
-    A crawl that is not of the `whole` site picks the edited pages, so there the start page must have moved as well.
+    A crawl that is not of the whole site picks the edited pages, so it may conclude nothing further.
     """
     pages = defaultdict[str | None, float](float)
     for page in revisits:
         pages[page.language] += page.weight
     common = {place for place in turned if any(2 * n > pages[key] for key, n in tallies[place].languages.items())}
-    found = {each for each in common if tallies[each].has_moved_at_start or (tallies[each].is_at_start and is_whole)}
+    found = {
+        each for each in common if tallies[each].has_moved_at_start or (is_whole and tallies[each].is_dealt_to_start)
+    }
     languages = {page.language for page in revisits if page.is_start}
     boxes = {tally.box for place, tally in tallies.items() if is_by_anchor(place) and tally.has_moved_at_start}
 

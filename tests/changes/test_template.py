@@ -1,6 +1,7 @@
 """Which lines outside the content a site's template fills, as its pages show from crawl to crawl."""
 
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,7 @@ def learnt(*crawls, pages=PAGES, is_whole=True, sweeps=None):
     frame = frozenset()
     for sweep, old, new in zip(sweeps or range(2, 9), crawls, crawls[1:], strict=False):
         template = Template(frame, None)
-        template.learn([Reread(old(n), new(n), n == 0) for n in pages], sweep, is_whole=is_whole)
+        template.learn([Reread(old(n), new(n), n == 0) for n in pages], [], sweep, is_whole=is_whole)
         frame = template.applied_to(frozenset())
     return template
 
@@ -84,8 +85,8 @@ def test_two_servers_swap_their_names_on_few_pages():
     assert turns(lambda n, crawl: f"Server: {NAMES[(n + crawl * (0 < n < 4)) % 2]}")
 
 
-def test_a_quick_crawl_needs_the_start_page_to_move():
-    options = {"pages": range(4), "is_whole": False}
+@pytest.mark.parametrize("options", [{}, {"pages": range(4), "is_whole": False}])
+def test_the_start_page_must_move_too(options):
     assert not turns(lambda n, crawl: f"Room {n + 9 * crawl * bool(n)}", **options)
     assert turns(lambda n, crawl: f"Guests {n + 9 * crawl}", **options)
 
@@ -139,3 +140,10 @@ def test_after_one_common_edit_the_lines_return_and_a_lone_edit_counts():
 
     assert learnt(named(0), named(1)).fills_any and not learnt(named(0), named(1), named(1)).fills_any
     assert not is_excused(learnt(named(0), named(1), lone), named(1)(3), lone(3))
+
+
+def test_a_line_that_both_versions_have_is_frame_in_both_or_neither():
+    whole = page(1, "Room 1", "Open"), page(1, "Room 2", "Open")
+    bare = whole[0], replace(whole[1], text=whole[1].text.removesuffix("\n\nOpen"))
+    old, new = Template(frozenset(), None).restored(whole, bare)
+    assert old.text.strip().endswith("Room 1") and new.text.strip().endswith("Room 2")

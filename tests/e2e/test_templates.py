@@ -27,9 +27,9 @@ def site(name, count, top="", header=None, after=None, footer=None):
     return {f"/{number or ''}": page(number) for number in range(count + 1)}
 
 
-def listing(label, lists):
+def listing(label, lists, names=NAMES):
     def box(number):
-        items = "".join(f"<li><a href=/{n}>{NAMES[n]}</a>" for n in lists.get(number, ()))
+        items = "".join(f"<li><a href=/{n}>{names[n]}</a>" for n in lists.get(number, ()))
         return f"<div class=onward><h3>{label}</h3><ul>{items}</ul></div>" * bool(items)
 
     return box
@@ -86,6 +86,20 @@ def at_random(name, crawl, top=""):
     return site(name, 8, top, after=listing("Legu ankaŭ", lists))
 
 
+def retitled(crawl):
+    """A link follows the title of its page; a year that the page does not name is an edit."""
+    names = [
+        f"{name} {2030 + (n == 3 and crawl > 1)}" if n != 2 or not crawl else "Retitled 2"
+        for n, name in enumerate(NAMES)
+    ]
+    return site("retitled", 6, after=listing("See also", {n: [n % 6 + 1, (n + 1) % 6 + 1] for n in range(1, 7)}, names))
+
+
+def paired(crawl):
+    box = listing("Must be taken with", grouped((1, 5)) if crawl else {})
+    return site("paired", 4 + bool(crawl), after=lambda n: f"</article></main><aside>{box(n)}</aside>")
+
+
 def chain(crawl):
     def box(number):
         sides = {"Back": number - 1, "On": number + 1}
@@ -101,6 +115,7 @@ def sites(crawl):
         "rooms": site("rooms", 5, header=lambda n: f"<p>Room {10 + n + 20 * (n == 3 and crawl > 0)}"),
         "alone": site("alone", 0, header=lambda n: f"<p>Room {12 + 2 * (crawl > 0)}"),
         "editors": site("editors", 11, footer=lambda n: f"Editor: {NAMES[(n + (n == 3 and crawl > 0)) % 2]}"),
+        "status": site("status", 12, header=lambda n: "<p>Elective" * (0 < n < 7 and (n, crawl) != (3, 1))),
         "version": site("version", 5, footer=lambda n: f"Built with: Press 3.{crawl}"),
         "groups": groups(crawl),
         "ring": ring(crawl),
@@ -108,6 +123,8 @@ def sites(crawl):
         "random": at_random("random", crawl),
         "random-posts": at_random("random-posts", crawl, DATED),
         "chain": chain(crawl),
+        "retitled": retitled(crawl),
+        "paired": paired(crawl),
     }
 
 
@@ -151,6 +168,10 @@ def test_one_pages_editor_is_watched_though_many_have_the_old_and_the_new_one(cr
     assert changed(crawls["editors"]) == [["/3"], [], []]
 
 
+def test_so_is_a_status_that_a_page_loses_and_gets_back(crawls):
+    assert changed(crawls["status"]) == [["/3"], ["/3"], []]
+
+
 def test_a_number_that_all_pages_share_is_frame(crawls):
     assert changed(crawls["version"]) == [[], [], []]
 
@@ -169,6 +190,14 @@ def test_a_list_that_looked_like_a_templates_is_reported_and_joins_the_text(craw
         True,
         True,
     ]
+
+
+def test_other_words_in_a_link_are_an_edit_unless_its_page_has_them(crawls):
+    assert changed(crawls["retitled"]) == [[], ["/1", "/2"], []]
+
+
+def test_a_further_box_is_an_edit_though_its_link_is_to_a_new_page(crawls):
+    assert changed(crawls["paired"]) == [["/1"], [], []]
 
 
 @pytest.mark.parametrize("name", ["related", "random", "random-posts", "chain"])
