@@ -53,7 +53,7 @@ class LinkLists:
             return _words(new) - _words(old) <= set[str]().union(*map(self._words_at, after))
         if max(len(before), _NEIGHBOURS) < len(after) <= MOST_BY_HAND + 1:
             return False
-        since = min(then, max(time.time() - _LONGEST_LAG, crawls.next_start(self._db, 0)))
+        since = max(min(then, time.time() - _LONGEST_LAG), crawls.next_start(self._db, 0))
         if any(frames.margins_if_newer(self._db, url_id(url), since) and self._lists_at(url) for url in after - before):
             return True
         ends = answers.landings(self._db, self._rows(before - after)).values()

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crawler.changes.places import Line, by_place, is_by_anchor
+from crawler.text.lines import shares_most_words
 from crawler.text.numbers import wording
 from crawler.text.passing import names_a_day, names_a_recent_day
 
@@ -81,7 +82,13 @@ class Tally:
             is_most = 3 * replaced > self.still or (before and self.has_moved_at_start)
         else:
             is_most = replaced > self.still and len(moves) > 1
-        return is_most and 2 * sum(self._is_meant(*move) for move in moves) <= len(moves)
+        return is_most and 2 * self._meant(moves) <= len(moves)
+
+    def _meant(self, moves: set[tuple[str, str]]) -> int:
+        """A template keeps the same words of its line on all pages. An editor keeps each page's own."""
+        kept = {move: frozenset(move[0].split()).intersection(move[1].split()) for move in moves}
+        pages = Counter(kept.values())
+        return sum(self._is_meant(*move) or (pages[kept[move]] == 1 and shares_most_words(*move)) for move in moves)
 
     def _is_meant(self, old: str, new: str) -> bool:
         """Such a line is edited on all pages at once, and a deadline is put off."""

@@ -77,6 +77,11 @@ def test_a_line_that_few_pages_have_or_edit_is_their_own():
     assert not turns(lambda n, crawl: f"Room {n + 9 * crawl * (n < 4)}")
 
 
+def test_each_pages_own_subtitle_may_get_a_new_year_at_once():
+    assert not turns(lambda n, crawl: f"The lectures of {NAMES[n]} in {2030 + crawl}")
+    assert turns(lambda n, crawl: f"Today is the feast of {NAMES[n + 8 * crawl]}")
+
+
 def test_one_line_in_place_of_another_is_an_edit():
     assert not turns(lambda n, crawl: f"Editor: {NAMES[crawl]}")
 

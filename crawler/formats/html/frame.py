@@ -68,13 +68,17 @@ def is_repeated(key: int, doubt: str, frame: frozenset[int], rank: int) -> bool:
 
 
 def _are_kept_by_hand(boxes: list[list[int]]) -> bool:
-    """A template fills most of its lists to one length. An editor's are short, and uneven or of closed groups."""
-    lengths = Counter(len(pages) - 1 for pages in boxes)
-    if (longest := max(lengths)) > MOST_BY_HAND:
+    """A template fills most of its lists to one length. An editor's are short, and uneven or of closed groups.
+
+    The latest posts name each other too, and one link fewer, but older posts name them.
+    """
+    if (longest := max(map(len, boxes))) - 1 > MOST_BY_HAND:
         return False
-    groups = Counter(map(frozenset, boxes))
-    grouped = sum(count for members, count in groups.items() if count == len(members) > 2)
-    return 2 * lengths[longest] < len(boxes) or 2 * grouped > len(boxes)
+    groups, named = Counter(map(frozenset, boxes)), Counter(page for pages in boxes for page in pages)
+    latest = {frozenset(pages[1:]) for pages in boxes if len(pages) == longest}
+    full = sum(count for members, count in groups.items() if len(members) == longest or members in latest)
+    closed = sum(n for members, n in groups.items() if n == len(members) > 2 and all(named[to] == n for to in members))
+    return 2 * full < len(boxes) or 2 * closed > len(boxes)
 
 
 def _is_patchwork(menus: list[str], pages: int) -> bool:

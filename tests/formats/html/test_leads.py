@@ -38,6 +38,7 @@ def posts(page):
 
 BOXES = {
     "list": lambda n: LIST.format(items(others(n))),
+    "latest": lambda n: LIST.format(items(each for each in POSTS[-4:] if each != n)),
     "dated": lambda n: f"<section><div>Lue myös</div><ul>{items(others(n), '<li>3 May {}')}</ul></section>",
     "cards": lambda n: f"<section><h2>Lue myös</h2>{items(others(n), f'<div><h3>{{}}</h3>{SUMMARY}</div>')}</section>",
     "neighbours": lambda n: f"<div class=steps>{neighbours(n, '{} ')}</div>",
