@@ -1,6 +1,7 @@
 """What the model may and may not do to a crowded page."""
 
 import random
+import re
 from math import exp
 
 import pytest
@@ -135,3 +136,27 @@ def test_an_odd_crowded_page_keeps_its_words(body):
 def test_links_after_the_text_are_left_to_the_site(long_blocks_only, box, stays):
     page = read(f"<main><div><h1>Enrolment</h1>{PARAGRAPHS}</div><section>{box}</section></main>")
     assert ("Last words" in page.text, "Last words" in alone(page)) == (stays, False)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<div class=row><div class=col>{0}</div><div class=col>{1}</div><div class=col>Room 1</div></div>",
+        "<div class=row><div class=col>{0}</div><div class=col>{1}</div></div>",
+        "<h3>{0}</h3><p>{1}</p><p>Room 1</p>",
+        "<div class=card><h3>{0}</h3><p>It has weekly exercises.</p><div>{1}</div></div>",
+    ],
+)
+def test_a_link_that_is_a_value_stays_in_each_row(row):
+    courses = ["Circuits", "Algebra", "Physics", "Signals", "Networks", "Compilers", "Databases", "Robotics"]
+    rows = "".join(row.format(name, f"<a href=/t/{n % 3}>Teacher {'ABC'[n % 3]}</a>") for n, name in enumerate(courses))
+    text = read(f"<main><h1>Enrolment</h1><p>{SENTENCE.format(1)}</p><div class=grid>{rows}</div></main>").own_text
+    assert re.findall(r"Teacher (\w)", text) == list("ABCABCAB")
+
+
+def test_parts_under_their_own_headings_are_no_teasers():
+    parts = "".join(
+        f"<section><h3>Field {n}</h3><div>See <a href=/{n}>its values</a></div></section>" for n in range(9)
+    )
+    page = read(f"<main><h1>Enrolment</h1>{PARAGRAPHS}<div>{parts}</div></main>")
+    assert all(f"Field {n}" in page.own_text for n in range(9))

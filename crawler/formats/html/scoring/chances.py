@@ -55,6 +55,11 @@ def holder(block: Block) -> Box:
     return block.box.parent or block.box if block.nodes[0] == block.box.element else block.box
 
 
+def make_of(block: Block) -> tuple[str, str, str]:
+    box = block.box
+    return box.tag, box.classes, (box.parent or box).classes
+
+
 def is_link(block: Block) -> bool:
     return block.linked >= len(block.text) * _MOSTLY_LINKS
 

@@ -5,8 +5,6 @@ teasers before or after the text, buttons that the page repeats, and what surrou
 it may only call unlikely.
 """
 
-from collections import Counter
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
@@ -16,19 +14,17 @@ import orjson
 from turbohtml import Element, Node
 
 from crawler.formats.html.content import with_leads
-from crawler.formats.html.scoring.chances import Chances, has_files, holder, is_link, with_labels
+from crawler.formats.html.scoring.chances import Chances, has_files, holder, make_of, with_labels
 from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.scoring.features import features_of
 from crawler.formats.html.scoring.forest import Forest
-from crawler.formats.html.scoring.outline import Box, outline
+from crawler.formats.html.scoring.outline import outline
 from crawler.formats.html.scoring.pruning import around, others
 from crawler.formats.html.scoring.unlikely import without_unlikely
+from crawler.formats.html.scoring.ways_out import buttons_among, leading_away
 
 _MOST_BLOCKS = 3000  # a longer page is left to the rules
 _MISSED_SHARE = 0.6  # of an article's text
-_TEASER_LINKS = 3  # a box of teasers has at least so many,
-_TEASER_LINK_SHARE = 0.15  # with this share of its text,
-_TEASER_CHANCE = 0.2  # and at most this chance of being content
 
 
 class Revision(NamedTuple):
@@ -89,11 +85,11 @@ def _rules_missed_most(chances: Chances, kept: list[bool]) -> bool:
 def _choose(chances: Chances, is_forum: bool) -> list[bool]:
     """Whether each block stays."""
     blocks = chances.blocks
-    belongs = _like_posts(chances) if is_forum else [not away for away in _leading_away(chances)]
-    repeats = Counter(block.text for block in blocks)
+    belongs = _like_posts(chances) if is_forum else [not away for away in leading_away(chances)]
+    buttons = buttons_among(blocks, is_forum)
     kept = []
     for block, is_likely, *reasons in zip(blocks, chances.likely, _running_text(chances), belongs, strict=True):
-        is_own = any(reasons) and not (repeats[block.text] > 1 and is_link(block))
+        is_own = any(reasons) and block not in buttons
         kept.append(is_likely or bool(block.box.verdict and (is_own or has_files(block))))
     return with_labels(blocks, kept, [bool(block.box.verdict) for block in blocks])
 
@@ -110,31 +106,5 @@ def _running_text(chances: Chances) -> list[bool]:
 
 def _like_posts(chances: Chances) -> list[bool]:
     """An answer of two words is built like the long ones."""
-
-    def make(box: Box) -> tuple[str, str, str]:
-        return box.tag, box.classes, (box.parent or box).classes
-
-    posts = {make(block.box) for block in chances.paragraphs()}
-    return [make(block.box) in posts for block in chances.blocks]
-
-
-def _leading_away(chances: Chances) -> list[bool]:
-    """Links and teasers outside the text."""
-    blocks, text = chances.blocks, chances.text()
-    away = [number not in text and is_link(block) for number, block in enumerate(blocks)]
-    for box in _outside(chances.boxes[0], text):
-        is_linked = sum(block.links for block in blocks[box.first : box.end]) >= _TEASER_LINKS
-        if is_linked and box.linked >= box.size * _TEASER_LINK_SHARE and chances.of_box(box) < _TEASER_CHANCE:
-            away[box.first : box.end] = [True] * (box.end - box.first)
-    return away
-
-
-def _outside(body: Box, text: range) -> Iterator[Box]:
-    """The widest boxes that hold none of these blocks."""
-    waiting = [body]
-    while waiting:
-        box = waiting.pop()
-        if box.end <= text.start or box.first >= text.stop:
-            yield box
-        elif box.first < text.start or box.end > text.stop:
-            waiting += box.children
+    posts = set(map(make_of, chances.paragraphs()))
+    return [make_of(block) in posts for block in chances.blocks]
