@@ -26,6 +26,7 @@ _WIKI_STAMPS = ".dokuwiki :is(.pageId, .docInfo)"  # the name of the page's file
 _JOOMLA_COUNTER = ".article-info .hits"
 _MAY_END_A_CARD = ".footer"  # or a table, a timetable, a form
 _A_THREAD = "form, article, [class*=comment]"
+_ONE_REMARK = ":is([class$=-comment], [class*='-comment ']):not([class*=type-comment])"  # which is Drupal's
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
 _CAPTION = "figcaption, [class*=caption i]"
 _CREDIT = f":is(figure, {_CAPTION}) :is([class*=credit i], [class*=copyright i]):not({_CAPTION})"
@@ -155,7 +156,7 @@ class _Surroundings:
         if between or element.closest(TEXT_BODY):
             return True
         if kind >= Kind.REMARKS:
-            return False
+            return kind is Kind.REMARKS and not self._is_article and _is_authors_remark(element)
         in_flow = self._in_running_text(element)
         if kind is Kind.ASIDE:
             return in_flow
@@ -198,6 +199,11 @@ def _is_authors_box(aside: Element) -> bool:
     if aside.tag == "aside" and not aside.attr("class"):
         return link_share(aside) < _MOSTLY_LINKS
     return aside.select_one(".titlepage") is not None
+
+
+def _is_authors_remark(box: Element) -> bool:
+    """A reader's has a date or a picture, and is seldom named after what it is on."""
+    return box.matches(_ONE_REMARK) and box.closest(_ENCLOSURES) is not None and not box.select_one("time, img")
 
 
 def is_bill_of_fare(element: Element) -> bool:

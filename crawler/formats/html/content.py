@@ -10,7 +10,15 @@ from itertools import islice
 from turbohtml import Element, Text, XPath
 
 from crawler.formats.html.chrome import POST_BODY
-from crawler.formats.html.measures import affordable, is_longer, length, link_share, linked_length, links_to_files
+from crawler.formats.html.measures import (
+    affordable,
+    is_longer,
+    length,
+    link_share,
+    linked_length,
+    links_to_files,
+    unlinked_length,
+)
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.spares import Spares
 
@@ -32,6 +40,7 @@ _FARTHEST_LEAD = 200  # nodes after the headline
 _ENOUGH_PROSE = 300  # characters; with less, nothing can be told from where the prose is
 _LEAST_GAIN = 0.4  # what a wider element must add to the prose found so far
 _LONG_LIST = 8  # items; teasers come in fewer
+_FEW_ENTRIES = 3
 _MOST_SHED = 3000  # characters in links, or a tenth as many outside them
 
 
@@ -119,14 +128,15 @@ def _without_outer_links(path: list[Element]) -> Element:
 
 
 def _can_shed(outer: Element, inner: Element) -> bool:
-    """Text outside links weighs ten times more."""
-    needed = 0
+    """Text outside links weighs ten times more. The longest of several like entries does not stand for them all."""
+    needed, alike, names = 0, 1, inner.attr("class")
     for part in outer:
         if isinstance(part, Text) and part.data.strip():
             return False
         if isinstance(part, Element) and part != inner and any(part.stripped_strings):
             needed += 10 * length(part) - 9 * linked_length(part)
-            if needed > _MOST_SHED or part.tag in _WITHIN_TEXT or links_to_files(part):
+            alike += bool(names) and part.attr("class") == names and unlinked_length(part) > 0
+            if needed > _MOST_SHED or alike >= _FEW_ENTRIES or part.tag in _WITHIN_TEXT or links_to_files(part):
                 return False
     return is_longer(inner, needed)
 

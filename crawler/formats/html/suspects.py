@@ -76,6 +76,8 @@ def _is_chapter(element: Element, id_: str) -> bool:
     if heading is None or heading.find("a", href=f"#{id_}"):
         return heading is not None
     subject, words = (gist(each.replace("_", "")) for each in (id_.rstrip(digits), heading.text[:MAX_TITLE]))
-    if subject not in words or not _DIVISION.search(element.attr("class") or element.tag):
+    if not (subject in words or (words and words in subject)) or not _DIVISION.search(
+        element.attr("class") or element.tag
+    ):
         return False
     return element.select_one(_TEXT_OF_A_CHAPTER) is not None and not element.select_one(_OF_VISITORS)

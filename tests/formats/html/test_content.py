@@ -133,6 +133,7 @@ def test_a_manual_keeps_notes_code_and_chapters_with_unlucky_names() -> None:
         "<div class=subsection id=Block-Comments><h4>2.7.2 Block Comments</h4><p>{}</p></div>",
         "<div class=section id=strip-comments-1><h3>strip_comments</h3><p>{}</p></div>",
         "<div class=section id=menu><h2>The menu</h2><div class=section><p>{}</p></div></div>",
+        "<div class=section id=s-comments-for-translators><h3>Comments for translators</h3><p>{}</p></div>",
         "<section id=advertising><h2>Advertising</h2><p>{}</p></section>",
     ],
 )
@@ -218,3 +219,16 @@ def test_a_box_in_the_text_may_be_named_as_a_footer(own: str, place: str) -> Non
     footer = "<div class=footer><p>Noise</p></div>"
     text = text_of(f"<main><h1>Exams</h1>{place.format(f'<div class=footer>{own}</div>')}</main>{footer}")
     assert "Room 12" in text and "Noise" not in text
+
+
+def test_short_entries_stay_beside_a_long_one_of_their_make() -> None:
+    short = "".join(f"<div class=item><p>f{n} :: <a href=/t>Type</a></p></div>" for n in range(2))
+    text = text_of(f"<div>{MENU}</div><div><div class=item>{PARAGRAPHS * 3}</div>{short}</div>")
+    assert "f0 :: " in text and "f1 :: " in text and "Noise" not in text
+
+
+def test_an_authors_comment_on_an_entry_is_text_and_a_readers_is_not() -> None:
+    own = f"<div><b>Old form</b><div class=deprecation-comment>{NOTICE}</div></div>"
+    readers = "<div class=user-comment><time>1 May</time><p>Noise</p></div>"
+    text = text_of(f"<main><h1>Forms</h1>{PARAGRAPHS}{own}{readers}</main>")
+    assert NOTICE in text and "Noise" not in text
