@@ -9,6 +9,7 @@ from crawler.config.strategies import PROBES, may_probe
 from crawler.core.model import Content, Offer, Revisit, Role, State, Task, Vouch, Why, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import normalize, origin_of, path_of, without_stale_pair
+from crawler.frontier.follow_ups import discovers
 from crawler.frontier.link_kinds import link_kind
 from crawler.frontier.screening import Screening
 from crawler.frontier.skipping import is_share_link, may_be_linked_file, reason_to_skip
@@ -88,13 +89,20 @@ class Admission:
                 offer.reason = skip.reason
                 return id
             offer.state, offer.reason = skip
-        elif offer.depth > 0 and not self._plan.strategies.admits(url, bool(offer.vouched)):
+        elif offer.depth > 0 and not self._admits(url, bool(offer.vouched)):
             offer.state = State.DEFERRED
         is_final = skip and skip.state == State.EXCLUDED and not may_be_linked_file(self._plan, url, skip)
         if is_final or (offer.state == State.QUEUED and offer.suspect is None):
             self._queued.put(url, id)
         frontier.merge_offer(self._buffer.batch(queue).offers, id, offer)
         return id
+
+    def _admits(self, url: str, vouched: bool) -> bool:
+        """A quick crawl never comes back to what it passes over, so it does not wait for the last strategy."""
+        strategies = self._plan.strategies
+        if strategies.admits(url, vouched):
+            return True
+        return vouched and strategies.include_language and not discovers(self._buffer.crawl)
 
     def add_list(self, queue: HostQueue, url: str, role: Role, hops: int = 0) -> int:
         """Queue a sitemap or a page of an API."""
