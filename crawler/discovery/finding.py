@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from crawler.config.plan import Plan
+from crawler.config.strategies import hints_at
 from crawler.core.model import Role
 from crawler.core.recent import Recent
-from crawler.core.urls import path_of
+from crawler.core.urls import origin_of, path_of
 from crawler.discovery import mediawiki, wordpress
 from crawler.frontier.admission import Admission
 from crawler.frontier.workbench import HostQueue, Job
@@ -43,6 +45,12 @@ class Leads:
         return by_type + (self.feeds if self.api_is_closed or not self.api_roots else [])
 
 
+def is_of_section(feed: str, page: str, language: str) -> bool:
+    """Whether it is the feed of the page's top folder or of its language, and not of the whole site."""
+    top, slash, _ = path_of(page).partition("?")[0][1:].partition("/")
+    return hints_at(language, path_of(feed)) or bool(slash and feed.startswith(f"{origin_of(page)}/{top}/"))
+
+
 class ListFinder:
     def __init__(self, plan: Plan, admission: Admission) -> None:
         self._plan, self._admission = plan, admission
@@ -52,7 +60,10 @@ class ListFinder:
     def read_page(self, job: Job, api_root: str | None, feeds: Sequence[str], sitemap: str | None) -> None:
         queue, scope = job.queue, self._plan.scope
         on_home = job.task.depth == 0 or path_of(job.task.url) == "/"
-        if not any((api_root, feeds, sitemap, on_home)) or not self._admission.wants_all_of(queue):
+        if not any((api_root, feeds, sitemap, on_home)):
+            return
+        if not self._admission.wants_all_of(queue):
+            self._admission.if_in_language(job, partial(self._read_page_in_language, job, api_root, feeds, sitemap))
             return
         leads = self._of(queue)
         if sitemap and scope.follows(sitemap):
@@ -64,6 +75,17 @@ class ListFinder:
         if queue.origin.site is None:  # a mirror's feed tells nothing new
             leads.note_feeds([feed for feed in feeds if scope.keeps_pages(feed)], on_home=on_home)
         self._add_feeds(queue, leads)
+
+    def _read_page_in_language(self, job: Job, api_root: str | None, feeds: Sequence[str], sitemap: str | None) -> None:
+        """It may have made its whole site wanted. If not, the feeds of its section are."""
+        queue, plan = job.queue, self._plan
+        if self._admission.wants_all_of(queue):
+            self.read_page(job, api_root, feeds, sitemap)
+        elif feeds and queue.origin.site is None and plan.most_depth > 0:
+            own = [feed for feed in feeds if is_of_section(feed, job.task.url, plan.language or "")]
+            (leads := self._of(queue)).note_feeds(own, on_home=False)
+            for feed in leads.feeds:
+                self._add(queue, feed, Role.GUESS, vouched=True)
 
     def read_types(self, queue: HostQueue, names: Collection[str]) -> None:
         leads = self._of(queue)
@@ -103,7 +125,7 @@ class ListFinder:
             for url in of_wiki or [feed]:
                 self._add(queue, url, Role.API if of_wiki else Role.GUESS)
 
-    def _add(self, queue: HostQueue, url: str, role: Role) -> None:
+    def _add(self, queue: HostQueue, url: str, role: Role, *, vouched: bool = False) -> None:
         if not self._added.get(url):
             self._added.put(url, True)
-            self._admission.add_list(queue, url, role)
+            self._admission.add_list(queue, url, role, vouched=vouched)

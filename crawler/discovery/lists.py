@@ -108,7 +108,7 @@ class Lists:
         queue, ids = job.queue, []
         in_library = sitemap.coverage is Coverage.LIBRARY
         state = State.UNLINKED if in_library and not self._plan.all_media else State.QUEUED
-        vouched = queue.origin.proven == HOME_IN_LANGUAGE
+        vouched = bool(job.task.vouched) or queue.origin.proven == HOME_IN_LANGUAGE
         for entry in sitemap.pages:
             if not entry.if_known:
                 self._admission.add_page(queue, Offer(entry.url, origin_of(entry.url), state, 1, vouched=vouched))
@@ -167,7 +167,7 @@ class Lists:
     def _follow(self, job: Job, url: str, role: Role, hops: int) -> int:
         if hops > _MOST_NESTING or url.endswith("/robots.txt"):
             return 0
-        return self._admission.add_list(job.queue, url, role, hops)
+        return self._admission.add_list(job.queue, url, role, hops, vouched=bool(job.task.vouched))
 
     def _note(self, sentence: str) -> None:
         self._buffer.counts[f"note: {sentence}"] += 1

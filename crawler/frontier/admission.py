@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed
@@ -30,6 +31,7 @@ class Admission:
         self._queued = Recent[str, int](20_000)  # links that need no second thought
         self._unfollowed = Recent[str, int](2000)
         self._indexes = Recent[int, Task | None](2000)  # pages without prose, by id, until they lead to the language
+        self._if_in_language = Recent[int, Callable[[], None] | None](200)  # by the id of a page that is being read
         self.seeds_at: dict[str, list[Seed]] = {}
         for seed in plan.seeds:
             self.seeds_at.setdefault(origin_of(seed.url), []).append(seed)
@@ -104,18 +106,27 @@ class Admission:
             return True
         return vouched and strategies.include_language and not discovers(self._buffer.crawl)
 
-    def add_list(self, queue: HostQueue, url: str, role: Role, hops: int = 0) -> int:
-        """Queue a sitemap or a page of an API."""
+    def add_list(self, queue: HostQueue, url: str, role: Role, hops: int = 0, *, vouched: bool = False) -> int:
+        """Queue a sitemap, a feed or a page of an API. It keeps the standing of its site, on whatever name it is."""
         if len(url) > self._plan.most_url_length or self._plan.rules.blocks(url):
             return 0
         offer = Offer(url, origin_of(url), State.QUEUED, SITEMAP_DEPTH, role, hops)
+        offer.vouched = int(vouched or queue.origin.proven == HOME_IN_LANGUAGE)
         self._buffer.batch(queue).offers.setdefault(id := url_id(url, role), offer)
         return id
 
     def wants_all_of(self, queue: HostQueue) -> bool:
         plan, home = self._plan, f"{queue.origin.url}/"
-        is_wanted = plan.most_depth > 0 and plan.scope.follows(home)
-        return is_wanted and plan.strategies.admits(home, queue.origin.proven == HOME_IN_LANGUAGE)
+        if not (plan.most_depth > 0 and plan.scope.follows(home)):
+            return False
+        # A revisit reads the known pages before it comes to the strategy that found them.
+        is_in_language = plan.strategies.include_language and queue.origin.proven == HOME_IN_LANGUAGE
+        return is_in_language or plan.strategies.admits(home, vouched=False)
+
+    def if_in_language(self, job: Job, step: Callable[[], None]) -> None:
+        """Take the step once the page that is being read has turned out to be in the wanted language."""
+        if self._plan.strategies.include_language:
+            self._if_in_language.put(job.task.id, step)
 
     def discover_sitemaps(self, job: Job) -> None:
         """Look for a name's sitemaps, once it is clear that the whole of it is wanted."""
@@ -172,12 +183,17 @@ class Admission:
         if content.language == wanted:
             self._note_proof(job)
             self._vouch_for_indexes(job)
+            if step := self._if_in_language.get(task.id):
+                self._if_in_language.put(task.id, None)
+                step()
             return True
         is_probe = self.is_probe(job)
         if not has_prose(content.text):
-            if origin.proven == HOME_IN_LANGUAGE or task.depth == 0:
+            if origin.proven == HOME_IN_LANGUAGE:
                 return True
             self._indexes.put(task.id, task)
+            if task.depth == 0:
+                return True
             if origin.proven:
                 self._vouch(job, links_away_or_below(task.url, links), Vouch.LINKED)
         hinted = hinted_links(wanted, links, alternates)
@@ -189,7 +205,9 @@ class Admission:
 
     def _note_proof(self, job: Job) -> None:
         queue, origin, buffer = job.queue, job.queue.origin, self._buffer
-        proven = HOME_IN_LANGUAGE if path_of(job.task.url) == "/" else 1
+        if origin.proven == HOME_IN_LANGUAGE:
+            return
+        proven = HOME_IN_LANGUAGE if self._is_front_page(job.task) else 1
         if proven > origin.proven:
             origin.proven = proven
             buffer.save_origin(queue)
@@ -197,6 +215,13 @@ class Admission:
                 buffer.batch(queue).then(lambda: revisits.queue_after_proof(buffer.db, buffer.crawl, origin.id))
                 buffer.commit()
                 queue.drained = False
+
+    def _is_front_page(self, task: Task) -> bool:
+        """The home page, the page that it redirects to, or one beside it behind a splash page or a frameset."""
+        path = path_of(task.url)
+        if path == "/" or not task.finder or task.finder != url_id(f"{origin_of(task.url)}/"):
+            return path == "/"
+        return task.hops > 0 or (path.count("/") == 1 and self._indexes.get(task.finder) is not None)
 
     def _vouch_for_indexes(self, job: Job) -> None:
         """The site's pages without prose on the way to one in the language are its menus and folders."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.demo.replies import sitemap
+from crawler.demo.replies import links, page, plain, redirect, sitemap
 from crawler.demo.server import Reply
 from tests.e2e.mirror_web import kept_titles
 from tests.e2e.test_strategies import START, eo, section
@@ -45,3 +45,38 @@ def test_quick_crawls_find_new_pages_whose_urls_lack_the_keyword(web, run):
     web.add_site("nova.test", routes=section("Nova", "/", 1))
     start["/"] = eo("Hejmo", *homes, web.url("nova.test"))
     assert new_titles(run("-a", "revisit=due")) == {"Orfo", "Nuda 2", "Nova", "Nova 0"}
+
+
+def test_a_site_in_the_language_has_its_lists_read_however_they_and_its_front_page_are_reached(web, run):
+    def add(name, front="/", **routes):
+        paths = {f"/{path.replace('_', '.')}": reply for path, reply in routes.items()}
+        return web.add_site(name, f"www.{name}", routes={front: eo(name), "/orfo": eo(f"Orfo {name}")} | paths)
+
+    def orphan(name):
+        return sitemap([web.url(name, "/orfo")])
+
+    cdn = web.add_site("cdn.test", routes={"/a.xml": orphan("a.test"), "/feeds/b": feed(web.url("b.test", "/orfo"))})
+    cdn["/index.xml"] = Reply(f"<sitemapindex><sitemap><loc>{web.url('cdn.test', '/a.xml')}</loc></sitemap>")
+    add("a.test", robots_txt=plain(f"Sitemap: {web.url('cdn.test', '/index.xml')}"))
+    add("b.test", feed=redirect(web.url("cdn.test", "/feeds/b")))["/"] = with_feed(eo("b.test"))
+    add("c.test", robots_txt=plain(f"Sitemap: {web.url('www.c.test', '/m.xml')}"), m_xml=orphan("www.c.test"))
+    add("d.test", "/blogo/", sitemap_xml=orphan("d.test"))["/"] = redirect("/blogo/")
+    add("e.test", "/hejmo.html", sitemap_xml=orphan("e.test"))["/"] = page("", links({"/hejmo.html": "»"}))
+    add("chooser.test", "/eo/", sitemap_xml=orphan("chooser.test"))["/"] = page("", links(["/en/", "/eo/"]))
+    late = add("late.test")
+    names = [f"{name}.test" for name in "abcde"]
+    web.add_site(START, routes={"/": eo("Hejmo", *map(web.url, [*names, "chooser.test", "late.test"]))})
+    assert {title for title in kept_titles(run()) if "Orfo" in title} == {f"Orfo {name}" for name in names}
+
+    late |= {"/robots.txt": plain(f"Sitemap: {web.url('late.test', '/m.xml')}"), "/m.xml": orphan("late.test")}
+    assert new_titles(run()) == {"Orfo late.test"}
+
+
+def test_a_section_in_the_language_has_its_own_feed_read_and_not_that_of_the_site(web, run):
+    pages = {path: with_feed(with_feed(reply), "/eo/feed") for path, reply in section("Klubo", "/eo/", 3).items()}
+    feeds = {"/eo/feed": feed(web.url("club.test", "/eo/p0")), "/feed": feed(web.url("club.test", "/news"))}
+    routes = web.add_site("club.test", routes=pages | feeds)
+    web.add_site(START, routes={"/": eo("Hejmo", web.url("club.test", "/eo/p0"), web.url("club.test", "/eo/"))})
+    assert "/feed" not in run().asked
+    routes |= {"/eo/nova": eo("Nova"), "/eo/feed": feed(web.url("club.test", "/eo/nova"))}
+    assert new_titles(run("-a", "revisit=due")) == {"Nova"}
