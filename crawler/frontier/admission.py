@@ -6,12 +6,13 @@ from collections.abc import Callable
 
 from crawler.config.plan import Plan
 from crawler.config.seeds import Seed
-from crawler.config.strategies import PROBES, may_probe
+from crawler.config.strategies import PROBES
 from crawler.core.model import Content, Offer, Revisit, Role, State, Task, Vouch, Why, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import normalize, origin_of, path_of, without_stale_pair
 from crawler.frontier.follow_ups import discovers
 from crawler.frontier.link_kinds import link_kind
+from crawler.frontier.probing import gets_probe, links_with_code, may_be_own_site
 from crawler.frontier.screening import Screening
 from crawler.frontier.skipping import is_share_link, may_be_linked_file, reason_to_skip
 from crawler.frontier.standing import has_prose, hinted_links, links_away_or_below, links_to_probe
@@ -52,6 +53,8 @@ class Admission:
             id = known(url)
             if id is None:
                 offer = Offer(url, origin_of(url), State.QUEUED, depth, Role.PAGE, 0, suspect, vouched)
+                if vouched and offer.origin != queue.origin.url and may_be_own_site(url):
+                    offer.vouched = Vouch.LINKED | Vouch.HINTED
                 if finder:
                     uses = uses or Counter(links.values())
                     offer.link_kind = link_kind(url, offer.origin, text, is_sole=uses[text] == 1)
@@ -152,7 +155,7 @@ class Admission:
             return False
         job.queue.probing = self.is_probe(job)
         language = self._plan.language or ""
-        if job.queue.probing and not task.hops and not may_probe(language, task.url, origin.probes, task.vouched):
+        if job.queue.probing and not task.hops and not gets_probe(language, task.url, origin.probes, task.vouched):
             self._buffer.batch(job.queue).deferred(task)
             self._buffer.done(job)
             return False
@@ -197,10 +200,14 @@ class Admission:
             if origin.proven:
                 self._vouch(job, links_away_or_below(task.url, links), Vouch.LINKED)
         hinted = hinted_links(wanted, links, alternates)
+        if origin.proven:  # a flag that leads to the page's translation has no text
+            hinted += [url for url in links_with_code(wanted, origin.url, links) if url not in hinted]
         self._vouch(job, hinted[:PROBES], Vouch.HINTED)
         if is_probe:
             self.count_probe(job)
-            self._vouch(job, *links_to_probe(wanted, task.url, links))
+            urls, how = links_to_probe(wanted, task.url, links)
+            if how == Vouch.HINTED or origin.probes <= PROBES:
+                self._vouch(job, urls, how)
         return False
 
     def _note_proof(self, job: Job) -> None:

@@ -3,8 +3,8 @@
 import time
 
 from crawler.config.plan import Plan
-from crawler.config.strategies import may_probe
 from crawler.core.model import Crawl, Revisit, Role, State
+from crawler.frontier.probing import gets_probe
 from crawler.frontier.revisits import SAME_VISIT, Candidate, choose_revisits, is_due, is_retried
 from crawler.frontier.screening import resume_waiting
 from crawler.store import crawls, frontier, hubs, revisits
@@ -68,7 +68,7 @@ def queue_deferred(db: Database, crawl: Crawl, plan: Plan) -> int:
     admitted = [
         id
         for id, url, vouched, proven, probes in revisits.deferred(db)
-        if admits(url, bool(language and vouched and (proven or may_probe(language, url, probes, vouched))))
+        if admits(url, bool(language and vouched and (proven or gets_probe(language, url, probes, vouched))))
     ]
     return frontier.queue_ids(db, crawl.id, admitted)
 

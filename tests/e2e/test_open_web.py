@@ -6,6 +6,7 @@ import pytest
 
 from crawler.demo.replies import links, page, plain, redirect, sitemap
 from crawler.demo.server import Reply
+from tests.e2e.harness import article
 from tests.e2e.mirror_web import kept_titles
 from tests.e2e.test_strategies import START, eo, section
 
@@ -80,3 +81,26 @@ def test_a_section_in_the_language_has_its_own_feed_read_and_not_that_of_the_sit
     assert "/feed" not in run().asked
     routes |= {"/eo/nova": eo("Nova"), "/eo/feed": feed(web.url("club.test", "/eo/nova"))}
     assert new_titles(run("-a", "revisit=due")) == {"Nova"}
+
+
+def test_users_who_write_another_language_do_not_hide_their_neighbour(web, run):
+    fronts = []
+    for name, folder in (("uni.test", "/~{}/pages/"), ("free.test", "/{}/")):
+        routes = web.add_site(name, routes=section(name, folder.format("zo"), 2))
+        for user in "abcdefgh":
+            routes |= section(f"{name} {user}", folder.format(user), 3, article)
+            fronts.append(web.url(name, folder.format(user)))
+    later = eo("Ligiloj", web.url("uni.test", "/~zo/pages/"), web.url("free.test", "/zo/"))
+    web.add_site(START, routes={"/": eo("Hejmo", *fronts, "/a"), "/a": eo("A", "/b"), "/b": later})
+    kept = kept_titles(run())
+    assert {"uni.test 0", "uni.test 1", "free.test 0", "free.test 1"} <= set(kept)
+
+
+def test_a_flag_leads_to_each_pages_translation_where_a_cookie_keeps_the_language(web, run):
+    paths = ["/", *(f"/{name}" for name in "abcdef")]
+    routes = web.add_site("flago.test")
+    for path in paths:
+        routes[path] = article(f"English {path}", *paths, menu='<a href="?lang=eo"><img src="/flag.png"></a>')
+        routes[f"{path}?lang=eo"] = replace(eo(f"Traduko {path}", *paths), headers={"Set-Cookie": "lang=eo"})
+    web.add_site(START, routes={"/": eo("Hejmo", web.url("flago.test"))})
+    assert {f"Traduko {path}" for path in paths} <= set(kept_titles(run()))
