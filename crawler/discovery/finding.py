@@ -7,12 +7,14 @@ from functools import partial
 
 from crawler.config.plan import Plan
 from crawler.config.strategies import hints_at
-from crawler.core.model import Role
+from crawler.core.model import Role, State, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import origin_of, path_of
 from crawler.discovery import mediawiki, wordpress
 from crawler.frontier.admission import Admission
 from crawler.frontier.workbench import HostQueue, Job
+from crawler.frontier.write_buffer import WriteBuffer
+from crawler.store import answers
 
 _PAGES_FOR_A_FEED = 3  # fewer name the feed of one post's comments
 _MOST_FEEDS = 3
@@ -26,6 +28,7 @@ class Leads:
     api_roots: set[str] = field(default_factory=set)
     api_types: set[str] | None = None  # the types of post that the API lists, once that is known
     api_is_closed: bool = False
+    awaited_posts: int | None = None  # the id of the API's first page, until it has been dealt with
     feeds_by_type: dict[str, str] = field(default_factory=dict)  # where the type's sitemap has no dates
     feeds: list[str] = field(default_factory=list)  # of the site
     _sightings: Counter[str] = field(default_factory=Counter)
@@ -52,8 +55,8 @@ def is_of_section(feed: str, page: str, language: str) -> bool:
 
 
 class ListFinder:
-    def __init__(self, plan: Plan, admission: Admission) -> None:
-        self._plan, self._admission = plan, admission
+    def __init__(self, plan: Plan, buffer: WriteBuffer, admission: Admission) -> None:
+        self._plan, self._buffer, self._admission = plan, buffer, admission
         self._leads = Recent[int, Leads](5000)
         self._added = Recent[str, bool](10_000)
 
@@ -70,6 +73,8 @@ class ListFinder:
             self._add(queue, sitemap, Role.GUESS)
         if api_root:
             self._add_api(queue, leads, api_root)
+        if leads.awaited_posts:
+            self._look_at_api(leads, leads.awaited_posts)
         if on_home and not leads.api_roots:
             leads.api_types = leads.api_types or set()
         if queue.origin.site is None:  # a mirror's feed tells nothing new
@@ -116,8 +121,20 @@ class ListFinder:
     def _add_api(self, queue: HostQueue, leads: Leads, root: str) -> None:
         if root not in leads.api_roots and self._plan.scope.keeps_pages(root):
             leads.api_roots.add(root)
-            for url in wordpress.api_urls(root, self._plan.formats):
+            urls = wordpress.api_urls(root, self._plan.formats)
+            leads.awaited_posts = leads.awaited_posts or url_id(urls[0], Role.API)
+            for url in urls:
                 self._add(queue, url, Role.API)
+
+    def _look_at_api(self, leads: Leads, posts: int) -> None:
+        """No answer tells of an API that robots.txt forbids, that fails, or that is closed on another name."""
+        if self._buffer.has_answer(posts):
+            self._buffer.commit()
+        row = answers.url_row(self._buffer.db, posts)
+        if row and row.reason:  # while it is queued again, that of the last crawl
+            leads.api_is_closed, leads.api_types = True, leads.api_types or set()
+        if row and (row.reason or row.state != State.QUEUED):
+            leads.awaited_posts = None
 
     def _add_feeds(self, queue: HostQueue, leads: Leads) -> None:
         for feed in leads.wanted_feeds():

@@ -44,7 +44,7 @@ def may_lead_away(role: int, target: str) -> bool:
 class Lists:
     def __init__(self, plan: Plan, buffer: WriteBuffer, admission: Admission) -> None:
         self._plan, self._buffer, self._admission = plan, buffer, admission
-        self.finder = ListFinder(plan, admission)
+        self.finder = ListFinder(plan, buffer, admission)
         self.formats = plan.formats
         self._missing_pages = MissingPages(buffer)
         self._api_pages = Recent[int, bool](10_000)

@@ -154,3 +154,12 @@ def test_an_archive_that_repeats_another_waits_and_one_that_has_more_does_not(cr
     result = crawl(SERVER_CONCURRENCY=1)
     assert result.pages.keys() == {"/", *(f"/post-{number}" for number in range(13))}
     assert sum(path.startswith("/author/") for path in result.asked) <= 4
+
+
+@pytest.mark.parametrize("robots", ["User-agent: *\nDisallow: /wp-json/", ""], ids=["forbidden", "failing"])
+def test_the_feed_stands_in_for_an_api_that_never_answers(crawl, site, robots):
+    head = '<link rel="https://api.w.org/" href="/wp-json/"><link rel=alternate type="application/rss+xml" href="/rss">'
+    site["/"], site["/a"], site["/new"] = article("Home", "/a", head=head), article("A", head=head), article("New")
+    site["/robots.txt"], site["/wp-json/wp/v2/posts"] = Reply(robots, content_type="text/plain"), Reply(status=500)
+    site["/rss"] = Reply("<rss><item><link>/new</link></item></rss>", content_type="text/xml")
+    assert "/new" in crawl(SERVER_CONCURRENCY=1).pages
