@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 from crawler.config.plan import Plan
-from crawler.core.model import Content, Offer, Role, State, url_id
+from crawler.core.model import Content, Offer, Role, State, digest, url_id
 from crawler.core.recent import Recent
 from crawler.core.urls import host_of, normalize, origin_of
 from crawler.discovery.entries import Coverage, Entry, Sitemap
@@ -18,7 +18,7 @@ from crawler.discovery.postbacks import has_postback_pager
 from crawler.frontier.admission import HOME_IN_LANGUAGE, Admission
 from crawler.frontier.workbench import Job
 from crawler.frontier.write_buffer import WriteBuffer
-from crawler.store import frontier, lists
+from crawler.store import answers, frontier, lists, mirrors
 from crawler.store.batch import Answer
 from crawler.store.listings import Listing, merge_listing
 
@@ -114,7 +114,20 @@ class Lists:
                 self._admission.add_page(queue, Offer(entry.url, origin_of(entry.url), state, 1, vouched=vouched))
             ids.append(id := url_id(entry.url))
             merge_listing(self._buffer.batch(queue).listings, id, _listing(entry, sitemap.coverage))
+        if self._buffer.crawl.id > 1:
+            self._tell_twins(job, sitemap)
         return ids
+
+    def _tell_twins(self, job: Job, sitemap: Sitemap) -> None:
+        """A mirror's URL that never answered has no date to be compared with. Its news is that of its twin."""
+        db, dated = self._buffer.db, [entry for entry in sitemap.pages if entry.modified or entry.published]
+        names = {origin_of(entry.url) for entry in dated}
+        copies = {name for name in names if any(each.saved for each in mirrors.load_sections(db, digest(name)))}
+        entries = {url_id(entry.url): entry for entry in dated if origin_of(entry.url) in copies} if copies else {}
+        for row in answers.rows_by_id(db, entries).values():
+            if row.target and row.checked is None:
+                news = _listing(entries[row.id], sitemap.coverage)._replace(is_listed=False, in_library=False)
+                merge_listing(self._buffer.batch(job.queue).listings, row.target, news)
 
     def _catch_up(self, job: Job, news: Sitemap) -> None:
         """More may have happened since the last reading than one page of news holds."""
