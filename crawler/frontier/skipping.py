@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from crawler.config.plan import Plan
-from crawler.core.model import Skip, State, Task, Why, digest
+from crawler.core.model import Skip, State, Task, Why, digest, url_id
 from crawler.core.scope import Scope, site_of
 from crawler.core.urls import origin_of
 from crawler.formats.registry import named_file
@@ -74,7 +74,9 @@ def is_hosted_file(plan: Plan, task: Task, target: str, *, temporary: bool) -> b
     """Whether a site's own address of a file redirects to where the file is stored, on another site."""
     if site_of(target) == site_of(task.url) or plan.formats.unread_extension(target):
         return False
-    is_taken = plan.scope.follows(target) and plan.strategies.admits(target, bool(task.vouched))
+    # A revisit comes here before the strategy that took the target as a URL of its own.
+    was_taken = plan.strategies.include_language and task.target == url_id(target)
+    is_taken = plan.scope.follows(target) and (was_taken or plan.strategies.admits(target, bool(task.vouched)))
     if is_taken and (plan.scope.bounded or not temporary):
         return False
     return bool(named_file(task.url) or named_file(target) or _STORAGE_QUERY.search(target))

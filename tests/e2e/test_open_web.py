@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.demo.replies import links, page, plain, redirect, sitemap
+from crawler.demo.replies import links, page, pdf, plain, redirect, sitemap
 from crawler.demo.server import Reply
 from tests.e2e.harness import article
 from tests.e2e.mirror_web import kept_titles
@@ -104,3 +104,11 @@ def test_a_flag_leads_to_each_pages_translation_where_a_cookie_keeps_the_languag
         routes[f"{path}?lang=eo"] = replace(eo(f"Traduko {path}", *paths), headers={"Set-Cookie": "lang=eo"})
     web.add_site(START, routes={"/": eo("Hejmo", web.url("flago.test"))})
     assert {f"Traduko {path}" for path in paths} <= set(kept_titles(run()))
+
+
+def test_a_revisit_asks_once_for_a_file_that_has_moved_to_another_site(web, run):
+    web.add_site("a.test", routes={"/": eo("A", "/x.pdf"), "/x.pdf": redirect(web.url("b.test", "/x.pdf"))})
+    web.add_site("b.test", routes={"/x.pdf": pdf("La junaj lernantoj legas multon pri la venonta kongreso.")})
+    web.add_site(START, routes={"/": eo("Hejmo", web.url("a.test"))})
+    run()
+    assert [visit.status for visit in run().on("b.test").visits if visit.path == "/x.pdf"] == [304]
