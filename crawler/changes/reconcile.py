@@ -47,7 +47,8 @@ class Reconciliation:
         self._lost = rulings.lost
         reframed = self._frames.learn()
         old_pages = frames.pages_on(db, reframed) if reframed else ()
-        for place in load_whereabouts(db, sorted({*documents.unsettled_documents(db), *rulings.lost}), set(unfinished)):
+        unsettled = sorted({*documents.unsettled_documents(db), *rulings.lost})
+        for place in self._rightful_first(load_whereabouts(db, unsettled, set(unfinished))):
             self._settle(place, rulings.lost.get(place.document.id))
         for ids in chunks(old_pages):
             self._reframe(documents.by_id(db, ids))
@@ -67,6 +68,17 @@ class Reconciliation:
         for document in documents.by_id(self._db, referrers.unlinked_files(self._db, starts, self._plan.all_media)):
             documents.remove(self._db, self._crawl.id, document, NO_LONGER_LINKED)
             referrers.await_link(self._db, document.id, NO_LONGER_LINKED)
+
+    def _rightful_first(self, places: Iterator[Whereabouts]) -> Iterator[Whereabouts]:
+        """A deleted page may lead to the new URL of another, and must not take that from it."""
+        strangers = []
+        for place in places:
+            resembles = partial(self._comparison.resembles, place.document)
+            if place.serving and not any(row.document or any(resembles(row)) for row in place.serving):
+                strangers.append(place)
+            else:
+                yield place
+        yield from strangers
 
     def _settle(self, place: Whereabouts, lost: str | None) -> None:
         document = place.document
