@@ -23,11 +23,14 @@ def pages_with_news(db: Database, crawl: Crawl) -> list[int]:
 
 
 def queue_hubs(db: Database, crawl: Crawl, pages: Collection[int]) -> int:
-    """For each page, the largest hubs that it links to. Lists speak for dated ones, and for WordPress's archives."""
+    """For each page, the largest hubs that it links to. Lists speak for WordPress's archives.
+
+    A hub's own date tells nothing, since a list that lacks its documents is stale.
+    """
     links = [link_targets(db, page) for page in pages]
-    undated = f"""SELECT id FROM urls WHERE id {{in}} AND state + 0 = {State.DONE} AND crawl < ? AND lastmod IS NULL
+    read_before = f"""SELECT id FROM urls WHERE id {{in}} AND state + 0 = {State.DONE} AND crawl < ?
                   AND coalesce(reason, '') <> '{Omission.LISTING}'"""
-    unread = {id for ids in chunks({id for ids in links for id in ids}) for id in db.column(undated, ids, crawl.id)}
+    unread = {id for ids in chunks({id for ids in links for id in ids}) for id in db.column(read_before, ids, crawl.id)}
     if not unread:
         return 0
     finds = Counter(db.column(f"SELECT finder FROM urls WHERE document + 0 = id AND {_UNLISTED}"))

@@ -162,6 +162,19 @@ def test_due_without_lists_reads_the_sites_hubs_and_pages_on_while_they_have_new
     assert "/news/30" not in due.asked
 
 
+def test_due_reads_a_hub_that_a_stale_sitemap_dates(crawl, web, site):
+    def publish(count):
+        site.update({f"/story/{number}": article(f"Story {number}") for number in range(count)})
+        site["/news/"] = article("News", *(f"/story/{number}" for number in range(count)))
+
+    fill(site, 20, "/news/")
+    site["/sitemap.xml"] = sitemap({web.url(HOST, "/news/"): LONG_AGO})
+    publish(2)
+    crawl()
+    publish(3)
+    assert crawl("-a", "revisit=due").changes.get("/story/2") == "new"
+
+
 def test_due_comes_back_to_what_was_never_requested(crawl, site):
     fill(site, 3)
     site["/robots.txt"] = plain("User-agent: *\nDisallow: /post-0")
