@@ -11,7 +11,6 @@ from turbohtml import Element, Text, XPath
 
 from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.measures import (
-    affordable,
     is_longer,
     length,
     link_share,
@@ -21,6 +20,7 @@ from crawler.formats.html.measures import (
 )
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.spares import Spares
+from crawler.formats.html.teasers import find_teasers
 
 # The first test only spares most texts the second, which is slow.
 _WITH_PROSE = XPath("descendant::text()[string-length() > 25][string-length(normalize-space()) > 25]/..")
@@ -33,13 +33,10 @@ _MAIN = "main, [role=main]"
 _BODY_NAME = re.compile(r"(?:article|post|story|entry)[-_]*(?:body|content|text)(?:\s|$)", re.IGNORECASE)
 _NAMED_LEAD = ".lead, [class*=standfirst], [class*=excerpt], [class*=subtitle]"
 _LEAD = f"p, {_NAMED_LEAD}"
-_CONTACT = "[href^='mailto:']:not([href^='mailto:?']), [href^='tel:']"
-_BUTTON = ".btn, .button, .elementor-button, .wp-block-button__link"
 _SHORTEST_LEAD = 30  # characters
 _FARTHEST_LEAD = 200  # nodes after the headline
 _ENOUGH_PROSE = 300  # characters; with less, nothing can be told from where the prose is
 _LEAST_GAIN = 0.4  # what a wider element must add to the prose found so far
-_LONG_LIST = 8  # items; teasers come in fewer
 _FEW_ENTRIES = 3
 _MOST_SHED = 3000  # characters in links, or a tenth as many outside them
 
@@ -69,7 +66,7 @@ def main_content(
     if not is_article:
         return _without_outer_links(path)
     root = _article_body(path) or _widen(_within_article(path), prose)
-    for box in _teasers(root):
+    for box in find_teasers(root):
         spares.set_aside(box)
     return root
 
@@ -200,29 +197,3 @@ def _widen(path: list[Element], prose: Counter[Element]) -> Element:
         if gains[level] and (alike[level] * 2 > gains[level] or gains[level] > held * _LEAST_GAIN):
             best, held, gain = level, held + gain, 0
     return path[best]
-
-
-def _teasers(root: Element) -> list[Element]:
-    """Boxes of links to other articles. The author's own lists and paragraphs of links stay."""
-    whole = length(root)
-    teasers: dict[Element, int] = {}
-    for box in affordable(list(root.iter_elements(("div", "section", "figure", "aside", "ul")))):
-        if link_share(box) > 0.6 and (size := length(box)) < whole / 3 and _may_be_teaser(box):
-            teasers[box] = 0 if any(each in teasers for each in box.ancestors) else size
-    is_list = sum(teasers.values()) * 2 >= whole
-    return [] if is_list else [box for box, size in teasers.items() if size]
-
-
-def _is_for_action(box: Element) -> bool:
-    """Addresses to write to, or the one button by which to enrol or to join a meeting."""
-    links = list(box.iter_elements("a", True))
-    return all(link.matches(_CONTACT) for link in links) or (len(links) == 1 and links[0].matches(_BUTTON))
-
-
-def _may_be_teaser(box: Element) -> bool:
-    if links_to_files(box) or box.closest("table") or _is_for_action(box):
-        return False
-    if box.tag != "ul" and [each.tag for each in box if isinstance(each, Element)] not in (["ul"], ["ol"]):
-        return True
-    is_long = len(box.find_all("li", limit=_LONG_LIST)) == _LONG_LIST
-    return not (box.tag == "ul" or is_long) or box.select_one("h2, h3, h4, h5") is not None

@@ -232,3 +232,17 @@ def test_an_authors_comment_on_an_entry_is_text_and_a_readers_is_not() -> None:
     readers = "<div class=user-comment><time>1 May</time><p>Noise</p></div>"
     text = text_of(f"<main><h1>Forms</h1>{PARAGRAPHS}{own}{readers}</main>")
     assert NOTICE in text and "Noise" not in text
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<div><div><a href=/{0}>The course on {0}</a></div><div><a href=/t>Teacher</a></div><div>{1}</div></div>",
+        "<p>{1}, <a href=https://doi.example/{0}>A long title of a paper on {0}</a></p>",
+    ],
+)
+def test_an_articles_rows_of_links_with_words_of_their_own_stay_in_place(row: str) -> None:
+    records = [("circuits", "Hall"), ("algebra", "Lab"), ("physics", "Attic")]
+    rows = "".join(row.format(*each) for each in records)
+    text = text_of(f"{ARTICLE}<article>{PARAGRAPHS}<div>{rows}</div>{PARAGRAPHS}</article>")
+    assert text.endswith(STORY) and all(f"on {subject}]" in text and word in text for subject, word in records)
