@@ -21,9 +21,11 @@ _FEWEST_PAGES = 3
 _STEADY = 0.75  # of the pages that have a form, for it to be steady
 _MEANT = re.compile(  # a phone number, opening hours, an address to write to, a price, a file
     r"""\+\d\d | \b\d{3}[ -]\d{3} | \b[2-9]\d{9}\b | \d[:.]\d\d\ ?[-\u2013]\ ?\d\d?[:.]\d\d | \((?:tel|mailto):
+      | (?<![\w:./-])\d\d?\ ?(?:[ap]m\ ?)?[-\u2013]\ ?\d\d?(?:[ap]m)?(?![\w°/-])
       | [€$£] | \b(?:e[uŭ]r(?:os?|ojn?)?|ευρώ)\b | \.(?:pdf|docx?|xlsx?|odt)\)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 class Revisit(NamedTuple):
@@ -49,7 +51,7 @@ class Tally:
     forms: set[int] = field(default_factory=set)
     stamps: set[int] = field(default_factory=set)
     at_start: str | None = None  # the line that the start page has kept
-    has_moved_at_start: bool = False
+    move_at_start: tuple[str, str] | None = None
     further: list[tuple[str, str]] = field(default_factory=list)  # the start page's move, though it has news or a gap
 
     def add(self, old: Line | None, new: Line | None, page: Revisit) -> None:
@@ -61,12 +63,30 @@ class Tally:
             self.still += page.weight
             self.at_start = old.text if page.is_start else self.at_start
             return
-        self.has_moved_at_start |= page.is_start
         move = old.text if old else "", new.text if new else ""
+        self.move_at_start = move if page.is_start else self.move_at_start
         if old and new and not page.is_edited:
             self.moves.append(move)
         elif page.is_start:
             self.further.append(move)
+
+    @property
+    def has_moved_at_start(self) -> bool:
+        return self.move_at_start is not None
+
+    @property
+    def is_numeric(self) -> bool:
+        """Only numbers have moved, on most pages."""
+        return 2 * sum(wording(old) == wording(new) for old, new in self.moves) > len(self.moves)
+
+    def is_akin_to(self, at_start: tuple[str, str]) -> bool:
+        """Other pages have half the words of one of these lines. A notice may stand where a course has its teacher."""
+        others = list(self.moves)
+        if self.move_at_start in others:
+            others.remove(self.move_at_start)
+        known = {word for move in others for line in move for word in _WORD.findall(line)}
+        lines = (set(_WORD.findall(line)) for line in at_start if line)
+        return any(2 * len(words & known) >= len(words) for words in lines)
 
     @property
     def is_dealt_to_start(self) -> bool:
@@ -130,15 +150,32 @@ def of_the_template(
     for page in revisits:
         pages[page.language] += page.weight
     common = {place for place in turned if any(2 * n > pages[key] for key, n in tallies[place].languages.items())}
-    found = {
-        each for each in common if tallies[each].has_moved_at_start or (is_whole and tallies[each].is_dealt_to_start)
-    }
+    loose = [(each, move) for place, each in tallies.items() if is_by_anchor(place) and (move := each.move_at_start)]
+
+    def is_at_start(place: int) -> bool:
+        tally = tallies[place]
+        if (is_whole and tally.is_dealt_to_start) or (tally.has_moved_at_start and not is_by_anchor(place)):
+            return True
+        # Beside a subtitle that the start page lacks, the same line has another position.
+        moves = (move for each, move in loose if each is tally or (is_whole and each.box == tally.box))
+        return is_by_anchor(place) and any(map(tally.is_akin_to, moves))
+
+    found = set(filter(is_at_start, common))
     languages = {page.language for page in revisits if page.is_start}
-    boxes = {tally.box for place, tally in tallies.items() if is_by_anchor(place) and tally.has_moved_at_start}
+    translated = {place for place in common if is_whole and languages.isdisjoint(tallies[place].languages)}
+    return found | _counterparts(translated, found - translated, tallies)
 
-    def is_counterpart(place: int) -> bool:
-        """In another language's template, or beside a subtitle that the start page lacks."""
-        is_translated = bool(found) and languages.isdisjoint(tallies[place].languages)
-        return is_translated or (is_by_anchor(place) and tallies[place].box in boxes)
 
-    return found.union(filter(is_counterpart, common)) if is_whole else found
+def _counterparts(translated: set[int], found: set[int], tallies: Mapping[int, Tally]) -> set[int]:
+    """Another language's template fills as many places of each kind. Of more, it is not plain which are an editor's."""
+
+    def kind(place: int) -> tuple[bool, bool]:
+        return is_by_anchor(place), tallies[place].is_numeric
+
+    known = Counter(map(kind, found))
+    counts = Counter((language, kind(place)) for place in translated for language in tallies[place].languages)
+    return {
+        place
+        for place in translated
+        if any(counts[language, kind(place)] <= known[kind(place)] for language in tallies[place].languages)
+    }

@@ -55,6 +55,9 @@ def named(crawl):
         ("Kotizo: {} eŭroj", False),
         ("Τηλ. 210 772 10{}", False),
         ("Open 9:00-{}:00", False),
+        ("Office hours: Monday 9-{}", False),
+        ("Office hours: 9am-{}pm", False),
+        ("Server: web-1-{}", True),
         ("Deadline: {} May 2091", False),
     ],
 )
@@ -70,6 +73,11 @@ def test_the_day_on_which_a_cache_stored_the_page_is_no_deadline():
 def test_lines_that_the_start_page_lacks_are_all_edited():
     assert not turns(lambda n, crawl: f"Teacher: {NAMES[n + crawl]}" * bool(n))
     assert not turns(lambda n, crawl: f"With {NAMES[n + crawl]}" * bool(n))
+
+
+@pytest.mark.parametrize("notices", [("Welcome, all freshers", "Enrolment is open"), ("Closed on Friday", "")])
+def test_a_notice_on_the_start_page_is_not_of_a_kind_with_the_teachers(notices):
+    assert not turns(lambda n, crawl: f"With {NAMES[n + crawl]}" if n else notices[crawl])
 
 
 def test_a_line_that_few_pages_have_or_edit_is_their_own():
@@ -106,6 +114,19 @@ def test_another_language_has_its_own_template():
         return lambda n: named(number)(n) if n < 4 else page(n, f"Γιορτή: {NAMES[n + number]}", text=GREEK)
 
     assert is_excused(learnt(crawl(0), crawl(1)), crawl(0)(5), crawl(1)(5))
+
+
+@pytest.mark.parametrize("lines", [["Διδάσκων: {name}"], ["Αίθουσα: {number}", "Συνδεδεμένοι: {number}"]])
+def test_a_counter_in_one_language_explains_no_further_line_in_another(lines):
+    def crawl(number):
+        def each(n):
+            own = (line.format(name=NAMES[n + number], number=n + 9 * number) for line in lines)
+            return page(n, f"Guests: {n + 9 * number}") if n < 4 else page(n, *own, text=GREEK)
+
+        return each
+
+    template = learnt(crawl(0), crawl(1))
+    assert [is_excused(template, crawl(0)(n), crawl(1)(n)) for n in (1, 5)] == [True, False]
 
 
 @pytest.mark.parametrize("subtitled", [range(1, 8), [3]])
