@@ -45,6 +45,7 @@ class Frames:
         self._start_of = cache(self._start_page)
         self._blocks = cache(self._blocks_of)
         self._widgets = cache(self._widgets_of)
+        self._start_margins = cache(self._margins_at_start)
         self._proven = cache(self._proven_blocks)
         self._lists = LinkLists(db)
         self._template = cache(lambda site: Template((self._stored(site) or Frame()).blocks, self._lists))
@@ -96,7 +97,7 @@ class Frames:
         site = site_of(row.url)
         if new.id not in self._template(site).regrouped:
             old, new = without_new_posts(old, new, lambda url: frames.margins_if_newer(self._db, url_id(url), then))
-        old, new = without_rotation(old, new, self._blocks(site, with_earlier=True))
+        old, new = without_rotation(old, new, self._blocks(site, with_earlier=True), self._start_margins(site))
         return without_comment_counts(old), without_comment_counts(new)
 
     def own_lines_beside(self, content: Content, row: UrlRow) -> set[str]:
@@ -127,6 +128,10 @@ class Frames:
         own = set(self.bare(content, start).text.split("\n"))
         boxes = boxes_beside(content.text, content.margins)
         return {heading_of(box) for box in boxes if not own.isdisjoint(box.lines.values())}
+
+    def _margins_at_start(self, site: str) -> str | None:
+        start = self._start_of(site)
+        return "".join(frames.margins_of(self._db, [start.content])) if start and start.content else None
 
     def _texts(self, urls: dict[int, str]) -> Iterator[tuple[int, str, str, str, str]]:
         """Id, title, text, the text without the places that the template fills, and margins."""

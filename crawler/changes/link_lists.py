@@ -54,13 +54,20 @@ class LinkLists:
         if max(len(before), _NEIGHBOURS) < len(after) <= MOST_BY_HAND + 1:
             return False
         since = max(min(then, time.time() - _LONGEST_LAG), crawls.next_start(self._db, 0))
-        if any(frames.margins_if_newer(self._db, url_id(url), since) and self._lists_at(url) for url in after - before):
+        if any(
+            frames.margins_if_newer(self._db, url_id(url), since) and self._is_named_back(url) for url in after - before
+        ):
             return True
         ends = answers.landings(self._db, self._rows(before - after)).values()
         return any(end.state == State.GONE or end.url in after for end in ends)
 
     def last_seen(self, url: str) -> float:
         return next((row.checked_before for row in self._rows([url]) if row.checked_before), time.time())
+
+    def _is_named_back(self, url: str) -> bool:
+        """A template puts a new post into the lists of the posts that it gives that post. An editor need not."""
+        targets = (target for each in self._lists_at(url).values() for target in each.targets)
+        return any(_paths({url}) <= _paths(set(each.targets)) for to in targets for each in self._lists_at(to).values())
 
     def _words_at(self, url: str) -> set[str]:
         """Outside that page's own lists."""

@@ -85,11 +85,16 @@ def _by_label(old: list[Box], new: list[Box]) -> Iterator[tuple[int, list[Box], 
     return ((label, *pair) for label, pair in sides.items())
 
 
-def without_rotation(old: Content, new: Content, frame: Collection[int]) -> tuple[Content, Content]:
+def without_rotation(
+    old: Content, new: Content, frame: Collection[int], of_start_page: str | None = None
+) -> tuple[Content, Content]:
     """Without the lines that rotating boxes were filled with anew. A line that was only edited stays.
 
     On a site too small to show which boxes rotate, any beside the content may.
+    Teachers and prerequisites are dealt out anew too, so a few words or links under a heading do not rotate if the
+    margins of the start page lack that heading.
     """
+    widgets = {box.keys[0] for box in boxes_of(None, of_start_page or "")}
     went, came, is_small = set[int](), set[int](), TOO_FEW_PAGES in frame
     for label, *sides in _by_label(boxes_of(old.text, old.margins), boxes_of(new.text, new.margins)):
         if is_small:
@@ -99,13 +104,15 @@ def without_rotation(old: Content, new: Content, frame: Collection[int]) -> tupl
         # Where it is not plain how far the box reaches, a further line may be the page's own.
         is_bounded = label != _UNHEADED and all(box.is_beside for side in sides for box in side)
         is_refilled = rotation_mark(label, len(unlike[1])) in frame and (is_bounded or len(unlike[0]) == len(unlike[1]))
-        has_sentence = any(len(line) >= _SENTENCE for side in unlike for line in side.values())
-        if (is_refilled and label != _UNHEADED) or (has_sentence and (is_refilled or is_small)):
+        is_headed = label != _UNHEADED and any(map(_is_headed, sides[0]))
+        is_widget = of_start_page is None or label in widgets
+        words = plain_text if is_headed and not is_small else str  # an address makes no sentence of a name
+        has_sentence = any(len(words(line)) >= _SENTENCE for side in unlike for line in side.values())
+        if (is_refilled and label != _UNHEADED and is_widget) or (has_sentence and (is_refilled or is_small)):
             went.update(unlike[0])
             came.update(unlike[1])
         # Random links stay or change places by chance, and so may the one that seems to head their box.
-        is_headed = label != _UNHEADED and any(map(_is_headed, sides[0]))
-        if rotation_mark(label if is_headed else _UNHEADED, 0) in frame:
+        if rotation_mark(label if is_headed else _UNHEADED, 0) in frame and (is_widget or not is_headed):
             earlier, later = _redealt_links(before, after)
             went.update(earlier)
             came.update(later)

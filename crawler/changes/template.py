@@ -95,7 +95,7 @@ class Template:
             back[side].update(line.number for line in lines_around(whole[side]) if line.text in texts)
         for place, old, new in self._replaced(*whole):
             is_shown = old.form == new.form and (old.text in kept[0] or new.text in kept[1])
-            if place not in self._framed and (is_shown or place in self._filled):
+            if is_shown or place in self._filled:
                 back[0].add(old.number)
                 back[1].add(new.number)
         # A line that both have may count as frame in one, where its box is shorter or stands elsewhere.

@@ -109,6 +109,32 @@ def chain(crawl):
     return site("chain", 6 + crawl, DATED, after=box)
 
 
+def beside(box):
+    return lambda n: f"</article></main><aside>{box(n)}</aside>"
+
+
+def new_term(name, crawl, teacher):
+    """The teachers change courses in the second crawl, and one course gets another in the third."""
+
+    def box(number):
+        who = (number + (crawl > 0)) % 5 + 5 * (number == 2 and crawl > 1)
+        return f"<h3>Teacher</h3><p>{teacher.format(who=who, name=NAMES[who])}</p>" * bool(number)
+
+    return site(name, 5, after=beside(box))
+
+
+def prerequisites(crawl):
+    lists = {n: [n - 1 - (crawl > 0), n - 3] for n in range(4, 9)}
+    return site("prerequisites", 8, after=beside(listing("Prerequisites", lists)))
+
+
+def see_also(crawl):
+    """Page 7 is published, and an editor puts it into one list a crawl later."""
+    lists = {n: [n % 6 + 1, (n + 1) % 6 + 1] for n in range(1, 7)}
+    lists |= ({7: [4, 5]} if crawl else {}) | ({1: [2, 7]} if crawl > 1 else {})
+    return site("see-also", max(lists), after=listing("See also", lists))
+
+
 def sites(crawl):
     return {
         "cached": cached(crawl),
@@ -125,6 +151,10 @@ def sites(crawl):
         "chain": chain(crawl),
         "retitled": retitled(crawl),
         "paired": paired(crawl),
+        "teachers": new_term("teachers", crawl, "{name} {name}ou"),
+        "linked-teachers": new_term("linked-teachers", crawl, "<a href=/staff/{who}>{name} {name}ou</a>"),
+        "prerequisites": prerequisites(crawl),
+        "see-also": see_also(crawl),
     }
 
 
@@ -198,6 +228,24 @@ def test_other_words_in_a_link_are_an_edit_unless_its_page_has_them(crawls):
 
 def test_a_further_box_is_an_edit_though_its_link_is_to_a_new_page(crawls):
     assert changed(crawls["paired"]) == [["/1"], [], []]
+
+
+@pytest.mark.parametrize("name", ["teachers", "linked-teachers"])
+def test_teachers_who_change_courses_are_no_rotating_box(crawls, name):
+    assert changed(crawls[name]) == [[f"/{n}" for n in range(1, 6)], ["/2"], []]
+
+
+def test_nor_are_prerequisites_that_were_all_rewritten(crawls):
+    assert changed(crawls["prerequisites"]) == [[f"/{n}" for n in range(4, 9)], [], []]
+
+
+def test_a_new_page_in_one_editors_list_is_an_edit(crawls):
+    assert changed(crawls["see-also"]) == [[], ["/1"], []]
+
+
+def test_a_difference_in_a_place_that_has_become_frame_is_still_listed(crawls, shared_crawl):
+    _, last = shared_crawl.command("changes", "--minor").out.split(f"Crawl {len(CRAWLS)},")
+    assert shared_crawl.web.url("cached.test", "/2") in last
 
 
 @pytest.mark.parametrize("name", ["related", "random", "random-posts", "chain"])
