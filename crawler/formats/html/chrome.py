@@ -6,6 +6,7 @@ from itertools import islice
 
 from turbohtml import Element, Node
 
+from crawler.formats.html.fillers import is_credit
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.items import is_part_of_item
 from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
@@ -36,7 +37,6 @@ _PARTS_OF_TEXT = """[class*=footnote], [role=note], [role^=doc-], aside.topic, b
 _PARAGRAPH = "p, pre, .para, .titlepage"  # as DocBook writes them too
 _MOSTLY_LINKS = 0.7
 _CONTENTS_SHARE = 0.5
-_CREDIT_WORDS = 3
 _PRICE = re.compile(r"[€$£] ?\d[\d.,]*|\d(?:[.,]\d\d(?![\d.])| ?€)")
 _FEW_DISHES = 3
 _NEAR = 8  # siblings, white space among them
@@ -130,8 +130,8 @@ class _Surroundings:
             return True
         if kind is Kind.FOREIGN and not element.matches(_MAY_END_A_CARD):
             return False
-        if element.tag == "figcaption":  # unless it only names the photographer
-            return len(element.text.split()) > _CREDIT_WORDS or any(map(str.isdigit, element.text))
+        if element.tag == "figcaption":
+            return any(element.stripped_strings) and not is_credit(element.text)
         between = self._in_running_text(element) and _is_between_paragraphs(element)
         if not self._stands_inside(element, kind, between) or not any(element.stripped_strings):
             return False

@@ -187,6 +187,15 @@ def test_a_caption_stands_once_and_without_its_credit() -> None:
     assert text_of(html) == f"{STORY}\n\nThe bus leaves at 8:15"
 
 
+@pytest.mark.parametrize(
+    ("caption", "stays"),
+    [("Η νέα πρόεδρος", True), ("Lidia Zamenhof", True), ("Φωτο: Αρχείο", False), ("© Studio", False), ("AFP", False)],
+)
+def test_a_short_caption_stays_unless_it_is_worded_as_a_credit(caption, stays) -> None:
+    html = f"{ARTICLE}<article>{PARAGRAPHS}<figure><img><figcaption>{caption}</figcaption></figure></article>"
+    assert text_of(html) == (f"{STORY}\n\n{caption}" if stays else STORY)
+
+
 def test_a_logo_in_a_sidebar_is_no_title() -> None:
     html = "<title>Use - Kettle</title><aside><h1>Kettle</h1></aside><main><h1>How to use it</h1></main>"
     assert read_page(html, "https://example.org/").title == "Use - Kettle"
