@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from crawler.core.urls import host_of, path_of
 from crawler.formats.html.links import LinkResolver
-from crawler.formats.html.measures import link_share, links_to_files, names_a_file
+from crawler.formats.html.measures import link_share, links_to_files, names_a_file, unlinked_length
 from crawler.formats.html.metadata import Metadata
 
 _TEASER = ":is(h2, h3, h4, h5, h6) a[href], a[href]:has(h2, h3, h4, h5, h6, img)"
@@ -17,6 +17,7 @@ _BACK = re.compile(r"\s*[«←\u2039<]")
 _INDEX = re.compile(r"/?(?:index\.\w{3,4})?$")
 _ADDRESS = re.compile(r"https?://[^&\s]+")
 _MOSTLY_LINKS = 0.5
+_LONGEST_MARK = 5  # characters, of a bullet or a count
 
 
 class Wayfinding:
@@ -38,7 +39,7 @@ class Wayfinding:
 
     def is_navigation(self, box: Element, links: list[Element]) -> bool:
         """A menu or a trail leads home or names this page, which may be its one item without a link."""
-        if any(map(self.is_way, links)):
+        if any(self.is_way(link) and not self._is_own_entry(link, links) for link in links):
             return True
         items = box.select("li")
         return len(items) > 2 and sum(not item.find("a") for item in items) == 1 and link_share(box) > _MOSTLY_LINKS
@@ -50,6 +51,13 @@ class Wayfinding:
         """Where it leads, if that is a page of the site."""
         url = None if (link.attr("href") or "").startswith("#") else self._url(link)
         return url if url and _host(url) in self._hosts and not names_a_file(url) else None
+
+    def _is_own_entry(self, link: Element, links: list[Element]) -> bool:
+        """A list of events or news has this page too, with its details. It must read as it does on the other pages."""
+        if len(links) < 2 or not (url := self.other_page(link)) or _path(url) not in self._paths:
+            return False
+        entry = link.closest("li") or link.parent
+        return isinstance(entry, Element) and len(entry.select("a")) == 1 and unlinked_length(entry) > _LONGEST_MARK
 
     def _leads_back(self, link: Element) -> bool:
         """Or this page, or a tool for it: a link for sharing it or for signing in has the page in its query."""

@@ -198,3 +198,11 @@ def test_a_list_without_links_is_no_menu_whatever_its_name(menu):
     texts = site(lambda n: page(n, menu.format("".join(f"<li>{dish}" for dish in dishes[n]))))
     for own, text in zip(dishes, texts, strict=True):
         assert all(dish in text for dish in own) and "other courses" not in text
+
+
+@pytest.mark.parametrize("entries", ["<ul><li>{}</li><li>{}</li></ul>", "<div>{}</div><div>{}</div>"])
+def test_a_page_in_the_sites_list_of_events_gets_no_details_of_the_others(entries):
+    events = [f"<a href=/{n}>Course {n}</a> <span>{n + 10} May, 12:00, in the hall B{n}</span>" for n in (2, 3)]
+    box = f"<aside><div><h3>Coming up</h3>{entries.format(*events)}</div></aside>"
+    texts = site(lambda n: f"<main><h1>Course {n}</h1>{TEXT}</main>{box}")
+    assert [text.endswith("at its end.") for text in texts[1:]] == [True] * (len(texts) - 1)
