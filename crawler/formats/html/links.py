@@ -42,7 +42,7 @@ class LinkResolver:
         self.url = url
         self._base = (base_href and normalize(base_href, url, encoding)) or url
         self._root = origin_of(self._base) + "/"
-        self._folder = self._base[: self._base.partition("?")[0].rindex("/") + 1]
+        self._folder = self._base[: self._base.partition("#")[0].partition("?")[0].rindex("/") + 1]
         self._encoding, self._on_wordpress = encoding, on_wordpress
         self._known: dict[str, Target | None] = {}
 

@@ -150,6 +150,12 @@ def test_links_that_are_not_followed_have_a_reason() -> None:
     assert read_page(html, URL).unfollowed == {url: why.value for url, why in reasons.items()}
 
 
+@pytest.mark.parametrize("route", ["#/2/1", "#!/guide?part=a/b"])
+def test_a_route_is_no_folder(route: str) -> None:
+    page = read_page("<a href=notes.pdf>Notes</a> <a href=../plan.pdf>Plan</a>", f"https://a.test/talks/one/{route}")
+    assert list(page.links) == ["https://a.test/talks/one/notes.pdf", "https://a.test/talks/plan.pdf"]
+
+
 def test_a_route_is_a_link_and_an_anchor_is_not() -> None:
     page = read_page("<p><a href=#top>Up</a> <a href=#/guide>Guide</a>", URL)
     assert (list(page.links), page.text) == ([f"{URL}#/guide"], f"Up [Guide]({URL}#/guide)")
