@@ -12,7 +12,7 @@ from crawler.frontier.pacing import retry_after
 
 SUCCESS = (200, 201, 203)
 REDIRECTS = (301, 302, 303, 307, 308)
-GONE = (401, 404, 410)
+GONE = (300, 401, 404, 410)  # Apache's mod_speling says 300 for a missing file whose name is like others
 _LOGIN = re.compile(r"//(?:[^/]*@)?")
 _PRINTABLE = bytes(range(0x21, 0x7F))
 

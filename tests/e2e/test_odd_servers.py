@@ -218,3 +218,10 @@ def test_a_page_is_gone_when_the_home_page_answers_for_it(crawl, site):
     assert len(crawl().pages) == 7
     del site["/post-0"]
     assert crawl().changes == {"/post-0": "gone"}
+
+
+def test_a_page_is_gone_when_apache_offers_similar_names_for_it(crawl, site):
+    fill(site, 6)
+    crawl()
+    site["/post-0"] = Reply(page("300 Multiple Choices", "<a href=/post-1>(mistyped character)</a>").body, status=300)
+    assert crawl().changes == {"/post-0": "gone"}
