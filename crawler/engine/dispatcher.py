@@ -73,6 +73,8 @@ class Dispatcher:
         if meaning is Meaning.REFUSAL:
             backoff.rate_limited(job, status, wait)
         else:
+            if status == 503:
+                backoff.overloaded(job)
             backoff.failed(job, FetchError(f"HTTP {status}", transient=True, most_retries=100 if retried else 0))
         self._count_retry(job, f"HTTP {status}")
         raise IgnoreRequest(f"HTTP {status}")

@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 _FAILURES_BEFORE_HEALTH_CHECK = 10
 _CLOSED_PAGES_TO_BELIEVE = 3  # after so many, a long wait is taken for one page's own without a health check
+_SLOW_ENOUGH = 1.0  # seconds between requests; a 503 at that pace is no sign of haste
 
 
 class FailureRecorder(Protocol):
@@ -39,6 +40,7 @@ class _Health:
 
     failures: int = 0  # in a row
     pauses: int = 0  # that it asked for, in a row
+    has_answered: bool = False  # since a 503 last slowed its server
     last_good: str | None = None
     turned_away: set[str] = field(default_factory=set)  # URLs that were told once to come back much later
     closed_pages: int = 0  # those that said so again while the site worked
@@ -72,10 +74,17 @@ class Backoff:
 
     def answered(self, job: Job, latency: float, *, page: bool) -> None:
         health = self._health(job.queue)
-        health.pauses = 0
+        health.pauses, health.has_answered = 0, True
         job.queue.server.pace.answered(latency)
         if page:  # files may still be served while the site's program is down
             health.failures, health.last_good = 0, job.task.url
+
+    def overloaded(self, job: Job) -> None:
+        """A 503 that names no wait, as nginx's rate limit gives. An outage, or one broken page, counts only once."""
+        health, pace = self._health(job.queue), job.queue.server.pace
+        if health.has_answered and job.is_first_attempt and pace.interval < _SLOW_ENOUGH:
+            health.has_answered = False
+            pace.refused(time.monotonic(), 0)
 
     def rate_limited(self, job: Job, status: int, seconds: float | None) -> None:
         """A 429, or a 503 that names a wait. The whole address pauses, unless the wait is a long one."""

@@ -93,6 +93,20 @@ def test_a_rate_limit_without_retry_after_costs_no_page(crawl, site, web):
     assert (set(result.pages), result.failed) == ({"/", *paths}, {})
 
 
+def test_a_limit_that_answers_503_as_nginx_does_slows_the_crawl(crawl, site, web):
+    paths, passed = fill(site, 24), []
+
+    def limit(visit):
+        if sum(visit.time - earlier < 0.3 for earlier in passed) >= 2:
+            return Reply(status=503)
+        return passed.append(visit.time)
+
+    web.gate = limit
+    result = crawl(SERVER_RATE=25, RETRY_TIMES=None)
+    assert (set(result.pages), result.failed) == ({"/", *paths}, {})
+    assert sum(visit.status == 503 for visit in result.visits) <= 18
+
+
 def test_a_part_of_the_site_that_is_broken_does_not_stop_the_rest(crawl, site):
     broken = [f"/old/{n}" for n in range(30)]
     paths = fill(site, 20)
