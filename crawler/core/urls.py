@@ -25,7 +25,9 @@ _ESCAPE = re.compile(
 _RESPELT = {"%": "%25"} | {f"%{ord(char):X}": char for char in string.ascii_letters + string.digits + "-._~"}
 _APPENDED_NUMBER = re.compile(r"&([\w.-]+)=\d+")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-_VISITOR_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\((?:[A-Z]\([\w-]{20,}\))+\)(?=/)", re.IGNORECASE)
+_VISITOR_IN_PATH = re.compile(
+    r";(?:jsessionid|phpsessid)=[^/;]*|/\((?:X\(1\)|[A-Z]\([\w-]{20,}\))+\)(?=/)", re.IGNORECASE
+)
 _POSSIBLE_ID = re.compile(  # a talk's session may have one too
     r"[?&]((?:amp;)?(?:s|\w{0,20}(?:sid|sess\w{0,10}))=(?=[a-z]*\d)[0-9a-z]{20,64})(?=[&#]|$)", re.IGNORECASE
 )
@@ -34,7 +36,7 @@ _NOISE_PARAMETER = re.compile(
         (?: utm_\w+ | mtm_\w+ | pk_(?:campaign|kwd|source|medium|content|vid) | hsa_\w+ | __hs(?:tc|sc|fp) | _hsenc
           | _hsmi | fbclid | gclid | gclsrc | gad_source | dclid | [gw]braid | msclkid | yclid | twclid | ttclid
           | igshid | srsltid | mc_[ce]id | mkt_tok | _ga | _gl | fb_action_ids | fb_action_types
-          | replytocom | doing_wp_cron
+          | replytocom | doing_wp_cron | aspxautodetectcookiesupport
           | phpsessid | jsessionid | aspsessionid\w* | cfid | cftoken | oscsid | zenid | moodlesession
         )(?:=|$)
       | refresh=[0-9a-f]{13,}$

@@ -36,6 +36,7 @@ thorough = settings(max_examples=500)
         ("/a.jsp;jsessionid=AB12.node1?id=2", "/a.jsp?id=2"),
         ("/a/..;jsessionid=1", "/"),
         ("/(S(lit3py55t21z5v55vlm25s55))/a.aspx", "/a.aspx"),
+        ("/(X(1)S(lit3py55t21z5v55vlm25s55))/a.aspx?id=1&AspxAutoDetectCookieSupport=1", "/a.aspx?id=1"),
         ("HTTPS://user:p@ss@EXAMPLE.org.:443/a@b", "/a@b"),
     ],
 )

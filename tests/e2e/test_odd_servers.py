@@ -202,6 +202,25 @@ def test_a_site_wide_cookie_check_is_passed_on_every_crawl(crawl, site, web):
     assert (second.urls, second.changes, second.failed) == (first.urls, {}, {})
 
 
+def test_asp_net_s_test_for_cookies_leaves_no_mark_in_a_url(crawl, site, web):
+    mark, sessions = "AspxAutoDetectCookieSupport=1", itertools.count()
+
+    def detect(visit):
+        if visit.path.startswith("/(X(1)"):
+            return site.get(visit.path.partition("))")[2].partition("?")[0])
+        if mark in visit.headers.get("Cookie", "") or visit.path.partition("?")[0] not in site:
+            return None
+        if mark in visit.path:
+            return redirect(f"/(X(1)S({next(sessions):024})){visit.path}", 302)
+        return Reply(status=302, headers={"Location": f"{visit.path}?{mark}", "Set-Cookie": f"{mark}; path=/"})
+
+    paths, web.gate = fill(site, 5), detect
+    assert set(crawl().pages) == {"/", *paths}
+    site["/post-1"] = article("Post 1", extra="<p>The exam is on Friday.</p>")
+    second = crawl()
+    assert (set(second.pages), second.changes, second.failed) == ({"/", *paths}, {"/post-1": "changed"}, {})
+
+
 def test_a_site_s_own_way_to_say_not_found_is_learnt(crawl, site):
     paths = fill(site, 6, "/typo", "/other-typo.pdf")
     site["*"] = lambda visit: page("Department", f"<p>Oops! We looked everywhere for {visit.path} in vain.</p>")
