@@ -22,13 +22,20 @@ _ROOT = re.compile(r"<([\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)[\s>/]|<
 _COMMENT_OR_CDATA = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # A bare ampersand stays, so that `&copy=1` in a query is no ©.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-_ATTRIBUTE = re.compile(r"""\s(href|url|rel|xml:base)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""\s(href|url|rel|type|xml:base)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _LINK = re.compile(r"<(?:\w+:)?link(\s[^<>]*)>")
+# What an entry quotes, and the feed that it came from, may have links and dates of their own.
+_INNER_PART = re.compile(
+    r"<((?:atom:)?(?:source|content|summary)|description|content:encoded)(?:\s[^<>]*)?(?<!/)>"
+    r".*?(?:</\1>|(?=</?(?:item|entry)[\s>])|\Z)",
+    re.DOTALL,
+)
 _MADE_BY_WORDPRESS = re.compile(r"<generator[^<]{0,100}wordpress\.org")
 _FEED_PAGE = re.compile(r"[?&]paged=(\d{1,9})$")
 _LONGEST_HEAD = 20_000  # of a feed, before its first entry
 _URL_LINE = re.compile(r"^[ \t]*(https?://[^\n<>]+)$", re.MULTILINE | re.IGNORECASE)
 _RECORDS = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "RDF": "item", "feed": "entry"}
+_IN_FEEDS = ("item", "entry")
 _FIELDS = {
     "loc": "url",
     "link": "url",
@@ -54,13 +61,14 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     root = _ROOT.search(markup)
     if root and root[2]:
         prefix = "" if root[2] == "RDF" else root[1] or ""
-        records = _records(markup, root.end(), prefix, _RECORDS[root[2]])
+        kind, body_of_root = _RECORDS[root[2]], markup[root.end() :]
+        records = _records(_INNER_PART.sub("", body_of_root) if kind in _IN_FEEDS else body_of_root, prefix, kind)
     elif not root and _URL_LINE.search(text, 0, 4096) and "<" not in text[:4096]:
         records = (("url", {"url": line[1]}) for line in _URL_LINE.finditer(text.replace("\r", "\n")))
     else:
         return None
     sitemap, base = Sitemap(), url
-    if root and _RECORDS[root[2]] in ("item", "entry"):
+    if root and _RECORDS[root[2]] in _IN_FEEDS:
         head = re.split(r"<(?:\w+:)?(?:item|entry)[\s>]", markup[root.start() : root.start() + _LONGEST_HEAD])[0]
         base = _based(_attributes(head.partition(">")[0]).get("xml:base"), url)
         sitemap.coverage, sitemap.older = Coverage.RECENT, _older_entries(head, url, base)
@@ -118,14 +126,14 @@ def _unzip(body: bytes) -> bytes:
         raise Unreadable("the sitemap's gzip stream is damaged") from error
 
 
-def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[str, dict[str, str]]]:
+def _records(markup: str, prefix: str, kind: str) -> Iterator[tuple[str, dict[str, str]]]:
     """The kind and the fields of each record. A record also ends where the next one begins."""
-    in_feed = kind in ("item", "entry")
+    in_feed = kind in _IN_FEEDS
     openers = (kind,) if in_feed else ("url", "sitemap")
     names = "|".join((*openers, *_FIELDS))
     tags = re.compile(rf"<(/?)(?:{re.escape(prefix)})?({names})(\s[^<>]*)?>([^<]*)(<?)", re.IGNORECASE)
     fields: dict[str, str] = {}
-    inside = False
+    inside, start = False, 0
     while tag := tags.search(markup, start):
         closing, name, attributes, value, ended = tag.groups("")
         start, name = tag.start(5), name.lower()
@@ -146,13 +154,18 @@ def _records(markup: str, start: int, prefix: str, kind: str) -> Iterator[tuple[
 
 
 def _add_field(fields: dict[str, str], name: str, attributes: str, text: str) -> None:
-    if "enclosure" in (name, "enclosure" in attributes and _attributes(attributes).get("rel")):
-        named = _attributes(attributes)
+    named = _attributes(attributes) if attributes else {}
+    if name == "enclosure" or (name == "link" and _leads_to_a_file(named)):
         fields.setdefault(_FIELDS["enclosure"], named.get("url") or named.get("href", ""))
     elif value := _value(name, attributes, text):
-        if name == "link" and "url" not in fields and "xml:base" in attributes:
-            fields["link base"] = _attributes(attributes).get("xml:base", "")
+        if name == "link" and "url" not in fields and "xml:base" in named:
+            fields["link base"] = named["xml:base"]
         fields.setdefault(_FIELDS[name], value)
+
+
+def _leads_to_a_file(link: dict[str, str]) -> bool:
+    relation = link.get("rel", "alternate")
+    return relation == "enclosure" or (relation == "alternate" and "html" not in (link.get("type") or "html"))
 
 
 def _value(name: str, attributes: str, text: str) -> str:

@@ -57,6 +57,25 @@ def test_atom() -> None:
     assert read_sitemap(body, URL) == Sitemap([Entry(f"{SITE}/a?b=1&c=2", MAY_FIRST)], [], Coverage.RECENT)
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<source><link href='/no'/><updated>2001-01-01T00:00:00Z</updated></source>",
+        "<link rel='alternate' type='application/pdf' href='/no.pdf'/>",
+        "<content type='xhtml'><div><link href='/no'/></div></content>",
+        "<content src='/no'/>",
+    ],
+)
+def test_an_entry_gives_its_own_page_and_date_whatever_comes_first(before) -> None:
+    entry = f"<entry>{before}<link type='text/html' href='/a'/><updated>2024-05-01T00:00:00Z</updated></entry>"
+    assert read_sitemap(f"<feed>{entry}</feed>".encode(), URL).pages == [Entry(f"{SITE}/a", MAY_FIRST)]
+
+
+def test_a_description_that_is_not_closed_costs_no_other_entry() -> None:
+    items = "<item><link>/a</link><description>Cut</item><item><link>/b</link><description>Whole</description></item>"
+    assert paths(f"<rss><channel><description>Cut{items}</channel></rss>") == ["/a", "/b"]
+
+
 def test_an_entry_without_a_page_gives_its_file():
     items = '<item><enclosure url="/a.pdf"/></item><item><enclosure url="/b.mp3"/><link>/b</link></item>'
     assert paths(f"<rss><channel>{items}</channel></rss>") == ["/a.pdf", "/b"]
