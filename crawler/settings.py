@@ -16,7 +16,8 @@ STORE_URL = ""
 WARC = False
 
 USER_AGENT = "Rampilo/0.2 (a crawler that keeps a copy of a site's text up to date)"
-DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/pdf,application/xml;q=0.9,*/*;q=0.8"}
+# As a browser's: a server that has a page and its PDF under one URL must give the page.
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 ROBOTSTXT_OBEY = True
 SERVER_CONCURRENCY = 4
 SERVER_RATE = 10

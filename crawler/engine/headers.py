@@ -14,12 +14,18 @@ SUCCESS = (200, 201, 203)
 REDIRECTS = (301, 302, 303, 307, 308)
 GONE = (300, 401, 404, 410)  # Apache's mod_speling says 300 for a missing file whose name is like others
 _LOGIN = re.compile(r"//(?:[^/]*@)?")
-_PRINTABLE = bytes(range(0x21, 0x7F))
+_PRINTABLE = bytes(range(0x20, 0x7F))
 
 
 def header_of(response: Response, name: bytes) -> str | None:
     values = response.headers.getlist(name)
     return values[-1].decode("latin-1").replace("\0", "")[:4000] if values else None
+
+
+def escaped_header_of(response: Response, name: bytes) -> str | None:
+    """For one that holds an address, which servers send as raw bytes in any encoding."""
+    header = header_of(response, name)
+    return header and quote(header.encode("latin-1"), _PRINTABLE)
 
 
 def wait_of(response: Response) -> float | None:
@@ -40,7 +46,6 @@ def html_of(response: Response) -> HtmlResponse:
 
 def location_of(response: Response) -> tuple[str, str] | None:
     """A redirect's target: normalized, and as it was written, but for a password."""
-    header = header_of(response, b"Location") if response.status in REDIRECTS else None
-    written = quote((header or "").encode("latin-1"), _PRINTABLE)  # servers send raw bytes in any encoding
+    written = escaped_header_of(response, b"Location") if response.status in REDIRECTS else None
     url = normalize(written, response.url) if written else None
-    return (url, _LOGIN.sub("//", join_url(response.url, written).partition("#")[0], 1)) if url else None
+    return (url, _LOGIN.sub("//", join_url(response.url, written).partition("#")[0], 1)) if url and written else None

@@ -13,7 +13,16 @@ from crawler.core.scope import site_of
 from crawler.core.steps import Steps, at_once
 from crawler.core.urls import may_hold_visitor_id, possible_visitor_ids
 from crawler.discovery.entries import Sitemap
-from crawler.engine.headers import GONE, REDIRECTS, SUCCESS, content_type_of, header_of, html_of, location_of
+from crawler.engine.headers import (
+    GONE,
+    REDIRECTS,
+    SUCCESS,
+    content_type_of,
+    escaped_header_of,
+    header_of,
+    html_of,
+    location_of,
+)
 from crawler.engine.list_responses import ListReader
 from crawler.engine.recorder import Visit
 from crawler.engine.renderer import Renderer
@@ -172,7 +181,7 @@ class ResponseReader:
         url, plan = job.task.url, self._worker.plan
         noindex, nofollow = _directives(html, plan.robots_agent)
         selectors = plan.rules.of(url).selectors
-        text, refresh = html.text, header_of(html, b"Refresh")
+        text, refresh = html.text, escaped_header_of(html, b"Refresh")
         yield
         page = yield from read_page_in_steps(text, url, html.encoding, refresh, selectors, plan.robots_agent)
         page.noindex, page.nofollow = page.noindex or noindex, page.nofollow or nofollow

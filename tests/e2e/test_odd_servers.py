@@ -244,3 +244,20 @@ def test_a_page_is_gone_when_apache_offers_similar_names_for_it(crawl, site):
     crawl()
     site["/post-0"] = Reply(page("300 Multiple Choices", "<a href=/post-1>(mistyped character)</a>").body, status=300)
     assert crawl().changes == {"/post-0": "gone"}
+
+
+def test_a_server_that_negotiates_gives_the_page_and_not_its_pdf(crawl, site):
+    def negotiate(visit):  # as Apache's MultiViews may, where both are as welcome
+        return pdf("The life in print") if "application/pdf," in visit.headers["Accept"] else article("Life")
+
+    fill(site, 2, "/cv")
+    site["/cv"] = negotiate
+    assert "/cv" in crawl().pages
+
+
+def test_a_refresh_header_may_name_its_target_in_raw_bytes(crawl, site):
+    fill(site, 2, "/old")
+    site["/old"] = Reply("<p>One moment.", headers={"Refresh": "0; url=/νέα".encode().decode("latin-1")})
+    site["/%CE%BD%CE%AD%CE%B1"] = article("News")
+    result = crawl()
+    assert ("/νέα" in result.pages, result.failed) == (True, {})

@@ -15,7 +15,9 @@ _MODIFIED = ("article:modified_time", "datemodified", "og:updated_time", "dcterm
 # Much JSON-LD is not valid JSON, and these few values are all that is needed of it.
 _JSON_LD_DATE = re.compile(r'"(datePublished|dateModified)"\s*:\s*"([^"]{4,64})"')
 _JSON_LD_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(\w+)"')
-_REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
+_REFRESH = re.compile(
+    r"""\s*(\d{1,9}|(?=\.))[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S
+)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _RELATIONS = frozenset({"canonical", "stylesheet", "next", "prev", "alternate", "sitemap", wordpress.API_RELATION})
 _OTHER_POSTS = "aside, nav, .widget, .wp-block-query, .wp-block-latest-posts, #comments, .comment"
@@ -72,7 +74,7 @@ def read_metadata(document: Document, agent: str) -> Metadata:
 def parse_refresh(value: str) -> tuple[int, str] | None:
     """The delay and the target, from the meta tag or the header."""
     parts = _REFRESH.match(value)
-    return (int(parts[1]), parts[2] or parts[3] or parts[4] or "") if parts else None
+    return (int(parts[1] or 0), parts[2] or parts[3] or parts[4] or "") if parts else None
 
 
 def _first_date(values: dict[str, str], names: tuple[str, ...]) -> float | None:

@@ -97,6 +97,7 @@ def test_pages_that_stand_in_for_a_document(html: str, role: str) -> None:
         ("<meta content='0;url=b' http-equiv=refresh>", f"{URL}b"),
         ("<META HTTP-EQUIV=Refresh CONTENT=\"2; URL='/b'\"><p>We have moved.", "https://example.org/b"),
         ("<noscript><meta http-equiv=refresh content='0; url=/b'></noscript>", None),
+        ("<meta http-equiv=refresh content='.5; url=b'>", f"{URL}b"),
         ("<meta http-equiv=refresh content=300>", None),
         ("<meta http-equiv=refresh content='5; url=/a/'>", None),
         ("<meta http-equiv=refresh content='0; url=javascript:go()'>", None),
