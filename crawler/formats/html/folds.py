@@ -41,18 +41,6 @@ def unfold(found: Inventory) -> None:
             _control(part, named.get(target) if named and target else None, labelled)
 
 
-def is_opened_by_script(panel: Element) -> bool:
-    """As in `<a onclick="toggle('p1')">Abstract</a>`, just before it."""
-    if not (name := panel.attr("id")):
-        return False
-    before = next((each for each in islice(panel.previous_siblings, _NEAR) if isinstance(each, Element)), None)
-    for control in (before, *islice(before.iter_elements(("a", "span")), _NEAR)) if before else ():
-        script = f"{control.attr('onclick')} {control.attr('href')}"
-        if any(f"{start}{name}{start[0]}" in script for start in ("'", '"', "'#", '"#')):
-            return not panel.select_one("input, nav") and link_share(panel) < 0.7
-    return False
-
-
 def is_under_its_label(panel: Element) -> bool:
     """It answers the question just before it, or is all that a box has under its heading."""
     label = next((each for each in islice(panel.previous_siblings, _NEAR) if isinstance(each, Element)), None)

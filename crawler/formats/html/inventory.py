@@ -32,7 +32,11 @@ class Inventory:
 
     def elements(self, *tags: str) -> list[Element]:
         """Those with one of these tags that were found, and are still in the body."""
-        return [] if self.tags.isdisjoint(tags) else _in_body([each for each in self._tagged if each.tag in tags])
+        return [] if self.tags.isdisjoint(tags) else _in_body(self.ever(*tags))
+
+    def ever(self, *tags: str) -> list[Element]:
+        """Also those that have been taken out since."""
+        return [each for each in self._tagged if each.tag in tags]
 
     def select(self, selector: str, *tags: str) -> list[Element]:
         """As the body's own, for a selector that needs one of the attributes above, or one of `tags`."""

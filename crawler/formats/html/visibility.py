@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from crawler.formats.html.folds import is_one_of_tabs, is_opened_by_script, is_under_its_label, unfold
+from crawler.formats.html.folds import is_one_of_tabs, is_under_its_label, unfold
 from crawler.formats.html.formulas import write_formulas
 from crawler.formats.html.inventory import UNSEEN_TAGS, Inventory
 from crawler.formats.html.measures import affordable, is_longer, length, unlinked_length
@@ -12,6 +12,7 @@ from crawler.formats.html.names import MAX_NAMES_LENGTH
 from crawler.formats.html.notices import LONGEST_NOTICE
 from crawler.formats.html.pictures import name_icons
 from crawler.formats.html.screens import MAY_HIDE, Shown, shown
+from crawler.formats.html.switches import Switches
 from crawler.formats.html.widgets import bracket_notes, finish_counters, strike
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -38,10 +39,11 @@ def remove_invisible(found: Inventory) -> None:
             element.extract()
     _keep_what_stands_for_the_page(body, fallbacks)
     unfold(found)
+    switches = Switches(found)
     for element in found.select("[hidden], [style]"):
         style = element.attr("style") or ""
         if "hidden" in element.attrs or _HIDING_STYLE.search(style):
-            _remove_hidden(element)
+            _remove_hidden(element, switches)
         elif _STRIKE in style:
             strike(element)
     for element in body.select(_STRUCK_BY_CLASS) if _STRIKE in found.names else ():
@@ -50,19 +52,18 @@ def remove_invisible(found: Inventory) -> None:
     bracket_notes(found)
     if MAY_HIDE.search(found.names):
         telling = filter(MAY_HIDE.search, found.classes)
-        _keep_one_screen(body, {each for each in telling if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS})
+        hiding = {each for each in telling if shown(each[: 2 * MAX_NAMES_LENGTH]) is not Shown.ALWAYS}
+        _keep_one_screen(body, hiding, switches)
 
 
-def _remove_hidden(element: Element) -> None:
+def _remove_hidden(element: Element, switches: Switches) -> None:
     names = " ".join([element.attr(name) or "" for name in ("class", "id", "role", "hidden")])
     # Scripts may reveal a whole page.
     if _UNFOLDS.search(names) or not element.closest("body") or element.select_one("h1, main"):
         return
     if element.tag in ("td", "th") and "visibility" in (element.attr("style") or ""):
         element.clear()  # it keeps its place, and so do the cells after it
-    elif not any(
-        opens(element) for opens in (is_opened_by_script, is_under_its_label, is_one_of_tabs, _is_all_there_is)
-    ):
+    elif not any(opens(element) for opens in (switches.opens, is_under_its_label, is_one_of_tabs, _is_all_there_is)):
         element.extract()
 
 
@@ -75,7 +76,7 @@ def _is_all_there_is(hidden: Element) -> bool:
     return sum(map(length, scope.iter_elements("p"))) == sum(map(length, hidden.iter_elements("p", True)))
 
 
-def _keep_one_screen(body: Element, classes: set[str]) -> None:
+def _keep_one_screen(body: Element, classes: set[str], switches: Switches) -> None:
     """What only small screens show stays, unless the page says it again."""
     small = []
     for element in body.select("[class]") if classes else ():
@@ -84,7 +85,7 @@ def _keep_one_screen(body: Element, classes: set[str]) -> None:
         if shown(names[: 2 * MAX_NAMES_LENGTH]) is Shown.ON_SMALL_SCREENS:
             small.append(element)
         elif element.has_class("hidden") or element.has_class("d-none"):  # scripts switch these
-            _remove_hidden(element)
+            _remove_hidden(element, switches)
         else:
             element.extract()
     whole = "".join(body.text.split()) if small else ""
