@@ -30,7 +30,7 @@ from crawler.formats.html.metadata import Genre, Metadata
 from crawler.formats.html.notices import LONGEST_NOTICE, only_asks_to_sign_in, says_not_found
 from crawler.formats.html.pictures import describe_pictures
 from crawler.formats.html.scoring.evidence import Evidence
-from crawler.formats.html.spares import Spares
+from crawler.formats.html.spares import Spares, has_only_links
 from crawler.formats.html.tables import flatten_layout_tables
 from crawler.formats.html.unlikely_lines import second_copies
 from crawler.formats.html.visibility import remove_invisible
@@ -43,6 +43,7 @@ PageType = Literal["document", "listing", "archive", "locked", "missing"]
 _Doubts = list[tuple[list[Node], Doubt]]
 
 _DIV_CLASSES = XPath("descendant::div/@class")
+_EMPTY_BOX = ":is(div, section, article):not(:has(*))"
 _WHOLE_ARTICLE = 2500  # characters; the rules have not missed so long a one, and its chrome needs no second look
 _CROWDED = 30  # differently named <div>s; the rules are sure of a plainer page, and much quicker than the model
 
@@ -102,6 +103,7 @@ class BodyReader:
         has_asides = self.role == "document" and not (self._genre.is_article or self._genre.is_forum)
         subtitles = find_subtitles(self._headline) if has_asides and self._marks else []
         root, doubted, unlikely = self._content()
+        doubted += self._add_only_text(root) if self._sidebars else []
         self._add_declared_text(root)
         yield
         doubts = self._margins(root)
@@ -133,6 +135,21 @@ class BodyReader:
             return []
         asides = add_subtitles(root, subtitles) + add_columns(root) + add_sidebars(root, self._sidebars)
         return _each(asides, Doubt.AROUND)
+
+    def _add_only_text(self, root: Element) -> list[Element]:
+        """A page may be laid out in nothing but sidebars. Not one that has a place for a script to fill."""
+        if self.role != "document" or self._marks or any(root.stripped_strings) or self._awaits_script():
+            return []
+        sidebars = [each for each in self._sidebars if are_apart(root, each) and not has_only_links(each)]
+        self._sidebars = []
+        root.extend(sidebars)
+        return sidebars
+
+    def _awaits_script(self) -> bool:
+        """It has a script, and an empty box that the rules have not emptied themselves."""
+        if "script" not in self._tags and not (self._body.closest("html") or self._body).find("script"):
+            return False
+        return not set(self._spares.removed.values()).issuperset(self._body.select(_EMPTY_BOX))
 
     def _add_declared_text(self, root: Element) -> None:
         if not self._metadata.linked_data or self.role != "document" or is_longer(root, LONGEST_NOTICE):

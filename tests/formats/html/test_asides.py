@@ -123,3 +123,16 @@ def test_a_sidebar_makes_no_document_of_an_error_or_an_empty_page():
     sidebar = f"<aside>{OFFICE * 20}</aside>"
     missing = read_page(f"<main><h1>Page not found</h1></main>{sidebar}", "https://example.org/a")
     assert (missing.role, text_of(f"<main><div id=app></div></main><aside>{OFFICE}{LINKS}</aside>")) == ("missing", "")
+
+
+@pytest.mark.parametrize("script", ["", "<script src=/count.js></script>"])
+def test_a_page_that_is_laid_out_in_sidebars_has_their_text(script):
+    menu = "<ul id=navigation><li><a href=/>Home</a><li><a href=/b>Tours</a></ul>"
+    html = f"{script}<div>{menu}<aside><img src=a.gif></aside><aside><p>{PROSE}</aside></div><footer>© 2018</footer>"
+    page = read_page(html, "https://example.org/a")
+    assert page.text == page.own_text == PROSE
+
+
+@pytest.mark.parametrize("place", ["<main></main>", "<div id=app></div><script src=/app.js></script>"])
+def test_a_sidebar_makes_no_document_of_a_page_that_a_script_fills(place):
+    assert text_of(f"{place}<aside><p>{PROSE}</aside>") == ""
