@@ -106,7 +106,7 @@ def _drop_button(control: Element, heading: Element | None) -> None:
     if control.tag == "button" and not heading:
         if _is_named_as_label(control):
             control.tag = "div"
-        elif _is_in_sentence(control):
+        elif control.closest("a[href]:not([href^='#'])") or _is_in_sentence(control):
             control.tag = "span"
         else:
             control.extract()

@@ -48,3 +48,8 @@ def test_an_open_frame_for_browsers_without_scripts_hides_nothing():
     html = f"<body><noscript><iframe src=/count /></noscript><main><p>{ANSWER} <a href=/form>Form</a></main>"
     page = read_page(html, "https://example.org/")
     assert ANSWER in page.text and "https://example.org/form" in page.links
+
+
+def test_a_button_in_a_link_is_its_text():
+    html = "<p>Admissions</p><a href=/apply><button>How to apply</button></a><a href=#top><button>Up</button></a>"
+    assert text_of(html) == "Admissions\n\n[How to apply](https://example.org/apply)"
