@@ -7,7 +7,7 @@ from itertools import chain, filterfalse, islice
 from turbohtml import Element, Node, Text
 
 from crawler.formats.html.chrome import POST_BODY
-from crawler.formats.html.measures import linked_length
+from crawler.formats.html.measures import is_longer, linked_length
 
 _CONTAINERS = frozenset({"div", "section", "article", "main", "center", "form", "header", "aside", "font", "span"})
 _CLOSING = frozenset({"div", "aside", "footer", "address", "center", "nav", "small"})
@@ -16,6 +16,7 @@ _TITLE_BLOCK = re.compile(r"head|hero|title|banner|intro", re.IGNORECASE)
 _MARKED = "main, [role=main], article"
 _DIGIT = re.compile(r"\d")
 _LEAST_TEXT = 20  # characters beside the headline
+_LONGEST_MASTHEAD = 300  # characters
 _MOST_CLOSING = 6  # blocks
 _MOST_CHILDREN = 30  # an element with more is running text, not a layout
 _DEEPEST = 20
@@ -38,6 +39,7 @@ def find_margins(root: Element, headline: Element | None) -> list[Run]:
         runs += filterfalse(is_particular, _runs(list(inner.next_siblings)))
     if not path[-1].closest(POST_BODY):
         runs += _runs(list(opening.previous_siblings)[::-1]) if opening else []
+        runs += [[opening]] if opening and len(path) == 1 and _may_be_masthead(opening) else []
         runs += filterfalse(is_particular, _closing(path[-1], opening))
     return runs
 
@@ -50,6 +52,13 @@ def repeats_title(run: Run, title: str, root: Element) -> bool:
         return False
     heading = next(root.iter_elements(tuple(_HEADINGS)), None)
     return heading is not None and {heading, *heading.ancestors}.isdisjoint(run)
+
+
+def _may_be_masthead(opening: Element) -> bool:
+    """Where all pages have the site's name for a title, the block with that name passes for their headline's."""
+    if opening.tag not in _CONTAINERS or opening.closest(_MARKED) or is_longer(opening, _LONGEST_MASTHEAD):
+        return False
+    return any(isinstance(each, Element) and _has_high_heading(each) for each in opening.next_siblings)
 
 
 def _is_particular(content: Element | None, run: Run) -> bool:
@@ -130,6 +139,10 @@ def _closing(content: Element, opening: Element | None) -> list[Run]:
             if boxes_only:
                 runs.append([node])
     return runs
+
+
+def _has_high_heading(element: Element) -> bool:
+    return next(element.iter_elements(("h1", "h2"), True), None) is not None
 
 
 def _has_heading(node: Node, tag: str) -> bool:

@@ -136,3 +136,13 @@ def test_a_page_that_is_laid_out_in_sidebars_has_their_text(script):
 @pytest.mark.parametrize("place", ["<main></main>", "<div id=app></div><script src=/app.js></script>"])
 def test_a_sidebar_makes_no_document_of_a_page_that_a_script_fills(place):
     assert text_of(f"{place}<aside><p>{PROSE}</aside>") == ""
+
+
+def test_a_masthead_that_every_page_has_for_its_title_is_frame():
+    masthead = "<div class=header><div><h1>School</h1><h2>Town of Kozani</h2></div><a href=/in>Login</a></div>"
+    html = f"<title>School</title>{masthead}<div><h1>Course {{}}</h1>{TEXT}</div>"
+    pages = [read_page(html.format(n), f"https://example.org/{n}") for n in range(6)]
+    frame = learn_frame([each.margins for each in pages], [pages[0].margins])
+    start, other = (without_frame(each.text, each.margins, frame, is_start_page=each is pages[0]) for each in pages[:2])
+    assert "Town of Kozani" in start
+    assert other.startswith("# Course 1")
