@@ -8,7 +8,7 @@ from turbohtml import Element, Node
 
 from crawler.formats.html.fillers import is_credit
 from crawler.formats.html.inventory import Inventory
-from crawler.formats.html.items import is_part_of_item
+from crawler.formats.html.items import describes_entry, is_part_of_item
 from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, Kind
@@ -96,6 +96,7 @@ class _Surroundings:
         self._flows: dict[Element, bool] = {}  # which parents hold running text
         self._said: dict[str, Element] = {}
         self._is_article = genre.is_article
+        self._may_list_entries = not (genre.is_post or genre.is_forum)
         self.sidebars: list[Element] = []
 
     def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool, spares: Spares) -> list[Element]:
@@ -127,6 +128,8 @@ class _Surroundings:
         if element.matches(DECLARED_CHROME):
             return False
         if not self._is_article and element not in self.headed and is_part_of_item(element, kind, self.headed):
+            return True
+        if kind is Kind.PARTICULARS and self._may_list_entries and describes_entry(element, self.headed):
             return True
         if kind is Kind.FOREIGN and not element.matches(_MAY_END_A_CARD):
             return False

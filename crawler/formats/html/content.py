@@ -29,6 +29,7 @@ _WITHIN_TEXT = frozenset(
     p li ul ol dl dd dt blockquote pre td th tr tbody table""".split()  # noqa: SIM905
 )
 _NOT_PROSE = "a[href], h1, h2, h3, h4, h5, h6, label"
+_SUBHEADING = ":is(h2, h3, h4, h5, h6):not(:has(a[href]))"
 _MAIN = "main, [role=main]"
 _BODY_NAME = re.compile(r"(?:article|post|story|entry)[-_]*(?:body|content|text)(?:\s|$)", re.IGNORECASE)
 _NAMED_LEAD = ".lead, [class*=standfirst], [class*=excerpt], [class*=subtitle]"
@@ -126,6 +127,8 @@ def _without_outer_links(path: list[Element]) -> Element:
 
 def _can_shed(outer: Element, inner: Element) -> bool:
     """Text outside links weighs ten times more. The longest of several like entries does not stand for them all."""
+    if _is_headed(inner):
+        return False
     needed, alike, names = 0, 1, inner.attr("class")
     for part in outer:
         if isinstance(part, Text) and part.data.strip():
@@ -136,6 +139,12 @@ def _can_shed(outer: Element, inner: Element) -> bool:
             if needed > _MOST_SHED or alike >= _FEW_ENTRIES or part.tag in _WITHIN_TEXT or links_to_files(part):
                 return False
     return is_longer(inner, needed)
+
+
+def _is_headed(element: Element) -> bool:
+    """A heading stands right above it. Apart from what it heads, it would say nothing."""
+    above = next((each for each in element.previous_siblings if isinstance(each, Element) and each.text.strip()), None)
+    return above is not None and above.matches(_SUBHEADING)
 
 
 def _article_body(path: list[Element]) -> Element | None:

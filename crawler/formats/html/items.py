@@ -1,6 +1,7 @@
-"""A card, an event or a row has a header, a footer and comments of its own, which are not the site's."""
+"""A card, an event or a row has a header, a footer, a dateline and comments of its own, which are not the site's."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from turbohtml import Element
@@ -11,8 +12,12 @@ from crawler.formats.html.names import Kind
 _END = "header, footer, .header, .footer, [class$=-footer]:not(.site-footer, .page-footer), [class$=_footer]"
 _TEASER = ":is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)"
 _OF_A_CARD = ".card-footer, .panel-footer"
+_HEADING = "h2, h3, h4"
+_TALLY = "[class*=views], [class*=hit], [class*=count], [class*=comment]"
 _OF_THE_SITE = re.compile(r"©|copyright|cookie", re.IGNORECASE)
 _NEAR = 4  # siblings, white space among them
+_WRAPPINGS = 4  # between an entry and its dateline
+_FIRST_PARTS = 30  # of an entry, that are looked at
 _FEW_LINKS = 0.5  # of the text
 _LONGEST_END = 1000  # characters, white space among them
 
@@ -30,6 +35,27 @@ def is_part_of_item(element: Element, kind: Kind, headed: set[Element]) -> bool:
     return not item.select_one(_TEASER) and _has_particulars(element, item)
 
 
+def describes_entry(dateline: Element, headed: set[Element]) -> bool:
+    """A list of events or of staff borrows a post's markup. What a teaser says there, its own page says too."""
+    if dateline.matches(_TALLY) or dateline.select_one(_TALLY):
+        return False
+    for entry in islice(dateline.ancestors, _WRAPPINGS):
+        if not isinstance(entry, Element) or entry in headed or entry.tag in ("body", "main"):
+            break
+        if any(_has_one_like(dateline, each) for each in _neighbours(entry) if each.tag == entry.tag):
+            return dateline.select_one(_HEADING) is not None or not _is_teaser(entry)
+    return False
+
+
+def _has_one_like(dateline: Element, entry: Element) -> bool:
+    names = dateline.attr("class")
+    return any(each.attr("class") == names for each in islice(entry.iter_elements(dateline.tag), _FIRST_PARTS))
+
+
+def _is_teaser(entry: Element) -> bool:
+    return entry.tag == "a" or entry.select_one(_TEASER) is not None or link_share(entry) > _FEW_LINKS
+
+
 def _has_particulars(element: Element, item: Element) -> bool:
     text = element.text
     if len(text) > _LONGEST_END or _OF_THE_SITE.search(text) or element.select_one("form, nav"):
@@ -44,7 +70,10 @@ def _is_in_row(remark: Element) -> bool:
 
 
 def _is_one_of_several(item: Element) -> bool:
-    near = chain(islice(item.previous_siblings, _NEAR), islice(item.next_siblings, _NEAR))
     names = item.attr("class")
-    alike = (each for each in near if isinstance(each, Element) and names and each.attr("class") == names)
-    return any(each.select_one(_END) for each in alike)
+    return bool(names) and any(each.attr("class") == names and each.select_one(_END) for each in _neighbours(item))
+
+
+def _neighbours(item: Element) -> Iterator[Element]:
+    near = chain(islice(item.previous_siblings, _NEAR), islice(item.next_siblings, _NEAR))
+    return (each for each in near if isinstance(each, Element))

@@ -1,0 +1,51 @@
+"""Lists of events and of staff that borrow the markup of a post's dateline."""
+
+import pytest
+
+from crawler.formats.html.page import read_page
+
+ABOUT = "<p>On circuits and on the other things that the second year covers.</p>"
+
+
+def text_of(entry, wrapper="main"):
+    entries = "".join(entry.format(n=n) for n in range(3))
+    html = f"<title>Events</title><{wrapper}><h1>Events</h1>{ABOUT}{entries}</{wrapper}>"
+    return read_page(html, "https://example.org/events").text
+
+
+@pytest.mark.parametrize("wrapper", ["main", "div"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<div class=item><div><h3>Talk {n}</h3><div class=post-date>1{n} May</div>On circuits.</div></div>",
+        "<article class=event-{n}><header><h3>Talk {n}</h3><div class=entry-meta>1{n} May</div></header>"
+        f"{ABOUT}</article>",
+        f"<li><div class=post-meta>1{{n}} May</div>{ABOUT}</li>",
+    ],
+)
+def test_an_entry_without_a_page_keeps_its_date(entry, wrapper):
+    text = text_of(entry, wrapper)
+    assert [f"1{n} May" in text for n in range(3)] == [True] * 3
+
+
+def test_a_linked_card_keeps_the_name_in_its_dateline():
+    card = """<div class=col><a href=https://example.net/~{n}><div><div class=post-meta><h3>Teacher {n}</h3></div>
+        <h4>Interests: circuits</h4></div></a></div>"""
+    assert "Teacher 2" in text_of(card)
+
+
+def test_a_teaser_loses_its_dateline():
+    teaser = f"<article><h3><a href=/{{n}}>Talk {{n}}</a></h3><div class=entry-meta>1{{n}} May</div>{ABOUT}</article>"
+    text = text_of(teaser)
+    assert ("Talk 1" in text, "May" in text) == (True, False)
+
+
+def test_an_entry_loses_its_counter():
+    text = text_of(f"<article><h3>Talk {{n}}</h3><div class=post-views>8{{n}} visits</div>{ABOUT}</article>")
+    assert ("Talk 1" in text, "visits" in text) == (True, False)
+
+
+def test_the_heading_above_the_content_stays_with_it():
+    html = f"""<title>Minor | School</title><nav><a href=/>Home</a></nav>
+        <section><h2>The minor's 12 credits</h2><br><div class=container><div>{ABOUT * 12}</div></div></section>"""
+    assert read_page(html, "https://example.org/minor").text.startswith("## The minor's 12 credits")
