@@ -129,10 +129,10 @@ class _Surroundings:
             return False
         if not self._is_article and element not in self.headed and is_part_of_item(element, kind, self.headed):
             return True
-        if kind is Kind.PARTICULARS and self._may_list_entries and describes_entry(element, self.headed):
-            return True
         if kind is Kind.FOREIGN and not element.matches(_MAY_END_A_CARD):
             return False
+        if self._may_list_entries and kind is not Kind.ASIDE and describes_entry(element, kind, self.headed):
+            return True
         if element.tag == "figcaption":
             return any(element.stripped_strings) and not is_credit(element.text)
         between = self._in_running_text(element) and _is_between_paragraphs(element)

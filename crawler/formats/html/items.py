@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from turbohtml import Element
 
-from crawler.formats.html.measures import length, link_share
+from crawler.formats.html.measures import is_longer, length, link_share
 from crawler.formats.html.names import Kind
 
 _END = "header, footer, .header, .footer, [class$=-footer]:not(.site-footer, .page-footer), [class$=_footer]"
@@ -16,8 +16,9 @@ _HEADING = "h2, h3, h4"
 _TALLY = "[class*=views], [class*=hit], [class*=count], [class*=comment]"
 _OF_THE_SITE = re.compile(r"©|copyright|cookie", re.IGNORECASE)
 _NEAR = 4  # siblings, white space among them
-_WRAPPINGS = 4  # between an entry and its dateline
+_WRAPPINGS = 4  # between an entry and a part of it
 _FIRST_PARTS = 30  # of an entry, that are looked at
+_LONGEST_ENTRY = 3000  # characters; a longer block is a column, and would be measured again for each part
 _FEW_LINKS = 0.5  # of the text
 _LONGEST_END = 1000  # characters, white space among them
 
@@ -35,21 +36,39 @@ def is_part_of_item(element: Element, kind: Kind, headed: set[Element]) -> bool:
     return not item.select_one(_TEASER) and _has_particulars(element, item)
 
 
-def describes_entry(dateline: Element, headed: set[Element]) -> bool:
-    """A list of events or of staff borrows a post's markup. What a teaser says there, its own page says too."""
-    if dateline.matches(_TALLY) or dateline.select_one(_TALLY):
+def describes_entry(part: Element, kind: Kind, headed: set[Element]) -> bool:
+    """Whatever its name: the entries of a list of events or of staff each have it, with words of their own.
+
+    What a teaser says there, its own page says too.
+    """
+    entry, twins = _entry_and_twins(part, headed)
+    if not entry or part.matches(_TALLY) or part.select_one(_TALLY):
         return False
-    for entry in islice(dateline.ancestors, _WRAPPINGS):
+    if kind is Kind.PARTICULARS:  # two entries may well have one date
+        return part.select_one(_HEADING) is not None or not _is_teaser(entry)
+    return any(each.text != part.text for each in twins) and not _is_teaser(entry) and _has_particulars(part, entry)
+
+
+def _entry_and_twins(part: Element, headed: set[Element]) -> tuple[Element | None, list[Element]]:
+    """The twins are the parts of the same name in the entries next to it."""
+    if not (names := part.attr("class")) and part.tag not in ("header", "footer"):
+        return None, []
+    for entry in islice(part.ancestors, _WRAPPINGS):
         if not isinstance(entry, Element) or entry in headed or entry.tag in ("body", "main"):
             break
-        if any(_has_one_like(dateline, each) for each in _neighbours(entry) if each.tag == entry.tag):
-            return dateline.select_one(_HEADING) is not None or not _is_teaser(entry)
-    return False
+        if is_longer(entry, _LONGEST_ENTRY):
+            break
+        alike = (each for each in _neighbours(entry) if _make(each) == _make(entry) != ("div", ""))
+        parts = (each for other in alike for each in islice(other.iter_elements(part.tag), _FIRST_PARTS))
+        if twins := [each for each in parts if each.attr("class") == names]:
+            return entry, twins
+    return None, []
 
 
-def _has_one_like(dateline: Element, entry: Element) -> bool:
-    names = dateline.attr("class")
-    return any(each.attr("class") == names for each in islice(entry.iter_elements(dateline.tag), _FIRST_PARTS))
+def _make(entry: Element) -> tuple[str, str]:
+    """Posts and rows have classes with their numbers and subjects."""
+    names = "" if entry.tag in ("article", "li") else entry.attr("class") or ""
+    return entry.tag, names.partition(" ")[0]
 
 
 def _is_teaser(entry: Element) -> bool:

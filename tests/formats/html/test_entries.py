@@ -1,4 +1,4 @@
-"""Lists of events and of staff that borrow the markup of a post's dateline."""
+"""Lists of events and of staff whose parts are named like chrome."""
 
 import pytest
 
@@ -7,9 +7,9 @@ from crawler.formats.html.page import read_page
 ABOUT = "<p>On circuits and on the other things that the second year covers.</p>"
 
 
-def text_of(entry, wrapper="main"):
+def text_of(entry, wrapper="main", head=""):
     entries = "".join(entry.format(n=n) for n in range(3))
-    html = f"<title>Events</title><{wrapper}><h1>Events</h1>{ABOUT}{entries}</{wrapper}>"
+    html = f"<title>Events</title>{head}<{wrapper}><h1>Events</h1>{ABOUT}{entries}</{wrapper}>"
     return read_page(html, "https://example.org/events").text
 
 
@@ -32,6 +32,15 @@ def test_a_linked_card_keeps_the_name_in_its_dateline():
     card = """<div class=col><a href=https://example.net/~{n}><div><div class=post-meta><h3>Teacher {n}</h3></div>
         <h4>Interests: circuits</h4></div></a></div>"""
     assert "Teacher 2" in text_of(card)
+
+
+@pytest.mark.parametrize("head", ["", "<meta property=og:type content=article>"])
+@pytest.mark.parametrize("name", ["footer", "item-footer", "next", "toolbar", "author-box", "tags"])
+def test_a_card_in_a_grid_keeps_the_part_that_differs(name, head):
+    card = f"""<div class=col><div class=person><h3>Teacher {{n}}</h3><div class={name}>Room B{{n}}</div>{ABOUT}
+        <div class=share>Share this</div></div></div>"""
+    text = text_of(card, "div", head)
+    assert ([f"Room B{n}" in text for n in range(3)], "Share this" in text) == ([True] * 3, False)
 
 
 def test_a_teaser_loses_its_dateline():
