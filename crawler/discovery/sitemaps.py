@@ -157,7 +157,7 @@ def _add_field(fields: dict[str, str], name: str, attributes: str, text: str) ->
     named = _attributes(attributes) if attributes else {}
     if name == "enclosure" or (name == "link" and _leads_to_a_file(named)):
         fields.setdefault(_FIELDS["enclosure"], named.get("url") or named.get("href", ""))
-    elif value := _value(name, attributes, text):
+    elif value := _value(name, attributes, named, text):
         if name == "link" and "url" not in fields and "xml:base" in named:
             fields["link base"] = named["xml:base"]
         fields.setdefault(_FIELDS[name], value)
@@ -168,10 +168,9 @@ def _leads_to_a_file(link: dict[str, str]) -> bool:
     return relation == "enclosure" or (relation == "alternate" and "html" not in (link.get("type") or "html"))
 
 
-def _value(name: str, attributes: str, text: str) -> str:
+def _value(name: str, attributes: str, named: dict[str, str], text: str) -> str:
     if name == "link" and "href" in attributes:
-        link = _attributes(attributes)
-        return link.get("href", "") if link.get("rel", "alternate") == "alternate" else ""
+        return named.get("href", "") if named.get("rel", "alternate") == "alternate" else ""
     return "" if name == "guid" and ("false" in attributes or "://" not in text) else _unescaped(text)
 
 

@@ -64,7 +64,7 @@ class BodyReader:
 
         found = self._found = Inventory(body)
         self._tags = found.tags
-        self._is_app = bool(metadata.linked_data) and _is_app(body)
+        self._is_app = bool(metadata.linked_data) and _is_app(found)
         self._genre = genre_of(found, metadata, self._is_post, resolver.url)
         self._is_dated = self._genre.is_article or metadata.published is not None or "time" in found.tags
         self._dialogs = find_dialogs(found)
@@ -147,7 +147,7 @@ class BodyReader:
 
     def _awaits_script(self) -> bool:
         """It has a script, and an empty box that the rules have not emptied themselves."""
-        if "script" not in self._tags and not (self._body.closest("html") or self._body).find("script"):
+        if "script" not in self._tags and not self._found.page.find("script"):
             return False
         return not set(self._spares.removed.values()).issuperset(self._body.select(_EMPTY_BOX))
 
@@ -256,9 +256,9 @@ def _declared_role(body: Element, metadata: Metadata, url: str) -> tuple[list[st
     return classes, wordpress.role_of(classes, url)
 
 
-def _is_app(body: Element) -> bool:
+def _is_app(found: Inventory) -> bool:
     """Scripts write even its links."""
-    return not body.find("a") and (body.closest("html") or body).select_one("script[src]") is not None
+    return not found.body.find("a") and found.page.select_one("script[src]") is not None
 
 
 def _each(elements: list[Element], doubt: Doubt) -> _Doubts:

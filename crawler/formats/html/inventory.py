@@ -30,6 +30,11 @@ class Inventory:
         self.tags = {element.tag for element in self._tagged}
         self._marked = body.select(_ATTRIBUTES)
 
+    @property
+    def page(self) -> Element:
+        """The body with its head, where it has one."""
+        return self.body.closest("html") or self.body
+
     def elements(self, *tags: str) -> list[Element]:
         """Those with one of these tags that were found, and are still in the body."""
         return [] if self.tags.isdisjoint(tags) else _in_body(self.ever(*tags))

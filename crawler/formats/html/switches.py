@@ -13,6 +13,7 @@ _POINTERS = ("href", "data-src", "data-target", "data-mfp-src", "data-featherlig
 _SWITCH = ", ".join([*(f"[{name}]" for name in _HANDLERS[:-1]), "[href^='javascript:']"])
 _POINTING = ", ".join(f"[{name}^='#']" for name in _POINTERS)
 _QUOTED_ID = re.compile(r"""['"]#?([\w.:-]{1,100})(?=['"])""")
+_SOUGHT_ID = re.compile(r"""(?:getElementById\(\s*['"]|\(\s*['"]#)([\w.:-]{1,100})['"]""")
 _MOSTLY_LINKS = 0.7
 _LONGEST_MESSAGE = 200  # characters; a script also names the box for "Thank you" or for an error
 
@@ -37,10 +38,6 @@ class Switches:
 
     @cached_property
     def _scripted(self) -> set[str]:
-        page = self._found.body.closest("html") or self._found.body
-        scripts = (*page.iter_elements("script"), *self._found.ever("script"))
-        return {name for script in scripts if "json" not in (script.attr("type") or "") for name in _ids(script.text)}
-
-
-def _ids(code: str) -> list[str]:
-    return re.findall(r"""(?:getElementById\(\s*['"]|\(\s*['"]#)([\w.:-]{1,100})['"]""", code)
+        scripts = (*self._found.page.iter_elements("script"), *self._found.ever("script"))
+        programs = (script.text for script in scripts if "json" not in (script.attr("type") or ""))
+        return {name for program in programs for name in _SOUGHT_ID.findall(program)}
