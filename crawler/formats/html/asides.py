@@ -11,7 +11,7 @@ from turbohtml import Element
 
 from crawler.formats.html.chrome import POST_BODY
 from crawler.formats.html.measures import affordable, length, link_share, linked_length
-from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names, names_test
+from crawler.formats.html.names import COUNTER_NAMES, MAX_NAMES_LENGTH, Kind, kind_of_names, names_test
 from crawler.formats.html.suspects import kind_by_markup
 
 _MARKED = "main, [role=main], article"
@@ -21,9 +21,7 @@ _HEADED = ":is(h2, h3, h4, h5, h6) + :is(p, div, ul, address), :is(p, li) > :is(
 _TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 _HOURS = re.compile(r"\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d")
 _LABEL = re.compile(r"[^\W\d]\.?:(?:\s|$)")
-_is_named_as_tally = names_test(
-    r"(?<!ac)(?<!dis)count(?!r)|stat(?:s|istic)|visit(?:or|s)|online|weather|calendar|cart|\bhits"
-)
+_is_named_as_tally = names_test(rf"{COUNTER_NAMES}|stat(?:s|istic)|visit(?:or|s)|online|weather|calendar|cart")
 _is_named_as_byline = names_test(r"author(?!i)|byline")
 _PARTS = ("div", "section", "aside", "dl", "table", "ul")
 _NO_COLUMN = ("header", "footer", "h2", "h3", "h4")

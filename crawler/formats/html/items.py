@@ -7,13 +7,13 @@ from itertools import chain, islice
 from turbohtml import Element
 
 from crawler.formats.html.measures import is_longer, length, link_share
-from crawler.formats.html.names import Kind
+from crawler.formats.html.names import COUNTER_NAMES, MAX_NAMES_LENGTH, Kind, names_test
 
 _END = "header, footer, .header, .footer, [class$=-footer]:not(.site-footer, .page-footer), [class$=_footer]"
 _TEASER = ":is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)"
 _OF_A_CARD = ".card-footer, .panel-footer"
 _HEADING = "h2, h3, h4"
-_TALLY = "[class*=views], [class*=hit], [class*=count], [class*=comment]"
+_is_named_after_readers = names_test(rf"{COUNTER_NAMES}|(?<!re)(?<!inter)views(?![-_]\w)|comment(?!ar[iy])")
 _OF_THE_SITE = re.compile(r"©|copyright|cookie", re.IGNORECASE)
 _NEAR = 4  # siblings, white space among them
 _WRAPPINGS = 4  # between an entry and a part of it
@@ -42,11 +42,17 @@ def describes_entry(part: Element, kind: Kind, headed: set[Element]) -> bool:
     What a teaser says there, its own page says too.
     """
     entry, twins = _entry_and_twins(part, headed)
-    if not entry or part.matches(_TALLY) or part.select_one(_TALLY):
+    if not entry or _tells_of_readers(part):
         return False
     if kind is Kind.PARTICULARS:  # two entries may well have one date
         return part.select_one(_HEADING) is not None or not _is_teaser(entry)
     return any(each.text != part.text for each in twins) and not _is_teaser(entry) and _has_particulars(part, entry)
+
+
+def _tells_of_readers(part: Element) -> bool:
+    """Their visits and comments also differ from entry to entry."""
+    names = (each.attr("class") or "" for each in (part, *part.select("[class]")))
+    return any(_is_named_after_readers(each[:MAX_NAMES_LENGTH]) for each in names)
 
 
 def _entry_and_twins(part: Element, headed: set[Element]) -> tuple[Element | None, list[Element]]:

@@ -28,6 +28,8 @@ INLINE_TRIMMINGS = """:is(figure, [class*=caption i]) :is(span, cite):is([class*
     [class*=byline i], [class*=timestamp i], .cat-links, .tags-links, [class*=tooltip-text], [class*=rollover] > span
 )"""
 
+COUNTER_NAMES = r"(?<!ac)(?<!dis)(?<!en)count(?![ry])|\bhits"
+
 _NAMES = {
     Kind.FOREIGN: r"""
         comments?-?form | respond

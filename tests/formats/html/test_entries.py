@@ -49,9 +49,19 @@ def test_a_teaser_loses_its_dateline():
     assert ("Talk 1" in text, "May" in text) == (True, False)
 
 
-def test_an_entry_loses_its_counter():
-    text = text_of(f"<article><h3>Talk {{n}}</h3><div class=post-views>8{{n}} visits</div>{ABOUT}</article>")
+@pytest.mark.parametrize("name", ["post-views", "hits", "entry-meta view-count", "entry-meta comments-number"])
+def test_an_entry_loses_its_counter(name):
+    text = text_of(f"<article><h3>Talk {{n}}</h3><div class='{name}'>8{{n}} visits</div>{ABOUT}</article>")
     assert ("Talk 1" in text, "visits" in text) == (True, False)
+
+
+@pytest.mark.parametrize("place", ["<div class='post-meta {}'><span>", "<div class=post-meta><span class={}>"])
+@pytest.mark.parametrize(
+    "name", ["text-white", "architect", "country", "county", "discount", "views-field", "interviews", "commentary"]
+)
+def test_a_name_that_only_contains_a_counters_keeps_the_date(name, place):
+    text = text_of(f"<article><h3>Talk {{n}}</h3>{place.format(name)}1{{n}} May</span></div>{ABOUT}</article>")
+    assert [f"1{n} May" in text for n in range(3)] == [True] * 3
 
 
 def test_the_heading_above_the_content_stays_with_it():
