@@ -1,7 +1,7 @@
 """Writes the main content as Markdown that holds no HTML."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import itemgetter
@@ -158,15 +158,16 @@ def _pieces(text: str) -> Iterator[tuple[str, Doubt | None]]:
 
 def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
     written: list[str] = []
-    hrefs: Counter[str | None] | None = None
+    named: set[str] | None = None
     for link in root.select("a[href]"):
         href = (href_of(link) or "").strip()
         if href[:1] == "#" and not (href[1:2] in "/!" and route_of(href)):
             _unlink_anchor(link)
             continue
         if not (text := link.text.strip()) and _needs_label(href):
-            hrefs = hrefs or _count_hrefs(root)
-            if hrefs[href] == 1:  # an icon often stands beside a link in words
+            named = _hrefs_in_words(root) if named is None else named
+            if href not in named:  # an icon often stands beside a link in words
+                named.add(href)
                 link.text = text = _icon_label(link, href)
         if not (href and text and (target := resolver.resolve(href) or _contact_target(href))):
             link.tag = "span"
@@ -186,8 +187,8 @@ def _unlink_anchor(link: Element) -> None:
     link.tag = "span"
 
 
-def _count_hrefs(root: Element) -> Counter[str | None]:
-    return Counter((href_of(each) or "").strip() for each in root.select("[href]"))
+def _hrefs_in_words(root: Element) -> set[str]:
+    return {(href_of(each) or "").strip() for each in root.select("[href]") if any(each.stripped_strings)}
 
 
 def _contact_target(href: str) -> Target | None:
@@ -199,12 +200,17 @@ def _contact_target(href: str) -> Target | None:
 
 
 def _needs_label(href: str) -> bool:
-    return names_a_file(href) or href.startswith("tel:")
+    return names_a_file(href) or href.startswith("tel:") or (href.startswith("mailto:") and "@" in _last_part(href))
 
 
 def _icon_label(link: Element, href: str) -> str:
     label = link_text(link)
-    return label if useful_link_text(label) else unquote(href.partition("#")[0].partition("?")[0].rpartition("/")[2])
+    return label if useful_link_text(label) and not href.startswith("mailto:") else _last_part(href)
+
+
+def _last_part(href: str) -> str:
+    """A file's name, or an address."""
+    return unquote(href.removeprefix("mailto:").partition("#")[0].partition("?")[0].rpartition("/")[2])
 
 
 def _flatten_deep_nesting(root: Element) -> None:

@@ -18,6 +18,10 @@ def last_line(html, around=""):
         ("<figure><img src=/uploads/june.jpg width=800></figure>", f"[↗]({SITE}/uploads/june.jpg)"),
         ("<img src=/june.png alt='June timetable'>", f"[June timetable]({SITE}/june.png)"),
         ("<p>Office <a href=tel:56500 title=Secretariat><i></i></a></p>", "Office [Secretariat](tel:56500)"),
+        ("<p><a href='mailto:a@x.org?subject=Hi' title=Email><i></i></a></p>", "[a@x.org](mailto:a@x.org?subject=Hi)"),
+        ("<p><a href=mailto:a@x.org></a><a href=mailto:a@x.org><i></i></a></p>", "[a@x.org](mailto:a@x.org)"),
+        ("<p><a href=mailto:a@x.org><i></i></a><a href=mailto:a@x.org>Write</a></p>", "[Write](mailto:a@x.org)"),
+        ("<p>Send <a href='mailto:?body=/a@b' title=Email><i></i></a></p>", "Send"),
         ("<p><a href='TEL:+30 24610 (56500)'>Call us</a></p>", "[Call us](tel:+3024610%2856500%29)"),
     ],
 )
