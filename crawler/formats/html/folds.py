@@ -16,6 +16,7 @@ _ROWS = ("tabbed-labels", "et_pb_tabs_controls", "ui-tabs-nav", "nav-tabs", "tab
 _LABELS_A_FOLD = re.compile(r"accordion|collapsible|faq|question", re.IGNORECASE)
 _TABS = re.compile(r"(?:^|[-_ ])tabs?(?:$|[-_ ])", re.IGNORECASE)
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
+_ANSWERS = ("div", "section", "p", "ul", "ol")
 _LONGEST_LABEL = 300
 _SHORTEST_ANSWER = 60  # characters, where nothing but the layout tells of a fold
 _NEAR = 10  # nodes
@@ -50,7 +51,7 @@ def is_under_its_label(panel: Element) -> bool:
         return False
     if not _asks(label):
         is_heading = label.matches(_HEADING) or label.select_one(_HEADING) is not None
-        if not is_heading or not _is_one_of_a_row(box) or is_longer(box, length(label) + length(panel)):
+        if not is_heading or not _others_in_row(box) or is_longer(box, length(label) + length(panel)):
             return False
     return not panel.select_one("input, nav") and link_share(panel) < 0.5
 
@@ -58,13 +59,13 @@ def is_under_its_label(panel: Element) -> bool:
 def is_one_of_tabs(panel: Element) -> bool:
     """It is of one make with its neighbour, in a box that is named as tabs."""
     box = panel.parent
-    return isinstance(box, Element) and _TABS.search(box.attr("class") or "") is not None and _is_one_of_a_row(panel)
+    return isinstance(box, Element) and bool(_TABS.search(box.attr("class") or "") and _others_in_row(panel))
 
 
-def _is_one_of_a_row(box: Element) -> bool:
+def _others_in_row(box: Element) -> list[Element]:
     near = chain(islice(box.previous_siblings, 2), islice(box.next_siblings, 2))
     names = box.attr("class")
-    return bool(names) and any(isinstance(each, Element) and each.attr("class") == names for each in near)
+    return [each for each in near if isinstance(each, Element) and each.attr("class") == names] if names else []
 
 
 def _asks(label: Element) -> bool:
@@ -99,7 +100,24 @@ def _control(control: Element, panel: Element | None, labelled: set[Element]) ->
 def _panel_beside(control: Element, heading: Element | None) -> Element | None:
     if _is_named_as_label(control) or "aria-expanded" in control.attrs:
         return _next_element(control) or _next_element(heading or control.parent)
-    return None
+    return _answer_to(control) if control.tag == "button" and not heading else None
+
+
+def _answer_to(button: Element) -> Element | None:
+    """What follows a bare button that asks a question, or that opens one of a row of boxes with words of its own."""
+    panel = _next_element(button)
+    if not panel or panel.tag not in _ANSWERS or panel.select_one("input, nav") or len(button.text) > _LONGEST_LABEL:
+        return None
+    return panel if _asks(button) or _heads_one_of_a_row(button, panel) else None
+
+
+def _heads_one_of_a_row(button: Element, panel: Element) -> bool:
+    box, label = button.parent, button.text.strip()
+    if not label or not isinstance(box, Element) or is_longer(box, length(button) + length(panel)):
+        return False
+    firsts = (each.select_one(":scope > :first-child:not(:only-child)") for each in _others_in_row(box))
+    twins = (each for each in firsts if each and each.tag in ("button", "div"))  # an earlier button is a <div> by now
+    return any(each.text.strip() != label and each.attr("class") == button.attr("class") for each in twins)
 
 
 def _drop_button(control: Element, heading: Element | None) -> None:

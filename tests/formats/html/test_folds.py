@@ -53,3 +53,16 @@ def test_an_open_frame_for_browsers_without_scripts_hides_nothing():
 def test_a_button_in_a_link_is_its_text():
     html = "<p>Admissions</p><a href=/apply><button>How to apply</button></a><a href=#top><button>Up</button></a>"
     assert text_of(html) == "Admissions\n\n[How to apply](https://example.org/apply)"
+
+
+@pytest.mark.parametrize("hiding", ["style=display:none", "class=hidden", "hidden", "x-cloak"])
+@pytest.mark.parametrize(("box", "label"), [("div", "Is form {} due?"), ("div class=border-b", "Form {}")])
+def test_a_bare_button_labels_the_answer_after_it(box, label, hiding):
+    folds = (
+        f"<{box}><button><span>{label.format(n)}</span></button><div {hiding}>By {n} May.</div></div>" for n in "12"
+    )
+    assert text_of("".join(folds)).split("\n\n") == [label.format(1), "By 1 May.", label.format(2), "By 2 May."]
+
+
+def test_a_button_that_each_box_repeats_labels_nothing():
+    assert "Copy" not in text_of("".join(f"<div class=box><button>Copy</button><p>Line {n}</p></div>" for n in "12"))
