@@ -1,10 +1,14 @@
 """Removes forms, but not the text that some of them hold."""
 
+from itertools import islice
+
 from turbohtml import Element
 
 from crawler.formats.html.measures import affordable, length
 from crawler.formats.html.spares import Spares
 
+_CHOICE = "label:has(> input:is([type=checkbox i], [type=radio i])):has(+ p)"  # with its description
+_LIST = "table:has(tr > * + *):not(:has(input, label))"
 _SHORTEST_TERMS = 6  # words
 _LONG_FORM = 1000  # characters; a login form with more text is a wrapper of the page
 
@@ -20,10 +24,13 @@ def remove_forms(scope: Element, headline: Element | None, spares: Spares) -> No
         is_page = own > half or form == headed
         wraps_page = is_page and (own > _LONG_FORM or not form.select_one("input[type=password i]"))
         if wraps_page or form.select_one("[name=__VIEWSTATE]") or _only_wraps_text(form):
-            form.remove("label")
+            form.remove(f"label:not({_CHOICE})")
         else:
-            for terms in filter(_states_terms, form.select("p:not(:has(input, label, a))")):
-                form.insert_before(terms)
+            for part in filter(_is_text, form.select(f"p:not(:has(input, label, a)), {_CHOICE}, {_LIST}")):
+                if form in part.ancestors:
+                    part.remove("input")
+                    part.tag = "p" if part.tag == "label" else part.tag
+                    form.insert_before(part)
             spares.remove(form)
 
 
@@ -32,6 +39,15 @@ def _only_wraps_text(form: Element) -> bool:
     return form.find("p") is not None and not form.select_one("input:not([type=hidden i]), label, button")
 
 
+def _is_text(part: Element) -> bool:
+    """Such as a form's deadline or fee, the choice that it is for, or a list that the form only filters."""
+    if part.tag == "table":  # one that lays out the fields has a cell without words for each
+        filled = [any(cell.stripped_strings) for cell in part.iter_elements(("td", "th"))]
+        return 2 * sum(filled) > len(filled)
+    if part.tag == "label":
+        return any(_states_terms(each) for each in islice(part.next_siblings, 2) if isinstance(each, Element))
+    return _states_terms(part)
+
+
 def _states_terms(paragraph: Element) -> bool:
-    """Such as a form's deadline or fee."""
     return len((text := paragraph.text).split()) >= _SHORTEST_TERMS and any(map(str.isdigit, text))
