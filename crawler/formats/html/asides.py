@@ -10,7 +10,7 @@ from itertools import islice
 from turbohtml import Element
 
 from crawler.formats.html.chrome import POST_BODY
-from crawler.formats.html.measures import affordable, length, link_share, linked_length
+from crawler.formats.html.measures import CONTACT, TO_A_PAGE, affordable, length, link_share, linked_length
 from crawler.formats.html.names import COUNTER_NAMES, MAX_NAMES_LENGTH, Kind, kind_of_names, names_test
 from crawler.formats.html.suspects import kind_by_markup
 
@@ -18,7 +18,6 @@ _MARKED = "main, [role=main], article"
 _NO_STATEMENT = "form, input, nav, article, h1, [role=navigation]"
 _PAIRS = "dt:not(:has(a)) + dd, tr > :first-child + td:last-child"
 _HEADED = ":is(h2, h3, h4, h5, h6) + :is(p, div, ul, address), :is(p, li) > :is(b, strong):first-child"
-_TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 _HOURS = re.compile(r"\d[:.]\d\d ?[-\u2013] ?\d\d?[:.]\d\d")
 _LABEL = re.compile(r"[^\W\d]\.?:(?:\s|$)")
 _is_named_as_tally = names_test(rf"{COUNTER_NAMES}|stat(?:s|istic)|visit(?:or|s)|online|weather|calendar|cart")
@@ -96,7 +95,7 @@ def _particulars(box: Element, depth: int) -> Iterator[Element]:
 def _has_particulars(box: Element) -> bool:
     """Short values under labels. A teaser has a heading and a line too, but then a link."""
     pairs = max(len(box.select(_PAIRS)), sum(len(_LABEL.findall(words)) for words in box.stripped_strings))
-    if not box.select_one(_TO_A_PAGE):
+    if not box.select_one(TO_A_PAGE):
         values = sum(not _is_sentence(value.text.strip()) for value in box.select(_HEADED))
         pairs = max(pairs, values, 2 * bool(_HOURS.search(box.text)))
     return pairs > 1 and length(box) <= pairs * _LONGEST_PAIR
@@ -111,7 +110,7 @@ def is_statement(box: Element) -> bool:
     if not (size := length(box)) or box.matches(_NO_STATEMENT) or box.select_one(_NO_STATEMENT):
         return False
     if link_share(box) > _FEW_LINKS:
-        contacts = sum(map(length, box.select("a[href^='mailto:'], a[href^='tel:']")))
+        contacts = sum(map(length, box.select(CONTACT)))
         if linked_length(box) - contacts > size * _FEW_LINKS:
             return False
     return not any(map(is_tally, [box, *box.iter_elements(_PARTS)]))

@@ -249,8 +249,9 @@ class BodyReader:
 
 def _declared_role(body: Element, metadata: Metadata, url: str) -> tuple[list[str], PageType]:
     """With the classes that WordPress gives its body."""
-    if metadata.on_wordpress:
-        classes = (body.attr("class") or "").split()
+    names = body.attr("class") or ""
+    if metadata.on_wordpress or wordpress.has_post_number(names):
+        classes = names.split()
     elif not (classes := blogger.wordpress_classes(body, metadata, url)):
         return [], "document"
     return classes, wordpress.role_of(classes, url)

@@ -8,7 +8,7 @@ from turbohtml import Element, Node
 
 from crawler.formats.html.fillers import is_credit
 from crawler.formats.html.inventory import Inventory
-from crawler.formats.html.items import describes_entry, is_part_of_item
+from crawler.formats.html.items import describes_entry, gives_entrys_contact, is_part_of_item
 from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, Kind
@@ -29,6 +29,8 @@ _MAY_END_A_CARD = ".footer"  # or a table, a timetable, a form
 _A_THREAD = "form, article, [class*=comment]"
 _ONE_REMARK = ":is([class$=-comment], [class*='-comment ']):not([class*=type-comment])"  # which is Drupal's
 _OTHERS_POSTS = ".wp-block-query, #comments, .related-posts"  # these reuse the markup of a post
+_TO_A_POST = f"""{_TEASER_TITLE}, :is(.wp-block-post-title, .wp-block-post-date, .wp-block-post-featured-image) a,
+    .wp-block-read-more, .wp-block-post-excerpt__more-link"""
 _CAPTION = "figcaption, [class*=caption i]"
 _CREDIT = f":is(figure, {_CAPTION}) :is([class*=credit i], [class*=copyright i]):not({_CAPTION})"
 # Notes, a quotation's source, and a chapter's table of contents.
@@ -97,6 +99,7 @@ class _Surroundings:
         self._said: dict[str, Element] = {}
         self._is_article = genre.is_article
         self._may_list_entries = not (genre.is_post or genre.is_forum)
+        self._is_post = genre.is_post
         self.sidebars: list[Element] = []
 
     def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool, spares: Spares) -> list[Element]:
@@ -121,17 +124,19 @@ class _Surroundings:
     def _is_content(self, element: Element, kind: Kind, may_be_bare_list: bool) -> bool:
         if self._belongs_to_text(element, kind) or self._is_main_part(element, kind):
             return True
+        if self._may_list_entries and gives_entrys_contact(element, self.headed):
+            return True
         return may_be_bare_list and kind is Kind.MARGIN and _is_all_content(element)
 
     def is_inside(self, element: Element, kind: Kind) -> bool:
         """Whether it is part of the content in spite of its name."""
         if element.matches(DECLARED_CHROME):
             return False
-        if not self._is_article and element not in self.headed and is_part_of_item(element, kind, self.headed):
+        if not self._is_post and element not in self.headed and is_part_of_item(element, kind, self.headed):
             return True
         if kind is Kind.FOREIGN and not element.matches(_MAY_END_A_CARD):
-            return False
-        if self._may_list_entries and kind is not Kind.ASIDE and describes_entry(element, kind, self.headed):
+            return _holds_whole_posts(element)
+        if self._may_list_entries and describes_entry(element, kind, self.headed):
             return True
         if element.tag == "figcaption":
             return any(element.stripped_strings) and not is_credit(element.text)
@@ -195,6 +200,13 @@ def _with_ancestors(elements: list[Element]) -> set[Element]:
             if isinstance(parent := element.parent, Element):
                 element = parent
     return found
+
+
+def _holds_whole_posts(box: Element) -> bool:
+    """A Query Loop in a page's body, whose entries lead to no pages of their own."""
+    if not box.has_class("wp-block-query") or not box.closest(POST_BODY):
+        return False
+    return box.select_one(".wp-block-post") is not None and not box.select_one(_TO_A_POST)
 
 
 def _is_authors_box(aside: Element) -> bool:

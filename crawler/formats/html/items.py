@@ -6,14 +6,16 @@ from itertools import chain, islice
 
 from turbohtml import Element
 
-from crawler.formats.html.measures import is_longer, length, link_share
+from crawler.formats.html.measures import CONTACT, is_longer, length, link_share, unlinked_length
 from crawler.formats.html.names import COUNTER_NAMES, MAX_NAMES_LENGTH, Kind, names_test
 
-_END = "header, footer, .header, .footer, [class$=-footer]:not(.site-footer, .page-footer), [class$=_footer]"
-_TEASER = ":is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)"
+_END = """header, footer, .header, .footer,
+    :is([class$=-footer], [class*='-footer '], [class$=_footer], [class*='_footer ']):not(.site-footer, .page-footer)"""
+_TEASER = ":is(h2, h3, h4) a[href]:not([href^='#']), a[href]:not([href^='#']) :is(h2, h3, h4)"
 _OF_A_CARD = ".card-footer, .panel-footer"
 _HEADING = "h2, h3, h4"
-_is_named_after_readers = names_test(rf"{COUNTER_NAMES}|(?<!re)(?<!inter)views(?![-_]\w)|comment(?!ar[iy])")
+_TITLE = "h2, h3, h4, h5"
+_is_named_after_readers = names_test(rf"{COUNTER_NAMES}|(?<!re)(?<!inter)views(?![-_]\w)|comment(?:s|list|[-_])")
 _OF_THE_SITE = re.compile(r"©|copyright|cookie", re.IGNORECASE)
 _NEAR = 4  # siblings, white space among them
 _WRAPPINGS = 4  # between an entry and a part of it
@@ -41,12 +43,29 @@ def describes_entry(part: Element, kind: Kind, headed: set[Element]) -> bool:
 
     What a teaser says there, its own page says too.
     """
+    if kind is Kind.ASIDE and part.tag != "aside":  # a sidebar's own boxes are alike too
+        return False
     entry, twins = _entry_and_twins(part, headed)
+    if not entry and (kind is Kind.PARTICULARS or part.matches(_END)):
+        entry = _lone_entry(part, headed)
     if not entry or _tells_of_readers(part):
         return False
     if kind is Kind.PARTICULARS:  # two entries may well have one date
         return part.select_one(_HEADING) is not None or not _is_teaser(entry)
-    return any(each.text != part.text for each in twins) and not _is_teaser(entry) and _has_particulars(part, entry)
+    is_own = not twins or any(each.text != part.text for each in twins)
+    return is_own and not _is_teaser(entry) and _has_particulars(part, entry)
+
+
+def gives_entrys_contact(part: Element, headed: set[Element]) -> bool:
+    """A person's row of icons is named like the site's."""
+    if not (contacts := _contacts(part)):
+        return False
+    entry, twins = _entry_and_twins(part, headed)
+    return any(_contacts(each) != contacts for each in twins) if entry else _lone_entry(part, headed) is not None
+
+
+def _contacts(part: Element) -> list[str | None]:
+    return [link.attr("href") for link in part.select(CONTACT)]
 
 
 def _tells_of_readers(part: Element) -> bool:
@@ -59,16 +78,29 @@ def _entry_and_twins(part: Element, headed: set[Element]) -> tuple[Element | Non
     """The twins are the parts of the same name in the entries next to it."""
     if not (names := part.attr("class")) and part.tag not in ("header", "footer"):
         return None, []
-    for entry in islice(part.ancestors, _WRAPPINGS):
-        if not isinstance(entry, Element) or entry in headed or entry.tag in ("body", "main"):
-            break
-        if is_longer(entry, _LONGEST_ENTRY):
-            break
+    for entry in _possible_entries(part, headed):
         alike = (each for each in _neighbours(entry) if _make(each) == _make(entry) != ("div", ""))
         parts = (each for other in alike for each in islice(other.iter_elements(part.tag), _FIRST_PARTS))
         if twins := [each for each in parts if each.attr("class") == names]:
             return entry, twins
     return None, []
+
+
+def _lone_entry(part: Element, headed: set[Element]) -> Element | None:
+    """A list may have one entry left. It has a heading of its own, and shares a wrapper with the headline."""
+    column = next((each for each in part.ancestors if each in headed), None)
+    if not isinstance(column, Element) or column.tag == "body" or part.select_one(_TITLE):
+        return None
+    return next((each for each in islice(_possible_entries(part, headed), 2) if each.select_one(_TITLE)), None)
+
+
+def _possible_entries(part: Element, headed: set[Element]) -> Iterator[Element]:
+    for entry in islice(part.ancestors, _WRAPPINGS):
+        if not isinstance(entry, Element) or entry in headed or entry.tag in ("body", "main"):
+            return
+        if is_longer(entry, _LONGEST_ENTRY):
+            return
+        yield entry
 
 
 def _make(entry: Element) -> tuple[str, str]:
@@ -85,7 +117,8 @@ def _has_particulars(element: Element, item: Element) -> bool:
     text = element.text
     if len(text) > _LONGEST_END or _OF_THE_SITE.search(text) or element.select_one("form, nav"):
         return False
-    return link_share(element) < _FEW_LINKS and 0 < length(element) < length(item)
+    has_words = link_share(element) < _FEW_LINKS or (len(element.select("a")) == 1 and unlinked_length(element) > 0)
+    return has_words and 0 < length(element) < length(item)
 
 
 def _is_in_row(remark: Element) -> bool:

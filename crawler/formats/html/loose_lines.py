@@ -13,7 +13,7 @@ from turbohtml import Element, Node, Text
 
 from crawler.formats.html.asides import is_counter
 from crawler.formats.html.boxes import is_of_the_template, kind_of
-from crawler.formats.html.measures import names_a_file
+from crawler.formats.html.measures import TO_A_PAGE, names_a_file
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, names_test
 from crawler.formats.html.spares import is_edge, may_have_fields
 from crawler.formats.html.wayfinding import Wayfinding
@@ -23,7 +23,6 @@ from crawler.text.passing import only_passes
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = frozenset("a abbr b code del em font i img mark s small span strong sub sup time u wbr".split())  # noqa: SIM905
 _PARTED = "br, div, p, ul, h1, h2, h3, h4, h5, h6"
-_TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 _SEPARATOR = re.compile(r"\s[|·•]\s")
 _NOTICE = re.compile(r"©|\(c\) \d|copyright \d", re.IGNORECASE)
 _is_named_as_label = names_test(r"label(?![-_]*(?:above|inline|hidden))")
@@ -76,7 +75,7 @@ def fields(part: Element, ways: Wayfinding) -> Iterator[Element]:
 def _is_fact(line: _Line) -> bool:
     """And no dateline, or way to other pages."""
     label, _, value = _words(line).partition(": ")
-    is_linked = any(link.matches(_TO_A_PAGE) for link in _links(line))
+    is_linked = any(link.matches(TO_A_PAGE) for link in _links(line))
     return len(label) <= _LONGEST_LABEL and not is_linked and bool(plain_words(value) or _CODE.match(value))
 
 
@@ -137,7 +136,7 @@ def _is_chosen_item(element: Element) -> bool:
     ):
         return False
     items = [each for each in islice(menu, _MOST_ITEMS) if isinstance(each, Element) and each != element]
-    return len(items) > 1 and all(each.select_one(_TO_A_PAGE) for each in items)
+    return len(items) > 1 and all(each.select_one(TO_A_PAGE) for each in items)
 
 
 def _with_labels(lines: list[_Line]) -> Iterator[tuple[_Line, bool]]:
@@ -208,7 +207,7 @@ def _says_something(line: _Line, ways: Wayfinding) -> bool:
     words, links = _words(line), _links(line)
     if any(names_a_file(link.attr("href") or "") for link in links):
         return True
-    ways_out = [link for link in links if link.matches(_TO_A_PAGE)]
+    ways_out = [link for link in links if link.matches(TO_A_PAGE)]
     unlinked = words
     for link in ways_out:
         unlinked = unlinked.replace(" ".join(link.text.split()), " ", 1)

@@ -8,6 +8,8 @@ from itertools import islice
 from turbohtml import Element
 
 FILE_EXTENSIONS = "pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|epub"
+CONTACT = "a[href^='mailto:']:not([href^='mailto:?']), a[href^='tel:']"
+TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 
 _DOCUMENT = re.compile(rf"\.(?:{FILE_EXTENSIONS}|zip)(?:$|[?#])", re.IGNORECASE)
 _OPENING = 12  # paragraphs

@@ -1,14 +1,14 @@
 """Boxes of links to other articles, in an article's text. The author's own lists and rows of links stay."""
 
+from collections import Counter
 from functools import cache
 from itertools import islice, takewhile
 
 from turbohtml import Element, Node
 
-from crawler.formats.html.measures import affordable, length, link_share, links_to_files
+from crawler.formats.html.measures import CONTACT, affordable, length, link_share, links_to_files
 from crawler.text.numbers import plain_words
 
-_CONTACT = "[href^='mailto:']:not([href^='mailto:?']), [href^='tel:']"
 _BUTTON = ".btn, .button, .elementor-button, .wp-block-button__link"
 _LONG_LIST = 8  # items; teasers come in fewer
 _FEW_RECORDS = 3
@@ -26,13 +26,20 @@ def find_teasers(root: Element) -> list[Element]:
             is_record = any(map(has_records, [box, *around[:_DEEPEST_IN_RECORD]]))
             teasers |= {} if is_record else {box: 0 if any(each in teasers for each in around) else size}
     is_list = sum(teasers.values()) * 2 >= whole
-    return [] if is_list else [box for box, size in teasers.items() if size]
+    return [] if is_list else _without_values([box for box, size in teasers.items() if size])
+
+
+def _without_values(boxes: list[Element]) -> list[Element]:
+    """A theme's links may lead nowhere. Boxes of one make with other words in such links are each entry's own."""
+    idle = {box: box.attr("class") for box in boxes if not box.select_one("a[href]:not([href='#'])")}
+    wordings = Counter(make for make, _ in {(make, box.text) for box, make in idle.items() if make})
+    return [box for box in boxes if wordings[idle.get(box) or ""] < 2]
 
 
 def _is_for_action(box: Element) -> bool:
     """Addresses to write to, or the one button by which to enrol or to join a meeting."""
     links = list(box.iter_elements("a", True))
-    return all(link.matches(_CONTACT) for link in links) or (len(links) == 1 and links[0].matches(_BUTTON))
+    return all(link.matches(CONTACT) for link in links) or (len(links) == 1 and links[0].matches(_BUTTON))
 
 
 def _may_be_teaser(box: Element) -> bool:

@@ -13,12 +13,18 @@ _MACHINERY = re.compile(
       | [?&](?: (?:feed|rest_route|cpage|like_comment)= | embed=true | tb=1 | share=[a-z-]+(?:&|$) )""",
     re.VERBOSE,
 )
+_POST_NUMBER = re.compile(r"(?:^|\s)(?:page-id|postid)-\d")
 _COMMENT_PAGE = re.compile(r"/comment-page-\d+/?(?:\?|$)|[?&]cpage=\d")
 
 
 def is_machinery(url: str) -> bool:
     """Feeds, embeds, logins and the like, which repeat a document or hold none."""
     return _MACHINERY.search(url) is not None
+
+
+def has_post_number(body_classes: str) -> bool:
+    """It remains where a plugin has taken WordPress's other marks out of the page."""
+    return _POST_NUMBER.search(body_classes) is not None
 
 
 def role_of(body_classes: list[str], url: str) -> Literal["document", "listing", "archive", "missing"]:

@@ -14,11 +14,13 @@ import orjson
 from turbohtml import Element, Node
 
 from crawler.formats.html.content import with_leads
+from crawler.formats.html.measures import CONTACT
+from crawler.formats.html.names import Kind
 from crawler.formats.html.scoring.chances import Chances, has_files, holder, make_of, with_labels
 from crawler.formats.html.scoring.evidence import Evidence
 from crawler.formats.html.scoring.features import features_of
 from crawler.formats.html.scoring.forest import Forest
-from crawler.formats.html.scoring.outline import outline
+from crawler.formats.html.scoring.outline import Block, outline
 from crawler.formats.html.scoring.pruning import around, others
 from crawler.formats.html.scoring.unlikely import without_unlikely
 from crawler.formats.html.scoring.ways_out import buttons_among, leading_away
@@ -90,8 +92,13 @@ def _choose(chances: Chances, is_forum: bool) -> list[bool]:
     kept = []
     for block, is_likely, *reasons in zip(blocks, chances.likely, _running_text(chances), belongs, strict=True):
         is_own = any(reasons) and block not in buttons
-        kept.append(is_likely or bool(block.box.verdict and (is_own or has_files(block))))
+        kept.append(is_likely or bool(block.box.verdict and (is_own or has_files(block) or _is_entrys_contact(block))))
     return with_labels(blocks, kept, [bool(block.box.verdict) for block in blocks])
+
+
+def _is_entrys_contact(block: Block) -> bool:
+    """The rules have kept it in spite of its name, for which it would be dropped once set aside."""
+    return block.box.kind is not Kind.PLAIN and block.links > 0 and block.box.element.select_one(CONTACT) is not None
 
 
 def _running_text(chances: Chances) -> list[bool]:
