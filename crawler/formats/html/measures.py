@@ -8,6 +8,7 @@ from itertools import islice
 from turbohtml import Element
 
 FILE_EXTENSIONS = "pdf|docx?|od[tsp]|xlsx?|pptx?|rtf|epub"
+AMOUNT = re.compile(r"[€$£] ?\d|\d ?[€$£]")
 CONTACT = "a[href^='mailto:']:not([href^='mailto:?']), a[href^='tel:']"
 TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'])"
 

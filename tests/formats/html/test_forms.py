@@ -25,3 +25,10 @@ def test_a_choice_stays_above_its_terms(introduction):
     choice = "<label><input type=checkbox> Course {0}</label><p>It meets in room {0} and costs 40 euros.</p>"
     text = text_of(f"{choice.format(1)}{choice.format(2)}<label>Surname</label><input name=n>", introduction)
     assert text.endswith("Course 2\n\nIt meets in room 2 and costs 40 euros.")
+
+
+@pytest.mark.parametrize("choice", ["<input type={0}><label>{1}</label>", "<label><input type={0}>{1}</label>"])
+@pytest.mark.parametrize(("kind", "stays"), [("radio", True), ("checkbox", False)])
+def test_a_form_keeps_its_fees_and_not_a_filters_prices(choice, kind, stays):
+    text = text_of(choice.format(kind, "Members: 80 €") + choice.format(kind, "Others"))
+    assert ("Members: 80 €" in text, "Others" in text) == (stays, False)
