@@ -1,6 +1,7 @@
 """What a page says outside its content: in a sidebar, a dialog, a header. It counts if only this page has it."""
 
 import re
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +21,14 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _COUNT = re.compile(r": [\d.,]{1,9}$")  # a phone number is longer, or has spaces
 _MOST_WORDS = 10
 _MOST_COMPARED = 200  # boxes; each is looked for in the whole text
+
+
+class Lines(Enum):
+    """Which loose lines a page may have."""
+
+    NONE = auto()
+    USUAL = auto()
+    WITH_DAYS = auto()  # a bare date in the headline's banner is an event's, unless the page is a dated one
 
 
 class Added(NamedTuple):
@@ -45,7 +54,7 @@ class _Said:
 
 
 def add_boxes(
-    root: Element, leftovers: list[Leftover], titles: tuple[str, str], ways: Wayfinding, with_lines: bool
+    root: Element, leftovers: list[Leftover], titles: tuple[str, str], ways: Wayfinding, taken: Lines
 ) -> list[Added]:
     """Moves those that say something new to the end of `root`, and after them the loose lines that do.
 
@@ -61,7 +70,8 @@ def add_boxes(
         if cut.boxes:
             is_inside = parent is not None and _is_in_article(parent, root)
             found += [Added(box.extract(), is_inside) for box in cut.boxes]
-        for line in _lines_of(cut, ways, is_whole) if with_lines else ():
+        with_days = is_banner and taken is Lines.WITH_DAYS
+        for line in _lines_of(cut, ways, is_whole, with_days) if taken is not Lines.NONE else ():
             is_own = (is_banner and ": " in line.text) or (not is_footer and names_a_day(line.text))
             lines += [Added(line, may_be_stamp=not is_own)] if not is_footer or _is_fact_in_footer(line) else []
     added = [each._replace(box=Element("div", None, [each.box])) for each in _new(found, lines, root, title)]
@@ -74,10 +84,10 @@ def _is_fact_in_footer(line: Element) -> bool:
     return has_particulars(line) and not _COUNT.search(line.text.strip())
 
 
-def _lines_of(cut: Cut, ways: Wayfinding, is_whole: bool) -> list[Element]:
+def _lines_of(cut: Cut, ways: Wayfinding, is_whole: bool, with_days: bool) -> list[Element]:
     plain = cut.plain if is_whole else []
     suspect = cut.suspect if is_whole else [box for box in cut.plain + cut.suspect if box.attr("class")]
-    lines = [line for box in plain for line in loose_lines(box, ways)]
+    lines = [line for box in plain for line in loose_lines(box, ways, with_days)]
     return lines + [line for box in suspect for line in fields(box, ways)]
 
 

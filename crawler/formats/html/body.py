@@ -10,7 +10,7 @@ from crawler.formats.html import blogger, wordpress
 from crawler.formats.html.annexes import add_annexes, add_bills_of_fare, add_warnings, find_warnings
 from crawler.formats.html.archives import describes_picture, own_part
 from crawler.formats.html.asides import add_columns, add_sidebars, add_subtitles, are_apart, find_subtitles
-from crawler.formats.html.beside import add_boxes
+from crawler.formats.html.beside import Lines, add_boxes
 from crawler.formats.html.chrome import POST_BODY, content_marks, remove_chrome, remove_inline_chrome
 from crawler.formats.html.code import clean_code
 from crawler.formats.html.content import content_scope, main_content, with_opening
@@ -182,7 +182,8 @@ class BodyReader:
             leftovers = [each._replace(wanted=min(each.wanted, Wanted.WORDS)) for each in leftovers]
         is_plain = not (self.is_crowded or self._genre.is_forum)
         titles = self._metadata.title, self.title
-        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, not self._genre.is_forum):
+        lines = Lines.NONE if self._genre.is_forum else Lines.USUAL if self._is_dated else Lines.WITH_DAYS
+        for box, is_inside, may_be_stamp in add_boxes(root, leftovers, titles, ways, lines):
             doubt = Doubt.NAMED if is_inside and is_plain else Doubt.BESIDE
             doubts += _each([box], doubt) + _each([box] * may_be_stamp, Doubt.LOOSE)
             doubts += finder.within(box, doubt) if self._is_dated else []

@@ -13,12 +13,12 @@ from turbohtml import Element, Node, Text
 
 from crawler.formats.html.asides import is_counter
 from crawler.formats.html.boxes import is_of_the_template, kind_of
-from crawler.formats.html.measures import TO_A_PAGE, names_a_file
+from crawler.formats.html.measures import AMOUNT, TO_A_PAGE, names_a_file
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, names_test
 from crawler.formats.html.spares import is_edge, may_have_fields
 from crawler.formats.html.wayfinding import Wayfinding
 from crawler.text.numbers import plain_words
-from crawler.text.passing import only_passes
+from crawler.text.passing import names_a_day, only_passes
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = frozenset("a abbr b code del em font i img mark s small span strong sub sup time u wbr".split())  # noqa: SIM905
@@ -28,6 +28,8 @@ _NOTICE = re.compile(r"©|\(c\) \d|copyright \d", re.IGNORECASE)
 _is_named_as_label = names_test(r"label(?![-_]*(?:above|inline|hidden))")
 _is_for_visitors = names_test(r"comment|respond|cookie|consent|gdpr|onetrust|breadcrumb|pagination|pager|shar[ei]")
 _CODE = re.compile(r"[A-Z]+\d|\+?\d[\d ]{6}")  # of a room, or a phone
+_PHONE = re.compile(r"[+(]?(?:\d[ ()-]{0,2}){10,15}")
+_SPAN_OF_DAYS = re.compile(r"(?<![\d./:-])\d\d?(?: [^\W\d]+)? ?[-\u2013] ?\d\d?(?![\d./:-])")
 _TEASER = ":is(h2, h3, h4, h5, h6) a[href], a[href] :is(h2, h3, h4, h5, h6)"
 _LONGEST_LABEL = 40  # characters
 _LONGEST_PAIR = 200  # white space among them
@@ -35,12 +37,13 @@ _LONGEST_JUDGED = 1000
 _MOST_IN_PAIR = 5  # nodes
 _MOST_LINES = 400  # of one part
 _MOST_ITEMS = 10  # that are looked at, white space among them
+_MOST_FIGURES = 3  # without words; more are those of a list of other things
 _DEEPEST = 30
 
 _Line = list[Node]
 
 
-def loose_lines(part: Element, ways: Wayfinding) -> Iterator[Element]:
+def loose_lines(part: Element, ways: Wayfinding, with_days: bool) -> Iterator[Element]:
     """Takes `part` apart. Each line is a box, with its label, and with the heading that stands right above it."""
     suspects: list[Element] = []
 
@@ -50,11 +53,14 @@ def loose_lines(part: Element, ways: Wayfinding) -> Iterator[Element]:
         return is_suspect
 
     above: list[Node] = []
-    for line, _ in _labelled_lines(part, is_passed_over):
+    lines = [line for line, _ in _labelled_lines(part, is_passed_over)]
+    bare = [line for line in lines if _is_telling_figure(line, with_days)]
+    figures = bare if len(bare) <= _MOST_FIGURES else []
+    for line in lines:
         if _is_heading(line):
             above = [] if _links(line) else line
             continue
-        if _says_something(line, ways):
+        if _says_something(line, ways) or line in figures:
             yield Element("div", None, [*above, Element("p", None, line)])
         above = []
     for suspect in suspects:
@@ -222,6 +228,16 @@ def _is_statement(words: str, unlinked: str, is_contact: bool) -> bool:
     if not is_contact and not plain_words(unlinked):
         return False
     return not only_passes(words) and (is_contact or ":" in words or not _NOTICE.search(words))
+
+
+def _is_telling_figure(line: _Line, with_days: bool) -> bool:
+    """A phone number, a price or a span of days, none of which a clock or a counter writes."""
+    words = _words(line)[:_LONGEST_PAIR]
+    if not any(map(str.isdigit, words)) or plain_words(words) or _links(line):
+        return False
+    if _PHONE.fullmatch(words) or AMOUNT.search(words):
+        return True
+    return names_a_day(words) and (with_days or _SPAN_OF_DAYS.search(words) is not None)
 
 
 def _words(line: _Line) -> str:

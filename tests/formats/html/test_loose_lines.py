@@ -171,3 +171,20 @@ def test_the_lines_before_a_notice_of_copyright_are_not_its_label():
     assert (
         rest_of("{content}<footer><p>Port<br>{line}</p>© 2024</footer>", lambda n: f"Ask: {NAMES[n]}")[2] == "Ask: Cole"
     )
+
+
+@pytest.mark.parametrize("line", ["+30 26510 0710{n}", "1{n}\u201319 March 2031", "{n} March - 2 April", "12{n} €"])
+def test_a_bare_phone_price_or_span_of_days_is_a_line(line):
+    lines = [line.format(n=n) * bool(n) for n in range(6)]
+    assert rest_of("<div class=page-banner>{line}</div>{content}", lines.__getitem__)[1:] == lines[1:]
+
+
+@pytest.mark.parametrize(("head", "stays"), [("", True), (ARTICLE, False)])
+def test_a_bare_day_under_the_headline_is_an_events_and_not_a_posts(head, stays):
+    html = f"<title>Congress</title>{head}<div class=banner><h1>Congress</h1><p>12 March 2031 · Hall B</div>{TEXT}"
+    assert ("12 March 2031" in read_page(html, "https://example.org/congress").text) is stays
+
+
+def test_a_column_of_bare_prices_says_nothing():
+    prices = "".join(f"<div>{n}0 €</div>" for n in range(1, 5))
+    assert "€" not in read_page(f"<main><h1>Course</h1>{TEXT}</main><aside>{prices}</aside>", "https://x.org/").text
