@@ -1,7 +1,7 @@
 """Tabs and accordions: what a click opens is content, and stands under its label."""
 
 import re
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from turbohtml import Element, Text
 
@@ -13,6 +13,8 @@ QUESTION_MARKS = ("?", ";", "\u037e")  # the last two are Greek
 _HEADING = "h2, h3, h4, h5, h6, dt, summary"
 _CONTROLS = "button, label, [role^=tab], [aria-controls], [aria-expanded], [data-toggle], [data-bs-toggle]"
 _ROWS = ("tabbed-labels", "et_pb_tabs_controls", "ui-tabs-nav", "nav-tabs", "tabs")
+_SWITCHER = "ul:has(+ .uk-switcher)"
+_PANEL = "div, section, .uk-switcher > li"
 _LABELS_A_FOLD = re.compile(r"accordion|collapsible|faq|question", re.IGNORECASE)
 _TABS = re.compile(r"(?:^|[-_ ])tabs?(?:$|[-_ ])", re.IGNORECASE)
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
@@ -28,25 +30,31 @@ def unfold(found: Inventory) -> None:
     named: dict[str | None, Element] | None = None
     labelled: set[Element] = set()
     rows = [f".{name}" for name in _ROWS if name in found.names]
+    rows += [_SWITCHER] if "uk-switcher" in found.names else []
     parts = body.select(", ".join([_CONTROLS, *rows])) if rows else found.select(_CONTROLS, "button", "label")
     for part in affordable(parts):
         tag, role = part.tag, part.attr("role")
         if tag == "label":
             _radio_tab(part)
-        elif role == "tablist" or (tag in ("ul", "div") and any(map(part.has_class, _ROWS))):
+        elif role == "tablist" or (tag in ("ul", "div") and rows and part.matches(", ".join(rows))):
             named = named or _by_id(body)
             _row_of_tabs(part, named, labelled)
         elif role not in ("table", "tabpanel"):
+            if tag == "button" and (row := _row_of_buttons(part)):
+                named = named or _by_id(body)
+                _row_of_tabs(row, named, labelled)
             if target := _target(part):
                 named = named or _by_id(body)
             _control(part, named.get(target) if named and target else None, labelled)
 
 
 def is_under_its_label(panel: Element) -> bool:
-    """It answers the question just before it, or is all that a box has under its heading."""
+    """It follows a question, or a heading of an accordion, or is all that a box has under its heading."""
     label = next((each for each in islice(panel.previous_siblings, _NEAR) if isinstance(each, Element)), None)
     if not label or panel.tag not in ("div", "dd", "section") or not isinstance(box := panel.parent, Element):
         return False
+    if label.matches(_HEADING) and _LABELS_A_FOLD.search(f"{box.attr('class')} {box.attr('id')}"):
+        return True
     if len(label.text) > _LONGEST_LABEL or not is_longer(panel, _SHORTEST_ANSWER):
         return False
     if not _asks(label):
@@ -124,7 +132,7 @@ def _drop_button(control: Element, heading: Element | None) -> None:
     if control.tag == "button" and not heading:
         if _is_named_as_label(control):
             control.tag = "div"
-        elif control.closest("a[href]:not([href^='#'])") or _is_in_sentence(control):
+        elif control.closest("a[href]:not([href^='#'])") or _is_in_sentence(control) or "@" in control.text:
             control.tag = "span"
         else:
             control.extract()
@@ -154,6 +162,14 @@ def _opens_text(control: Element, panel: Element) -> bool:
     return (any(control.stripped_strings) and link_share(panel) < 0.7) or control.closest("main, article") is not None
 
 
+def _row_of_buttons(first: Element) -> Element | None:
+    """Only its name tells it from the buttons that filter a list."""
+    row = first.parent
+    if not isinstance(row, Element) or not first.matches(":first-child") or row.select_one(":scope > :not(button)"):
+        return None
+    return row if _TABS.search(f"{row.attr('class')} {row.attr('aria-label')} {first.attr('class')}") else None
+
+
 def _panels_of(tabs: list[Element], row: Element, named: dict[str | None, Element]) -> list[Element]:
     links = [tab.find("a") or tab for tab in tabs]
     panels = [panel for link in links if (target := _target(link)) and (panel := named.get(target))]
@@ -176,9 +192,10 @@ def _panels_after(row: Element, count: int) -> list[Element]:
     first = _next_element(row) or _next_element(row.parent)
     if first is None or row.select_one("p, div div, table"):
         return []
-    for candidates in ([first, *first.next_siblings], list(first)):
-        panels = [each for each in candidates if isinstance(each, Element)]
-        if len(panels) == count and all(panel.tag in ("div", "section") for panel in panels):
+    following = [each for each in (first, *first.next_siblings) if isinstance(each, Element)]
+    alike = list(takewhile(lambda each: (each.tag, each.attr("class")) == (first.tag, first.attr("class")), following))
+    for panels in (following, [each for each in first if isinstance(each, Element)], alike):
+        if len(panels) == count and all(panel.matches(_PANEL) for panel in panels):
             return panels
     return []
 

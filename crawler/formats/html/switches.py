@@ -11,7 +11,7 @@ from crawler.formats.html.measures import link_share, unlinked_length
 _HANDLERS = ("onclick", "onchange", "onmouseover", "href")
 _POINTERS = ("href", "data-src", "data-target", "data-mfp-src", "data-featherlight")  # the last ones open lightboxes
 _SWITCH = ", ".join([*(f"[{name}]" for name in _HANDLERS[:-1]), "[href^='javascript:']"])
-_POINTING = ", ".join(f"[{name}^='#']" for name in _POINTERS)
+_POINTING = ", ".join([*(f"[{name}^='#']" for name in _POINTERS), "[data-rel]"])
 _QUOTED_ID = re.compile(r"""['"]#?([\w.:-]{1,100})(?=['"])""")
 _SOUGHT_ID = re.compile(r"""(?:getElementById\(\s*['"]|\(\s*['"]#)([\w.:-]{1,100})['"]""")
 _MOSTLY_LINKS = 0.7
@@ -34,7 +34,8 @@ class Switches:
         controls = [*self._found.body.select(f"{_SWITCH}, {_POINTING}"), *self._found.ever("button", "select")]
         code = " ".join(control.attr(name) or "" for control in controls for name in _HANDLERS)
         pointers = (control.attr(name) or "" for control in controls for name in _POINTERS)
-        return {*_QUOTED_ID.findall(code), *(pointer[1:] for pointer in pointers if pointer.startswith("#"))}
+        named = filter(None, (control.attr("data-rel") for control in controls))
+        return {*_QUOTED_ID.findall(code), *named, *(pointer[1:] for pointer in pointers if pointer.startswith("#"))}
 
     @cached_property
     def _scripted(self) -> set[str]:

@@ -17,7 +17,9 @@ from crawler.formats.html.widgets import bracket_notes, finish_counters, strike
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNFOLDS = re.compile(
-    r"tab(?!l)|accordion|collaps|toggle|spoiler|panel|answer|abstract|faq|read-?more|until-found", re.IGNORECASE
+    r"""tab(?!l) | accordion | collaps | toggle | spoiler | panel | answer | abstract | faq | until-found
+    | read-?more | (?<!\S)more(?:[-_]?(?:text|content|info))?(?!\S) | slider | slideshow | carousel | ^rs-module""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _STRIKE = "line-through"
 _STRUCK_BY_CLASS = f":is(.{_STRIKE}, .text-decoration-{_STRIKE}):not([style*={_STRIKE}])"
@@ -57,7 +59,7 @@ def remove_invisible(found: Inventory) -> None:
 
 
 def _remove_hidden(element: Element, switches: Switches) -> None:
-    names = " ".join([element.attr(name) or "" for name in ("class", "id", "role", "hidden")])
+    names = " ".join([element.tag, *(element.attr(name) or "" for name in ("class", "id", "role", "hidden"))])
     # Scripts may reveal a whole page.
     if _UNFOLDS.search(names) or not element.closest("body") or element.select_one("h1, main"):
         return

@@ -7,7 +7,11 @@ from turbohtml import Element, Text
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.measures import affordable, length
 
-_COUNTER_ENDS = ("data-to-value", "data-purecounter-end", "data-number-value", "data-count", "data-to", "data-target")
+_COUNTER_ENDS = (
+    *("data-to-value", "data-purecounter-end", "data-number-value", "data-counter-value", "data-count", "data-to"),
+    *("data-target", "data-digit", "data-number", "data-end", "data-value"),
+)
+_MAY_COUNT = re.compile(r"count(?!r)|-number(?!e)|number-|timer|fact|stat(?![eu])|odometer")
 _COUNTERS = ", ".join(f"[{name}]" for name in _COUNTER_ENDS)
 _NUMBER = re.compile(r"\d[\d.,]*")
 _IN_PROSE = "span:not(.pre, pre span, :has(> span))"  # code has thousands
@@ -26,10 +30,12 @@ def strike(element: Element) -> None:
 
 def finish_counters(found: Inventory) -> None:
     """A number that counts up as it comes into view is 0, or nothing, until then."""
-    for counter in found.body.select(_COUNTERS) if "counter" in found.names else ():
+    for counter in found.body.select(_COUNTERS) if _MAY_COUNT.search(found.names) else ():
         end = next(filter(_NUMBER.fullmatch, (counter.attr(name) or "" for name in _COUNTER_ENDS)), None)
         shown = counter.select_one("[class*=value]") or counter
-        if end and shown.text.strip() in ("", "0") and counter.closest("[class*=counter]"):
+        if end and (
+            (start := shown.text.strip()) in ("0", "00") or (not start and counter.closest("[class*=counter]"))
+        ):
             shown.text = end
 
 
@@ -61,6 +67,8 @@ def set_apart(root: Element, found: Inventory) -> None:
     """As a style sheet does with a price, a count or a name. Otherwise Room 1 with 14 seats is Room 114."""
     if "cite" in found.tags:
         _set_sources_apart(root)
+    for layer in root.select("rs-layer") if "rev-slide" in found.names else ():  # a line of Slider Revolution's
+        layer.tag = "div"
     if not _MAY_SET_APART.search(found.names):  # which spares a manual the search
         return
     for span in [each for each in root.select(_IN_PROSE) if _MAY_STAND_APART.match(each.text)]:

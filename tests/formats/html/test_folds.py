@@ -66,3 +66,43 @@ def test_a_bare_button_labels_the_answer_after_it(box, label, hiding):
 
 def test_a_button_that_each_box_repeats_labels_nothing():
     assert "Copy" not in text_of("".join(f"<div class=box><button>Copy</button><p>Line {n}</p></div>" for n in "12"))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<dl class=accordion><dt>Applying<dd hidden>{ANSWER}<dt>Fees<dd hidden>None.</dl>",
+        f"<div id=accordion><h3>Applying</h3><div hidden>{ANSWER}</div><h3>Fees</h3><div hidden>None.</div></div>",
+        f"<p>Applying <span id=more style=display:none>{ANSWER}</span></p>",
+        f"<p>Applying</p><div class=more-text hidden>{ANSWER}</div>",
+        f"<p>Applying</p><div id=r1 style=visibility:hidden>{ANSWER}</div><span data-rel=r1>Read on</span>",
+        f"<p>Applying</p><div class=rev_slider style=display:none>{ANSWER}</div>",
+        f"""<rs-module-wrap style=visibility:hidden><img class=rev-slidebg><rs-layer>Applying</rs-layer>"""
+        f"<rs-layer>{ANSWER}</rs-layer></rs-module-wrap>",
+    ],
+)
+def test_what_a_script_will_show_stays(html):
+    assert f"Applying {ANSWER}" in " ".join(text_of(f"<p>Admissions</p>{html}").split())
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<nav aria-label=Tabs><button>Winter</button><button>Spring</button></nav><div>Syntax</div><div>Logic</div>",
+        """<div class=tab><button>Winter</button><button>Spring</button></div>
+            <div class=tabcontent>Syntax</div><div class=tabcontent>Logic</div><p></p>""",
+        "<ul class=uk-subnav><li><a href=#>Winter</a><li><a href=#>Spring</a></ul>"
+        "<ul class=uk-switcher><li>Syntax<li>Logic",
+    ],
+)
+def test_tabs_without_roles_label_their_panels(html):
+    assert text_of(html).replace("-", "").split() == ["Winter", "Syntax", "Spring", "Logic"]
+
+
+def test_the_buttons_of_a_filter_label_nothing():
+    html = "<div class=filter><button>All</button><button>Spring</button></div><div>Syntax</div><div>Logic</div>"
+    assert text_of(html).split() == ["Syntax", "Logic"]
+
+
+def test_a_button_that_copies_an_address_keeps_it():
+    assert text_of("<p>Write to</p><button>ana@example.org</button>").endswith("ana@example.org")

@@ -27,6 +27,10 @@ STRIKE = "style='text-decoration: line-through'"
         ("<p class=d-flex><span class=cap>E</span><span class=rest>VERY</span> Mac<span>Book</span>", "EVERY MacBook"),
         ("<p>Pay 300<a class='footnote-reference brackets' href=#n>1</a>.", "Pay 300\\[1\\]."),
         ("<p class=mermaid>graph TD\n  A --> B</p>", "```\ngraph TD\n  A --> B\n```"),
+        ("<p><span class=display-counter data-value=850>0</span> students", "850 students"),
+        ("<p><span class=sppb-animated-number data-digit=850>0</span> students", "850 students"),
+        ("<p><span class=odometer data-count=850>00</span> students", "850 students"),
+        ("<p class=stats><span data-value=850></span>Students", "Students"),
         ("<p class=counter data-count=7>12 boats", "12 boats"),
         (
             "<div role=table><div role=row><b role=columnheader>Boat</b><b role=columnheader>Fee</b></div>"
