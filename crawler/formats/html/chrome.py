@@ -9,7 +9,16 @@ from turbohtml import Element, Node
 from crawler.formats.html.fillers import is_credit
 from crawler.formats.html.inventory import Inventory
 from crawler.formats.html.items import describes_entry, gives_entrys_contact, is_part_of_item
-from crawler.formats.html.measures import Prose, affordable, length, link_share, links_to_files
+from crawler.formats.html.measures import (
+    CONTACT,
+    TO_A_PAGE,
+    Prose,
+    affordable,
+    length,
+    link_share,
+    links_to_files,
+    unlinked_length,
+)
 from crawler.formats.html.metadata import Genre
 from crawler.formats.html.names import INLINE_CHROME, INLINE_TRIMMINGS, Kind
 from crawler.formats.html.spares import DECLARED_CHROME, Spares
@@ -113,7 +122,10 @@ class _Surroundings:
                 continue
             if self._is_content(element, kind, may_be_bare_list):
                 continue
-            if not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
+            if self._may_list_entries and _is_row_with_contact(element):
+                element.remove(TO_A_PAGE)
+                doubted.append(element)
+            elif not self.is_inside(element, kind) or (kind is Kind.TRIMMING and self._adds_nothing(element)):
                 spares.remove(element, kind)
                 if kind is Kind.ASIDE:
                     self.sidebars.append(element)
@@ -207,6 +219,11 @@ def _holds_whole_posts(box: Element) -> bool:
     if not box.has_class("wp-block-query") or not box.closest(POST_BODY):
         return False
     return box.select_one(".wp-block-post") is not None and not box.select_one(_TO_A_POST)
+
+
+def _is_row_with_contact(box: Element) -> bool:
+    """Among the icons of a person's networks stands the e-mail address. Only the site can tell it from its own."""
+    return "social" in (box.attr("class") or "") and box.select_one(CONTACT) is not None and not unlinked_length(box)
 
 
 def _is_authors_box(aside: Element) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -164,7 +165,7 @@ def _resolve_links(root: Element, resolver: LinkResolver) -> list[str]:
         if href[:1] == "#" and not (href[1:2] in "/!" and route_of(href)):
             _unlink_anchor(link)
             continue
-        if not (text := link.text.strip()) and _needs_label(href):
+        if not (text := link.text.strip()) and (_needs_label(href) or _fills_a_cell(link)):
             named = _hrefs_in_words(root) if named is None else named
             if href not in named:  # an icon often stands beside a link in words
                 named.add(href)
@@ -201,6 +202,15 @@ def _contact_target(href: str) -> Target | None:
 
 def _needs_label(href: str) -> bool:
     return names_a_file(href) or href.startswith("tel:") or (href.startswith("mailto:") and "@" in _last_part(href))
+
+
+def _fills_a_cell(icon: Element) -> bool:
+    """In a table of data, as the way to each course's site does."""
+    cell = icon.closest("td")
+    if not cell or len(cell.find_all("a", limit=2)) > 1 or any(cell.stripped_strings):
+        return False
+    first_cells = islice((cell.closest("table") or cell).iter_elements(("th", "td")), 2)
+    return any(each.tag == "th" for each in first_cells) and useful_link_text(link_text(icon))
 
 
 def _icon_label(link: Element, href: str) -> str:

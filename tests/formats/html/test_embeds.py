@@ -48,3 +48,15 @@ def test_trackers_and_decoration_are_not(html):
 
 def test_a_page_without_words_stays_empty():
     assert read_page("<iframe src=/a></iframe><img src=/b.jpg>", f"{SITE}/").text == ""
+
+
+@pytest.mark.parametrize(("head", "stays"), [("th", True), ("td", False)])
+def test_an_icon_in_a_table_of_data_links_to_its_page(head, stays):
+    rows = f"<tr><{head}>Course<{head}>Site<tr><td>Syntax<td><a href=/c/12 title=E-class><i></i></a>"
+    assert (f"[E-class]({SITE}/c/12)" in last_line(f"{PROSE}<table>{rows}</table>")) is stays
+
+
+@pytest.mark.parametrize("name", ["wp-block-social-links", "elementor-widget-social-icons"])
+def test_a_profile_keeps_the_address_among_its_networks(name):
+    row = f"<div class={name}><a href=https://social.example/ana>Social</a><a href=mailto:ana@x.org><i></i></a></div>"
+    assert last_line(PROSE + row) == "[ana@x.org](mailto:ana@x.org)"
