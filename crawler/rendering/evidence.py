@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from urllib.parse import urlsplit
 
 from crawler.core.model import digest
@@ -18,6 +19,7 @@ _LEAST_GAIN = 3  # fewer are a date, or the label of a button
 _ERROR_MESSAGE = 20
 _NOTICE = 40
 
+_LEAST_PAIRS = 4  # of words that it has, but not side by side
 _SHRINKING = 0.98
 
 
@@ -27,6 +29,7 @@ class Gain:
     lost: int
     address: bool  # scripts write an e-mail address to keep it from robots
     links: bool
+    pairs: int  # a timetable may name nothing but the days and courses that the text above it names
 
     @property
     def hides_more(self) -> bool:
@@ -35,15 +38,27 @@ class Gain:
 
     @property
     def counts(self) -> bool:
-        return self.links or (not self.hides_more and (self.added >= _LEAST_GAIN or self.address))
+        says_more = self.added >= _LEAST_GAIN or self.pairs >= _LEAST_PAIRS or self.address
+        return self.links or (says_more and not self.hides_more)
 
 
 def gain_of(plain: Page, shown: Page, is_wanted: Callable[[str], bool]) -> Gain:
-    """Words are compared as sets, so a table of contents that repeats the headings adds none."""
-    before, after = ({*_WORD.findall(_LINK_TARGET.sub("]", page.text).casefold())} for page in (plain, shown))
+    """Words and their pairs are compared as sets, so a table of contents that repeats the headings adds none."""
+    old, new = _words_by_line(plain), _words_by_line(shown)
+    before, after = set(chain.from_iterable(old)), set(chain.from_iterable(new))
+    pairs = sum(map(before.issuperset, _pairs(new) - _pairs(old)))
+    growth = sum(map(len, new)) - sum(map(len, old))  # lines that a script only joins have new pairs too
     added = after - before
     links = any(map(is_wanted, shown.links.keys() - plain.links.keys()))
-    return Gain(len(added), len(before - after), any("@" in word for word in added), links)
+    return Gain(len(added), len(before - after), any("@" in word for word in added), links, min(pairs, growth))
+
+
+def _words_by_line(page: Page) -> list[list[str]]:
+    return [_WORD.findall(line) for line in _LINK_TARGET.sub("]", page.text).casefold().split("\n")]
+
+
+def _pairs(lines: list[list[str]]) -> set[tuple[str, str]]:
+    return set(chain.from_iterable(map(pairwise, lines)))
 
 
 def miss_key(miss: Miss) -> int:
