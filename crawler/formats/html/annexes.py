@@ -8,12 +8,12 @@ from turbohtml import Element
 from crawler.formats.html.asides import are_apart
 from crawler.formats.html.chrome import is_bill_of_fare
 from crawler.formats.html.inventory import Inventory
-from crawler.formats.html.measures import affordable, link_share, links_to_files
+from crawler.formats.html.measures import AMOUNT, affordable, link_share, links_to_files
 from crawler.formats.html.names import MAX_NAMES_LENGTH, Kind, kind_of_names
 
 _FACTS = "table td + td, dl > dd, [class*=footnote], [role=doc-endnotes]"
 _DOWNLOAD = "a[href][download]:not([href*='.jp' i], [href*='.png' i], [href*='.webp' i])"
-_LABELLED_FIGURE = re.compile(r"\w: +[€$£]?\d|\d:\d\d|\d ?[€$£]|[€$£] ?\d")
+_LABELLED_FIGURE = re.compile(rf"\w: +[€$£]?\d|\d:\d\d|{AMOUNT.pattern}")
 _BYLINE = re.compile(r"date|time|publish|posted|updated|meta|author|head|info|title", re.IGNORECASE)
 _POSTED = re.compile(r"publi|posted|updated|δημοσ|ενημ[εέ]ρ|afiŝ", re.IGNORECASE)
 _OF_A_SCRIPT = re.compile(r"\bhide\b|error|success|toast|cookie|javascript|browser|try again|privacy", re.IGNORECASE)

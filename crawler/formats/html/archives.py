@@ -5,11 +5,11 @@ from urllib.parse import unquote
 
 from turbohtml import Element
 
-from crawler.formats.html.measures import affordable, is_longer, unlinked_length
+from crawler.formats.html.measures import TO_A_PAGE, affordable, is_longer, unlinked_length
 
 _POST_LOOP = ".hentry, article, .wp-block-query, .type-post, .post, .type-product, .blog-posts.hfeed"
 _DESCRIPTION = ", ".join(f"[class*={name}-description i]" for name in ("term", "archive", "taxonomy", "category"))
-_TO_A_PAGE = "a[href]:not([href^='mailto:'], [href^='tel:'], [href^='#'])"
+_TO_ANOTHER_PAGE = f"{TO_A_PAGE}:not([href^='#'])"
 _LONGEST_VALUE = 40  # characters, of a camera or a file's name
 _OWN_TEXT = 200  # characters outside links
 _LONG_TEXT = 1000  # more than the boxes have that a template puts after the posts
@@ -46,14 +46,16 @@ def own_part(scope: Element, body_classes: list[str]) -> Element | None:
 
 def _have_no_pages(posts: list[Element]) -> bool:
     """As questions or people may not."""
-    return len(posts) > 1 and not any(post.closest("a") or post.select_one(_TO_A_PAGE) for post in affordable(posts))
+    return len(posts) > 1 and not any(
+        post.closest("a") or post.select_one(_TO_ANOTHER_PAGE) for post in affordable(posts)
+    )
 
 
 def _has_own_paragraphs(scope: Element) -> bool:
     """An introduction, or a long text further down <main>. A linked heading opens a teaser."""
     size, needed, is_own = 0, _OWN_TEXT, False
     for each in affordable(scope.iter_elements(("h1", "h2", "h3", "h4", "h5", "p"))):
-        if each.closest(f"{_TO_A_PAGE}, {_POST_LOOP}") or (each.tag != "p" and each.select_one(_TO_A_PAGE)):
+        if each.closest(f"{_TO_ANOTHER_PAGE}, {_POST_LOOP}") or (each.tag != "p" and each.select_one(_TO_ANOTHER_PAGE)):
             if scope.tag == "body" and is_own:
                 break
             needed, is_own = _LONG_TEXT, False

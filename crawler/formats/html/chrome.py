@@ -106,9 +106,8 @@ class _Surroundings:
         self._has_post = any(mark.matches(POST_BODY) and any(mark.stripped_strings) for mark in marks)
         self._flows: dict[Element, bool] = {}  # which parents hold running text
         self._said: dict[str, Element] = {}
-        self._is_article = genre.is_article
+        self._genre = genre
         self._may_list_entries = not (genre.is_post or genre.is_forum)
-        self._is_post = genre.is_post
         self.sidebars: list[Element] = []
 
     def settle(self, suspects: dict[Element, Kind], may_be_bare_list: bool, spares: Spares) -> list[Element]:
@@ -144,7 +143,7 @@ class _Surroundings:
         """Whether it is part of the content in spite of its name."""
         if element.matches(DECLARED_CHROME):
             return False
-        if not self._is_post and element not in self.headed and is_part_of_item(element, kind, self.headed):
+        if not self._genre.is_post and element not in self.headed and is_part_of_item(element, kind, self.headed):
             return True
         if kind is Kind.FOREIGN and not element.matches(_MAY_END_A_CARD):
             return _holds_whole_posts(element)
@@ -176,7 +175,7 @@ class _Surroundings:
         if between or element.closest(TEXT_BODY):
             return True
         if kind >= Kind.REMARKS:
-            return kind is Kind.REMARKS and not self._is_article and _is_authors_remark(element)
+            return kind is Kind.REMARKS and not self._genre.is_article and _is_authors_remark(element)
         in_flow = self._in_running_text(element)
         if kind is Kind.ASIDE:
             return in_flow

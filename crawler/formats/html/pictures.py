@@ -5,6 +5,7 @@ import re
 from turbohtml import Element, Node, Text
 
 from crawler.formats.html.inventory import Inventory
+from crawler.formats.html.measures import AMOUNT
 from crawler.text.characters import one_line
 
 _LONGEST_ALT = 500
@@ -14,7 +15,7 @@ _MOST_DESCRIPTIONS = 200  # each is looked for in the whole text
 _LIGATURE_FONTS = ("material-icons", "material-symbols")  # they draw the word that the element holds
 _ICONS = "img, svg, i:empty, span:empty, .sr-only, .visually-hidden"
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)\b|://|\w_\w|^(?:img|dsc|image|screen ?shot)\W*\d", re.IGNORECASE)
-_HAS_FIGURE = re.compile(r"\d[:.,/]\d|\d ?[%€$£]|[€$£] ?\d")  # a time, a date, an amount
+_HAS_FIGURE = re.compile(rf"\d[:.,/]\d|\d ?%|{AMOUNT.pattern}")  # a time, a date, an amount
 _YES = re.compile(r"(?:^|[-_ ])(?:check|checkmark|tick|done|yes)(?:$|[-_ ])")
 _NO = re.compile(r"(?:^|[-_ ])(?:times|xmark|x|cross|close)(?:$|[-_ ])")
 
