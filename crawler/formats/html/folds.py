@@ -31,12 +31,13 @@ def unfold(found: Inventory) -> None:
     labelled: set[Element] = set()
     rows = [f".{name}" for name in _ROWS if name in found.names]
     rows += [_SWITCHER] if "uk-switcher" in found.names else []
-    parts = body.select(", ".join([_CONTROLS, *rows])) if rows else found.select(_CONTROLS, "button", "label")
+    any_row = ", ".join(rows)
+    parts = body.select(f"{_CONTROLS}, {any_row}") if rows else found.select(_CONTROLS, "button", "label")
     for part in affordable(parts):
         tag, role = part.tag, part.attr("role")
         if tag == "label":
             _radio_tab(part)
-        elif role == "tablist" or (tag in ("ul", "div") and rows and part.matches(", ".join(rows))):
+        elif role == "tablist" or (tag in ("ul", "div") and rows and part.matches(any_row)):
             named = named or _by_id(body)
             _row_of_tabs(part, named, labelled)
         elif role not in ("table", "tabpanel"):
@@ -192,7 +193,8 @@ def _panels_after(row: Element, count: int) -> list[Element]:
     first = _next_element(row) or _next_element(row.parent)
     if first is None or row.select_one("p, div div, table"):
         return []
-    following = [each for each in (first, *first.next_siblings) if isinstance(each, Element)]
+    siblings = (each for each in first.next_siblings if isinstance(each, Element))
+    following = [first, *islice(siblings, count)]  # one too many tells as much as all
     alike = list(takewhile(lambda each: (each.tag, each.attr("class")) == (first.tag, first.attr("class")), following))
     for panels in (following, [each for each in first if isinstance(each, Element)], alike):
         if len(panels) == count and all(panel.matches(_PANEL) for panel in panels):
